@@ -33,6 +33,43 @@ export const attachment = z.looseObject({
     .describe('The bytes of a file that is not text. Only agent mode gives it to the model.'),
 });
 
+const turn = z.looseObject({ role: z.enum(['user', 'assistant']), content: z.string() });
+
+const simulatedUser = z.looseObject({
+  brief: z.string().describe('What the user knows and wants.'),
+  max_turns: z.int().min(1).optional(),
+});
+
+const repository = z.looseObject({
+  path: z.string().describe("Where the repository is, from the baseline's own folder."),
+  commit: z.string().optional(),
+});
+
+const mock = z.looseObject({
+  server: z.string().optional().describe('The MCP server that it stands in for, with "tool".'),
+  tool: z.string().optional(),
+  command: z.string().optional().describe('The program that it stands in for, such as "gh".'),
+  when: z.string().optional().describe('A regular expression for the arguments that it answers.'),
+  reply: z.string().optional(),
+  description: z.string().optional(),
+  input_schema: z.looseObject({}).optional(),
+  error: z.boolean().optional().describe("The reply is the tool's error."),
+  exit: z.int().optional().describe("The command's exit code."),
+});
+
+/** What a case asks for besides one message and its files. */
+export const surroundings = z
+  .object({
+    history: z.array(turn).describe('The turns that came before the input.'),
+    turns: z.array(z.string()).describe('Follow-up messages, sent one after each reply.'),
+    user: simulatedUser.describe('A simulated user, who answers questions from a brief.'),
+    repo: repository.describe('The folder is this repository, as it was at the commit.'),
+    setup: z.string().describe('A command that prepares the folder before the agent starts.'),
+    mocks: z.array(mock).describe('Stand-ins for MCP tools and for commands.'),
+    network: z.array(z.string()).describe('The hosts that the agent may reach.'),
+  })
+  .partial();
+
 export const testCase = z.looseObject({
   id: z.string().describe('Names the case in results.'),
   name: z.string().default('').describe('A short title.'),
@@ -61,6 +98,7 @@ export const testCase = z.looseObject({
     .boolean()
     .optional()
     .describe('Whether this request should make the model load the skill.'),
+  ...surroundings.shape,
 });
 
 export const sourceSkill = z

@@ -2,9 +2,8 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { listOf, oneLine, plural } from '../base/text';
-import { unique } from '../base/values';
 import { importBaseline, importPluginCases, parseBaseline } from '../formats/baseline';
-import { type BaselineFile, isHeld } from '../formats/case';
+import type { BaselineFile } from '../formats/case';
 import { checkProblems } from '../formats/checks/read';
 import { MAX_BYTES } from '../formats/import/limits';
 import { findPluginCases, PROMPT_FILE } from '../formats/import/plugin-eval';
@@ -13,7 +12,8 @@ import { RUBRICS } from '../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../system/files';
 import { BASELINE, type BaselineBody } from '../workspace/asset-kinds';
 import { nameDispenser } from '../workspace/names';
-import { folderAt, readAttachments, repositoryOf } from './baseline-files';
+import { readAttachments } from './attachments';
+import { folderAt, repositoryOf } from './baseline-files';
 import { type ReadOptions, type Shelf, type Source, warningsOrThrow } from './source';
 
 export const BASELINES: Shelf<BaselineBody> = {
@@ -78,30 +78,18 @@ async function readBaseline(
   const { body, warnings } = usable(place, parsed);
 
   // skill-creator's paths start at the skill's folder.
-  await readAttachments(
-    body.cases,
-    basename(dir) === 'evals' && !isPlugin ? [dirname(dir), dir] : [dir],
-  );
-  const textless = body.cases
-    .flatMap(({ files }) => files)
-    .filter(({ content }) => content === undefined);
-  const [binary, unread] = [textless.filter(isHeld), textless.filter((file) => !isHeld(file))];
-  if (unread.length > 0) {
-    warnings.push(
-      t`${listOf(unique(unread.map((file) => file.path)))} could not be attached (missing, hidden, outside the folder, or too large)`,
-    );
-  }
-  if (binary.length > 0) {
-    warnings.push(
-      t`only agent mode gives the model ${listOf(unique(binary.map((file) => file.path)))} (not text)`,
-    );
-  }
+  const roots = basename(dir) === 'evals' && !isPlugin ? [dirname(dir), dir] : [dir];
+  warnings.unshift(...(await readAttachments(body.cases, roots)));
   return {
     name: oneLine(parsed.value.name || nameFromPath(isPlugin ? dir : resolve(place)), 100),
     description: parsed.value.description,
     body,
     warnings: [...faultyChecks(body), ...warnings],
-    origin: { file: resolve(place), inputColumn: options.inputColumn },
+    origin: {
+      file: resolve(place),
+      inputColumn: options.inputColumn,
+      expectedColumn: options.expectedColumn,
+    },
   };
 }
 

@@ -14,7 +14,7 @@ export interface Source<Body> {
   body: Body;
   warnings: string[];
   origin:
-    | { file: string; inputColumn?: string | undefined }
+    | { file: string; inputColumn?: string | undefined; expectedColumn?: string | undefined }
     | { file: string; revision: string; commit: string }
     | { asset: Asset; version: string }
     | { pasted: true };
@@ -26,6 +26,7 @@ export interface ReadOptions {
   /** Accepts a skill with no instructions, which cannot be run but can be stored and restored. */
   lenient?: boolean;
   inputColumn?: string | undefined;
+  expectedColumn?: string | undefined;
 }
 
 /** One half of the library: how its items are stored, and how a user's file becomes one. */
