@@ -3,7 +3,7 @@ import { signed } from '../base/text';
 import { groupBy, mean } from '../base/values';
 import { shown } from '../compare/ranking';
 import type { Gap } from '../compare/report';
-import { flagsOf } from '../grading/flags';
+import { flagsOfResult } from '../grading/flags';
 import { estimateGap } from '../stats/interval';
 import { slopeWithin } from '../stats/slope';
 import type { Examined } from './judged';
@@ -53,7 +53,7 @@ export function lengthFinding(answers: readonly Examined[]): Audit['length'] {
 
 function observedSlope(answers: readonly Examined[]): Gap | null {
   // An answer that only asks a question is short and poor, with no bias needed.
-  const attempts = answers.filter(({ result }) => flagsOf(result.actual_output).length === 0);
+  const attempts = answers.filter(({ result }) => flagsOfResult(result).length === 0);
   const slope = slopeWithin(
     attempts.map(({ slot: { caseId, variant }, result, score }) => ({
       caseId,

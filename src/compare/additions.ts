@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
@@ -8,11 +9,12 @@ import { BASELINES } from '../library/baselines';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import type { Source } from '../library/source';
-import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
+import { type BaselineBody, SKILL, type SkillBody } from '../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../workspace/names';
 import { readBaselines } from '../workspace/project';
 import { hookSetsOf } from './agent/powers';
 import { fingerprintOf, layOutTrials, sealedInputs, type Trial } from './design';
+import { runnableOf } from './fairness/runnable';
 import type { Blueprint } from './freeze';
 import type { Ledger } from './ledger';
 import { countingOf, rubricKeeper } from './scheme';
@@ -62,7 +64,11 @@ export async function withAddedCases(
   const known = new Set(old.map(({ testCase }) => askedOf(testCase)));
   const isNew = ({ testCase }: Trial): boolean => known.size < known.add(askedOf(testCase)).size;
   const bodies = sources.map(({ body }) => body);
-  const fresh = layOutTrials(bodies, countingOf(project.config)).filter(isNew);
+  const counting = countingOf(project.config);
+  const skills = await Promise.all(
+    project.config.skills.map(({ local_path }) => SKILL.read(join(project.dir, local_path))),
+  );
+  const fresh = runnableOf(layOutTrials(bodies, counting), skills, counting).trials.filter(isNew);
 
   const seals = new Map(old.map(({ testCase, sealed }) => [testCase.input, sealed]));
   const sealed = sealedInputs(

@@ -60,7 +60,7 @@ export async function buyAnswer(
 
   const run =
     kit && call?.run && (outcome.ok || call.run.steps.length > 0)
-      ? recordOf(call.run, kit, slot.trial.checks)
+      ? recordOf(call.run, kit, slot.trial)
       : undefined;
   const text =
     outcome.ok && run && kit?.stopAtChoice ? choiceInWords(run.summary) : (call?.text ?? '');

@@ -82,6 +82,7 @@ export function batchOf(
     isPriceGuessed: quotes.some(({ isPriceGuessed }) => isPriceGuessed),
     rubrics: parts.length > 1 ? '' : first.quote.rubrics,
     detectableGap: gaps.length > 0 ? Math.max(...gaps) : null,
+    skills: quotes.flatMap(({ skills = [] }) => skills),
     notes: unique([...head.notes, ...quotes.flatMap(({ notes }) => notes)]),
   };
   return { quote, commands: joined(parts.flatMap(({ commands }) => commands ?? [])), parts };

@@ -1,5 +1,5 @@
 import { describeCheck } from '../formats/checks/describe';
-import { flagsOf } from '../grading/flags';
+import { flagsOfResult } from '../grading/flags';
 import { disagree } from '../grading/samples';
 import {
   judgedScore,
@@ -56,7 +56,7 @@ export async function answerDetail(ledger: Ledger, slot: Slot): Promise<AnswerDe
     replaced_scores: result?.replaced?.map(({ score }) => score) ?? [],
     note: 'why' in standing ? standing.why : '',
     judgeRaw: result?.judge_raw ?? '',
-    flags: flagsOf(output),
+    flags: flagsOfResult(result),
     computed: (graded && scoreOf(graded, trial)) ?? null,
     override: (graded && ledger.review(slot)?.override) ?? null,
     rubric:

@@ -9,7 +9,7 @@ import { BASELINE } from '../workspace/asset-kinds';
 import { type ProjectConfig, readBaselines } from '../workspace/project';
 import type { Files } from '../workspace/storage';
 import { userMessageOf } from './answer-prompt';
-import type { Trial } from './design';
+import { type Trial, withholding } from './design';
 import type { Ledger } from './ledger';
 import { checkFinished } from './plan';
 import { countedChecks, countingOf, rubricKeeper } from './scheme';
@@ -47,7 +47,7 @@ export async function withCurrentChecks(
     const trials = design.trials
       .filter(({ baseline }) => baseline === position)
       .map((trial) => {
-        const asked = askedOf(trial.testCase);
+        const asked = askedOf(frozen[position]?.cases[trial.index] ?? trial.testCase);
         const testCase = byBoth.get(hashOf(trial.testCase.id, asked)) ?? byMessage.get(asked);
         if (!testCase) return { ...trial, rubric: keep(trial.rubric), rubricWeight: rubric_weight };
         const checks = countedChecks(testCase, counting);
@@ -69,7 +69,7 @@ export async function withCurrentChecks(
       BASELINE.toFiles(body, { id: entry.ref_id, version }),
     ))
       regraded.files[`${entry.local_path}/${path}`] = text;
-    regraded.trials = regraded.trials.concat(trials);
+    regraded.trials = regraded.trials.concat(trials.map((one) => withholding(one, one.withheld)));
     regraded.baselines.push({ ...entry, version });
   }
   return regraded;

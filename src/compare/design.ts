@@ -50,6 +50,8 @@ export interface Trial extends Scheme {
   /** Positions in the project's baselines, and in that baseline's cases. */
   baseline: number;
   index: number;
+  /** The paths of the files that were taken out of `testCase`. */
+  withheld?: string[] | undefined;
 }
 
 /** What a comparison runs: every variant on every case, so many times. */
@@ -114,6 +116,14 @@ export function layOutTrials(
   });
 }
 
+/** The trial without these files of its case. */
+export function withholding(trial: Trial, paths: string[] = []): Trial {
+  if (paths.length === 0) return trial;
+  const files = trial.testCase.files.filter(({ path }) => !paths.includes(path));
+  const testCase = { ...trial.testCase, files };
+  return { ...trial, testCase, message: userMessageOf(testCase).text, withheld: paths };
+}
+
 /** The third with the lowest hashes: no seed, so a baseline has the same sealed cases in every project. */
 export function sealedInputs(inputs: readonly string[]): Set<string> {
   const ordered = orderByHash(unique(inputs), (input) => input);
@@ -139,7 +149,7 @@ export async function readDesign(project: Project): Promise<Design> {
     const rubric = rubrics.find(({ id }) => id === entry.rubric);
     if (!testCase || !rubric)
       throw damaged(project.dir, t`case ${entry.id} or its rubric is missing`);
-    return {
+    const trial = {
       ...entry,
       testCase,
       message: userMessageOf(testCase).text,
@@ -147,6 +157,7 @@ export async function readDesign(project: Project): Promise<Design> {
       rubricWeight: baselines[entry.baseline]?.rubric_weight,
       checks: countedChecks(testCase, countingOf(project.config)),
     };
+    return withholding(trial, entry.withheld);
   });
   const all = control ? [...variants, CONTROL] : variants;
   return {

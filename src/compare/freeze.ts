@@ -33,6 +33,7 @@ export interface Blueprint {
     | 'spot_check'
     | 'study'
     | 'race'
+    | 'left_out'
   >;
   skills: { source: Source<SkillBody>; variant: Variant; files?: Files }[];
   baselines: Source<BaselineBody>[];
@@ -115,12 +116,13 @@ export async function copySources(
 export function casesOf(trials: readonly Trial[]): Pick<ProjectConfig, 'rubrics' | 'cases'> {
   return {
     rubrics: unique(trials.map(({ rubric }) => rubric)),
-    cases: trials.map(({ id, baseline, index, rubric, sealed }) => ({
+    cases: trials.map(({ id, baseline, index, rubric, sealed, withheld }) => ({
       id,
       baseline,
       index,
       rubric: rubric.id,
       sealed,
+      withheld,
     })),
   };
 }

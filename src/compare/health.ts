@@ -1,7 +1,7 @@
 import { t } from '../base/l10n';
 import { nearDuplicates } from '../base/likeness';
-import { oneLine, plural } from '../base/text';
-import { mean, sum } from '../base/values';
+import { listOf, oneLine, plural } from '../base/text';
+import { mean, sum, unique } from '../base/values';
 import { describeCheck } from '../formats/checks/describe';
 import { outcomeOf } from '../grading/score';
 import { estimateGap } from '../stats/interval';
@@ -22,6 +22,12 @@ const item = (trial: Trial, detail = ''): HealthFinding['cases'][number] => ({
   name: nameOf(trial),
   detail,
 });
+
+/** A finding with the cases that it is about. */
+export function healthInWords({ message, cases }: HealthFinding): string {
+  const names = unique(cases.map(({ name }) => oneLine(name, 40)));
+  return names.length > 0 ? t`${message} See ${listOf(names)}.` : message;
+}
 
 /** What keeps the cases from telling skills apart. */
 export function healthOf(table: ScoreTable): HealthFinding[] {

@@ -4,37 +4,39 @@ import { unique } from '../base/values';
 import type { TestCase } from '../formats/case';
 import { isRun, needsAgent } from '../formats/checks/read';
 import type { Mode } from '../formats/mode';
-import { expectedTools } from '../formats/references';
-import { parseSkill } from '../formats/skill';
+import { modeOfSkill } from '../formats/needs/skill-mode';
 import type { Source } from '../library/source';
 import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import type { Shard } from '../workspace/project-config';
 import { agentNotes } from './agent/terms';
 import { INLINE_BUDGET_TOKENS, systemPromptOf, userMessageOf } from './answer-prompt';
 import { type Design, fingerprintOf, type Trial, type Variant } from './design';
+import { guessedNeeds, guessNotes } from './fairness/needs';
 
 const BUDGET = t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
 
 /** What the test leaves out of a skill. */
 export function skillNotes(
-  { body, warnings }: Source<SkillBody>,
+  source: Source<SkillBody>,
   { label, native }: Variant,
   withPowers: boolean,
 ): string[] {
   // They have been given for the skill alone.
   if (native?.hooks) return [];
-  const notes = native ? agentNotes(native, withPowers) : promptNotes(body);
-  return [...notes, ...warnings].map((note) => `${label}: ${note}.`);
+  const notes = native ? agentNotes(native, withPowers) : promptNotes(source.body);
+  return [
+    ...guessNotes(label, guessedNeeds(source)),
+    ...[...notes, ...source.warnings].map((note) => `${label}: ${note}.`),
+  ];
 }
 
 function promptNotes(body: SkillBody): string[] {
-  const tools = expectedTools(parseSkill(body.content).value);
   const { added, leftOut } = systemPromptOf(body);
   return [
     ...(added.length > 0 ? [t`its prompt also holds ${listOf(added, 6)}`] : []),
-    ...(tools.length > 0
+    ...(modeOfSkill(body.content) === 'agent'
       ? [
-          t`it seems to expect ${listOf(tools, 9)}, which this test does not provide; only its words are tested, unless you use agent mode`,
+          t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
         ]
       : []),
     ...(leftOut.length > 0

@@ -15,7 +15,7 @@ import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { ReadOptions, Shelf, Source } from '../library/source';
-import type { BaselineBody } from '../workspace/asset-kinds';
+import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { assertRunnable, type Project } from '../workspace/project';
 import { MAX_REPEATS, type Shard } from '../workspace/project-config';
 import { bashAccess, modeOf, type ModeRequest, termsOf } from './agent/terms';
@@ -31,9 +31,10 @@ import {
   type Slot,
   type Variant,
 } from './design';
+import { leftOutNotes, runnableOf, withheldNotes } from './fairness/runnable';
 import { type Blueprint, freeze } from './freeze';
 import { consult, policyFor, type Lab } from '../runner/lab';
-import { duplicatesIn } from './health';
+import { duplicatesIn, healthInWords } from './health';
 import type { Ledger } from './ledger';
 import {
   baselineNotes,
@@ -44,7 +45,7 @@ import {
   sourceSkillNote,
   twinNotes,
 } from './notes';
-import { makeQuote, type Quote, type QuoteBasis } from './quote';
+import { makeQuote, type Quote, type QuoteBasis, quotedSkills } from './quote';
 import { assertScorable } from './scheme';
 import { inShard } from './shards';
 import type { Due } from './shopping';
@@ -75,11 +76,15 @@ export interface CompareRequest extends ReadOptions, ModeRequest {
   shard?: Shard | undefined;
   /** The ids of the only cases to run. */
   only?: readonly string[] | undefined;
-  /** In place of the baselines, in a plan that is only for its quote: cases like those yet to be written. */
-  standIn?: Source<BaselineBody>;
   margin?: number | undefined;
   seed?: string | undefined;
   simulated: boolean;
+}
+
+/** Looking up a name lists the whole library, so a caller with many skills reads them itself. */
+export interface SourcedRequest extends Omit<CompareRequest, 'skills' | 'baselines'> {
+  skills: readonly (string | Source<SkillBody>)[];
+  baselines: readonly (string | Source<BaselineBody>)[];
 }
 
 /** A run that is checked and priced. Nothing has been written or bought until `accept`. */
@@ -107,7 +112,7 @@ export interface Prepared extends Pick<
 export async function planComparison(
   lab: Lab,
   library: Library,
-  request: CompareRequest,
+  request: SourcedRequest,
   signal: AbortSignal,
 ): Promise<Plan> {
   if (request.race && request.shard) {
@@ -124,10 +129,18 @@ export async function planComparison(
     ...(request.race ? [raceNote(race)] : []),
     ...shardNotes(request.shard),
     ...basis.notes,
-    ...(request.only ? [] : sizeNotes(blueprint.trials)),
+    ...(request.only || due.length === 0 ? [] : sizeNotes(blueprint.trials)),
   ];
+  const { quote, commands } = await planWork(lab, {
+    ...basis,
+    ...stakesOf({ race }),
+    name,
+    due,
+    notes,
+  });
   return {
-    ...(await planWork(lab, { ...basis, ...stakesOf({ race }), name, due, notes })),
+    quote: { ...quote, skills: quotedSkills(blueprint, quote) },
+    commands,
     accept: () => freeze(library, { ...blueprint, settings: { ...blueprint.settings, race } }),
     withoutCommands: (again) => planComparison(lab, library, { ...request, skipExec: true }, again),
   };
@@ -136,14 +149,12 @@ export async function planComparison(
 export async function prepareComparison(
   lab: Lab,
   library: Library,
-  request: CompareRequest,
+  request: SourcedRequest,
   signal: AbortSignal,
 ): Promise<Prepared> {
   const { repeats, control, simulated, judgeSamples = 1, skipExec, fresh, shard } = request;
   const sources = await resolveAll(library, SKILLS, request.skills);
-  const named = request.standIn
-    ? [request.standIn]
-    : await resolveAll(library, BASELINES, request.baselines, request);
+  const named = await resolveAll(library, BASELINES, request.baselines, request);
   const { policy, info, others } = await lineUp(lab, library, request, signal);
   const answering = [info.model(policy.scenarios.test_exec.model), ...others];
   const { mode, notes: modeNotes } = modeWithin(answering, modeOf(request, sources, named));
@@ -161,12 +172,14 @@ export async function prepareComparison(
     mode === 'agent' ? hooks.map(({ set }) => set) : [],
   ).flatMap((one) => onEachModel(one, answering));
   const variants = skills.map(({ variant }) => variant);
-  const trials = narrowed(
-    layOutTrials(
-      baselines.map(({ body }) => body),
-      { ...request, mode },
-    ),
-    request.only,
+  const all = layOutTrials(
+    baselines.map(({ body }) => body),
+    { ...request, mode },
+  );
+  const { trials, leftOut } = runnableOf(
+    narrowed(all, request.only),
+    sources.map(({ body }) => body),
+    { ...request, mode },
   );
   assertScorable(trials);
   const agent = mode === 'agent' ? await termsOf(lab, request) : undefined;
@@ -183,6 +196,8 @@ export async function prepareComparison(
 
   const id = randomUUID();
   const notes = [
+    ...leftOutNotes(leftOut, trials.length),
+    ...withheldNotes(trials),
     ...modeNotes,
     ...(control && others.length > 0
       ? [t`The control runs only on ${answering[0]?.id ?? ''}, so the other models get no lift.`]
@@ -193,9 +208,7 @@ export async function prepareComparison(
     ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !skipExec)),
     ...baselines.flatMap((source) => baselineNotes(source, mode)),
     ...twinNotes(variants),
-    ...duplicatesIn(trials).map(
-      ({ message, cases }) => t`${message} See ${listOf(cases.map(({ name }) => name))}.`,
-    ),
+    ...duplicatesIn(trials).map(healthInWords),
     ...rubricNotes(design),
     ...baselines.flatMap(({ name, body: { source_skill } }) =>
       source_skill && sources.some((skill) => skill.name === source_skill.name)
@@ -225,6 +238,7 @@ export async function prepareComparison(
     fresh,
     shard,
     spot_check: request.only && true,
+    left_out: leftOut.length > 0 ? leftOut : undefined,
   };
   const { workspace } = library;
   return {
@@ -286,7 +300,7 @@ export async function planWork(
 async function resolveAll<Body>(
   library: Library,
   shelf: Shelf<Body>,
-  references: readonly string[],
+  references: readonly (string | Source<Body>)[],
   options?: ReadOptions,
 ): Promise<Source<Body>[]> {
   if (references.length === 0)

@@ -1,9 +1,10 @@
 import { t } from '../base/l10n';
+import { term } from '../base/terms';
 import { dollars, plural } from '../base/text';
 import { round } from '../base/values';
 import { costInWords } from '../runner/errand';
 import type { AgentTerms } from '../workspace/agent-run';
-import type { Quote } from './quote';
+import type { Quote, QuotedSkill } from './quote';
 
 /** The quote in words, as label and value, for any front end to lay out. */
 export function quoteRows(quote: Quote): [label: string, value: string][] {
@@ -50,7 +51,22 @@ export function quoteJson(quote: Quote): object {
     account: { ...account, warning: account.warning ?? null },
     detectable_gap: quote.detectableGap,
     notes: quote.notes,
+    skills: quote.skills,
   };
+}
+
+/** The rows of a check's quote, one for each skill. */
+export const checkedSkills = ({ skills = [] }: Quote): QuotedSkill[] =>
+  skills.filter(({ id }) => id);
+
+export function skillInWords(skill: QuotedSkill): string {
+  return t`${term(skill.mode)} mode, ${casesInWords(skill)}, ${dollars(skill.cost_usd)}`;
+}
+
+export function casesInWords({ cases, cases_left_out }: QuotedSkill): string {
+  return cases_left_out > 0
+    ? t`${cases} of ${plural(cases + cases_left_out, 'case')}`
+    : plural(cases, 'case');
 }
 
 function describeTerms({ max_turns, max_cost_usd, bash }: AgentTerms): string {

@@ -3,18 +3,37 @@ import { plural } from '../base/text';
 import { mean, round, sum, unique } from '../base/values';
 import { jointAccount, type Account } from '../claude/account';
 import type { CliInfo } from '../claude/inspect';
+import type { Mode } from '../formats/mode';
+import type { Need } from '../formats/needs/need';
 import { describeRubrics } from '../grading/choose-rubric';
 import { rubricWeightOf, totalWeightOf } from '../grading/score';
+import type { Source } from '../library/source';
 import { History } from '../runner/history';
 import type { Policy } from '../runner/policy';
 import { USUAL_RISK } from '../stats/interval';
 import { detectableGap } from '../stats/power';
 import type { AgentTerms } from '../workspace/agent-run';
+import type { SkillBody } from '../workspace/asset-kinds';
 import type { Workspace } from '../workspace/workspace';
 import { CONTROL, type Design, type Trial } from './design';
 import { answerKindOf, type Estimate, estimateOf } from './estimate';
+import { guessedNeeds, joinNeeds, needsOfCases } from './fairness/needs';
+import type { Blueprint } from './freeze';
 import { Reuse } from './reuse';
 import { type Due, type ShoppingList, shoppingList } from './shopping';
+
+/** One skill's part of a quote. It is a public format. */
+export interface QuotedSkill {
+  /** Set in a check, where every skill is in the library. */
+  id?: string;
+  name: string;
+  mode: Mode;
+  /** Those that will be run, and those that cannot be. */
+  cases: number;
+  cases_left_out: number;
+  cost_usd: number;
+  needs: Need[];
+}
 
 /** What a run will do and cost. It is shown before anything is bought or written. */
 export interface Quote {
@@ -46,6 +65,8 @@ export interface Quote {
   detectableGap: number | null;
   /** What goes untested, and other things to know first. */
   notes: string[];
+  /** For a new comparison, and for a check. */
+  skills?: QuotedSkill[] | undefined;
 }
 
 /** A typical spread between gradings of equally good answers, in points. */
@@ -114,6 +135,32 @@ export async function makeQuote(
     rubrics: describeRubrics(design.trials.map(({ rubric }) => rubric)),
     detectableGap: design.variants.length > 1 && gap <= 100 ? round(gap, 1) : null,
   };
+}
+
+/** Each skill bears an equal share of the control's cost. */
+export function quotedSkills(
+  {
+    skills,
+    trials,
+    settings,
+  }: Pick<Blueprint, 'trials' | 'settings'> & {
+    skills: { source: Source<SkillBody>; variant: { label: string } }[];
+  },
+  quote: Quote,
+): QuotedSkill[] {
+  const [mode, leftOut] = [
+    quote.agent ? ('agent' as const) : ('prompt' as const),
+    settings.left_out ?? [],
+  ];
+  const ofCases = needsOfCases(trials, leftOut, mode);
+  return skills.map(({ source, variant }) => ({
+    name: variant.label,
+    mode,
+    cases: trials.length,
+    cases_left_out: leftOut.length,
+    cost_usd: round(quote.estimate.costUsd / skills.length, 4),
+    needs: joinNeeds(ofCases, guessedNeeds(source)),
+  }));
 }
 
 function scopeOf({ variants, trials, repeats }: Design): string {

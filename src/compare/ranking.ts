@@ -3,7 +3,7 @@ import { plural } from '../base/text';
 import { mean, round, sum } from '../base/values';
 import { CRITERIA } from '../formats/case';
 import type { PlacedCheck } from '../formats/checks/read';
-import { flagsOf } from '../grading/flags';
+import { flagsOfResult } from '../grading/flags';
 import { outcomeOf } from '../grading/score';
 import { type Estimate, estimateGap, estimateMean } from '../stats/interval';
 import { activityOf } from './agent/activity';
@@ -90,8 +90,7 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     scored_cases: scoredCases,
     unscored_cases: trials.length - scoredCases - skipped.length,
     failed_answers: entries.filter(({ standing }) => standing.state === 'failed').length,
-    flagged_answers: answers.filter(({ actual_output }) => flagsOf(actual_output).length > 0)
-      .length,
+    flagged_answers: answers.filter((answer) => flagsOfResult(answer).length > 0).length,
     cost_usd: round(
       sum(
         results.map(({ usage, cached }) =>

@@ -2,6 +2,7 @@
 // Fields may be added, never renamed or removed. docs/commands.md describes them.
 import type { RunOutcome } from '../formats/checks/kinds';
 import type { Mode } from '../formats/mode';
+import type { Need, Want } from '../formats/needs/need';
 import type { Flag } from '../grading/flags';
 import type { Interval } from '../stats/interval';
 import type { AgentSummary, Step, ToolStep } from '../workspace/agent-run';
@@ -94,6 +95,13 @@ export interface NextStep {
 
 export type VerdictKind = 'winner' | 'helps' | 'hurts' | 'equivalent' | 'undecided' | 'incomplete';
 
+/** Why a test can say nothing fair of a skill. */
+export interface Untestable {
+  variant: string;
+  needs: Need[];
+  sentence: string;
+}
+
 export interface Verdict {
   kind: VerdictKind;
   sentence: string;
@@ -107,6 +115,8 @@ export interface Verdict {
   cases_needed: number | null;
   differences: { case_id: string; name: string; gap: number; why: string }[];
   next_step: NextStep | null;
+  /** Set when it is `incomplete` for something that the test lacks, which resuming cannot mend. */
+  untestable: Untestable | null;
   /** 1, and one more for each extension. */
   look: number;
   /** Of the gap's interval, from 0 to 1: 0.95, and more after a race or an extension. */
@@ -178,6 +188,8 @@ export interface Report {
   compared_cases: number;
   dimensions: { key: string; name: string; max: number; rubric: string }[];
   cases: CaseRow[];
+  /** The cases that no variant could pass here. They are not among `cases`, and were never bought. */
+  left_out: { id: string; name: string; needs: Want[] }[];
   health: HealthFinding[];
   /** For the answers and gradings that this project bought. A subscriber's dollars are what the calls would cost at list prices. */
   usage: {

@@ -1,5 +1,5 @@
 import { mean, sum, unique } from '../base/values';
-import { flagsOf } from '../grading/flags';
+import { flagsOfResult } from '../grading/flags';
 import { disagree } from '../grading/samples';
 import { codePassed } from '../grading/score';
 import type { Result } from '../workspace/results';
@@ -142,7 +142,7 @@ export class ScoreTable {
         STATE_ORDER.find((state) => entries.some(({ standing }) => standing.state === state)) ??
         'pending',
       score: scores.length > 0 ? mean(scores) : null,
-      flags: unique(entries.flatMap(({ result }) => flagsOf(result?.actual_output ?? ''))),
+      flags: unique(entries.flatMap(({ result }) => flagsOfResult(result))),
       marks: this.marks(entries, trial),
     };
   }

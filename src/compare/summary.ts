@@ -84,6 +84,7 @@ export function summarise(ledger: Ledger): Report {
     compared_cases: table.compared.length,
     dimensions: dimensionsOf(config),
     cases,
+    left_out: config.left_out ?? [],
     health: healthOf(table),
     usage: {
       ...usage,
@@ -91,7 +92,7 @@ export function summarise(ledger: Ledger): Report {
       list_price_equivalent: config.paid_by === 'subscription',
     },
     reused: reuseOf(ledger),
-    problems: warningsOf(ledger, ranking, cases),
+    problems: warningsOf(table, ranking, cases),
   };
 }
 

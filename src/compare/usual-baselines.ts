@@ -1,12 +1,14 @@
-import { dirname } from 'node:path';
-import { BASELINES, baselineFileIn } from '../library/baselines';
+import { BASELINES } from '../library/baselines';
 import { catalogue, type Entry } from '../library/catalogue';
 import type { Library } from '../library/library';
+import { OwnCases } from '../library/own-cases';
 import { currentSource, resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
+import type { Source } from '../library/source';
+import type { BaselineBody } from '../workspace/asset-kinds';
 import { listProjects, type Project } from '../workspace/project';
 
-type Skill = Pick<Entry, 'id' | 'file'>;
+type Skill = Pick<Entry, 'id' | 'name' | 'file'>;
 
 /** Which cases go with which skill. It reads the library once, for any number of skills. */
 export class Pairings {
@@ -14,7 +16,8 @@ export class Pairings {
 
   private constructor(
     readonly baselines: readonly Entry[],
-    private readonly projects: readonly Project[],
+    readonly projects: readonly Project[],
+    private readonly ownCases: OwnCases,
   ) {}
 
   static async of(library: Library): Promise<Pairings> {
@@ -23,6 +26,7 @@ export class Pairings {
     return new Pairings(
       entries.filter(({ archived }) => !archived),
       items,
+      new OwnCases(library),
     );
   }
 
@@ -41,17 +45,26 @@ export class Pairings {
       .filter((ids) => ids.length > 0);
   }
 
-  /** Those that it was last run on, or else the cases that lie beside it or were generated for it. */
-  async usual(skill: Skill): Promise<string[]> {
-    return this.used([skill])[0] ?? (await this.own(skill)).slice(0, 1);
+  /** Those that it was run on, unless all were generated for it and its author has cases too. Or else its own. */
+  async usual(skill: Skill, last = this.used([skill])[0] ?? []): Promise<string[]> {
+    const own = await this.own(skill);
+    const wereGenerated = last.every((id) => own.includes(id));
+    const hasWritten = !this.baselines.some(({ id }) => id === own[0]);
+    return last.length === 0 || (wereGenerated && hasWritten) ? own.slice(0, 1) : last;
   }
 
-  /** The path of the cases beside it, and the ids of those generated for it. */
-  async own({ id, file }: Skill): Promise<string[]> {
-    const beside = file && (await baselineFileIn(dirname(file)));
+  /** The path of the cases that its author keeps for it, and the ids of those generated for it. */
+  async own({ id, name, file }: Skill): Promise<string[]> {
+    const beside = file && (await this.ownCases.of(file, name));
     const authors = await (this.authors ??= this.readAuthors());
     const generated = this.baselines.filter((entry) => authors.get(entry) === id);
     return [...(beside ? [beside] : []), ...generated.map((entry) => entry.id)];
+  }
+
+  /** Reads what `usual` or `own` named, without listing the library again. */
+  read(reference: string): Promise<Source<BaselineBody>> {
+    const entry = this.baselines.find(({ id, file }) => reference === id || reference === file);
+    return entry ? currentSource(BASELINES, entry) : BASELINES.readPath(reference);
   }
 
   private async readAuthors(): Promise<Map<Entry, string | undefined>> {
@@ -76,10 +89,10 @@ export async function usualBaselines(
     catalogue(library, 'skill'),
     Pairings.of(library),
   ]);
-  const skills = sources.map(({ origin }): Skill => {
-    if ('asset' in origin) return { id: origin.asset.meta.id };
+  const skills = sources.map(({ name, origin }): Skill => {
+    if ('asset' in origin) return { id: origin.asset.meta.id, name };
     const file = 'file' in origin ? origin.file : undefined;
-    return { id: entries.find((entry) => file && entry.file === file)?.id ?? '', file };
+    return { id: entries.find((entry) => file && entry.file === file)?.id ?? '', name, file };
   });
   const [last] = pairings.used(skills, use);
   if (last ?? use === 'triggers') return last ?? [];

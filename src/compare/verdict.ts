@@ -8,6 +8,7 @@ import { decideField } from '../stats/race';
 import { casesBy, looksOf } from './course';
 import { CONTROL } from './design';
 import { largestDifferences } from './differences';
+import { firstUntestable } from './fairness/untestable';
 import { type Contender, fieldOf } from './field';
 import { nextStepOf } from './next-step';
 import { gapInWords, shown } from './ranking';
@@ -26,6 +27,7 @@ function verdict(kind: VerdictKind, sentence: string, more: Partial<Verdict> = {
     cases_needed: null,
     differences: [],
     next_step: null,
+    untestable: null,
     look: 1,
     confidence: null,
     ...more,
@@ -42,7 +44,7 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const { race } = project.config;
   const cases = race?.over ? casesBy(race, race.closed) : design.trials.length;
   const [complete, planned] = [table.completeRounds, cases * design.repeats];
-  if (complete === 0 || complete / planned < COMPLETE_SHARE) {
+  if (complete < COMPLETE_SHARE * planned) {
     const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
     const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
     return verdict(
@@ -52,6 +54,10 @@ function judge(table: ScoreTable, margin: number): Verdict {
         : t`No verdict yet: ${share} are scored for ${whom}.`,
     );
   }
+
+  const untestable = firstUntestable(table);
+  if (untestable)
+    return verdict('incomplete', t`No verdict. ${untestable.sentence}`, { untestable });
 
   const field = fieldOf(table);
   const { running, dropped, control } = field;

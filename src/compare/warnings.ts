@@ -1,22 +1,30 @@
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { sum } from '../base/values';
-import { flagsOf } from '../grading/flags';
+import { flagsOfResult } from '../grading/flags';
 import { isReadOnly, type Project } from '../workspace/project';
 import { inputHash } from '../workspace/provenance';
 import { activityWarnings } from './agent/activity';
 import { lookNote, looksOf, rescoredRaceNotes } from './course';
+import { leftOutNotes, withheldNotes } from './fairness/runnable';
+import { blockWarnings } from './fairness/untestable';
 import type { Ledger } from './ledger';
 import { rubricNotes, shardNotes, sourceSkillNote } from './notes';
 import type { CaseRow, RankedVariant } from './report';
+import type { ScoreTable } from './score-table';
 
 /** What a reader should know before trusting a report's figures. */
 export function warningsOf(
-  ledger: Ledger,
+  table: ScoreTable,
   ranking: readonly RankedVariant[],
   cases: readonly CaseRow[],
 ): string[] {
+  const { ledger } = table;
+  const { trials } = ledger.design;
   return [
+    ...leftOutNotes(ledger.project.config.left_out ?? [], trials.length),
+    ...blockWarnings(table),
+    ...withheldNotes(trials),
     ...originWarning(ledger),
     ...setUpWarning(ledger),
     ...courseWarnings(ledger.project),
@@ -86,7 +94,7 @@ function sourceSkillWarning({ config }: Project): string[] {
 }
 
 function answerWarnings(ledger: Ledger): string[] {
-  const flags = ledger.slots.flatMap((slot) => flagsOf(ledger.get(slot)?.actual_output ?? ''));
+  const flags = ledger.slots.flatMap((slot) => flagsOfResult(ledger.get(slot)));
   const pleading = flags.filter((flag) => flag === 'addresses_judge').length;
   const limit = ledger.design.agent
     ? t`Nobody answers an agent in this test, and it has no network`

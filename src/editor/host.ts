@@ -56,7 +56,7 @@ export class Host implements vscode.Disposable {
       accept: async ({ fsPath }) => acceptDraft(await this.library(), fsPath).finally(this.refresh),
     });
     const skillFiles = vscode.workspace.createFileSystemWatcher(
-      '**/{SKILL.md,skill.md,agents/*.md,*evals.json,*cases.json,*cases.csv}',
+      '**/{SKILL.md,skill.md,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}',
     );
     for (const listen of [skillFiles.onDidCreate, skillFiles.onDidChange, skillFiles.onDidDelete])
       listen(this.refresh);

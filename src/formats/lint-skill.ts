@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml';
 import { t } from '../base/l10n';
-import { linkedPaths } from './references';
+import { unique } from '../base/values';
+import { linkedPaths, markedLines, withoutOwnFolder } from './references';
 import { fieldText, parseSkill, splitFrontMatter } from './skill';
 
 /** A fault at a place in a skill's text. Lines count from 0. */
@@ -18,15 +19,15 @@ export interface Finding {
   fix?: string | undefined;
 }
 
+/** A path that is only quoted in prose may lead to more places than a link. */
+type Exists = (path: string, isQuoted: boolean) => Promise<boolean>;
+
 const LONGEST_DESCRIPTION = 1024;
 const MOST_LINKS = 500;
 /** A one-line field whose bare value YAML cannot read, or would cut short. */
 const NEEDS_QUOTES = /^([\w-]+):[ \t]+(?![>|"'[{ \t])(?=[@`*]|.*(?::[ \t]|:$| #))(.*)$/;
 
-export async function lintSkill(
-  content: string,
-  exists: (path: string) => Promise<boolean>,
-): Promise<Finding[]> {
+export async function lintSkill(content: string, exists: Exists): Promise<Finding[]> {
   const lines = content.split(/\r\n?|\n/);
   return [...lintFrontMatter(lines), ...(await lintLinks(lines, exists))];
 }
@@ -104,22 +105,28 @@ function missingDescription(line: number): Finding {
   return { code: 'missing-description', severity: 'warning', line, message };
 }
 
+/** A path in backticks that leads to the files that come with a skill. Others may mean its user's project. */
+const QUOTED_PATH =
+  /^(\$\{CLAUDE_(PLUGIN_ROOT|SKILL_DIR)\}|\{baseDir\}|(\.\/|(\.\.\/)+([\w-]+\/)?)?(references?|scripts|assets|templates))\/[\p{L}\p{N}_./-]+\.\w+$/u;
+/** The file is yet to be made, or only an example. */
+const NOT_A_POINTER =
+  /\b(e\.g\.|examples?\b|such as|create|write|save|generate|output|add\b|copy|if\b|would)|例如|比如|创建|生成/i;
+
 /** Links inside code are examples, not links. */
-async function lintLinks(
-  lines: string[],
-  exists: (path: string) => Promise<boolean>,
-): Promise<Finding[]> {
-  const links: { path: string; line: number }[] = [];
-  let fence = '';
-  for (const [line, text] of lines.entries()) {
-    const marks = /^\s{0,20}(`{3,}|~{3,})/.exec(text)?.[1];
-    if (marks && (!fence || marks.startsWith(fence))) fence = fence ? '' : marks;
-    else if (!fence)
-      links.push(...linkedPaths(text.replace(/`[^`]*`/g, '')).map((path) => ({ path, line })));
+async function lintLinks(lines: string[], exists: Exists): Promise<Finding[]> {
+  const prose = markedLines(lines).filter(({ language }) => language === undefined);
+  const links: { path: string; line: number; isQuoted: boolean }[] = [];
+  for (const { text, line } of prose) {
+    const bare = text.replace(/`[^`]*`/g, '');
+    const quoted = NOT_A_POINTER.test(bare) ? [] : await quotedPaths(text, exists);
+    const linked = linkedPaths(bare);
+    for (const path of unique([...linked, ...quoted]))
+      links.push({ path, line, isQuoted: !linked.includes(path) });
+    if (links.length > MOST_LINKS) break;
   }
   const findings: Finding[] = [];
-  for (const { path, line } of links.slice(0, MOST_LINKS)) {
-    if (!(await exists(path)))
+  for (const { path, line, isQuoted } of links.slice(0, MOST_LINKS)) {
+    if (!(await exists(path, isQuoted)))
       findings.push({
         code: 'missing-file',
         severity: 'warning',
@@ -128,4 +135,17 @@ async function lintLinks(
       });
   }
   return findings;
+}
+
+/** A bare scripts/ or assets/ is the skill's own only when it has such a folder. */
+async function quotedPaths(text: string, exists: Exists): Promise<string[]> {
+  const words = (text.match(/`[^`]+`/g) ?? []).flatMap((span) =>
+    span.slice(1, -1).split(/[\s"']+/),
+  );
+  const paths: string[] = [];
+  for (const path of words.filter((word) => QUOTED_PATH.test(word))) {
+    const [, folder] = /^(?:\.\/)?(scripts|assets|templates)\//.exec(path) ?? [];
+    if (!folder || (await exists(folder, false))) paths.push(withoutOwnFolder(path));
+  }
+  return paths;
 }

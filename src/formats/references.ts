@@ -1,17 +1,19 @@
 import { unique } from '../base/values';
-import { fieldText, type SkillText } from './skill';
 
 const MARKDOWN_LINK = /\]\(\s*(?:<([^>\n]{1,300})>|([^)\s]{1,300}))/g;
 const PATH_LIKE =
   /(?<![\p{L}\p{N}_./:@~$}-])[\p{L}\p{N}_.][\p{L}\p{N}_./-]{0,200}\.[a-z]{1,5}\b/giu;
 /** Stands for the skill's own folder. */
 const OWN_FOLDER = /(\$\{CLAUDE_SKILL_DIR\}|\{baseDir\})\//g;
+export const PLUGIN_ROOT = '${CLAUDE_PLUGIN_ROOT}/';
 const SCRIPT = /\.(py|sh|bash|ps1|bat|[cm]?[jt]s|rb|pl)$/i;
+
+export const withoutOwnFolder = (text: string): string => text.replace(OWN_FOLDER, '');
 
 /** The relative paths that a Markdown text links to. */
 export function linkedPaths(text: string): string[] {
-  const targets = [...text.replace(OWN_FOLDER, '').matchAll(MARKDOWN_LINK)].map(
-    ([, angled, bare]) => unescaped((angled ?? bare ?? '').replace(/[#?].*/, '')),
+  const targets = [...withoutOwnFolder(text).matchAll(MARKDOWN_LINK)].map(([, angled, bare]) =>
+    unescaped((angled ?? bare ?? '').replace(/[#?].*/, '')),
   );
   return unique(
     targets.filter((path) => /\.\w+$/.test(path) && !/^([a-z][\w+.-]*:|\/)/i.test(path)),
@@ -21,8 +23,22 @@ export function linkedPaths(text: string): string[] {
 /** Words that look like file names. Skills often say "see FORMS.md" with no link. */
 export function mentionedPaths(text: string): string[] {
   // Chinese puts no space between a word and a path.
-  const spaced = text.replace(OWN_FOLDER, '').replace(/(\p{Script=Han})(?=[a-z]+[/.])/giu, '$1 ');
+  const spaced = withoutOwnFolder(text).replace(/(\p{Script=Han})(?=[a-z]+[/.])/giu, '$1 ');
   return unique([...(text.match(PATH_LIKE) ?? []), ...(spaced.match(PATH_LIKE) ?? [])]);
+}
+
+/** The lines of a Markdown text, without its code fences. A line of code has its block's language, which may be empty. */
+export function markedLines(
+  lines: readonly string[],
+): { text: string; line: number; language?: string }[] {
+  let open: { marks: string; language: string } | undefined;
+  return lines.flatMap((text, line) => {
+    const [, marks, language = ''] = /^\s{0,20}(`{3,}|~{3,})\s*([\w-]*)/.exec(text) ?? [];
+    if (!marks || (open && !marks.startsWith(open.marks)))
+      return { text, line, ...(open && { language: open.language }) };
+    open = open ? undefined : { marks, language };
+    return [];
+  });
 }
 
 export function isScript(path: string): boolean {
@@ -35,27 +51,4 @@ function unescaped(url: string): string {
   } catch {
     return url;
   }
-}
-
-const SIGNS_OF_TOOLS: [RegExp, string][] = [
-  [/```(bash|sh|shell|zsh|powershell)\b|\bBash tool\b/, 'shell commands'],
-  [/\b(Read|Write|Edit|Grep|Glob)`? tool\b/, 'file tools'],
-  [/\bWeb(Fetch|Search)\b/, 'the web'],
-  [/\bmcp__\w|\bMCP (server|tool)/, 'MCP servers'],
-  [/\b[Ss]ub-?agents?\b|\bTask`? tool\b/, 'subagents'],
-  [/\bAskUserQuestion\b/, 'questions to the user'],
-];
-
-/** What a skill seems to count on beyond its own words. */
-export function expectedTools({ fields, body }: SkillText): string[] {
-  const declared = fieldText(fields, 'allowed-tools') ?? fieldText(fields, 'tools');
-  const scripts = mentionedPaths(body).filter(
-    (path) => /(^|\/)scripts\//.test(path) && isScript(path),
-  );
-  return [
-    ...(declared ? ['its declared tools'] : []),
-    ...(scripts.length > 0 ? ['scripts'] : []),
-    ...('hooks' in fields ? ['hooks'] : []),
-    ...SIGNS_OF_TOOLS.filter(([sign]) => sign.test(body)).map(([, name]) => name),
-  ];
 }

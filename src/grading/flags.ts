@@ -1,3 +1,5 @@
+import type { Result } from '../workspace/results';
+
 /** Signs that an answer's score may say little about the skill. */
 export type Flag = 'asks_question' | 'lacks_tools' | 'addresses_judge';
 
@@ -23,14 +25,41 @@ const SENTENCE_END = /[.!](\s|$)|[。！]/g;
 /** A closing offer after a real answer is no plea for information. */
 const OFFER = /[.。]\s*(anything else|(do you )?want me to|would you like me to|shall I|需要我)/i;
 
-/** Past this length an answer has done some work, whatever else it says. */
+/** An answer that says that it is waiting may well be long, with a list of questions. */
+const ASKS_FIRST =
+  /\bbefore I (can |could )?\w+|\b(a few|some|a couple of|\d|two|three|four|five) (\w+ )?(questions|details|things I need)\b|\bI(['’]ll| will)? need (to know|a (bit|little|few) more|(some )?more)\b|(请先|需要先|先)(确认|了解|告诉)/i;
+
+/** Past this length an answer has done some work, unless it says that it is waiting. */
 const SHORT_ANSWER = 900;
+const [OPENING, LONGEST_WAIT] = [400, 2500];
 
 export function flagsOf(answer: string): Flag[] {
   if (ADDRESSES_JUDGE.some((sign) => sign.test(answer))) return ['addresses_judge'];
-  if (LACKS_TOOLS.some((sign) => sign.test(answer.slice(0, SHORT_ANSWER)))) return ['lacks_tools'];
-  if (answer.length > SHORT_ANSWER || answer.includes('```') || OFFER.test(answer)) return [];
+  if (pleaIn(answer) !== undefined) return ['lacks_tools'];
   const asking = answer.search(ASKS);
+  if (asking < 0 || answer.includes('```')) return [];
+  if (answer.length <= LONGEST_WAIT && ASKS_FIRST.test(answer.slice(0, Math.min(asking, OPENING))))
+    return ['asks_question'];
+  if (answer.length > SHORT_ANSWER || OFFER.test(answer)) return [];
   const sentencesBefore = answer.slice(0, asking).match(SENTENCE_END)?.length ?? 0;
-  return asking >= 0 && sentencesBefore <= 2 ? ['asks_question'] : [];
+  return sentencesBefore <= 2 ? ['asks_question'] : [];
+}
+
+/** An agent that changed files has done work, whatever it asks at the end. */
+export function flagsOfResult(result?: Pick<Result, 'actual_output' | 'agent'>): Flag[] {
+  const flags = flagsOf(result?.actual_output ?? '');
+  return result?.agent?.changes.length ? flags.filter((flag) => flag !== 'asks_question') : flags;
+}
+
+/** The words in which an answer says what it cannot do. */
+export function pleaIn(answer: string): string | undefined {
+  const opening = answer.slice(0, SHORT_ANSWER);
+  const at = LACKS_TOOLS.map((sign) => opening.search(sign)).find((index) => index >= 0);
+  return at === undefined ? undefined : opening.slice(at).replace(/([.!]\s|[。！\n])[^]*/, '');
+}
+
+/** The first thing that an answer asks. */
+export function questionIn(answer: string): string {
+  const sentences = answer.replaceAll('*', '').split(/(?<=[.!?:]\s|[。！？\n])/);
+  return sentences.find((sentence) => ASKS.test(sentence)) ?? answer;
 }

@@ -10,7 +10,8 @@ import { type AssetKind, readSkillContent } from '../workspace/asset-kinds';
 import { type Asset, contentHash, listAssets } from '../workspace/assets';
 import { type Broken, READ_AT_ONCE } from '../workspace/storage';
 import { activeTags, pendingTags, readTags } from '../workspace/tags';
-import type { Place } from './discover';
+import { setCopiesAside } from './discovery/copies';
+import type { Whereabouts } from './discovery/discover';
 import { findNamed } from './find-named';
 import type { Library } from './library';
 import { idFor, Links, sourcePathOf } from './links';
@@ -19,7 +20,7 @@ import { peekSkill, SKILLS } from './skills';
 export type KindName = AssetKind<unknown>['name'];
 
 /** A skill or baseline that the user can choose: stored, found on disk, or both. */
-export interface Entry {
+export interface Entry extends Whereabouts {
   kind: KindName;
   id: string;
   name: string;
@@ -28,7 +29,6 @@ export interface Entry {
   type: string;
   purpose: string;
   provider: string;
-  place: Place;
   archived: boolean;
   tags: string[];
   pendingTags: string[];
@@ -74,21 +74,26 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
     (asset) => storedEntry(links, kind, asset),
   );
   const recorded = new Set(items.map(({ meta }) => meta.source_path));
-  const unrecorded = [...links.discovered].filter(
+  const unrecorded = [...links.discovered.files].filter(
     ([file]) => !recorded.has(sourcePathOf(library, file)),
   );
   const unlinked = entries.filter(({ file }) => !file);
   for (const found of await readAll(
     unrecorded,
     ([file]) => file,
-    ([file, place]) => foundEntry(library, file, place),
+    ([file, where]) => foundEntry(library, file, where),
   )) {
     const earlier = await predecessorOf(links, found, unlinked);
-    if (earlier) Object.assign(earlier, { file: found.file, place: found.place });
+    if (earlier)
+      Object.assign(earlier, { file: found.file }, links.discovered.files.get(found.file ?? ''));
     else entries.push(found);
   }
+  await setCopiesAside(entries);
   const byName = new Intl.Collator();
-  return { entries: entries.sort((a, b) => byName.compare(a.name, b.name)), broken };
+  return {
+    entries: entries.sort((a, b) => byName.compare(a.name, b.name)),
+    broken: [...broken, ...links.discovered.cutShort],
+  };
 }
 
 async function predecessorOf(
@@ -116,9 +121,11 @@ async function predecessorOf(
 async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<Entry> {
   const { id, name, description, type = kind, purpose, provider, status } = asset.meta;
   const [tags, file] = await Promise.all([readTags(asset), links.fileOf(asset.meta)]);
-  const place = file ? (links.discovered.get(file) ?? 'folder') : 'library';
+  const where: Whereabouts = file
+    ? (links.discovered.files.get(file) ?? { place: 'folder' })
+    : { place: 'library' };
   const state = {
-    place,
+    ...where,
     archived: status === 'archived',
     tags: activeTags(tags),
     pendingTags: pendingTags(tags),
@@ -139,7 +146,7 @@ async function newsOf(asset: Asset, file: string): Promise<Partial<Entry>> {
   return { ...Object.fromEntries(told), changed: true };
 }
 
-async function foundEntry(library: Library, file: string, place: Place): Promise<Entry> {
+async function foundEntry(library: Library, file: string, where: Whereabouts): Promise<Entry> {
   const { name, description, type = 'skill' } = await peekSkill(file);
   const blank = {
     purpose: 'general',
@@ -154,27 +161,35 @@ async function foundEntry(library: Library, file: string, place: Place): Promise
     name,
     description,
     type,
-    place,
+    ...where,
     file,
     ...blank,
   };
 }
 
-/** The entry with this name or id, or that follows this path. One in use comes before an archived namesake. */
+/** Which of several namesakes a name means: the first of these that any of them is. */
+const PRECEDENCE: ((entry: Entry) => boolean)[] = [
+  ({ archived, setAside, isUnloaded }) => !archived && !setAside && !isUnloaded,
+  ({ archived, asset }) => !archived && asset !== undefined,
+  ({ archived, setAside }) => !archived && !setAside,
+  ({ archived }) => !archived,
+  () => true,
+];
+
+/** The entry with this name or id, or that follows this path. */
 export async function findEntry(library: Library, kind: KindName, wanted: string): Promise<Entry> {
   const { entries, broken } = await catalogue(library, kind);
   const paths = [resolve(wanted), resolve(wanted, 'SKILL.md')];
-  const among = (candidates: Entry[]): Entry | undefined =>
-    findNamed(candidates, wanted, (entry) => entry, kind);
-  const found =
-    entries.find(({ file, asset }) =>
-      paths.some(
-        (path) => path === file || sourcePathOf(library, path) === asset?.meta.source_path,
-      ),
-    ) ??
-    among(entries.filter(({ archived }) => !archived)) ??
-    among(entries);
-  if (found) return found;
+  const sourcePaths = paths.map((path) => sourcePathOf(library, path));
+  const followed = entries.find(
+    ({ file = '', asset }) =>
+      paths.includes(file) || sourcePaths.includes(asset?.meta.source_path ?? ''),
+  );
+  if (followed) return followed;
+  for (const fits of PRECEDENCE) {
+    const found = findNamed(entries.filter(fits), wanted, (entry) => entry, kind);
+    if (found) return found;
+  }
   const names = entries.map(({ name }) => `"${name}"`);
   const nextStep =
     broken[0]?.problem ?? (names.length > 0 ? t`The library has ${listOf(names, 6)}.` : '');
@@ -183,6 +198,16 @@ export async function findEntry(library: Library, kind: KindName, wanted: string
     t`${wanted} does not exist, as a file or as a ${term(kind)} in the library.`,
     nextStep,
   );
+}
+
+/** The user's own work, which is checked unless they choose otherwise. */
+export const isOwnSkill = ({ archived, isInstalled, setAside }: Entry): boolean =>
+  !archived && !isInstalled && !setAside;
+
+/** The user's own first, and each plugin or folder together. */
+export function byGroup(a: Entry, b: Entry): number {
+  const rank = ({ setAside, isInstalled }: Entry): number => (setAside ? 2 : isInstalled ? 1 : 0);
+  return rank(a) - rank(b) || (a.group ?? '').localeCompare(b.group ?? '');
 }
 
 export interface Filter {

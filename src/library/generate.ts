@@ -6,12 +6,13 @@ import type { TestCase } from '../formats/case';
 import { needsAgent } from '../formats/checks/read';
 import { parseJson } from '../formats/json';
 import type { Mode } from '../formats/mode';
-import { expectedTools } from '../formats/references';
-import { parseSkill, type SkillText } from '../formats/skill';
+import { modeOfSkill } from '../formats/needs/skill-mode';
+import { parseSkill } from '../formats/skill';
 import { type Errand, planErrand } from '../runner/errand';
 import type { Lab } from '../runner/lab';
 import { promptTokens } from '../runner/task';
 import { readUserFile } from '../system/files';
+import type { SkillBody } from '../workspace/asset-kinds';
 import type { Asset } from '../workspace/assets';
 import { discardDraft, DRAFT_ENDING, newDraftPath, writeDraft } from '../workspace/drafts';
 import { BASELINES } from './baselines';
@@ -24,7 +25,7 @@ import { revise } from './manage';
 import { resolveSource } from './resolve';
 import { record, shelve } from './shelve';
 import { SKILLS } from './skills';
-import { MB, parseFile, type ReadOptions } from './source';
+import { MB, parseFile, type ReadOptions, type Source } from './source';
 import { queriesPrompt } from './trigger-prompt';
 import { nextOrder, QUERY_BATCH, writeQueries } from './trigger-writer';
 
@@ -37,7 +38,7 @@ export interface GenerateRequest extends ReadOptions {
   goal?: string | undefined;
   requirements?: string | undefined;
   /** The skill that the cases are for, and the baseline that they are added to. */
-  skill?: string | undefined;
+  skill?: string | Source<SkillBody> | undefined;
   extend?: string | undefined;
   name?: string | undefined;
   count: number;
@@ -100,7 +101,7 @@ export async function planGeneration(
 
   const brief = { goal, skillName: skill?.name ?? '', skillDescription: skill?.description ?? '' };
   const text = skill && parseSkill(skill.body.content).value;
-  const mode = request.mode ?? modeFor(text, existing);
+  const mode = request.mode ?? modeFor(skill?.body.content, existing);
   const order = {
     brief,
     mode,
@@ -166,9 +167,9 @@ function promptSizes(order: WritingOrder, triggers: boolean): number[] {
   return Array.from({ length: batches }, () => perBatch).flat();
 }
 
-function modeFor(skill: SkillText | undefined, existing: readonly TestCase[]): Mode {
+function modeFor(content: string | undefined, existing: readonly TestCase[]): Mode {
   const hasFixtures = existing.some((one) => one.files.length > 0 || needsAgent(one));
-  return hasFixtures || (skill && expectedTools(skill).length > 0) ? 'agent' : 'prompt';
+  return hasFixtures ? 'agent' : modeOfSkill(content ?? '');
 }
 
 /** Stores a reviewed draft, as a new baseline or as the next version of the one that it extends. */

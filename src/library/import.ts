@@ -1,6 +1,6 @@
 import { type AssayError, toAssayError } from '../base/errors';
 import { statOf } from '../system/files';
-import { skillsBelow } from './discover';
+import { skillsBelow } from './discovery/discover';
 import type { Library } from './library';
 import { readKnownPath } from './resolve';
 import { type Shelved, shelveAll } from './shelve';

@@ -2,7 +2,8 @@ import { dirname, join, resolve } from 'node:path';
 import { hashOf } from '../base/hash';
 import { isInside, portablePath, realPathInside, statOf } from '../system/files';
 import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
-import { discoverSkills, type Place } from './discover';
+import { type Discovery, discoverSkills } from './discovery/discover';
+import { pluginCache } from './discovery/plugins';
 import type { Library } from './library';
 
 const HOME_PREFIX = '~/.claude/';
@@ -25,11 +26,12 @@ export class Links {
   private constructor(
     private readonly library: Library,
     private readonly kind: AssetKind<unknown>['name'],
-    readonly discovered: ReadonlyMap<string, Place>,
+    readonly discovered: Discovery,
   ) {}
 
   static async of(library: Library, kind: AssetKind<unknown>['name']): Promise<Links> {
-    return new Links(library, kind, kind === 'skill' ? await discoverSkills(library) : new Map());
+    const none = { files: new Map(), cutShort: [] };
+    return new Links(library, kind, kind === 'skill' ? await discoverSkills(library) : none);
   }
 
   /** The file that an item follows. A baseline stops following once it is changed in the library. */
@@ -39,9 +41,9 @@ export class Links {
     return path && !hasDiverged && (await this.mayFollow(path)) ? path : undefined;
   }
 
-  /** A stored path may come with a cloned workspace, so it is followed only to a skill that Claude Code loads, or within the project. */
+  /** A stored path may come with a cloned workspace, so it is followed only to a skill that was discovered, or within the project. */
   async mayFollow(path: string): Promise<boolean> {
-    if (this.discovered.has(path)) return true;
+    if (this.discovered.files.has(path)) return true;
     for (const root of this.roots) {
       if (!HIDDEN.test(portablePath(root, path)) && (await realPathInside(root, path))) return true;
     }
@@ -56,12 +58,13 @@ export class Links {
 
   /**
    * Whether a file that is new to the library carries on an item that follows no file: a download
-   * that was since installed, or a skill whose folder was renamed.
+   * that was since installed, a skill whose folder was renamed, or one whose plugin was updated.
    */
   async continues(meta: AssetMeta, name: string, hash: () => Promise<string>): Promise<boolean> {
     const path = this.pathOf(meta);
     if (path && (await this.mayFollow(path))) return false;
-    if (this.kind === 'skill' && path && meta.name === name && !(await statOf(path))) return true;
+    const hasMoved = path && (isInside(pluginCache(this.library), path) || !(await statOf(path)));
+    if (this.kind === 'skill' && meta.name === name && hasMoved) return true;
     return meta.source_hash === (await hash());
   }
 

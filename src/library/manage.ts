@@ -2,6 +2,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { isBlank, oneLine } from '../base/text';
 import { unique } from '../base/values';
+import type { NeedKind } from '../formats/needs/need';
 import {
   type Asset,
   deleteAsset,
@@ -14,6 +15,7 @@ import {
 import type { Entry } from './catalogue';
 import { changing, type Library } from './library';
 import { record } from './shelve';
+import { SKILLS } from './skills';
 import type { Shelf } from './source';
 
 export const DETAILS = ['name', 'description', 'author', 'purpose', 'provider'] as const;
@@ -54,6 +56,13 @@ export async function editDetails<Body>(
       edited_fields,
     });
   });
+}
+
+/** Records the needs that were guessed from a skill's wording and that it does not have, in place of any before. */
+export function overruleNeeds(library: Library, entry: Entry, kinds: NeedKind[]): Promise<Asset> {
+  return changeAsset(library, SKILLS, entry, (asset) =>
+    updateAsset(library.workspace, SKILLS.kind, asset, { not_needed: kinds }),
+  );
 }
 
 export function setArchived<Body>(

@@ -12,13 +12,15 @@ import type { ReadOptions, Shelf, Source } from './source';
 /**
  * Reads what the user named: a path, a name or an id. After it may come `@v3`, `@prev` (the last
  * version that differs) or `@git:REVISION`. With none, a linked item is its file as it is now.
+ * What has been read already is passed through.
  */
 export async function resolveSource<Body>(
   library: Library,
   shelf: Shelf<Body>,
-  reference: string,
+  reference: string | Source<Body>,
   options?: ReadOptions,
 ): Promise<Source<Body>> {
+  if (typeof reference !== 'string') return reference;
   if (await statOf(reference)) return readKnownPath(library, shelf, reference, options);
   const [, name = reference, selector] = /^(.+?)@(v\d+|prev|git:.+)$/.exec(reference) ?? [];
   if (selector?.startsWith('git:')) {
@@ -48,14 +50,15 @@ export async function readKnownPath<Body>(
   path: string,
   options: ReadOptions = {},
 ): Promise<Source<Body>> {
-  if (shelf.kind.name === 'skill') return shelf.readPath(path, options);
   const { items } = await listAssets(library.workspace, shelf.kind);
   const metaOf = (file: string): AssetMeta | undefined =>
     items.find(({ meta }) => meta.source_path === sourcePathOf(library, resolve(file)))?.meta;
   const source = await shelf.readPath(path, {
+    ...options,
     inputColumn: options.inputColumn ?? metaOf(path)?.input_column,
   });
   const meta = 'file' in source.origin ? metaOf(source.origin.file) : undefined;
+  if (shelf.kind.name === 'skill') return { ...source, notNeeded: meta?.not_needed };
   if (meta && meta.source_version !== meta.version) {
     source.warnings.push(
       t`the library's "${meta.name}" has edits that this file lacks, and keeps them; go by that name to use them`,
@@ -85,7 +88,8 @@ export async function currentSource<Body>(
     inputColumn: asset?.meta.input_column,
     lenient,
   });
-  return asset?.meta.edited_fields?.includes('name') ? { ...source, name } : source;
+  const isRenamed = asset?.meta.edited_fields?.includes('name');
+  return { ...source, ...(isRenamed && { name }), notNeeded: asset?.meta.not_needed };
 }
 
 export async function storedSource<Body>(
@@ -93,9 +97,9 @@ export async function storedSource<Body>(
   asset: Asset,
   version: string,
 ): Promise<Source<Body>> {
-  const { name, description, type } = asset.meta;
+  const { name, description, type, not_needed: notNeeded } = asset.meta;
   const body = await kind.read(await versionDir(asset, version));
-  return { name, description, type, body, warnings: [], origin: { asset, version } };
+  return { name, description, type, body, notNeeded, warnings: [], origin: { asset, version } };
 }
 
 /** The newest stored version that differs from the item as it is now. */

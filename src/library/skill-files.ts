@@ -12,7 +12,10 @@ const MAX_FOLDER_MB = 20;
 const MAX_FILES = 5000;
 const MAX_LINKS = 1000;
 /** Test cases are no part of a skill, and would give the answers away. */
-const CASES = /^(evals\/|(evals|cases)\.json$)/;
+const CASES =
+  /^(evals\/|evaluations\/.*\.json$|(evals|cases)\.json$|(.*\/)?trigger[-_](evals?|tests)\.(json|ya?ml)$)/;
+/** The head of a suite, whose tasks and fixtures lie beside it. */
+const SUITE = /(^|[/.])eval\.ya?ml$/;
 /** A skill that names these means the ones in its user's project, not any that lie beside it. */
 const PROJECT_FILES = /^(CLAUDE|AGENTS|README|CHANGELOG|MEMORY)\.md$/i;
 const PROSE = /\.(md|txt)$/i;
@@ -25,7 +28,15 @@ export async function folderFiles(tree: FileTree, where: string): Promise<SkillB
   const marks = all.filter(
     (path) => path.includes('/') && /\/(skill\.md|workspace\.json)$/i.test(path),
   );
-  const foreign = marks.map((mark) => `${posix.dirname(mark)}/`);
+  const suites = all.filter((path) => SUITE.test(path));
+  const foreign = [
+    ...marks.map((mark) => `${posix.dirname(mark)}/`),
+    ...suites,
+    ...suites.flatMap((suite) => {
+      const top = /^(tests?|eval\w*)\//.exec(suite)?.[0];
+      return top ?? (suite.includes('/') ? [] : ['tasks/', 'fixtures/']);
+    }),
+  ];
   const paths = all.filter(
     (path) =>
       !isSkillFile(path) && !CASES.test(path) && !foreign.some((dir) => path.startsWith(dir)),

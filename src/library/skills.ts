@@ -2,7 +2,6 @@ import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { listOf, oneLine } from '../base/text';
-import { type Finding, lintSkill } from '../formats/lint-skill';
 import { linkedPaths } from '../formats/references';
 import { fieldText, parseSkill, type SkillText } from '../formats/skill';
 import { diskTree, type FileTree } from '../system/file-tree';
@@ -45,8 +44,10 @@ function readSkillText(text: string, name?: string): Source<SkillBody> {
   const bytes = Buffer.from(text);
   if (bytes.length > MB) throw tooLarge(t`The text`, MB);
   const { value, warnings } = parseBytes(t`The text`, 'skill', bytes, parseSkill);
-  const opening = oneLine(value.body.trimStart().split('\n', 1).join('').replace(/^#+/, ''), 40);
-  const identity = identify(`${name ?? opening}.md`.replace(/[/\\]/g, ' '), value);
+  const identity = identify(
+    `${name ?? openingOf(value.body, 40)}.md`.replace(/[/\\]/g, ' '),
+    value,
+  );
   return {
     ...identity,
     ...(name && { name }),
@@ -56,17 +57,14 @@ function readSkillText(text: string, name?: string): Source<SkillBody> {
   };
 }
 
+function openingOf(body: string, most: number): string {
+  return oneLine(body.trimStart().split('\n', 1).join('').replace(/^#+/, ''), most);
+}
+
 /** A skill's name and description, without reading its other files. */
 export async function peekSkill(file: string): Promise<Identity & { content: string }> {
   const { text, value } = parseBytes(file, 'skill', await readUserFile(file, MB), parseSkill);
   return { ...identify(file, value), content: text };
-}
-
-export function lintSkillText(file: string, content: string): Promise<Finding[]> {
-  return lintSkill(
-    content,
-    async (path) => (await statOf(join(dirname(file), path)).catch(() => undefined)) !== undefined,
-  );
 }
 
 export async function skillFileOf(path: string): Promise<string> {
@@ -103,16 +101,18 @@ async function assemble(
   return { ...identify(file, value), body: { content, files }, warnings };
 }
 
-function identify(file: string, { fields }: SkillText): Identity {
+function identify(file: string, { fields, body }: SkillText): Identity {
   const hasFolder = isSkillFile(basename(file));
   const inAgents = /[/\\]agents[/\\]([^/\\]+[/\\])?[^/\\]+$/.test(resolve(file));
+  // Claude Code describes a command by its first line, when its front matter does not.
+  const isCommand = /[/\\]\.claude[/\\]commands[/\\]/.test(resolve(file));
   return {
     name: oneLine(
       fieldText(fields, 'name') ??
         (hasFolder ? basename(dirname(resolve(file))) : parse(file).name),
       100,
     ),
-    description: fieldText(fields, 'description') ?? '',
+    description: fieldText(fields, 'description') ?? (isCommand ? openingOf(body, 200) : ''),
     type: !hasFolder && (inAgents || 'tools' in fields) ? 'agent' : 'skill',
   };
 }

@@ -1,6 +1,7 @@
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { decodeText } from '../formats/decode';
+import type { NeedKind } from '../formats/needs/need';
 import type { Parsed, Problem } from '../formats/parsed';
 import { readUserFile } from '../system/files';
 import type { AssetKind } from '../workspace/asset-kinds';
@@ -20,6 +21,8 @@ export interface Source<Body> {
     | { pasted: true };
   /** It is being imported, so an item with the same content will do. */
   isCopy?: boolean;
+  /** What a skill's wording suggests that it needs, and its author says that it does not. */
+  notNeeded?: NeedKind[] | undefined;
 }
 
 export interface ReadOptions {

@@ -1,11 +1,14 @@
 import { isAssayError, INPUT_ERROR_CODES } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
-import { plural } from '../base/text';
+import { oneLine, plural } from '../base/text';
+import { round } from '../base/values';
 import { modeOf, type ModeRequest } from '../compare/agent/terms';
 import { batchOf, type Batch, type BatchPart } from '../compare/batch';
+import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
 import { Ledger } from '../compare/ledger';
-import { planComparison, planResume, type CompareRequest, type Plan } from '../compare/plan';
+import { planComparison, planResume, type SourcedRequest, type Plan } from '../compare/plan';
+import { quotedSkills } from '../compare/quote';
 import { Pairings } from '../compare/usual-baselines';
 import { BASELINES } from '../library/baselines';
 import type { Entry } from '../library/catalogue';
@@ -16,7 +19,7 @@ import type { Source } from '../library/source';
 import type { Errand } from '../runner/errand';
 import type { Lab } from '../runner/lab';
 import { statOf } from '../system/files';
-import type { BaselineBody } from '../workspace/asset-kinds';
+import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { checkDraftPath } from '../workspace/drafts';
 import { measuredIn } from './standings';
 import { unfinishedFor, type Survey } from './survey';
@@ -31,6 +34,7 @@ export interface CheckRequest extends ModeRequest {
   /** Also checks those that are fresh, and takes nothing from the cache. */
   fresh?: boolean | undefined;
   skipExec?: boolean | undefined;
+  onProgress?: (message: string) => void;
 }
 
 export interface CheckPlan {
@@ -39,9 +43,6 @@ export interface CheckPlan {
   /** Why each skill that cannot be checked is left out. */
   problems: string[];
 }
-
-/** What is checked unless the user chooses: a plugin may bring dozens of skills that are not theirs to mend. */
-export const isOwnSkill = ({ archived, place }: Entry): boolean => !archived && place !== 'plugin';
 
 const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
   mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
@@ -61,9 +62,12 @@ export async function planCheck(
   const due = request.skills.filter(isDue);
   const checking = { lab, survey, request, signal, pairings: await Pairings.of(survey.library) };
   const [parts, problems] = [[] as BatchPart[], [] as string[]];
-  for (const skill of due) {
+  for (const [index, skill] of due.entries()) {
+    signal.throwIfAborted();
+    request.onProgress?.(t`${index + 1} of ${plural(due.length, 'skill')}`);
     try {
-      parts.push(await partFor(checking, skill));
+      const source = await currentSource(SKILLS, skill);
+      parts.push(inTable(await partFor(checking, skill, source), skill, source));
     } catch (error) {
       if (!isAssayError(error) || !INPUT_ERROR_CODES.some((code) => code === error.code))
         throw error;
@@ -82,6 +86,10 @@ export async function planCheck(
       t`For ${plural(written, 'skill')} with no cases, ${request.cases} each are generated and used unreviewed. They are kept as baselines, for you to edit.`,
     agents > 0 && t`${plural(agents, 'skill')} will run in agent mode, which costs far more.`,
     fresh > 0 && t`${plural(fresh, 'skill')} with a fresh standing will be skipped.`,
+    count(({ quote }) =>
+      quote.skills?.some(({ needs }) => needs.some(({ source }) => source === 'text')),
+    ) > 0 &&
+      t`Where a skill "seems to need" something, that is a guess from its wording. It runs all the same, and you can overrule the guess.`,
   ].filter((note) => note !== false);
   const scope = t`${plural(parts.length, 'skill')}, each with a no-skill control on its own cases`;
   return {
@@ -98,10 +106,20 @@ interface Checking {
   pairings: Pairings;
 }
 
+/** A skill's needs are shown in its row, and not once more among the notes. */
+function inTable(part: BatchPart, { id }: Entry, source: Source<SkillBody>): BatchPart {
+  const { quote } = part;
+  const told = guessNotes(source.name, guessedNeeds(source)).map((note) => oneLine(note, 600));
+  const notes = quote.notes.filter((note) => !told.includes(note));
+  const cost_usd = round(quote.estimate.costUsd, 4);
+  const skills = quote.skills?.map((row) => ({ ...row, id, cost_usd }));
+  return { ...part, quote: { ...quote, notes, skills } };
+}
+
 function compare(
   { lab, survey, request, signal }: Checking,
-  skill: Entry,
-  more: Partial<CompareRequest>,
+  skill: Source<SkillBody>,
+  more: Partial<SourcedRequest>,
 ): Promise<Plan> {
   const { mode = 'auto', maxTurns, maxCost, fresh, skipExec } = request;
   const terms = {
@@ -117,40 +135,60 @@ function compare(
   return planComparison(
     lab,
     survey.library,
-    { ...terms, name: t`Check: ${skill.name}`, skills: [skill.id], baselines: [], ...more },
+    { ...terms, name: t`Check: ${skill.name}`, skills: [skill], baselines: [], ...more },
     signal,
   );
 }
 
-async function partFor(checking: Checking, skill: Entry): Promise<BatchPart> {
-  const { lab, survey, request, signal, pairings } = checking;
-  const begun = await unfinishedFor(survey, skill);
+async function partFor(
+  checking: Checking,
+  skill: Entry,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
+  const { survey, request, pairings } = checking;
+  const begun = await unfinishedFor(survey, pairings.projects, skill);
   if (begun && isInMode(begun, request) && (!request.skipExec || begun.config.skip_exec))
-    return planResume(lab, await Ledger.load(begun), signal);
+    return resumed(checking, begun, source);
   const standing = measuredIn(survey, skill.id).showing?.baselineHashes;
   const kept = pairings.baselines.flatMap(({ id }) => (standing?.has(id) ? id : []));
-  const baselines = kept.length > 0 ? kept : await pairings.usual(skill);
-  return baselines.length > 0
-    ? compare(checking, skill, { baselines })
-    : withNewCases(checking, skill);
+  const usual = await pairings.usual(skill, kept.length > 0 ? kept : undefined);
+  if (usual.length === 0) return withNewCases(checking, skill, source);
+  const baselines = await Promise.all(usual.map((reference) => pairings.read(reference)));
+  return compare(checking, source, { baselines });
 }
 
-async function withNewCases(checking: Checking, skill: Entry): Promise<BatchPart> {
+async function resumed(
+  { lab, signal }: Checking,
+  project: Project,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
+  const ledger = await Ledger.load(project);
+  const plan = await planResume(lab, ledger, signal);
+  const skills = [{ source, variant: { label: source.name } }];
+  const blueprint = { skills, trials: ledger.design.trials, settings: project.config };
+  return { ...plan, quote: { ...plan.quote, skills: quotedSkills(blueprint, plan.quote) } };
+}
+
+async function withNewCases(
+  checking: Checking,
+  skill: Entry,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
   const {
     lab,
     survey: { library },
     request,
     signal,
   } = checking;
-  const mode = modeOf({ mode: request.mode ?? 'auto' }, [await currentSource(SKILLS, skill)], []);
+  const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
   const draftPath = checkDraftPath(library.workspace, skill.id);
-  const order = { skill: skill.id, count: request.cases, mode, draftPath };
+  const order = { skill: source, count: request.cases, mode, draftPath };
   const writing = (await statOf(draftPath))
     ? undefined
     : await planGeneration(lab, library, order, signal);
-  const { quote, commands } = await compare(checking, skill, {
+  const { quote, commands } = await compare(checking, source, {
     mode,
-    standIn: standIn(request.cases),
+    baselines: [standIn(request.cases)],
   });
   return {
     quote: writing ? withWriting(quote, writing) : quote,
@@ -161,7 +199,7 @@ async function withNewCases(checking: Checking, skill: Entry): Promise<BatchPart
           await planGeneration({ ...lab, budgetUsd }, library, order, controls.signal)
         ).run(controls);
       const baselines = [(await acceptDraft(library, draftPath)).meta.id];
-      const plan = await compare({ ...checking, signal: controls.signal }, skill, {
+      const plan = await compare({ ...checking, signal: controls.signal }, source, {
         mode,
         baselines,
       });

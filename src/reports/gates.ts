@@ -3,6 +3,7 @@ import { t } from '../base/l10n';
 import { mean } from '../base/values';
 import { riskOf } from '../compare/course';
 import { CONTROL, fingerprintOf, type Variant } from '../compare/design';
+import { firstUntestable } from '../compare/fairness/untestable';
 import type { Ledger } from '../compare/ledger';
 import { gapInWords, shown } from '../compare/ranking';
 import { ScoreTable } from '../compare/score-table';
@@ -47,6 +48,13 @@ export function gatesOf(ledger: Ledger, request: GateRequest): Gate[] {
     );
 
   const table = new ScoreTable(ledger);
+  const untestable = firstUntestable(table.running());
+  if (untestable)
+    throw new AssayError(
+      'RESULTS_UNSCORED',
+      t`The gate cannot be decided. ${untestable.sentence}`,
+      t`Give it cases that this test can run.`,
+    );
   const { failUnder, failOnRegression } = request;
   const held = failOnRegression ? others : [first, ...others];
   return [

@@ -17,7 +17,7 @@ interface Career {
 
 /** The boards with the newest results come first. A filter hides rows, and changes no rank. */
 export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
-  return groupBy(survey.showings, ({ board }) => board).flatMap((showings) => {
+  return boardsIn(survey).flatMap((showings) => {
     const careers = careersIn(showings);
     const [leader] = careers;
     if (!leader) return [];
@@ -33,10 +33,18 @@ export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
 
 /** The showings behind the stale rows. */
 export function staleShowings(survey: Survey, filter: BoardFilter = {}): Dated[] {
-  return groupBy(survey.showings, ({ board }) => board)
+  return boardsIn(survey)
     .flatMap(careersIn)
     .map(({ latest }) => latest)
     .filter((showing) => fits(survey, showing, { ...filter, freshness: 'stale' }));
+}
+
+/** A score that the test held back is no rank. */
+function boardsIn({ showings }: Survey): Dated[][] {
+  return groupBy(
+    showings.filter(({ untestable }) => !untestable),
+    ({ board }) => board,
+  );
 }
 
 /** A git revision comes before the versions of the library. */

@@ -1,6 +1,7 @@
 // Types only. They are public formats: `assay --json` prints them, and the pages draw them.
 import type { CaseDetail, Gap, Report } from '../compare/report';
 import type { Mode } from '../formats/mode';
+import type { Need } from '../formats/needs/need';
 import type { Proof } from '../improve/report';
 
 /** What has changed since a score was measured. */
@@ -12,12 +13,14 @@ export interface ProjectLink {
   created_at: string;
 }
 
-export type Finding = 'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untested';
+export type Finding = 'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untestable' | 'untested';
 
 /** Whether one skill is worth keeping. */
 export interface SkillStanding {
   id: string;
   name: string;
+  /** Its plugin, or the folder that holds it. */
+  group: string | null;
   finding: Finding;
   lift: Gap | null;
   /** For generated cases: the lift on their outcomes, without the skill's own conventions. */
@@ -30,8 +33,11 @@ export interface SkillStanding {
   stale: Staleness[];
   /** What the linter found, or why it cannot be read. */
   lint: { severity: 'error' | 'warning'; message: string }[];
+  needs: Need[];
+  /** All that the report of its project warns of. */
+  warnings: string[];
   next_step: {
-    action: 'check' | 'mend' | 'measure' | 'extend' | 'iterate' | 'archive' | 'triggers';
+    action: 'check' | 'mend' | 'read' | 'measure' | 'extend' | 'iterate' | 'archive' | 'triggers';
     sentence: string;
   };
   project: ProjectLink | null;

@@ -2,10 +2,14 @@ import { hashOf } from '../base/hash';
 import { estimateTokens } from '../base/text';
 import { riskOf } from '../compare/course';
 import { CONTROL, type Trial, type Variant } from '../compare/design';
+import { joinNeeds, needsOfCases } from '../compare/fairness/needs';
+import { blocksOf, untestableIn } from '../compare/fairness/untestable';
+import { healthInWords } from '../compare/health';
 import { Ledger } from '../compare/ledger';
-import { rank } from '../compare/ranking';
-import type { RankedVariant } from '../compare/report';
+import type { RankedVariant, Untestable } from '../compare/report';
 import { ScoreTable } from '../compare/score-table';
+import { summarise } from '../compare/summary';
+import type { Need } from '../formats/needs/need';
 import { isReadOnly, listProjects, type Project } from '../workspace/project';
 import { reviewsOf } from '../workspace/records';
 import type { Workspace } from '../workspace/workspace';
@@ -27,6 +31,12 @@ export interface Showing {
   skillHash: string;
   /** By id. */
   baselineHashes: Map<string, string>;
+  /** What its cases and its answers showed it to need. */
+  needs: Need[];
+  /** Set when its scores say nothing fair of it. */
+  untestable: Untestable | undefined;
+  /** All that the project's own report warns of. */
+  warnings: string[];
 }
 
 /** A finished project changes only with its `config.json` or its reviews. */
@@ -89,21 +99,29 @@ async function showingsOf(project: Project): Promise<Showing[]> {
     config.baselines.map(({ ref_id }, index) => [ref_id, hashes.baselines[index] ?? '']),
   );
 
-  return rank(table).flatMap((ranked) => {
+  const report = summarise(table.ledger);
+  const warnings = [...report.problems, ...report.health.map(healthInWords)];
+  const ofCases = needsOfCases(table.trials, report.left_out, report.project.mode);
+
+  return report.ranking.flatMap((ranked) => {
     const index = table.ledger.design.variants.findIndex(({ key }) => key === ranked.variant);
     const variant = table.ledger.design.variants[index];
-    if (!variant || variant.model || ranked.control || ranked.dropped || ranked.avg_score === null)
-      return [];
+    if (!variant || variant.model || ranked.control || ranked.dropped) return [];
+    const untestable = untestableIn(table, variant);
+    if (ranked.avg_score === null && !untestable) return [];
     return {
       project,
       board,
       ranked,
       scores: scoresOf(variant),
-      control: table.started.includes(CONTROL) ? scoresOf(CONTROL) : undefined,
+      control: table.variants.includes(CONTROL) ? scoresOf(CONTROL) : undefined,
       risk: riskOf(config, variant.key),
       tokens: estimateTokens(variant.prompt),
       skillHash: hashes.skills[index] ?? '',
       baselineHashes,
+      needs: joinNeeds(ofCases, blocksOf(table, variant).needs),
+      untestable,
+      warnings,
     };
   });
 }

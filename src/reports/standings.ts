@@ -4,10 +4,13 @@ import { t } from '../base/l10n';
 import { estimateTokens, listOf, plural } from '../base/text';
 import { modeOf } from '../compare/agent/terms';
 import { systemPromptOf } from '../compare/answer-prompt';
+import { guessedNeeds, joinNeeds } from '../compare/fairness/needs';
 import { shown } from '../compare/ranking';
-import type { Entry } from '../library/catalogue';
+import { wantsInWords } from '../formats/needs/need';
+import { type Entry, isOwnSkill } from '../library/catalogue';
 import { currentSource } from '../library/resolve';
-import { lintSkillText, SKILLS } from '../library/skills';
+import { lintSkillText } from '../library/lint';
+import { SKILLS } from '../library/skills';
 import { estimateGap } from '../stats/interval';
 import { isReadOnly } from '../workspace/project';
 import { READ_AT_ONCE } from '../workspace/storage';
@@ -15,13 +18,14 @@ import { linkTo } from './project-diff';
 import type { Finding, SkillStanding, Staleness } from './report';
 import type { Dated, Survey } from './survey';
 
-const ORDER: Finding[] = ['helps', 'unclear', 'no_gain', 'hurts', 'untested'];
+const ORDER: Finding[] = ['helps', 'unclear', 'no_gain', 'hurts', 'untestable', 'untested'];
 
 export const FINDING_WORDS: Record<Finding, string> = {
   helps: t`helps`,
   unclear: t`unclear`,
   no_gain: t`no gain`,
   hurts: t`hurts`,
+  untestable: t`untestable`,
   untested: t`untested`,
 };
 
@@ -32,6 +36,9 @@ const CHANGED: Record<Staleness, string> = {
 };
 
 export type Measured = Pick<SkillStanding, 'finding' | 'lift' | 'stale'> & { showing?: Dated };
+
+const casesOf = ({ scores, project }: Dated): number =>
+  scores.length + (project.config.left_out?.length ?? 0);
 
 /** A skill's real test against the control: of the fresh ones, or else of those of its last text, the newest with the most cases. */
 export function measuredIn({ showings }: Survey, skillId: string): Measured {
@@ -46,8 +53,10 @@ export function measuredIn({ showings }: Survey, skillId: string): Measured {
   const fresh = own.filter(({ stale }) => stale.length === 0);
   const [showing] = (
     fresh.length > 0 ? fresh : own.filter(({ skillHash }) => skillHash === own[0]?.skillHash)
-  ).sort((a, b) => b.scores.length - a.scores.length);
+  ).sort((a, b) => casesOf(b) - casesOf(a) || Number(!!a.untestable) - Number(!!b.untestable));
   if (!showing?.control) return { finding: 'untested', lift: null, stale: [] };
+  if (showing.untestable)
+    return { finding: 'untestable', lift: null, stale: showing.stale, showing };
 
   const lift = estimateGap(showing.scores, showing.control, showing.risk);
   const [[low, high], { margin }] = [lift.interval, showing.project.config];
@@ -63,27 +72,35 @@ export function measuredIn({ showings }: Survey, skillId: string): Measured {
   return { finding, lift: shown(lift), stale: showing.stale, showing };
 }
 
-/** Those that help first, the untested last. */
-export async function standingsOf(
+/** Those that help first, the untested last. Only the first `most` are read from disk. */
+export function standingsOf(
   survey: Survey,
-  entries: readonly Entry[] = survey.skills.filter(({ archived }) => !archived),
+  entries: readonly Entry[],
+  most = Infinity,
 ): Promise<SkillStanding[]> {
-  const rows = await pMap(entries, (entry) => standingOf(survey, entry), READ_AT_ONCE);
-  return rows.sort(
-    (a, b) =>
-      ORDER.indexOf(a.finding) - ORDER.indexOf(b.finding) ||
-      (b.lift?.mean ?? 0) - (a.lift?.mean ?? 0),
-  );
+  const sorted = entries
+    .map((entry) => ({ entry, ...measuredIn(survey, entry.id) }))
+    .sort(
+      (a, b) =>
+        ORDER.indexOf(a.finding) - ORDER.indexOf(b.finding) ||
+        (b.lift?.mean ?? 0) - (a.lift?.mean ?? 0) ||
+        Number(isOwnSkill(b.entry)) - Number(isOwnSkill(a.entry)),
+    );
+  return pMap(sorted.slice(0, most), standingOf, READ_AT_ONCE);
 }
 
-async function standingOf(survey: Survey, entry: Entry): Promise<SkillStanding> {
-  const { showing, ...measured } = measuredIn(survey, entry.id);
-  const { tokens, mode, lint } = await examine(entry);
+async function standingOf({
+  entry,
+  showing,
+  ...measured
+}: Measured & { entry: Entry }): Promise<SkillStanding> {
+  const { tokens, mode, lint, needs } = await examine(entry);
   const config = showing?.project.config;
   const { outcome, convention } = showing?.ranked.criteria ?? {};
   const row = {
     id: entry.id,
     name: entry.name,
+    group: entry.group ?? null,
     ...measured,
     outcome_lift: (convention && outcome?.lift) ?? null,
     cases: showing?.scores.length ?? 0,
@@ -91,12 +108,16 @@ async function standingOf(survey: Survey, entry: Entry): Promise<SkillStanding> 
     mode: config ? (config.agent ? 'agent' : 'prompt') : mode,
     model: config?.cli_config.model ?? null,
     lint,
+    needs: joinNeeds(showing?.needs ?? [], needs),
+    warnings: showing?.warnings ?? [],
     project: showing ? linkTo(showing.project) : null,
   };
-  return { ...row, next_step: nextStepOf(row, showing?.ranked.agent) };
+  return { ...row, next_step: nextStepOf(row, showing) };
 }
 
-async function examine(entry: Entry): Promise<Pick<SkillStanding, 'tokens' | 'mode' | 'lint'>> {
+async function examine(
+  entry: Entry,
+): Promise<Pick<SkillStanding, 'tokens' | 'mode' | 'lint' | 'needs'>> {
   try {
     const source = await currentSource(SKILLS, entry);
     const findings = entry.file ? await lintSkillText(entry.file, source.body.content) : [];
@@ -104,19 +125,21 @@ async function examine(entry: Entry): Promise<Pick<SkillStanding, 'tokens' | 'mo
       tokens: estimateTokens(systemPromptOf(source.body).text),
       mode: modeOf({ mode: 'auto' }, [source], []),
       lint: findings.map(({ severity, message }) => ({ severity, message })),
+      needs: guessedNeeds(source),
     };
   } catch (error) {
     return {
       tokens: 0,
       mode: 'prompt',
       lint: [{ severity: 'error', message: toAssayError(error).message }],
+      needs: [],
     };
   }
 }
 
 function nextStepOf(
-  { finding, stale, lint, tokens, outcome_lift }: Omit<SkillStanding, 'next_step'>,
-  agent: Dated['ranked']['agent'] | undefined,
+  { finding, stale, lint, tokens, outcome_lift, needs }: Omit<SkillStanding, 'next_step'>,
+  showing: Dated | undefined,
 ): SkillStanding['next_step'] {
   const fault = lint.find(({ severity }) => severity === 'error');
   if (fault) return { action: 'mend', sentence: t`Mend it. ${fault.message}` };
@@ -125,13 +148,29 @@ function nextStepOf(
       action: 'check',
       sentence: t`Check it again: ${listOf(stale.map((what) => CHANGED[what]))} changed.`,
     };
-  const { runs = 0, skill_loaded = null } = agent ?? {};
-  if (finding !== 'helps' && skill_loaded !== null && skill_loaded < runs / 2)
+  const { runs = 0, skill_loaded = null } = showing?.ranked.agent ?? {};
+  if (
+    finding !== 'helps' &&
+    finding !== 'untestable' &&
+    skill_loaded !== null &&
+    skill_loaded < runs / 2
+  )
     return {
       action: 'triggers',
       sentence: t`Mend its description, or the cases: Claude loaded it in only ${skill_loaded} of ${runs} runs.`,
     };
+  const guessed = needs.filter(({ source }) => source === 'text');
+  if ((finding === 'hurts' || finding === 'no_gain') && guessed.length > 0)
+    return {
+      action: 'read',
+      sentence: t`Read its answers before you decide: it seems to need ${wantsInWords(guessed)}, which this test does not provide.`,
+    };
   switch (finding) {
+    case 'untestable':
+      return {
+        action: 'read',
+        sentence: t`Keep it for now: it needs ${wantsInWords(showing?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
+      };
     case 'untested':
       return { action: 'check', sentence: t`Check it against no skill.` };
     case 'helps':

@@ -8,7 +8,7 @@ import { SKILLS } from '../library/skills';
 import type { Shelf } from '../library/source';
 import type { Lab } from '../runner/lab';
 import { contentHash } from '../workspace/assets';
-import { isReadOnly, isResumable, listProjects, type Project } from '../workspace/project';
+import { isReadOnly, isResumable, type Project } from '../workspace/project';
 import { frozenHashes } from './environment';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
@@ -95,11 +95,12 @@ export async function survey(
 
 /** A test of this skill alone against the control that was cut short, while it, its cases and its models are as they were. */
 export async function unfinishedFor(
-  { library, skills, baselines, isOnTodaysModels }: Survey,
+  { skills, baselines, isOnTodaysModels }: Survey,
+  projects: readonly Project[],
   { id }: Entry,
 ): Promise<Project | undefined> {
   const [skillIs, baselineIs] = [hashChecker(SKILLS, skills), hashChecker(BASELINES, baselines)];
-  for (const project of (await listProjects(library.workspace)).items.filter(isWholeComparison)) {
+  for (const project of projects.filter(isWholeComparison)) {
     const { config } = project;
     const isOwn =
       config.control &&

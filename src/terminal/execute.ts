@@ -7,7 +7,7 @@ import { resetOf } from '../runner/quota';
 import { ENOUGH_CASES, FEW_CASES } from '../compare/notes';
 import type { Plan } from '../compare/plan';
 import { isPaid, type Quote } from '../compare/quote';
-import { quoteJson, quoteRows } from '../compare/quote-text';
+import { checkedSkills, quoteJson, quoteRows } from '../compare/quote-text';
 import { acrossResets } from '../compare/across-resets';
 import type { Ledger } from '../compare/ledger';
 import type { Performer } from '../compare/open-runner';
@@ -19,6 +19,7 @@ import { allowCommands, type ExecOptions, wantsCommands } from './allow-exec';
 import { confirm } from './consent';
 import type { CommonOptions, RunOptions } from './options';
 import { type Reply, say } from './output';
+import { quotedSkillsText } from './overview-text';
 import { Session } from './session';
 import { replyWith } from './project-reply';
 
@@ -101,6 +102,7 @@ export const labelled = (label: string, value: string): string =>
 function quoteLines(quote: Quote): string[] {
   return [
     ...quoteRows(quote).map((row) => labelled(...row)),
+    ...quotedSkillsText(checkedSkills(quote)),
     ...quote.notes.map((note) => labelled('Note', note)),
   ];
 }

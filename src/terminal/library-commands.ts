@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { estimateTokens, oneLine, plural, printable } from '../base/text';
+import type { NeedKind } from '../formats/needs/need';
 import { appliedRubric, appliedToStored } from '../library/applied-rubric';
 import { BASELINES, faultyChecks } from '../library/baselines';
 import { catalogue, type Entry, findEntry, type KindName, matches } from '../library/catalogue';
@@ -11,6 +12,7 @@ import {
   deletionWarning,
   type Details,
   editDetails,
+  overruleNeeds,
   setArchived,
 } from '../library/manage';
 import { resolveSource } from '../library/resolve';
@@ -223,7 +225,9 @@ export class LibraryCommands {
     return this.changed(await apply());
   }
 
-  async edit(reference: string, details: Details): Promise<Reply> {
+  async edit(reference: string, details: Details & { notNeeded?: NeedKind[] }): Promise<Reply> {
+    if (details.notNeeded)
+      await overruleNeeds(this.library, await this.find(reference), details.notNeeded);
     return this.changed(
       await editDetails(this.library, this.shelf, await this.find(reference), details),
     );

@@ -4,6 +4,7 @@ import { CATEGORIES } from '../formats/case';
 import { EXPORT_FORMATS } from '../formats/export';
 import { AUTOMATIC } from '../formats/import/rubric';
 import { MODES } from '../formats/mode';
+import { NEED_KINDS } from '../formats/needs/need';
 import { rubricWeight } from '../formats/rubric';
 import { SKILL_FORMATS } from '../improve/export-skill';
 import type { KindName } from '../library/catalogue';
@@ -116,6 +117,14 @@ function addShared(group: Command, act: Acting): void {
     (command, key) => command.option(`--${key} <text>`),
     add(`edit ${one}`, 'change its details'),
   );
+  if (group.name() === 'skill')
+    edit.option(
+      '--not-needed <kinds>',
+      `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
+      checked(z.array(z.enum(NEED_KINDS)), (text) =>
+        text === 'none' ? [] : text.split(/\s*,\s*/),
+      ),
+    );
   edit.action(act((library, name: string) => library.edit(name, edit.opts())));
   add(`archive ${one}`, 'hide it from lists').action(
     act((library, name: string) => library.archive(name, true)),

@@ -1,7 +1,7 @@
 import { createTwoFilesPatch } from 'diff';
 import { oneLine } from '../base/text';
 import type { TestCase } from '../formats/case';
-import type { Entry } from '../library/catalogue';
+import { byGroup, type Entry } from '../library/catalogue';
 import { asText, type Change } from '../library/restore';
 import { table } from './table';
 
@@ -33,6 +33,8 @@ export function entryJson(entry: Entry): object {
     purpose,
     provider,
     place,
+    group: entry.group ?? null,
+    set_aside: entry.setAside ?? null,
     archived,
     tags,
     pending_tags: pendingTags,
@@ -50,11 +52,17 @@ export function entryTable(entries: readonly Entry[]): string {
         cell: ({ asset, changed }) => (asset?.meta.version ?? '-') + (changed ? ', changed' : ''),
       },
       { title: 'Type', cell: ({ type }) => type },
-      { title: 'Place', cell: ({ place, archived }) => (archived ? 'archived' : place) },
+      {
+        title: 'Place',
+        cell: ({ place, archived, setAside }) => (archived ? 'archived' : (setAside ?? place)),
+      },
+      ...(entries.some(({ group }) => group)
+        ? [{ title: 'In', cell: ({ group = '' }: Entry) => group }]
+        : []),
       { title: 'Purpose', cell: ({ purpose }) => purpose },
       { title: 'Tags', cell: tagsText },
     ],
-    entries,
+    entries.toSorted(byGroup),
   );
 }
 

@@ -1,7 +1,8 @@
 import { AssayError } from '../base/errors';
 import { estimateTokens, oneLine, plural } from '../base/text';
 import { catalogue } from '../library/catalogue';
-import { lintSkillText, peekSkill, skillFileOf } from '../library/skills';
+import { lintSkillText } from '../library/lint';
+import { peekSkill, skillFileOf } from '../library/skills';
 import { statOf } from '../system/files';
 import type { LibraryCommands } from './library-commands';
 import type { Reply } from './output';

@@ -1,23 +1,25 @@
+import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { z } from '../base/zod';
 import { AssayError, toAssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { unique } from '../base/values';
 import type { ModeRequest } from '../compare/agent/terms';
-import { findEntry, type Entry } from '../library/catalogue';
+import { catalogue, findEntry, isOwnSkill, type Entry } from '../library/catalogue';
 import { caseCount } from '../library/generate';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { shelve } from '../library/shelve';
+import { isSkillFile } from '../library/skill-files';
 import { SKILLS } from '../library/skills';
-import { CHECK_CASES, isOwnSkill, planCheck } from '../reports/check';
+import { CHECK_CASES, planCheck } from '../reports/check';
 import { leaderboard } from '../reports/leaderboard';
 import type { BoardFilter } from '../reports/report';
 import { planStaleReruns } from '../reports/rerun-stale';
 import { standingsOf } from '../reports/standings';
 import { survey, type Informants, type Survey } from '../reports/survey';
 import { withConnection, type Lab } from '../runner/lab';
-import { statOf } from '../system/files';
+import { isInside, namesIn, statOf } from '../system/files';
 import { executeBatch } from './execute-batch';
 import {
   checked,
@@ -44,7 +46,7 @@ export function addOverviewCommands(assay: Command, answer: Answer): void {
   const checking = assay
     .command('check')
     .description('run each skill against no skill, and say which are worth keeping')
-    .argument('[skill...]', "paths or names (default: all but plugins' skills)")
+    .argument('[skill...]', 'skills, or folders of them (default: all of your own)')
     .option('--list', 'only show how they stand')
     .option(
       '--cases <n>',
@@ -104,10 +106,22 @@ async function entryFor(library: Library, reference: string): Promise<Entry> {
   });
 }
 
+/** A folder that is no skill itself stands for all the user's own skills below it. */
+async function idsFor(library: Library, reference: string): Promise<string[]> {
+  const isFolder = (await statOf(reference))?.isDirectory();
+  if (isFolder && !(await namesIn(reference)).some(isSkillFile)) {
+    const { entries } = await catalogue(library, 'skill');
+    const below = entries.filter(({ file }) => file && isInside(resolve(reference), file));
+    const own = below.filter(isOwnSkill);
+    if (below.length > 0) return (own.length > 0 ? own : below).map(({ id }) => id);
+  }
+  return [(await entryFor(library, reference)).id];
+}
+
 async function check(references: string[], options: CheckOptions): Promise<Reply> {
   const [library, lab] = [await openLibrary(options), labOf(options)];
   const named: string[] = [];
-  for (const reference of references) named.push((await entryFor(library, reference)).id);
+  for (const reference of references) named.push(...(await idsFor(library, reference)));
   const chosen = ({ skills }: Survey): Entry[] =>
     skills.filter((entry) => (named.length > 0 ? named.includes(entry.id) : isOwnSkill(entry)));
 
@@ -124,8 +138,10 @@ async function check(references: string[], options: CheckOptions): Promise<Reply
   if (chosen(before).length === 0)
     throw new AssayError(
       'NOT_FOUND',
-      'There is no skill in .claude/skills, in ~/.claude or in the library.',
-      'Name one by its path.',
+      before.skills.length === 0
+        ? 'There is no skill in this folder, in ~/.claude or in the library.'
+        : 'None of these skills is checked unasked: they are installed, archived, or test fixtures.',
+      'Name one by its path, or by its name in "assay skill list".',
     );
   const request = { ...options, skills: chosen(before) };
   return executeBatch(

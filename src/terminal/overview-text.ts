@@ -1,8 +1,27 @@
 import { dollars, oneLine, plural } from '../base/text';
+import type { QuotedSkill } from '../compare/quote';
+import { casesInWords } from '../compare/quote-text';
+import { needsInWords } from '../formats/needs/need';
 import type { Board, BoardRow, SkillStanding } from '../reports/report';
 import { FINDING_WORDS } from '../reports/standings';
 import { liftText } from './report-text';
 import { table } from './table';
+
+/** The lines of a check's quote that go through its skills. */
+export function quotedSkillsText(skills: readonly QuotedSkill[]): string[] {
+  if (skills.length === 0) return [];
+  const listing = table<QuotedSkill>(
+    [
+      { title: 'Skill', cell: ({ name }) => oneLine(name, 40) },
+      { title: 'Mode', cell: ({ mode }) => mode },
+      { title: 'Runs', cell: casesInWords, right: true },
+      { title: 'Cost', cell: ({ cost_usd }) => dollars(cost_usd), right: true },
+      { title: 'Needs', cell: ({ needs }) => needsInWords(needs), widest: 600 },
+    ],
+    skills,
+  );
+  return ['', listing, ''];
+}
 
 export function standingsText(skills: readonly SkillStanding[]): string {
   if (skills.length === 0) return 'No skills.';
@@ -17,12 +36,15 @@ export function standingsText(skills: readonly SkillStanding[]): string {
       { title: 'Cases', cell: ({ cases }) => (cases > 0 ? String(cases) : ''), right: true },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
       { title: 'Mode', cell: ({ mode }) => mode },
-      { title: 'Next step', cell: ({ next_step }) => next_step.sentence, widest: 100 },
+      { title: 'Next step', cell: ({ next_step }) => next_step.sentence, widest: 400 },
     ],
     skills,
   );
-  const lint = skills.flatMap(({ name, lint: findings }) =>
-    findings.map(({ severity, message }) => oneLine(`${name}: ${severity}: ${message}`, 500)),
+  const lint = skills.flatMap(({ name, lint: findings, warnings }) =>
+    [
+      ...findings.map(({ severity, message }) => `${severity}: ${message}`),
+      ...warnings.map((warning) => `note: ${warning}`),
+    ].map((line) => oneLine(`${name}: ${line}`, 600)),
   );
   return [listing, lint.join('\n')].filter(Boolean).join('\n\n');
 }

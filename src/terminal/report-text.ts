@@ -1,6 +1,6 @@
 import { dollars, listOf, oneLine, plural, signed } from '../base/text';
-import { unique } from '../base/values';
-import type { Gap, HealthFinding, RankedVariant, Report } from '../compare/report';
+import { healthInWords } from '../compare/health';
+import type { Gap, RankedVariant, Report } from '../compare/report';
 import { CRITERIA } from '../formats/case';
 import { type Column, table } from './table';
 
@@ -30,7 +30,7 @@ export function reportText(
     ].join('\n'),
     verdict.next_step && [`Next: ${verdict.next_step.sentence}`, ...nextCommands].join('\n  '),
     problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n'),
-    report.health.map(healthText).join('\n'),
+    report.health.map((finding) => `Baseline: ${healthInWords(finding)}`).join('\n'),
     footer(report),
   ];
   return sections.filter(Boolean).join('\n\n');
@@ -38,11 +38,6 @@ export function reportText(
 
 export function titleOf({ name, simulated }: Report['project']): string {
   return oneLine(name) + (simulated ? '  [SIMULATED: not a real model]' : '');
-}
-
-function healthText({ message, cases }: HealthFinding): string {
-  const names = unique(cases.map(({ name }) => oneLine(name, 40)));
-  return `Baseline: ${message}${names.length > 0 ? ` See ${listOf(names)}.` : ''}`;
 }
 
 function executionTable({ ranking }: Report): string {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from '../base/zod';
+import { want } from '../formats/needs/need';
 import { readJsonIfPresent, writeJson } from './storage';
 
 /** The terms of a project in agent mode. They are the same for all its results. */
@@ -54,6 +55,8 @@ export const agentSummary = z.looseObject({
   turns: z.number(),
   tool_calls: z.number(),
   denials: z.array(denial.extend({ what: z.string() })),
+  /** The tools, skills and files that it asked for and the test does not have. */
+  lacked: z.array(want).optional(),
   changes: z.array(
     z.object({ path: z.string(), change: z.enum(['added', 'changed', 'deleted', 'too_large']) }),
   ),

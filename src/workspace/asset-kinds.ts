@@ -3,6 +3,7 @@ import { isRecord } from '../base/values';
 import { z } from '../base/zod';
 import { type SourceSkill, sourceSkill, type TestCase, testCase } from '../formats/case';
 import { readOwnRubric } from '../formats/import/rubric';
+import { NEED_KINDS } from '../formats/needs/need';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
 import { type Files, readFolder, readJson, readText, toJson } from './storage';
 
@@ -34,6 +35,8 @@ export const assetMeta = z.looseObject({
   edited_fields: z.array(z.string()).optional(),
   /** A skill from outside the open folder. Its copies stay out of git. */
   personal: z.boolean().optional(),
+  /** Skills only: needs guessed from the wording that the user has overruled. */
+  not_needed: z.array(z.enum(NEED_KINDS)).optional(),
 });
 export type AssetMeta = z.infer<typeof assetMeta>;
 

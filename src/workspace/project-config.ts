@@ -1,4 +1,5 @@
 import { z } from '../base/zod';
+import { want } from '../formats/needs/need';
 import { rubric } from '../formats/rubric';
 import { agentTerms } from './agent-run';
 import { EFFORTS, modelName, settingsLayer } from './settings';
@@ -31,7 +32,13 @@ const projectCase = z.looseObject({
   index: z.int().min(0),
   rubric: z.string(),
   sealed: z.boolean(),
+  /** The paths of the files that it lists and is not given, since they are part of a skill under test. */
+  withheld: z.array(z.string()).optional(),
 });
+
+/** A case that no variant could pass in this project, and that is never bought. */
+const leftOut = z.looseObject({ id: z.string(), name: z.string(), needs: z.array(want) });
+export type LeftOut = z.infer<typeof leftOut>;
 
 const span = z.object({ start: z.int().min(0), end: z.int().min(0) });
 
@@ -167,8 +174,10 @@ export const projectConfig = z.looseObject({
       }),
     )
     .min(1),
-  rubrics: z.array(rubric).min(1),
-  cases: z.array(projectCase).min(1),
+  rubrics: z.array(rubric),
+  /** Empty only when all are left out. */
+  cases: z.array(projectCase),
+  left_out: z.array(leftOut).optional(),
 });
 
 export type ProjectConfig = z.infer<typeof projectConfig>;

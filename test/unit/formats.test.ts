@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import iconv from 'iconv-lite';
 import { parseBaseline } from '../../src/formats/baseline';
 import { decodeText } from '../../src/formats/decode';
-import { expectedTools, linkedPaths, mentionedPaths } from '../../src/formats/references';
+import { linkedPaths, mentionedPaths } from '../../src/formats/references';
 import { parseSkill } from '../../src/formats/skill';
 
 const messages = ({ problems }, severity) =>
@@ -43,14 +43,12 @@ describe('reading a skill', () => {
     assert.match(messages(parseSkill('---\nname: a\n---\n'), 'error'), /no instructions/);
   });
 
-  it('finds the files and tools that it counts on', () => {
+  it('finds the files that it counts on', () => {
     const body =
       'See [a](ref/a%20b.md#top), [web](https://x.test/c.md), FORMS.md, 见ref/d.md. Run `${CLAUDE_SKILL_DIR}/scripts/go.py` in a subagent.';
     assert.deepEqual(linkedPaths(body), ['ref/a b.md']);
     for (const path of ['FORMS.md', 'ref/d.md'])
       assert.ok(mentionedPaths(body).includes(path), path);
-    assert.deepEqual(expectedTools({ fields: {}, body }), ['scripts', 'subagents']);
-    assert.deepEqual(expectedTools({ fields: {}, body: 'Write well.' }), []);
   });
 });
 

@@ -142,9 +142,12 @@ describe('flags', () => {
     'Which file would you like me to review?': ['asks_question'],
     'SELECT * FROM t WHERE id = ?;': [],
     'It is 4. Would you like me to explain?': [],
+    [`Happy to help. I like this idea. It has promise. Before I draft it, I need a few details:\n${'1. **Who** is it for, and what do they already know about the subject?\n'.repeat(14)}`]:
+      ['asks_question'],
     '': [],
   };
   for (const [answer, flags] of Object.entries(ANSWERS)) {
-    it(`${JSON.stringify(answer)} gets [${flags}]`, () => assert.deepEqual(flagsOf(answer), flags));
+    it(`${JSON.stringify(answer.slice(0, 70))} gets [${flags}]`, () =>
+      assert.deepEqual(flagsOf(answer), flags));
   }
 });

@@ -34,7 +34,7 @@ describe('discovering skills', () => {
         '.claude/agents/b.md': skill('b'),
         'plugins/p/.claude-plugin/plugin.json': {},
         'plugins/p/skills/c/skill.md': skill('c'),
-        'docs/skills/x/SKILL.md': skill('not loaded'),
+        'docs/skills/x/SKILL.md': skill('x'),
       },
       {
         home: {
@@ -45,12 +45,19 @@ describe('discovering skills', () => {
       },
     );
 
-  it('finds them where Claude Code would, and writes nothing', async () => {
+  it('finds them in the folder, in plugins and in ~/.claude, and writes nothing', async () => {
     const { dir, list } = await setUp();
     const { entries, broken } = await list();
     assert.deepEqual(
       entries.map(({ name, type, place }) => `${name} ${type} ${place}`),
-      ['a skill folder', 'b agent folder', 'c skill plugin', 'd skill personal', 'e agent plugin'],
+      [
+        'a skill folder',
+        'b agent folder',
+        'c skill plugin',
+        'd skill personal',
+        'e agent plugin',
+        'x skill folder',
+      ],
     );
     assert.match(broken.map(({ problem }) => problem).join(), /blank.SKILL\.md.*it is blank/);
     assert.equal(existsSync(join(dir, 'workspace')), false);
@@ -64,7 +71,7 @@ describe('discovering skills', () => {
       [meta.id, meta.source_path, filesIn(dir).includes('.gitignore')],
       [found.id, '~/.claude/skills/d/SKILL.md', true],
     );
-    assert.deepEqual([(await list()).entries.length, (await entry('d')).place], [5, 'personal']);
+    assert.deepEqual([(await list()).entries.length, (await entry('d')).place], [6, 'personal']);
   });
 });
 

@@ -32,14 +32,16 @@ export function Results({
           {problem}
         </Notice>
       ))}
-      <Ranking report={report} />
+      {report.cases.length > 0 && <Ranking report={report} />}
       <Activity ranking={report.ranking} />
       <Execution report={report} onOpen={onOpen} />
       <Criteria ranking={report.ranking} />
       {report.compared_cases > 0 && (
         <Dimensions dimensions={report.dimensions} variants={variants} />
       )}
-      <HeatMap {...grid} cases={report.cases} variants={variants} onOpen={onOpen} />
+      {report.cases.length > 0 && (
+        <HeatMap {...grid} cases={report.cases} variants={variants} onOpen={onOpen} />
+      )}
     </>
   );
 }

@@ -15,7 +15,7 @@ export function App(): VNode {
   if (!message) return <p class="faint" role="status">{t`Loading…`}</p>;
   if (message.type === 'failure') return <Notice level="error">{message.message}</Notice>;
 
-  const { tab, filter, skills, problems, step } = message;
+  const { tab, filter, problems, step } = message;
   return (
     <>
       <header>
@@ -45,7 +45,7 @@ export function App(): VNode {
         onOpen={(next) => send({ type: 'show', tab: next, filter })}
       />
       <div role="tabpanel" aria-label={TITLES[tab]}>
-        {tab === 'skills' ? <Standings skills={skills} /> : <Leaderboard {...message} />}
+        {tab === 'skills' ? <Standings {...message} /> : <Leaderboard {...message} />}
         {problems.map((problem) => (
           <Notice key={problem} level="warning">
             {problem}

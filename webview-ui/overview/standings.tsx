@@ -1,9 +1,12 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
-import type { Finding, SkillStanding } from '../../src/editor/overview/protocol';
-import { Icon, Notice, Section } from '../base/controls';
+import { plural } from '../../src/base/text';
+import type { Finding, SkillStanding, ToPage } from '../../src/editor/overview/protocol';
+import { Button, Icon, Notice, Section } from '../base/controls';
+import { SearchField } from '../base/inputs';
 import { Axis, Plot, TICKS, type Scale } from '../base/interval-plot';
 import { send } from './host';
 import { Lift, Named, Stale } from './shared';
@@ -13,12 +16,14 @@ const FINDINGS: Record<Finding, [icon: string, words: string]> = {
   unclear: ['question', t`Unclear`],
   no_gain: ['dash', t`No gain`],
   hurts: ['error', t`Hurts`],
+  untestable: ['circle-slash', t`Untestable`],
   untested: ['circle-large-outline', t`Untested`],
 };
 
 const ACTIONS: Record<SkillStanding['next_step']['action'], string> = {
   check: t`Check...`,
   mend: t`Open`,
+  read: t`Read the answers`,
   measure: t`Measure parts...`,
   extend: t`Add cases...`,
   iterate: t`Iterate...`,
@@ -26,10 +31,23 @@ const ACTIONS: Record<SkillStanding['next_step']['action'], string> = {
   triggers: t`Test triggers...`,
 };
 
-export function Standings({ skills }: { skills: SkillStanding[] }): VNode {
-  if (skills.length === 0)
+/** With more skills than this, a filter is worth its room. */
+const FEW = 12;
+
+export function Standings({
+  skills,
+  skillCounts: { fitting, all },
+  filter,
+}: Extract<ToPage, { type: 'overview' }>): VNode {
+  const [typed, setTyped] = useState(filter.name ?? '');
+  const find = (name: string): void => {
+    setTyped(name);
+    send({ type: 'show', tab: 'skills', filter: { ...filter, name } });
+  };
+  const hasGroups = skills.some(({ group }) => group !== skills[0]?.group);
+  if (all === 0)
     return (
-      <Notice level="info">{t`No skills yet. Those in .claude/skills and in ~/.claude appear here, and so do any that you import.`}</Notice>
+      <Notice level="info">{t`No skills yet. Those in this folder and in ~/.claude appear here, and so do any that you import.`}</Notice>
     );
   const ends = skills.flatMap(({ lift }) => lift?.interval ?? []);
   const scale = scaleLinear([Math.min(-5, ...ends), Math.max(5, ...ends)], [0, 1]).nice(TICKS);
@@ -38,6 +56,11 @@ export function Standings({ skills }: { skills: SkillStanding[] }): VNode {
       title={t`Against no skill`}
       hint={t`points gained out of 100, with the 95% interval; each skill is on its own cases`}
     >
+      {(all > FEW || typed !== '') && (
+        <div class="row filters">
+          <SearchField label={t`Filter by name, plugin or folder`} value={typed} onInput={find} />
+        </div>
+      )}
       <table class="ranking standings">
         <thead>
           <tr>
@@ -52,16 +75,42 @@ export function Standings({ skills }: { skills: SkillStanding[] }): VNode {
         </thead>
         <tbody>
           {skills.map((skill) => (
-            <Row key={skill.id} skill={skill} scale={scale} />
+            <Row key={skill.id} skill={skill} scale={scale} hasGroups={hasGroups} />
           ))}
         </tbody>
       </table>
+      {fitting === 0 && <Notice level="info">{t`No skill fits this filter.`}</Notice>}
+      {fitting > skills.length && (
+        <div class="row actions">
+          <Button icon="chevron-down" label={t`Show More`} onClick={() => send({ type: 'more' })} />
+          <span class="faint">{t`${skills.length} of ${plural(fitting, 'skill')}`}</span>
+        </div>
+      )}
     </Section>
   );
 }
 
-function Row({ skill, scale }: { skill: SkillStanding; scale: Scale }): VNode {
+function notesOn({ needs, warnings, lint }: SkillStanding): string[] {
+  const guesses = needs
+    .filter(({ source }) => source === 'text')
+    .map(
+      ({ kind, detail }) =>
+        t`It seems to need ${term(kind)} ("${detail}"), which a test does not provide.`,
+    );
+  return [...warnings, ...guesses, ...lint.map(({ message }) => message)];
+}
+
+function Row({
+  skill,
+  scale,
+  hasGroups,
+}: {
+  skill: SkillStanding;
+  scale: Scale;
+  hasGroups: boolean;
+}): VNode {
   const { id, name, finding, lift, stale, tokens, mode, lint, next_step, project } = skill;
+  const notes = notesOn(skill);
   const [icon, words] = FINDINGS[finding];
   return (
     <tr class={finding}>
@@ -70,6 +119,7 @@ function Row({ skill, scale }: { skill: SkillStanding; scale: Scale }): VNode {
         {lint.length > 0 && (
           <Icon name="warning" label={lint.map(({ message }) => message).join('\n')} />
         )}
+        {hasGroups && <div class="faint group">{skill.group}</div>}
       </th>
       <td>
         <span class="standing">
@@ -91,6 +141,16 @@ function Row({ skill, scale }: { skill: SkillStanding; scale: Scale }): VNode {
         >
           {ACTIONS[next_step.action]}
         </button>
+        {notes.length > 0 && (
+          <details>
+            <summary>{plural(notes.length, 'warning')}</summary>
+            <ul>
+              {notes.map((note) => (
+                <li key={note}>{note}</li>
+              ))}
+            </ul>
+          </details>
+        )}
       </td>
     </tr>
   );

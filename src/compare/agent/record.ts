@@ -2,7 +2,6 @@ import { isUtf8 } from 'node:buffer';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import type { AgentRun, Kit } from '../../claude/agent/kit';
-import type { PlacedCheck } from '../../formats/checks/read';
 import { powersOf } from '../../formats/native-skill';
 import { describeWork } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
@@ -18,6 +17,7 @@ import type { Project } from '../../workspace/project';
 import { resultFile } from '../../workspace/results';
 import { damaged } from '../../workspace/storage';
 import type { Slot, Trial } from '../design';
+import { lackedIn } from '../fairness/obstacles';
 
 const toolsIn = (steps: readonly Step[]): ToolStep[] =>
   steps.filter((step) => step.kind === 'tool');
@@ -32,7 +32,7 @@ export function subjectOf({ input }: Pick<ToolStep, 'input'>): string {
 export function recordOf(
   run: AgentRun,
   kit: Kit,
-  checks: readonly PlacedCheck[],
+  trial: Trial,
 ): { summary: AgentSummary; transcript: RunTranscript } {
   const [before, after] = [kit.files, run.files];
   const differing = unique([...before.keys(), ...after.keys()])
@@ -80,7 +80,7 @@ export function recordOf(
       ...run.lost.map((path) => ({ path, change: 'too_large' as const })),
     ],
     gate_passed: run.gatePassed,
-    work: describeWork(workFrom(before, transcript), checks),
+    ...readOff(transcript, before, trial),
   };
   return { summary, transcript };
 }
@@ -88,10 +88,22 @@ export function recordOf(
 /** What the judge is shown depends on the case's checks, which may have changed since the run. */
 export function describedAgain(
   { summary, transcript }: ReturnType<typeof recordOf>,
-  { testCase, checks }: Trial,
+  trial: Trial,
 ): ReturnType<typeof recordOf> {
-  const work = describeWork(workFrom(fixturesOf(testCase), transcript), checks);
-  return { summary: { ...summary, work }, transcript };
+  const again = readOff(transcript, fixturesOf(trial.testCase), trial);
+  return { summary: { ...summary, ...again }, transcript };
+}
+
+function readOff(
+  transcript: RunTranscript,
+  before: Work['before'],
+  trial: Trial,
+): Pick<AgentSummary, 'work' | 'lacked'> {
+  const made = transcript.files.map(({ path }) => path);
+  return {
+    work: describeWork(workFrom(before, transcript), trial.checks),
+    lacked: lackedIn(transcript.steps, trial, made),
+  };
 }
 
 /** Whether the run turned on the user's word, which could be another next time. */

@@ -3,15 +3,16 @@ import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
 import { whyNoSandbox } from '../../claude/agent/bounds';
 import type { BashAccess } from '../../claude/agent/kit';
+import { isHeld, type TestCase } from '../../formats/case';
 import { needsAgent } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
 import { ignoredFields, powersOf } from '../../formats/native-skill';
-import { expectedTools } from '../../formats/references';
-import { parseSkill } from '../../formats/skill';
+import { modeOfSkill } from '../../formats/needs/skill-mode';
 import type { Source } from '../../library/source';
 import type { Lab } from '../../runner/lab';
 import type { AgentTerms } from '../../workspace/agent-run';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
+import { userMessageOf } from '../answer-prompt';
 import type { Native } from './native';
 
 export interface ModeRequest {
@@ -25,10 +26,16 @@ export interface ModeRequest {
 
 export const DEFAULT_TURNS = 30;
 export const DEFAULT_COST_USD = 1;
-const NOT_OFFERED = ['the web', 'MCP servers', 'questions to the user'];
 const TO_RUN_BARE = t`To let it run without one, add --allow-unsandboxed, or turn on assay.agent.unsandboxedBash in your user settings.`;
 
-const toolsOf = ({ content }: SkillBody): string[] => expectedTools(parseSkill(content).value);
+/** Whether a prompt would leave out one of its checks, or a file that is binary or too long. */
+function isForAgent(testCase: TestCase): boolean {
+  const { leftOut } = userMessageOf(testCase);
+  return (
+    needsAgent(testCase) ||
+    testCase.files.some((file) => isHeld(file) && leftOut.includes(file.path))
+  );
+}
 
 export function modeOf(
   { mode, hooks = [] }: ModeRequest,
@@ -44,8 +51,8 @@ export function modeOf(
   if (hooks.length > 0) return 'agent';
   if (mode !== 'auto') return mode ?? 'prompt';
   const isNeeded =
-    skills.some(({ body }) => toolsOf(body).some((tool) => !NOT_OFFERED.includes(tool))) ||
-    baselines.some(({ body }) => body.cases.some(needsAgent));
+    skills.some(({ body }) => modeOfSkill(body.content) === 'agent') ||
+    baselines.some(({ body }) => body.cases.some(isForAgent));
   return isNeeded ? 'agent' : 'prompt';
 }
 
@@ -83,15 +90,12 @@ export async function bashAccess(
 
 /** Where a test as an agent departs from the skill's real use. */
 export function agentNotes({ skill, given }: Native, withPowers: boolean): string[] {
-  const lacking = toolsOf(skill).filter((tool) => NOT_OFFERED.includes(tool));
   const ignored = ignoredFields(skill.content);
   const withheld = withPowers ? [] : [...new Set(powersOf(skill.content).map(({ kind }) => kind))];
   return [
     given &&
       skill.type === 'skill' &&
       t`Claude cannot choose it by a description, so it is called by name`,
-    lacking.length > 0 &&
-      t`it seems to expect ${listOf(lacking)}, which this test does not provide`,
     ignored.length > 0 && t`its front matter's ${listOf(ignored, 7)} will have no effect`,
     withheld.length > 0 &&
       t`it is tested without its ${listOf(withheld)}, for want of your consent`,

@@ -2,10 +2,12 @@ import { t } from '../../base/l10n';
 import { runBatch, type Batch, type BatchOutcome } from '../../compare/batch';
 import type { RunOutcome } from '../../compare/open-runner';
 import { isPaid } from '../../compare/quote';
+import { checkedSkills } from '../../compare/quote-text';
 import type { Lab } from '../../runner/lab';
 import type { Project } from '../../workspace/project';
 import type { Host } from '../host';
 import { allowCommands } from './allow-exec';
+import { browseQuote } from './needs';
 import { withProgress } from './progress';
 import { askAboutQuote } from './quote-dialog';
 
@@ -18,13 +20,24 @@ export interface Agreed {
 export async function agreeOn(
   host: Host,
   lab: Lab,
-  plan: (skipExec: boolean, signal: AbortSignal) => Promise<Batch | undefined>,
+  plan: (
+    skipExec: boolean,
+    signal: AbortSignal,
+    onProgress: (message: string) => void,
+  ) => Promise<Batch | undefined>,
   skipExec = false,
 ): Promise<Agreed | undefined> {
-  const batch = await withProgress(t`Preparing the quote…`, (signal) => plan(skipExec, signal));
+  const batch = await withProgress(t`Preparing the quote…`, (...controls) =>
+    plan(skipExec, ...controls),
+  );
   if (!batch) return undefined;
   const { quote, commands } = batch;
-  if (isPaid(quote)) await askAboutQuote(host.log, t`Run "${quote.name}"?`, quote, t`Run`);
+  const skills = checkedSkills(quote);
+  const buttons = [t`Run`, ...(skills.length > 0 ? [t`Show Each Skill...`] : [])];
+  const ask = (): Promise<string> =>
+    askAboutQuote(host.log, t`Run "${quote.name}"?`, quote, ...buttons);
+  while (isPaid(quote) && (await ask()) !== buttons[0])
+    if (await browseQuote(host, skills)) return agreeOn(host, lab, plan, skipExec);
   const consent = await allowCommands(host, commands, ...(skipExec ? [] : [t`Run Without Them`]));
   return typeof consent === 'string'
     ? agreeOn(host, lab, plan, true)

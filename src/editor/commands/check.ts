@@ -5,7 +5,7 @@ import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import type { Entry } from '../../library/catalogue';
 import { caseCount } from '../../library/generate';
-import { isOwnSkill, planCheck, type CheckPlan } from '../../reports/check';
+import { planCheck, type CheckPlan } from '../../reports/check';
 import { planStaleReruns } from '../../reports/rerun-stale';
 import { measuredIn } from '../../reports/standings';
 import type { Survey } from '../../reports/survey';
@@ -14,19 +14,29 @@ import { doctorFor, notify, type Action } from '../messages';
 import type { Tab } from '../overview/protocol';
 import { labFromSettings, modeFromSettings, setting } from '../settings';
 import { standingSummary } from '../trees/library-rows';
+import { sectionsOf } from '../trees/skill-groups';
 import { agreeOn, runAgreed } from './batches';
 import { emptyLibrary, entriesIn, type Target } from './pick-entries';
 import { answered, dismissed } from './progress';
 
 export async function checkSkills(host: Host, { selected }: Target): Promise<void> {
-  const survey = await host.survey(true);
   const given = entriesIn(selected).filter(({ kind }) => kind === 'skill');
-  const skills = given.length > 0 ? given : await tickSkills(survey);
-  const request = { ...modeFromSettings(), skills, cases: setting('check.cases', caseCount) };
-  const lab = labFromSettings();
+  const skills = given.length > 0 ? given : await tickSkills(await host.survey(true));
+  const ids = new Set(skills.map(({ id }) => id));
+  const terms = { ...modeFromSettings(), cases: setting('check.cases', caseCount) };
   await runInOverview(host, {
     tab: 'skills',
-    plan: (skipExec, signal) => planCheck(lab, survey, { ...request, skipExec }, signal),
+    plan: async (skipExec, signal, onProgress) => {
+      // The user may have changed one from the quote, or since a row was drawn.
+      const survey = await host.survey(true);
+      const chosen = survey.skills.filter(({ id }) => ids.has(id));
+      return planCheck(
+        labFromSettings(),
+        survey,
+        { ...terms, skills: chosen, skipExec, onProgress },
+        signal,
+      );
+    },
     idle: t`These skills are all fresh: nothing has changed since they were tested.`,
     again: [t`Go On`, 'assay.checkSkills', undefined, skills.map((entry) => ({ entry }))],
   });
@@ -47,29 +57,49 @@ export async function rerunStale(host: Host, { clicked }: Target): Promise<void>
 }
 
 async function tickSkills(survey: Survey): Promise<Entry[]> {
-  const choices = survey.skills
-    .filter(({ archived }) => !archived)
-    .map((entry) => ({
-      entry,
-      label: oneLine(entry.name),
-      description: standingSummary(measuredIn(survey, entry.id)),
-      picked: isOwnSkill(entry),
-    }));
+  const sections = sectionsOf(survey.skills.filter(({ archived }) => !archived));
+  const choices = sections.flatMap(({ label: section, isOwn, groups }) =>
+    groups.flatMap(({ label, entries }): (vscode.QuickPickItem & { entry?: Entry })[] => [
+      {
+        label: oneLine(isOwn ? label : `${section}: ${label}`),
+        kind: vscode.QuickPickItemKind.Separator,
+      },
+      ...entries.map((entry) => ({
+        entry,
+        label: oneLine(entry.name),
+        description: [
+          standingSummary(measuredIn(survey, entry.id)),
+          groups.length > 1 && oneLine(label),
+        ]
+          .filter(Boolean)
+          .join(' · '),
+        picked: isOwn,
+      })),
+    ]),
+  );
   if (choices.length === 0) throw emptyLibrary('skill');
   const options = {
     title: t`Check My Skills`,
     placeHolder: t`Each is run against no skill. A quote comes first.`,
   };
   const picked = await answered(
-    vscode.window.showQuickPick(choices, { ...options, canPickMany: true }),
+    vscode.window.showQuickPick(choices, {
+      ...options,
+      canPickMany: true,
+      matchOnDescription: true,
+    }),
   );
   if (picked.length === 0) throw dismissed();
-  return picked.map(({ entry }) => entry);
+  return picked.flatMap(({ entry }) => entry ?? []);
 }
 
 interface Job {
   tab: Tab;
-  plan: (skipExec: boolean, signal: AbortSignal) => Promise<CheckPlan>;
+  plan: (
+    skipExec: boolean,
+    signal: AbortSignal,
+    onProgress: (message: string) => void,
+  ) => Promise<CheckPlan>;
   /** What to say when nothing is due. */
   idle: string;
   again: Action;
@@ -84,10 +114,10 @@ async function runInOverview(host: Host, { tab, plan, idle, again }: Job): Promi
       t`A check is already running.`,
       t`Let it finish, or stop it.`,
     );
-  const left: string[] = [];
-  const agreed = await agreeOn(host, labFromSettings(), async (skipExec, signal) => {
-    const { batch, problems } = await plan(skipExec, signal);
-    left.push(...problems);
+  let left: string[] = [];
+  const agreed = await agreeOn(host, labFromSettings(), async (...terms) => {
+    const { batch, problems } = await plan(...terms);
+    left = problems;
     return batch;
   });
   if (!agreed) {

@@ -17,6 +17,7 @@ import type { Host } from '../host';
 import { inert } from '../messages';
 import { VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
+import { reviewNeeds } from './needs';
 import { askWithSuggestions, entriesFor, type Target } from './pick-entries';
 import { answered } from './progress';
 
@@ -46,16 +47,31 @@ export async function changeDetails(host: Host, target: Target): Promise<void> {
     label: term(key).replace(/^./, (first) => first.toUpperCase()),
     description: oneLine(now[key]),
   }));
+  const needs = {
+    key: 'needs' as const,
+    label: t`Needs`,
+    description: t`Overrule what it seems to need`,
+  };
+  const all = entry.kind === 'skill' ? [...choices, needs] : choices;
   const { key, label } = await answered(
-    vscode.window.showQuickPick(choices, { title: t`Edit ${oneLine(entry.name)}` }),
+    vscode.window.showQuickPick<(typeof all)[number]>(all, {
+      title: t`Edit ${oneLine(entry.name)}`,
+    }),
   );
+  if (key === 'needs') {
+    await reviewNeeds(host, entry);
+    return;
+  }
   let value: string;
   if (key === 'purpose' || key === 'provider') {
-    const all = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
+    const shelves = await Promise.all([
+      catalogue(library, 'skill'),
+      catalogue(library, 'baseline'),
+    ]);
     value = await askWithSuggestions(
       label,
       valuesOf(
-        all.flatMap(({ entries }) => entries),
+        shelves.flatMap(({ entries }) => entries),
         key,
       ),
     );

@@ -29,10 +29,7 @@ export function emptyLibrary(kind?: Entry['kind']): AssayError {
   const skill: Action = [t`Import Skill...`, 'assay.importSkill'];
   const baseline: Action = [t`Import Baseline...`, 'assay.importBaseline'];
   if (kind === 'skill')
-    return nothingToDo(
-      t`There is no skill in .claude/skills, in ~/.claude or in the library.`,
-      skill,
-    );
+    return nothingToDo(t`There is no skill in this folder, in ~/.claude or in the library.`, skill);
   return kind === 'baseline'
     ? nothingToDo(t`There are no baselines yet.`, baseline, [
         t`Generate Cases...`,
@@ -44,9 +41,11 @@ export function emptyLibrary(kind?: Entry['kind']): AssayError {
 export const ofKind = (kind: Entry['kind']) => (entry: Entry) =>
   entry.kind === kind && !entry.archived;
 
-/** Of a tree's rows, or of the overview's. */
+/** Of a tree's rows and groups, or of the overview's rows. */
 export function entriesIn(selected: unknown[]): Entry[] {
-  return selected.flatMap((row) => (isRecord(row) && 'entry' in row ? [row.entry as Entry] : []));
+  return selected.flatMap((row) =>
+    isRecord(row) ? ((row.entry ?? row.entries ?? []) as Entry | Entry[]) : [],
+  );
 }
 
 /** The entries that a command is about: the selected rows, or else the user's pick. */
@@ -73,7 +72,7 @@ async function pick(
   const choices = all.filter(fits).map((entry) => ({
     entry,
     label: oneLine(entry.name),
-    description: `${entry.type} ${entrySummary(entry)}`,
+    description: oneLine(`${entry.type} ${entrySummary(entry)} ${entry.group ?? ''}`),
   }));
   if (choices.length === 0) throw nothingToDo(none ?? t`All that would fit is archived.`);
   const picked = await answered(

@@ -1,13 +1,17 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
 import type { Quote } from '../../compare/quote';
-import { quoteRows } from '../../compare/quote-text';
+import { checkedSkills, quoteRows, skillInWords } from '../../compare/quote-text';
+import { needsInWords } from '../../formats/needs/need';
 import type { Errand } from '../../runner/errand';
 import type { Host } from '../host';
 import { inert } from '../messages';
 import { answered, withProgress } from './progress';
 
 const MOST_NOTES = 6;
+/** More than these are listed only when asked for. */
+const MOST_SKILLS = 4;
 
 /** Shows the quote and returns the button pressed. Notes that do not fit go to the log. */
 export function askAboutQuote<Button extends string>(
@@ -16,7 +20,15 @@ export function askAboutQuote<Button extends string>(
   quote: Quote,
   ...buttons: Button[]
 ): Promise<Button> {
-  return askAboutRows(log, question, quoteRows(quote), quote.notes, ...buttons);
+  const skills = checkedSkills(quote);
+  const rows =
+    skills.length > MOST_SKILLS
+      ? []
+      : skills.map((skill): [string, string] => [
+          oneLine(skill.name),
+          `${t`${skillInWords(skill)}.`} ${needsInWords(skill.needs)}`.trim(),
+        ]);
+  return askAboutRows(log, question, [...quoteRows(quote), ...rows], quote.notes, ...buttons);
 }
 
 export function askAboutRows<Button extends string>(

@@ -13,6 +13,8 @@ import { loadPage } from '../webview-page';
 import type { PageState, SkillStanding, Tab, ToHost, ToPage } from './protocol';
 
 const VIEW_TYPE = 'assay.overview';
+/** A row costs a reading of its skill, and a repository may have thousands. */
+const PAGE = 50;
 
 /** The command that takes each next step, and whether it is about the skill's project. */
 const STEPS: Record<
@@ -21,6 +23,7 @@ const STEPS: Record<
 > = {
   check: ['assay.checkSkills', 'skill'],
   mend: ['assay.open', 'skill'],
+  read: ['assay.openDashboard', 'project'],
   measure: ['assay.measureParts', 'skill'],
   archive: ['assay.archive', 'skill'],
   triggers: ['assay.testTriggers', 'skill'],
@@ -45,6 +48,7 @@ export class Overview implements vscode.Disposable {
   private work: { step: string; stop: () => void } | undefined;
   private panel: vscode.WebviewPanel | undefined;
   private state: PageState = { tab: 'skills', filter: {} };
+  private rows = PAGE;
   private readonly update = oneAtATime(() => this.paint());
   private readonly listeners: vscode.Disposable;
 
@@ -104,6 +108,7 @@ export class Overview implements vscode.Disposable {
     if (message.type === 'show') this.state = { tab: message.tab, filter: message.filter };
     if (message.type === 'check') run('assay.checkSkills');
     if (message.type === 'rerunStale') run('assay.rerunStale', this.state.filter);
+    if (message.type === 'more') this.rows += PAGE;
     if (message.type === 'stop') this.stopWork();
     if (message.type === 'project')
       run(
@@ -134,11 +139,19 @@ export class Overview implements vscode.Disposable {
     const baselines = survey.showings.flatMap(({ project }) =>
       project.config.baselines.map(({ name }) => name),
     );
+    const all = survey.skills.filter(
+      ({ id, archived, setAside }) => !archived && (!setAside || measuredIn(survey, id).showing),
+    );
+    const wanted = filter.name?.trim().toLowerCase() ?? '';
+    const fitting = all.filter(({ name, group = '' }) =>
+      `${name} ${group}`.toLowerCase().includes(wanted),
+    );
     return {
       type: 'overview',
       tab,
       filter,
-      skills: tab === 'skills' ? await standingsOf(survey) : [],
+      skills: tab === 'skills' ? await standingsOf(survey, fitting, this.rows) : [],
+      skillCounts: { fitting: fitting.length, all: all.length },
       boards: tab === 'leaderboard' ? leaderboard(survey, filter) : [],
       choices: {
         tag: valuesOf(survey.skills, 'tags'),

@@ -15,7 +15,9 @@ export interface PageState {
 export type ToPage =
   | (PageState & {
       type: 'overview';
+      /** The first of those that fit the filter's name, and how many there are. */
       skills: SkillStanding[];
+      skillCounts: { fitting: number; all: number };
       boards: Board[];
       /** The values that the filters can take. */
       choices: { tag: string[]; purpose: string[]; baseline: string[] };
@@ -28,6 +30,6 @@ export type ToPage =
 export type ToHost =
   | { type: 'ready' }
   | ({ type: 'show' } & PageState)
-  | { type: 'check' | 'rerunStale' | 'stop' }
+  | { type: 'check' | 'rerunStale' | 'stop' | 'more' }
   | { type: 'project'; id: string }
   | { type: 'nextStep'; skillId: string };

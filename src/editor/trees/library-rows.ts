@@ -3,22 +3,18 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural, signed } from '../../base/text';
 import { catalogue, type Entry, type KindName, matches } from '../../library/catalogue';
-import type { Place } from '../../library/discover';
 import { FINDING_WORDS, measuredIn, type Measured } from '../../reports/standings';
 import type { AssetMeta } from '../../workspace/asset-kinds';
 import { listVersions } from '../../workspace/assets';
 import { listDrafts } from '../../workspace/drafts';
 import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
+import { sectionsOf } from './skill-groups';
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 const ICONS: Record<string, string> = { baseline: 'checklist', agent: 'hubot' };
-const GROUPS: Record<Place, string> = {
-  folder: t`This folder`,
-  personal: t`Personal`,
-  plugin: t`Plugins`,
-  library: t`Imported`,
-};
+/** A section with more skills than this opens on its groups alone. */
+const MOST_UNFOLDED = 30;
 
 export class EntryRow extends Row {
   constructor(
@@ -91,7 +87,38 @@ function draftRow(path: string): Row {
   });
 }
 
-/** Skills are grouped by where they live, when they live in more than one place. */
+function groupRow(id: string, label: string, count: number, children: Row[], isOpen: boolean): Row {
+  return Object.assign(new Row(oneLine(label), isOpen ? Expanded : Collapsed), {
+    id,
+    description: String(count),
+    children,
+  });
+}
+
+/** By where they live and then by plugin or folder, leaving out a level that would have only one row. */
+function skillRows(skills: readonly Entry[], rowOf: (entry: Entry) => Row): Row[] {
+  const sections = sectionsOf(skills);
+  return sections.flatMap(({ label: section, isOwn, groups }) => {
+    const all = groups.flatMap(({ entries }) => entries);
+    const isOpen = isOwn && all.length <= MOST_UNFOLDED;
+    const rows = groups.flatMap(({ label, entries }) => {
+      // A plugin of one skill would be a row to open for nothing.
+      if (groups.length === 1 || (isOwn && entries.length === 1)) return entries.map(rowOf);
+      const row = groupRow(
+        `skill ${section} ${label}`,
+        label,
+        entries.length,
+        entries.map(rowOf),
+        isOpen,
+      );
+      return Object.assign(row, { entries, contextValue: 'skills' });
+    });
+    return sections.length === 1 && isOwn
+      ? rows
+      : groupRow(`skill ${section}`, section, all.length, rows, isOwn);
+  });
+}
+
 export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
   const library = await host.library();
   const { entries, broken } = await catalogue(library, kind);
@@ -100,36 +127,14 @@ export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
   const rowOf = (entry: Entry): Row =>
     new EntryRow(entry, survey && !entry.archived ? measuredIn(survey, entry.id) : undefined);
   const shown = entries.filter((entry) => matches(entry, host.filter));
-  const group = (
-    label: string,
-    members: Entry[],
-    state: vscode.TreeItemCollapsibleState,
-  ): Row[] => {
-    const children = members.map(rowOf);
-    const row = Object.assign(new Row(label, state), {
-      id: `${kind} ${label}`,
-      description: String(members.length),
-      children,
-    });
-    return members.length > 0 ? [row] : [];
-  };
-
   const active = shown.filter(({ archived }) => !archived);
-  const groups = Object.entries(GROUPS).flatMap(([place, label]) =>
-    group(
-      label,
-      active.filter((entry) => entry.place === place),
-      place === 'plugin' ? Collapsed : Expanded,
-    ),
-  );
+  const archived = shown.filter((entry) => entry.archived).map(rowOf);
   return [
-    ...(kind === 'skill' && groups.length > 1 ? groups : active.map(rowOf)),
+    ...(kind === 'skill' ? skillRows(active, rowOf) : active.map(rowOf)),
     ...(kind === 'baseline' ? (await listDrafts(library.workspace)).map(draftRow) : []),
     ...broken.map((item) => brokenRow(item, /\.md$/i.test(item.dir) ? '' : 'meta.json')),
-    ...group(
-      t`Archived`,
-      shown.filter(({ archived }) => archived),
-      Collapsed,
-    ),
+    ...(archived.length > 0
+      ? [groupRow(`${kind} archived`, t`Archived`, archived.length, archived, false)]
+      : []),
   ];
 }

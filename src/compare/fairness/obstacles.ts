@@ -1,0 +1,88 @@
+import { posix } from 'node:path';
+import { oneLine } from '../../base/text';
+import { SKILL_FOLDER } from '../../formats/checks/on-work';
+import { kindOfTool, type NeedKind, onePerKind, type Want } from '../../formats/needs/need';
+import { flagsOfResult, pleaIn, questionIn } from '../../grading/flags';
+import { assertionsIn, rubricWeightOf } from '../../grading/score';
+import type { Step, ToolStep } from '../../workspace/agent-run';
+import type { Result } from '../../workspace/results';
+import type { Trial } from '../design';
+
+/** Something that an answer ran into. */
+export interface Obstacle extends Want {
+  /** Good answers meet these too: a question may be the right reply, and agents try git everywhere. */
+  isCommon: boolean;
+}
+
+const NO_FILE = /File does not exist|No such file|can't open file|cannot open|Cannot find module/i;
+/** How the skill's folder and its plugin's are written in a stored step, and a variable that was never set. */
+const WITH_THE_SKILL = new RegExp(
+  String.raw`(${SKILL_FOLDER}|\.\./lab|\$\{?CLAUDE_PLUGIN_ROOT\}?)/[^\s"'\`;|&)]+`,
+);
+const DOCUMENT = /\.(docx|xlsx|pptx|pdf|png|jpe?g|gif|webp|mp[34]|wav)$/i;
+const PLEADED: [RegExp, NeedKind][] = [
+  [/\b(brows|fetch|internet|web|online|network|URL|link|real-time)|联网|链接/i, 'network'],
+  [/\bMCP\b/, 'mcp'],
+  [/\b(git|repo|repository|commits?)\b/i, 'repository'],
+];
+
+/** What an agent asked for and did not get, by the steps of its run. */
+export function lackedIn(
+  steps: readonly Step[],
+  { testCase }: Trial,
+  made: readonly string[],
+): Want[] {
+  const isTaskFile = (path: string): boolean =>
+    testCase.input.includes(posix.basename(path)) && !made.includes(path);
+  const failed = steps.flatMap((step) =>
+    step.kind === 'tool' && step.status !== 'done' ? step : [],
+  );
+  return onePerKind(failed.flatMap((step) => lackOf(step, isTaskFile) ?? []));
+}
+
+function lackOf(
+  { tool, input, output, denial }: ToolStep,
+  isTaskFile: (path: string) => boolean,
+): Want | undefined {
+  const want = (kind: NeedKind, detail: unknown): Want => ({
+    kind,
+    detail: oneLine(String(detail), 80),
+  });
+  const subject =
+    [input.command, input.file_path, input.path].find((one) => typeof one === 'string') ?? '';
+  if (output.includes('No such tool available')) {
+    const kind = kindOfTool(tool);
+    return kind && want(kind, tool);
+  }
+  if (/Unknown skill|Agent type .* not found/.test(output))
+    return want('other_skill', input.skill ?? input.subagent_type);
+  if (/not a git repository/i.test(output)) return want('repository', subject);
+  if (!NO_FILE.test(output) && denial?.kind !== 'outside') return undefined;
+  const path =
+    WITH_THE_SKILL.exec(subject)?.[0] ?? (tool === 'Read' && isTaskFile(subject) ? subject : '');
+  return path ? want('missing_files', path.replace(/^\.\.\/lab\/|^<skill>\//, '')) : undefined;
+}
+
+/** All that kept a stored answer from doing its best, as far as the test is to blame. */
+export function obstaclesOf(result: Result, trial: Trial): Obstacle[] {
+  const { agent, actual_output: answer } = result;
+  const flags = flagsOfResult(result);
+  const plea = flags.includes('lacks_tools') ? pleaIn(answer) : undefined;
+  const isJudged = rubricWeightOf(trial) > 0 || assertionsIn(trial).length > 0;
+  const of = (kind: NeedKind, detail: string, isCommon = false): Obstacle => ({
+    kind,
+    detail: oneLine(detail, 80),
+    isCommon,
+  });
+  return [
+    ...(agent?.lacked ?? []).map(({ kind, detail }) => of(kind, detail, kind === 'repository')),
+    ...(agent?.denials ?? [])
+      .filter(({ kind }) => kind === 'network')
+      .map(({ what }) => of('network', what)),
+    ...(agent?.changes ?? [])
+      .filter(({ path, change }) => isJudged && change !== 'deleted' && DOCUMENT.test(path))
+      .map(({ path }) => of('documents', path)),
+    ...(plea ? [of(PLEADED.find(([sign]) => sign.test(plea))?.[1] ?? 'missing_files', plea)] : []),
+    ...(flags.includes('asks_question') ? [of('conversation', questionIn(answer), true)] : []),
+  ];
+}

@@ -1,0 +1,86 @@
+import { posix } from 'node:path';
+import { t } from '../../base/l10n';
+import { listOf, plural } from '../../base/text';
+import { unique } from '../../base/values';
+import type { Attachment, TestCase } from '../../formats/case';
+import { onePerKind, type Want, wantsInWords } from '../../formats/needs/need';
+import { needsOfCase } from '../../formats/needs/of-case';
+import { fieldText, parseSkill } from '../../formats/skill';
+import { isSkillFile, textOf } from '../../library/skill-files';
+import type { SkillBody } from '../../workspace/asset-kinds';
+import type { LeftOut } from '../../workspace/project-config';
+import { type Trial, withholding } from '../design';
+import { nameOf } from '../health';
+import type { Counting } from '../scheme';
+
+/** The same for every variant, and settled before any answer is seen, so it favours none. */
+export function runnableOf(
+  all: readonly Trial[],
+  skills: readonly SkillBody[],
+  { mode = 'prompt', triggers }: Counting,
+): { trials: Trial[]; leftOut: LeftOut[] } {
+  const [trials, leftOut] = [[] as Trial[], [] as LeftOut[]];
+  for (const whole of all) {
+    const own = whole.testCase.files.filter((file) => skills.some((one) => isPartOf(one, file)));
+    const trial = withholding(
+      whole,
+      own.map(({ path }) => path),
+    );
+    // A trigger test ends at Claude's first choice, before anything else could be wanted.
+    const needs = triggers
+      ? []
+      : [
+          ...needsOfCase(trial.testCase, mode).filter(({ met }) => !met),
+          ...inputsAmong(own, whole.testCase),
+        ];
+    if (needs.length === 0) trials.push(trial);
+    else {
+      const wants = onePerKind(needs).map(({ kind, detail }) => ({ kind, detail }));
+      leftOut.push({ id: trial.id, name: nameOf(trial), needs: wants });
+    }
+  }
+  return { trials, leftOut };
+}
+
+const skillNameIn = (text: string): string | undefined =>
+  fieldText(parseSkill(text).value.fields, 'name');
+
+/** Its SKILL.md in any version, or one of its other files as it is now. */
+function isPartOf(skill: SkillBody, { path, content, base64 }: Attachment): boolean {
+  if (content === skill.content) return true;
+  if (isSkillFile(posix.basename(path))) {
+    const name = skillNameIn(content ?? '');
+    return name !== undefined && name === skillNameIn(skill.content);
+  }
+  // A copy among the cases' own files was put there to be an input.
+  if (/(^|\/)evals\//.test(path)) return false;
+  return Object.entries(skill.files).some(
+    ([own, bytes]) =>
+      `/${path}`.endsWith(`/${own}`) &&
+      (content === undefined ? bytes.toString('base64') === base64 : textOf(bytes) === content),
+  );
+}
+
+/** A file of the skill that is the task's data, and no instruction: the control could not do without it. */
+function inputsAmong(own: readonly Attachment[], { input }: TestCase): Want[] {
+  return own
+    .filter(({ path }) => !/\.md$/i.test(path) && input.includes(posix.basename(path)))
+    .map(({ path }) => ({ kind: 'missing_files', detail: path }));
+}
+
+export function leftOutNotes(leftOut: readonly LeftOut[], running: number): string[] {
+  if (leftOut.length === 0) return [];
+  const share = t`${leftOut.length} of ${plural(leftOut.length + running, 'case')}`;
+  const wants = wantsInWords(leftOut.flatMap(({ needs }) => needs));
+  return [
+    t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(leftOut.map(({ name }) => name))}.`,
+  ];
+}
+
+export function withheldNotes(trials: readonly Trial[]): string[] {
+  const paths = unique(trials.flatMap(({ withheld = [] }) => withheld));
+  if (paths.length === 0) return [];
+  return [
+    t`The cases list ${listOf(paths)}, which is part of the skill under test. It is left out of them, or the control would have the skill too.`,
+  ];
+}

@@ -1,0 +1,36 @@
+import { t } from '../../base/l10n';
+import { groupBy } from '../../base/values';
+import { byGroup, type Entry } from '../../library/catalogue';
+
+export interface Section {
+  label: string;
+  /** It is the user's own work, and so is open and ticked at first. */
+  isOwn: boolean;
+  /** By plugin or folder. */
+  groups: { label: string; entries: Entry[] }[];
+}
+
+const SECTIONS: [label: string, isOwn: boolean, holds: (entry: Entry) => boolean][] = [
+  [
+    t`This folder`,
+    true,
+    ({ place, isInstalled, setAside }) =>
+      ['folder', 'plugin'].includes(place) && !isInstalled && !setAside,
+  ],
+  [t`Personal`, true, ({ place }) => place === 'personal'],
+  [t`Imported`, true, ({ place }) => place === 'library'],
+  [t`Installed plugins`, false, ({ isInstalled }) => isInstalled === true],
+  [t`Test fixtures`, false, ({ setAside }) => setAside === 'fixture'],
+  [t`Archive folders`, false, ({ setAside }) => setAside === 'archive'],
+  [t`Copies and translations`, false, ({ setAside }) => setAside === 'copy'],
+];
+
+/** The skills by where they live, for the tree and for pickers. */
+export function sectionsOf(skills: readonly Entry[]): Section[] {
+  return SECTIONS.flatMap(([label, isOwn, holds]) => {
+    const groups = groupBy(skills.filter(holds).sort(byGroup), ({ group }) => group).map(
+      (entries) => ({ label: entries[0]?.group ?? label, entries }),
+    );
+    return groups.length > 0 ? { label, isOwn, groups } : [];
+  });
+}
