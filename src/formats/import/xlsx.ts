@@ -2,12 +2,21 @@ import { zipSync } from 'fflate';
 import readXlsxFile from 'read-excel-file/universal';
 import { messageOf } from '../../base/errors';
 import { isBlank, oneLine } from '../../base/text';
+import { Allowance } from './limits';
 import { type Notes, Refusal } from './notes';
+import { numberStyles, showPlainly } from './number-formats';
 import { namesInput, type Rows } from './table';
 import { unzip } from './unpack';
 
 const MAX_CELLS = 10_000_000;
 const ADDRESS = /\sr\s*=\s*["']([^"'\d<]{0,99})([^"'<]*)["']([^<>]{0,200}>)?/g;
+/** A cell's opening tag up to its attributes, those, any formula with the start of its value, and the value. */
+const CELL =
+  /(<(?:\w+:)?c)(\s[^<>]*)(>\s*(?:<(?:\w+:)?f\b[^<]*(?:<\/(?:\w+:)?f>\s*)?)?<(?:\w+:)?v>)([^<]+)/g;
+/** A formula with no value, as a program other than a spreadsheet writes it. Empty text has the type "str". */
+const UNCALCULATED = /<c(?![^<>]*"str")\s[^<>]*><f\b[^<]*<\/f>(<v\s*\/>|<v><\/v>)?<\/c>/;
+const STYLE = /\ss\s*=\s*["'](\d+)["']/;
+const TYPE = /\st\s*=\s*["'](\w+)["']/;
 
 /** The rows of the first sheet that has an input column, or else of the first with anything. */
 export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
@@ -16,12 +25,10 @@ export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
     throw new Refusal('it is a zip file, but not an Excel workbook (.xlsx)');
   }
   checkExtent(Object.values(parts));
-  // The reader is given only what has been counted.
-  const workbook = await readXlsxFile(zipSync(parts, { level: 0 }), { trim: false }).catch(
-    (thrown: unknown) => {
-      throw new Refusal(`it is a damaged workbook (${oneLine(messageOf(thrown), 100)})`);
-    },
-  );
+  const workbook = await readSheets(parts).catch((thrown: unknown) => {
+    if (thrown instanceof Refusal) throw thrown;
+    throw new Refusal(`it is a damaged workbook (${oneLine(messageOf(thrown), 100)})`);
+  });
   const sheets = workbook
     .map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(cellText)) }))
     .filter(({ rows }) => rows.some((row) => !row.every(isBlank)));
@@ -30,7 +37,44 @@ export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
   for (const { sheet } of sheets) {
     if (sheet !== chosen.sheet) notes.warn('these sheets are not read', sheet);
   }
+  if (Object.values(parts).some((part) => UNCALCULATED.test(part.toString('latin1'))))
+    notes.warn('formulas with no saved value are read as empty; open and save the workbook first');
   return chosen.rows;
+}
+
+async function readSheets(parts: Record<string, Buffer>): ReturnType<typeof readXlsxFile> {
+  const textOf = (name: string): string => parts[name]?.toString() ?? '';
+  const styles = numberStyles(textOf('xl/styles.xml'), textOf('xl/workbook.xml'));
+  const allowance = new Allowance('once unpacked');
+  const shown = Object.entries(parts).map(([name, part]): [string, Buffer] => [
+    name,
+    name.startsWith('xl/worksheets/')
+      ? Buffer.from(asShown(part.toString(), styles, allowance))
+      : part,
+  ]);
+  // The reader is given only what has been counted.
+  return readXlsxFile(zipSync(Object.fromEntries(shown), { level: 0 }), { trim: false });
+}
+
+/** The reader drops number formats and errors such as #N/A, so those cells are made text beforehand. */
+function asShown(
+  sheet: string,
+  styles: ReturnType<typeof numberStyles>,
+  allowance: Allowance,
+): string {
+  return sheet.replace(
+    CELL,
+    (cell, tag: string, attributes: string, start: string, value: string) => {
+      const type = TYPE.exec(attributes)?.[1] ?? 'n';
+      const show = styles[Number(STYLE.exec(attributes)?.[1] ?? 0)];
+      const asText = `${tag} t="str"${attributes.replace(TYPE, '')}${start}`;
+      if (type === 'e') return asText + value;
+      if (type !== 'n' || !show || !Number.isFinite(Number(value))) return cell;
+      const text = show(Number(value));
+      allowance.spend(text.length);
+      return asText + (text.replaceAll('&', '&amp;').replaceAll('<', '&lt;') || ' ');
+    },
+  );
 }
 
 /** The reader fills in every cell up to the last, so one far-off cell could use all memory. */
@@ -54,9 +98,8 @@ function checkExtent(parts: Buffer[]): void {
 
 function cellText(cell: unknown): string {
   if (typeof cell === 'string') return cell.replaceAll('\r\n', '\n');
-  // Excel shows 15 digits, which hides the noise in a sum such as 0.1 + 0.2.
-  if (typeof cell === 'number') return String(Number(cell.toPrecision(15)));
-  if (typeof cell === 'boolean') return String(cell);
+  if (typeof cell === 'number') return showPlainly(cell);
+  if (typeof cell === 'boolean') return cell ? 'TRUE' : 'FALSE';
   if (!(cell instanceof Date) || Number.isNaN(cell.getTime())) return '';
   return cell.toISOString().slice(0, 19).replace('T00:00:00', '').replace('T', ' ');
 }
