@@ -5,12 +5,15 @@ import { AssayError, systemCode } from '../base/errors';
 import { type ProcessExit, type ProcessRequest, runProcess } from '../system/process';
 import { makeScratch, neutralFolder } from '../system/scratch';
 import { callError } from './errors';
+import { DEFAULT_COMMAND, locateCli } from './locate';
 
 /** How to start the CLI. It comes from the user's own settings, never from a workspace file. */
 export interface Cli {
   command: string;
   extraArgs: readonly string[];
   env: NodeJS.ProcessEnv;
+  /** The user's own environment, in which the CLI is looked for when `env` is cut off from it. */
+  userEnv?: NodeJS.ProcessEnv | undefined;
 }
 
 /** A conversation that the CLI keeps between its processes. */
@@ -125,14 +128,20 @@ function allowedExtras({ extraArgs }: Cli): readonly string[] {
   throw new AssayError('BAD_USAGE', `Skill Assay never passes ${banned}.`, nextStep);
 }
 
+/** What is started. A path that the user set is never replaced. */
+export async function commandOf({ command, env, userEnv = env }: Cli): Promise<string> {
+  if (command === DEFAULT_COMMAND) return locateCli(userEnv);
+  // The child starts in another folder, where a relative path would mean something else.
+  return basename(command) === command ? command : resolve(command);
+}
+
 export async function runCli(
   cli: Cli,
   args: string[],
   io: Io,
   cwd = tmpdir(),
 ): Promise<ProcessExit> {
-  // The child starts in another folder, where a relative path would mean something else.
-  const command = basename(cli.command) === cli.command ? cli.command : resolve(cli.command);
+  const command = await commandOf(cli);
   try {
     return await runProcess({
       ...io,
@@ -157,6 +166,7 @@ export function offlineCli(cli: Cli, url: string, home: string): Cli {
   return {
     command: cli.command,
     extraArgs: [],
+    userEnv: cli.command === DEFAULT_COMMAND ? (cli.userEnv ?? cli.env) : undefined,
     env: {
       ...Object.fromEntries(system),
       HOME: home,

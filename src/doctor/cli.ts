@@ -1,12 +1,11 @@
 import { realpath } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { listOf } from '../base/text';
 import { cliVersion } from '../claude/inspect';
-import type { Cli } from '../claude/launch';
-import { onPath } from '../system/on-path';
-import { homeOf } from '../system/sandbox/programs';
+import { type Cli, commandOf } from '../claude/launch';
+import { installedClis } from '../claude/locate';
 import { failed, ok, warning, type Finding, type Repair } from './finding';
 import { findGitBash } from '../system/windows';
 
@@ -16,10 +15,10 @@ export async function probeCli(
   signal: AbortSignal,
   platform = process.platform,
 ): Promise<Finding[]> {
-  const installs = await installsIn(cli.env);
+  const installs = await installsIn(cli.env, platform);
   const choices = installs.map((path): Repair => ({ action: 'choose_cli', path }));
   const found = await cliVersion(cli, signal).then(
-    (version) => ok(t`Claude Code ${version} starts as ${cli.command}.`),
+    async (version) => ok(t`Claude Code ${version} starts as ${await commandOf(cli)}.`),
     (error: unknown) => failed(error, ...choices),
   );
   const isAmbiguous = basename(cli.command) === cli.command && installs.length > 1;
@@ -31,13 +30,10 @@ export async function probeCli(
   ];
 }
 
-/** Links to one file are one install. */
-async function installsIn(env: NodeJS.ProcessEnv): Promise<string[]> {
-  const home = await homeOf(env);
-  const usual = [join(home, '.local', 'bin'), join(home, '.claude', 'local')];
-  const offPath = await Promise.all(usual.map((PATH) => onPath('claude', { PATH })));
+/** Links to one file are one install. An extension's copy is none to choose, since its path changes with each update. */
+async function installsIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): Promise<string[]> {
   const byFile = new Map<string, string>();
-  for (const path of [...(await onPath('claude', env)), ...offPath.flat()]) {
+  for (const path of await installedClis(env, platform)) {
     const file = await realpath(path);
     if (!byFile.has(file)) byFile.set(file, path);
   }

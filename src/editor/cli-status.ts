@@ -13,11 +13,18 @@ export class CliStatus implements vscode.Disposable {
   private checking: Promise<CliState> | undefined;
 
   private inspected: Promise<CliInfo | undefined> | undefined;
-  private readonly listener = vscode.workspace.onDidChangeConfiguration((event) => {
-    if (!event.affectsConfiguration('assay.claude')) return;
+  private readonly listener = vscode.Disposable.from(
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration('assay.claude')) this.forget();
+    }),
+    // Installing the official extension brings a CLI.
+    vscode.extensions.onDidChange(() => this.forget()),
+  );
+
+  private forget(): void {
     this.inspected = undefined;
     if (this.checking) void this.check();
-  });
+  }
 
   checkOnce(): void {
     if (!this.checking && vscode.workspace.isTrusted) void this.check();

@@ -1,14 +1,16 @@
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { describeIssues, z } from '../base/zod';
 import type { Cli } from '../claude/launch';
+import { DEFAULT_COMMAND, OFFICIAL_EXTENSION } from '../claude/locate';
 import type { ModeRequest } from '../compare/agent/terms';
 import { MODES } from '../formats/mode';
 import type { Lab } from '../runner/lab';
 import { startSimulator } from '../simulator/server';
+import { isInside } from '../system/files';
 import { agentTerms } from '../workspace/agent-run';
 import {
   budgetUsd,
@@ -44,7 +46,18 @@ export function workspacePath(): string | undefined {
 
 export function cliFromSettings(): Cli {
   const extraArgs = setting('claude.extraArgs', z.array(z.string()));
-  return { command: pathSetting('claude.path') || 'claude', extraArgs, env: process.env };
+  const command = pathSetting('claude.path') || DEFAULT_COMMAND;
+  // As a variable, it also reaches the `assay` that runs a chat.
+  const VSCODE_EXTENSIONS = command === DEFAULT_COMMAND ? officialExtensionHome() : undefined;
+  const env = VSCODE_EXTENSIONS ? { ...process.env, VSCODE_EXTENSIONS } : process.env;
+  return { command, extraArgs, env };
+}
+
+/** The folder that holds the official extension and its updates, unless an opened folder brought it along. */
+function officialExtensionHome(): string | undefined {
+  const path = vscode.extensions.getExtension(OFFICIAL_EXTENSION)?.extensionPath;
+  const opened = vscode.workspace.workspaceFolders ?? [];
+  return path && !opened.some(({ uri }) => isInside(uri.fsPath, path)) ? dirname(path) : undefined;
 }
 
 export function labFromSettings(): Lab {

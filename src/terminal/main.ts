@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { AssayError, toAssayError } from '../base/errors';
+import { DEFAULT_COMMAND } from '../claude/locate';
 import { readUserSettings } from '../claude/providers/user-file';
 import { agrees } from './consent';
 import { EXIT, exitCodeOf, print, type Reply } from './output';
@@ -11,7 +12,7 @@ export async function main(args: string[]): Promise<number> {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
   let reply: Reply = { json: {}, text: '' };
   try {
-    const { cli = 'claude' } = await readUserSettings(process.env).catch(() => ({
+    const { cli = DEFAULT_COMMAND } = await readUserSettings(process.env).catch(() => ({
       cli: undefined,
     }));
     await program(cli, async (work) => void (reply = await work)).parseAsync(args, {

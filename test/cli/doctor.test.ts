@@ -6,6 +6,7 @@ import { FAULTS } from '../../src/simulator/faults';
 import { CLAUDE, closeApis, startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { cases, folder, readJson, write } from '../support/files';
+import { withoutOtherClis } from '../support/installs';
 
 function program(name, text) {
   const dir = folder({ [name]: `#!/bin/sh\n${text}\n` });
@@ -54,7 +55,8 @@ describe('assay doctor', () => {
     assert.deepEqual(await ills(` --claude ${old}`), { cli: 'CLI_VERSION_TOO_OLD' });
     const dir = folder();
     symlinkSync(CLAUDE, join(dir, 'claude'));
-    const env = { ...api.cli.env, PATH: [dir, join(old, '..')].join(delimiter) };
+    const PATH = [dir, join(old, '..')].join(delimiter);
+    const env = { ...api.cli.env, ...withoutOtherClis(), PATH };
     const probe = (command, platform) =>
       probeCli({ command, extraArgs: [], env }, new AbortController().signal, platform);
     const [, conflict] = await probe('claude');

@@ -24,7 +24,7 @@ export function resolveProfile(
   );
   const own = Object.entries(variablesOf(profile, secret)).filter(([, value]) => value);
   return {
-    command: cli.command,
+    ...cli,
     // The user's Claude settings would outrank the environment. This flag drops them, and the
     // variable below what .claude.json holds of providers.
     extraArgs: [...cli.extraArgs, '--setting-sources='],
