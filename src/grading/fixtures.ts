@@ -1,29 +1,31 @@
 import { isRecord } from '../base/values';
 import type { TestCase } from '../formats/case';
-import { putFile, safePath } from './folder';
+import { bytesOf, putFile, safePath } from './folder';
 
 /** The CLI or git would take these for settings, and run what they name. Windows ignores a closing dot or space. */
 const SETTINGS = /(^|\/)(\.claude|\.git|\.mcp\.json)[. ]*(\/|$)/i;
 /** Where skill-creator keeps the files of its cases. */
 const EVALS_FOLDER = /^evals\/((files|fixtures|inputs)\/)?/;
 
+export const isSettings = (path: string): boolean => SETTINGS.test(path);
+
 /** The path at which a file may be put in an agent's folder, if there is one. */
 export function fixturePath(written: string): string | undefined {
   const path = safePath(written);
-  return path === undefined || SETTINGS.test(path) ? undefined : path;
+  return path === undefined || isSettings(path) ? undefined : path;
 }
 
-/** The files that an agent starts with, by safe relative path. */
+/** The files that an agent starts with, by safe relative path. One with `exact_path` is never moved. */
 export function fixturesOf(testCase: TestCase): Map<string, Buffer> {
-  const stored = new Map<string, Buffer>();
-  for (const { path: written, content, base64 } of testCase.files) {
-    const path = fixturePath(written);
-    const text = content === undefined ? undefined : Buffer.from(content);
-    const bytes = base64 === undefined ? text : Buffer.from(base64, 'base64');
-    if (path !== undefined && bytes) putFile(stored, path, bytes);
+  const [stored, exact] = [new Map<string, Buffer>(), new Map<string, Buffer>()];
+  for (const file of testCase.files) {
+    const [path, bytes] = [fixturePath(file.path), bytesOf(file)];
+    if (path !== undefined && bytes) putFile(file.exact_path ? exact : stored, path, bytes);
   }
   const { length } = rootOf([...stored.keys()], testCase);
-  return new Map([...stored].map(([path, bytes]) => [path.slice(length), bytes]));
+  const folder = new Map([...stored].map(([path, bytes]) => [path.slice(length), bytes]));
+  for (const [path, bytes] of exact) putFile(folder, path, bytes);
+  return folder;
 }
 
 /**
@@ -49,7 +51,7 @@ function rootOf(paths: readonly string[], testCase: TestCase): string {
 }
 
 /** "a/" and "a/b/", for a/b/c. */
-function foldersOf(path: string): string[] {
+export function foldersOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
 }
 
@@ -65,7 +67,10 @@ function wordingOf({ input, checks }: TestCase): string {
 
 /** Whether it stands there as the start of a path. */
 function mentions(text: string, path: string): boolean {
-  const escaped = path.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
   const end = path.endsWith('/') ? '' : String.raw`(?!\w)`;
-  return new RegExp(String.raw`(?<![\w./-])(\./)?${escaped}${end}`).test(text);
+  return new RegExp(String.raw`(?<![\w./-])(\./)?${escapeRegExp(path)}${end}`).test(text);
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

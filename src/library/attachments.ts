@@ -1,88 +1,116 @@
-import { posix } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import { t } from '../base/l10n';
 import { listOf } from '../base/text';
 import { unique } from '../base/values';
 import { z } from '../base/zod';
 import { type Attachment, attachment, isHeld, type TestCase } from '../formats/case';
 import { MAX_BYTES } from '../formats/import/limits';
-import { isBinary } from '../grading/work-files';
-import { namesIn, readUserFile, statOf } from '../system/files';
-import { allowance, VISIT_BYTES, visibleWithin } from './baseline-files';
-import { MB, readIfText } from './source';
+import { isInside, readUserFile } from '../system/files';
+import { AttachmentReader, type Omission } from './attachment-reader';
+import { repositoryOf } from './baseline-files';
+import { fixtureFinder, fixtureFolders } from './named-fixtures';
+import { MB } from './source';
 
-const MAX_FOLDER_DEPTH = 5;
 /** The rest is for the indents of the stored file, and for later edits. */
 const BINARY_SHARE = 0.9;
+const MOST_NAMED = 8;
 
 const testFiles = z.array(attachment);
 const COMMANDS = ['command', 'command_succeeds'];
 
-/** Fills in the cases' attachments and the text of their commands' test files, from the first of `roots` that has each. Returns the warnings. */
+/**
+ * Fills in the cases' attachments and their commands' test files, and adds the fixtures that an
+ * input names. A `path` is read from the first of `roots` that has it. With a `from`, that is read
+ * from the first root, and `path` is where the agent finds it. Returns the warnings, the most serious first.
+ */
 export async function readAttachments(cases: TestCase[], roots: string[]): Promise<string[]> {
-  const spend = allowance(roots[0] ?? '');
-  const known = new Map<string, Attachment[]>();
-  const origins = new Map<Attachment, string>();
-
-  async function read(path: string, depth: number): Promise<Attachment[]> {
-    spend(VISIT_BYTES);
-    if (depth > MAX_FOLDER_DEPTH) return [{ path }];
-    const places = await Promise.all(roots.map((root) => visibleWithin(root, root, path)));
-    const real = places.find(Boolean);
-    if (!real) return [{ path }];
-    if (!(await statOf(real))?.isDirectory()) {
-      const file = { path, content: await readIfText(real) };
-      spend(file.content?.length ?? 0);
-      origins.set(file, real);
-      return [file];
-    }
-    const found: Attachment[][] = [];
-    for (const name of await namesIn(real)) {
-      if (name.startsWith('.') || name === 'node_modules') continue;
-      found.push(await read(posix.join(path, name), depth + 1));
-    }
-    return found.flat();
-  }
-
-  async function fill(given: readonly Attachment[]): Promise<Attachment[]> {
-    const files: Attachment[][] = [];
-    for (const file of given) {
-      if (isHeld(file)) {
-        files.push([file]);
-        continue;
-      }
-      const path = file.path.replaceAll('\\', '/');
-      const again = known.get(path);
-      // Each case stores its own copy.
-      for (const { content = '' } of again ?? []) spend(VISIT_BYTES + content.length);
-      const found = again ?? (await read(path, 0));
-      known.set(path, found);
-      files.push(found);
-    }
-    return files.flat();
-  }
-
-  for (const testCase of cases) {
-    testCase.files = await fill(testCase.files);
-    for (const check of testCase.checks) {
+  const realRoots = await Promise.all(roots.map((root) => realpath(root)));
+  const [root = ''] = realRoots;
+  const [repository, fixtures] = [await repositoryOf(root), await fixtureFolders(realRoots)];
+  const commands = cases.flatMap(({ checks }) =>
+    checks.flatMap((check) => {
       const { data } = COMMANDS.includes(check.type) ? testFiles.safeParse(check.files) : {};
-      if (data) check.files = await fill(data);
+      return data ? [{ check, files: data }] : [];
+    }),
+  );
+  // Git answers sooner about one folder than about a whole repository.
+  const staysInRoot =
+    realRoots.every((one) => isInside(root, one)) &&
+    [...cases, ...commands].every(({ files }) => files.every(({ from }) => from === undefined));
+  const reader = new AttachmentReader({
+    starts: [...realRoots, ...fixtures],
+    roots: realRoots,
+    repository,
+    scope: staysInRoot ? root : repository,
+  });
+
+  const namedIn = await fixtureFinder(root, fixtures);
+  const added: Attachment[] = [];
+  for (const testCase of cases) {
+    const files = await fill(reader, testCase.files);
+    const listed = [...testCase.files, ...files].flatMap(({ path, from }) =>
+      typeof from === 'string' ? [path, from] : [path],
+    );
+    for (const { path, from } of namedIn(testCase, listed)) {
+      const found = await reader.read(path, from);
+      files.push(...found);
+      added.push(...found);
     }
+    testCase.files = files;
   }
-  await addBytes(cases, origins);
-  return warningsOn(cases);
+  for (const { check, files } of commands) check.files = await fill(reader, files, true);
+  await addBytes(cases, reader.binaries);
+  return warningsOn(cases, reader.omitted, added);
 }
 
-function warningsOn(cases: readonly TestCase[]): string[] {
+/** With `areNeeded`, a file that is left out keeps its path, so that its check is faulty and fails no answer. */
+async function fill(
+  reader: AttachmentReader,
+  given: readonly Attachment[],
+  areNeeded = false,
+): Promise<Attachment[]> {
+  const files: Attachment[][] = [];
+  for (const { from, ...file } of given) {
+    const source = typeof from === 'string' ? withSlashes(from) : undefined;
+    if (isHeld(file)) {
+      files.push([source === undefined ? file : { ...file, exact_path: true }]);
+      continue;
+    }
+    const found = await reader.read(withSlashes(file.path), source);
+    files.push(areNeeded && found.length === 0 ? [{ path: file.path }] : found);
+  }
+  return files.flat();
+}
+
+const withSlashes = (path: string): string => path.replaceAll('\\', '/');
+
+function warningsOn(
+  cases: readonly TestCase[],
+  omitted: ReadonlyMap<string, Omission>,
+  added: readonly Attachment[],
+): string[] {
   const textless = cases
     .flatMap(({ files }) => files)
     .filter(({ content }) => content === undefined);
-  const pathsOf = (files: Attachment[]): string[] => unique(files.map(({ path }) => path));
-  const [binary, unread] = [textless.filter(isHeld), textless.filter((file) => !isHeld(file))];
+  const pathsOf = (files: readonly Attachment[]): string =>
+    listOf(unique(files.map(({ path }) => path)), MOST_NAMED);
+  const leftOut = (why: Omission): string =>
+    listOf(
+      [...omitted.keys()].filter((path) => omitted.get(path) === why),
+      MOST_NAMED,
+    );
+  const [unread, binary] = [textless.filter((file) => !isHeld(file)), textless.filter(isHeld)];
+  const [ignored, named, settings] = [leftOut('ignored'), leftOut('named'), leftOut('settings')];
   return [
     unread.length > 0 &&
-      t`${listOf(pathsOf(unread))} could not be attached (missing, hidden, outside the folder, or too large)`,
-    binary.length > 0 && t`only agent mode gives the model ${listOf(pathsOf(binary))} (not text)`,
-  ].filter((warning) => warning !== false);
+      t`${pathsOf(unread)} could not be attached (missing, outside the folder, or too large)`,
+    ignored && t`what git ignores is not attached: ${ignored}`,
+    named && t`what is named like a secret or a cache is attached only if git tracks it: ${named}`,
+    settings && t`Claude Code's settings are never attached: ${settings}`,
+    binary.length > 0 && t`only agent mode gives the model ${pathsOf(binary)} (not text)`,
+    added.length > 0 &&
+      t`what a prompt names is attached, though its case does not list it: ${pathsOf(added)}`,
+  ].filter((warning): warning is string => Boolean(warning));
 }
 
 /** Binary files take only the room that is left, so they never keep a baseline from being read or saved. */
@@ -93,7 +121,7 @@ async function addBytes(cases: TestCase[], origins: Map<Attachment, string>): Pr
     for (const [index, file] of files.entries()) {
       const real = origins.get(file);
       if (real === undefined) continue;
-      const base64 = encoded.has(real) ? encoded.get(real) : await readIfBinary(real);
+      const base64 = encoded.has(real) ? encoded.get(real) : await readBase64(real);
       encoded.set(real, undefined);
       if (base64 === undefined) continue;
       room ??= BINARY_SHARE * MAX_BYTES - Buffer.byteLength(JSON.stringify(cases));
@@ -105,9 +133,9 @@ async function addBytes(cases: TestCase[], origins: Map<Attachment, string>): Pr
   }
 }
 
-function readIfBinary(path: string): Promise<string | undefined> {
+function readBase64(path: string): Promise<string | undefined> {
   return readUserFile(path, MB).then(
-    (bytes) => (isBinary(bytes) ? bytes.toString('base64') : undefined),
+    (bytes) => bytes.toString('base64'),
     () => undefined,
   );
 }

@@ -4,6 +4,7 @@ import { AssayError, messageOf, systemCode } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { type FileTree, UNLISTED } from './file-tree';
+import { onPath } from './on-path';
 import { executableOf, WINDOWS } from './windows';
 
 /** For reading history. Only plumbing is used, which runs none of a repository's hooks or filters. */
@@ -57,4 +58,32 @@ export async function gitTree(
 /** A file as it is in a commit or a tree; empty when it is not there. */
 export function gitFile(dir: string, revision: string, path: string): Promise<Buffer> {
   return git(dir, 'cat-file', 'blob', `${revision}:${path}`).catch(() => Buffer.alloc(0));
+}
+
+const LISTING_TIMEOUT_MS = 30_000;
+
+/**
+ * What git does not ignore below a folder, by relative path. A repository within it is one entry.
+ * Undefined when git cannot say. It is safe in a folder that nobody has vouched for.
+ */
+export async function gitListing(
+  dir: string,
+): Promise<{ tracked: string[]; untracked: string[] } | undefined> {
+  const [command] = await onPath('git', process.env);
+  if (!command) return undefined;
+  // A repository's config can name a program to watch its files, and one to fetch missing objects.
+  const args = '-c core.fsmonitor= ls-files -z -t --cached --others --exclude-standard'.split(' ');
+  const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1' };
+  const output = await promisify(execFile)(command, args, {
+    cwd: dir,
+    env,
+    maxBuffer: 2 ** 27,
+    timeout: LISTING_TIMEOUT_MS,
+    windowsHide: true,
+  }).catch(() => undefined);
+  if (!output) return undefined;
+  const listing = { tracked: [] as string[], untracked: [] as string[] };
+  for (const [, tag, path = ''] of output.stdout.matchAll(/(\S) ([^\0]+?)\/?\0/g))
+    listing[tag === '?' ? 'untracked' : 'tracked'].push(path);
+  return listing;
 }

@@ -95,6 +95,7 @@ describe("a case's files", () => {
     const { text, leftOut } = userMessageOf(body.cases[0]);
     assert.equal(name, 's evals');
     assert.match(text, /^Go\n[^]*ALPHA[^]*evals\/tree\/deep\/b.txt">\nBETA/);
-    assert.deepEqual(leftOut, files.slice(2));
+    assert.deepEqual(leftOut, ['evals/files/p.png', '../secret.txt', 'gone.txt']);
+    assert.doesNotMatch(JSON.stringify(body), /SECRET|\.env|link\.txt/);
   });
 });
