@@ -54,6 +54,7 @@ export async function readKnownPath<Body>(
     items.find(({ meta }) => meta.source_path === sourcePathOf(library, resolve(file)))?.meta;
   const source = await shelf.readPath(path, {
     inputColumn: options.inputColumn ?? metaOf(path)?.input_column,
+    expectedColumn: options.expectedColumn ?? metaOf(path)?.expected_column,
   });
   const meta = 'file' in source.origin ? metaOf(source.origin.file) : undefined;
   if (meta && meta.source_version !== meta.version) {
@@ -83,6 +84,7 @@ export async function currentSource<Body>(
   if (!file && asset) return storedSource(shelf, asset, asset.meta.version);
   const source = await shelf.readPath(file ?? '', {
     inputColumn: asset?.meta.input_column,
+    expectedColumn: asset?.meta.expected_column,
     lenient,
   });
   return asset?.meta.edited_fields?.includes('name') ? { ...source, name } : source;

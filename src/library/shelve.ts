@@ -27,7 +27,7 @@ export interface Shelved {
 }
 
 /** Where a source came from, as an item records it. */
-type Link = Pick<AssetMeta, 'source_path' | 'input_column' | 'source_hash'>;
+type Link = Pick<AssetMeta, 'source_path' | 'input_column' | 'expected_column' | 'source_hash'>;
 
 /** Records sources in the library. Each becomes a new item, the next version of its file's item, or nothing new. */
 export function shelveAll<Body>(
@@ -82,6 +82,7 @@ class Shelver<Body> {
     const link: Link = {
       source_path: file && sourcePathOf(this.library, file),
       input_column: 'inputColumn' in origin ? origin.inputColumn : undefined,
+      expected_column: 'expectedColumn' in origin ? origin.expectedColumn : undefined,
       source_hash: contentHash(this.shelf.kind, source.body),
     };
 
@@ -128,7 +129,8 @@ class Shelver<Body> {
     const { version: latest, source_version = latest, edited_fields = [] } = asset.meta;
     try {
       if (sameBody(kind, await kind.read(await versionDir(asset, source_version)), source.body)) {
-        return { asset, version: source_version, change: 'unchanged' };
+        const known = await this.withColumns(asset, link);
+        return { asset: known, version: source_version, change: 'unchanged' };
       }
       if (kind.name === 'baseline' && source_version !== latest) return undefined;
       const { name, description, type } = source;
@@ -147,6 +149,14 @@ class Shelver<Body> {
         return undefined;
       throw error;
     }
+  }
+
+  /** A choice of columns is remembered even when it changes no case. */
+  private async withColumns(asset: Asset, link: Link): Promise<Asset> {
+    const { meta } = asset;
+    const { input_column = meta.input_column, expected_column = meta.expected_column } = link;
+    const isKnown = input_column === meta.input_column && expected_column === meta.expected_column;
+    return isKnown ? asset : this.update(asset, { input_column, expected_column });
   }
 
   private async create(

@@ -18,9 +18,14 @@ export interface Source<Body> {
     | { file: string; revision: string; commit: string }
     | { asset: Asset; version: string }
     | { pasted: true };
+  /** A table's columns that were not used, when none of them was taken for the expected answer. */
+  spareColumns?: string[];
   /** It is being imported, so an item with the same content will do. */
   isCopy?: boolean;
 }
+
+/** As an `expectedColumn`: the table has no expected answers. */
+export const NO_COLUMN = '';
 
 export interface ReadOptions {
   /** Accepts a skill with no instructions, which cannot be run but can be stored and restored. */

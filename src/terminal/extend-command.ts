@@ -4,6 +4,7 @@ import type { ReadOptions } from '../library/source';
 import { execute } from './execute';
 import {
   collect,
+  EXPECTED_COLUMN,
   INPUT_COLUMN,
   labOf,
   openLibrary,
@@ -32,6 +33,7 @@ export function addExtendCommand(assay: Command, answer: Answer): void {
       collect,
     )
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--repeats <n>', 'answers to each case, in all', Number);
   withExecOptions(command).action((project: string) =>
     answer(extend(project, command.optsWithGlobals())),
@@ -40,7 +42,16 @@ export function addExtendCommand(assay: Command, answer: Answer): void {
 
 async function extend(project: string, options: ExtendOptions): Promise<Reply> {
   const [ledger, library] = [await loadLedger(project, options), await openLibrary(options)];
-  const { skill: skills = [], baseline: baselines = [], repeats, inputColumn } = options;
-  const [lab, request] = [labOf(options), { skills, baselines, repeats, inputColumn }];
+  const {
+    skill: skills = [],
+    baseline: baselines = [],
+    repeats,
+    inputColumn,
+    expectedColumn,
+  } = options;
+  const [lab, request] = [
+    labOf(options),
+    { skills, baselines, repeats, inputColumn, expectedColumn },
+  ];
   return execute(lab, options, (signal) => planExtension(lab, library, ledger, request, signal));
 }

@@ -18,6 +18,7 @@ import {
   checked,
   collect,
   type CommonOptions,
+  EXPECTED_COLUMN,
   INPUT_COLUMN,
   openLibrary,
   withRunOptions,
@@ -99,7 +100,9 @@ function addShared(group: Command, act: Acting): void {
   const show = add(`show ${one}`, 'print one, or a version of it');
   show.action(act((library, name: string) => library.show(name, show.opts())));
   if (group.name() === 'baseline')
-    [importing, show].forEach((command) => command.option(...INPUT_COLUMN));
+    [importing, show].forEach((command) =>
+      command.option(...INPUT_COLUMN).option(...EXPECTED_COLUMN),
+    );
 
   add(`history ${one}`, 'list its versions').action(
     act((library, name: string) => library.history(name)),
@@ -166,6 +169,7 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
     .option('--skill <skill>', 'the skill to test')
     .option('--extend <baseline>', 'add to this baseline')
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--count <n>', 'how many to write', checked(caseCount, Number), DEFAULT_COUNT)
     .addOption(
       new Option(
@@ -203,6 +207,7 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
       ),
     )
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--model <model>', '(default: sonnet)', checked(modelName));
   scoring.action(act((library, name: string) => rubric(library, name, scoring.optsWithGlobals())));
 

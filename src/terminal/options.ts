@@ -139,6 +139,11 @@ export const INPUT_COLUMN = [
   'the column or field that holds the input',
 ] as const;
 
+export const EXPECTED_COLUMN = [
+  '--expected-column <name>',
+  'the column or field that holds the expected answer',
+] as const;
+
 export const SKIP_EXEC = [
   '--skip-exec',
   "leave out the checks that run code, and the skills' own commands",
@@ -184,6 +189,7 @@ export function withComparisonOptions(command: Command): Command {
       collect,
     )
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--name <name>', 'of the project')
     .option(...RUBRIC)
     .option(...JUDGE_SAMPLES)

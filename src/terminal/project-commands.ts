@@ -20,6 +20,7 @@ export interface CompareOptions extends RunOptions, ModeRequest, GateRequest {
   shard?: Shard;
   baseline?: string[];
   inputColumn?: string;
+  expectedColumn?: string;
   name?: string;
   repeats: number;
   control: boolean;

@@ -19,6 +19,7 @@ export interface TriggersRequest extends Pick<
   | 'skills'
   | 'baselines'
   | 'inputColumn'
+  | 'expectedColumn'
   | 'name'
   | 'repeats'
   | 'seed'

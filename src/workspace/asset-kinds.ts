@@ -24,6 +24,8 @@ export const assetMeta = z.looseObject({
   /** The file that it was read from, relative to the workspace or to `~/.claude`, and how. */
   source_path: z.string().optional(),
   input_column: z.string().optional(),
+  /** Empty when the user has said that there is none. */
+  expected_column: z.string().optional(),
   /** The version that was last read from outside, and the hash of its content. */
   source_version: z
     .string()

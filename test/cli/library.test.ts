@@ -73,6 +73,21 @@ describe('the library in the terminal', () => {
     assert.equal((await run('skill list')).skills[0].version, null);
   });
 
+  it("remembers a table's expected column, and prints all of an import's notes", async () => {
+    const sheet = (last) =>
+      `input,Gold,Owner,files\nAdd,4,Ann,gone.txt\n,5,Bo,\nTake,${last},Cy,\n`;
+    const { cwd, run } = await terminal({ 'sheet.csv': sheet(1) });
+    const expected = ({ baseline }) => baseline.cases.map((one) => one.expected_output);
+    assert.deepEqual(expected(await run('baseline import sheet.csv')), ['', '']);
+    const imported = await run('baseline import sheet.csv --expected-column Gold');
+    assert.deepEqual(expected(imported), ['4', '1']);
+    assert.match(imported.problems.join('\n'), /gone.txt[^]*Owner/);
+    assert.match(imported.problems.join('\n'), /skipped/);
+    write(cwd, { 'sheet.csv': sheet(2) });
+    for (const reference of ['sheet', 'sheet.csv'])
+      assert.deepEqual(expected(await run(`baseline show ${reference}`)), ['4', '2']);
+  });
+
   it("goes through a baseline's life", async () => {
     const { cwd, run, attempt } = await terminal({
       'sheet.csv': 'Customer says;Agent says\r\nHello;Hi\r\nBye;See you\r\n',

@@ -85,6 +85,8 @@ describe('the library in the editor', () => {
     await editor.command('Skill Assay: Import Baseline');
     await editor.tick('Import baselines', 'support-tests.csv');
     await editor.pickRow('Customer says').click();
+    await editor.page.getByText('Which column holds the expected answer?').waitFor();
+    await editor.pickRow('Agent says').click();
     await editor.toast('Rubric: General, chosen from the cases').waitFor();
     await editor.row('Baselines', /^support-tests/).click();
 

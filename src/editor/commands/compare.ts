@@ -13,8 +13,8 @@ import type { Host } from '../host';
 import { labFromSettings, modeFromSettings, setting } from '../settings';
 import { EntryRow, VersionRow } from '../trees/library-rows';
 import { askForGoal, generateAndReview } from './baselines';
+import { askingForColumn, settleColumns } from './columns';
 import { changeTerms, repeatCount, type Terms } from './compare-options';
-import { askingForColumn } from './import';
 import { entriesFor, saveEdits, type Target } from './pick-entries';
 import { pickSources } from './pick-sources';
 import { answered, withProgress } from './progress';
@@ -113,6 +113,10 @@ export async function pickBaselines(
     ticked,
     extra: GENERATE,
   });
+  await settleColumns(
+    library,
+    picked.filter((one) => one !== GENERATE.reference),
+  );
   if (!picked.includes(GENERATE.reference)) return picked;
   const { meta } = await generateAndReview(host, {
     skill: skills.at(-1),

@@ -1,19 +1,27 @@
 import * as vscode from 'vscode';
-import { AssayError } from '../../base/errors';
+import { AssayError, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
-import { isBlank, listOf, plural } from '../../base/text';
+import { isBlank, listOf, oneLine } from '../../base/text';
 import { appliedToStored } from '../../library/applied-rubric';
-import { AmbiguousColumnError } from '../../library/baselines';
+import { BASELINES } from '../../library/baselines';
 import type { KindName } from '../../library/catalogue';
 import { type Imported, importPaths, importSources } from '../../library/import';
+import type { Library } from '../../library/library';
+import { readKnownPath } from '../../library/resolve';
 import { shelfOf } from '../../library/shelves';
-import type { ReadOptions } from '../../library/source';
 import type { Host } from '../host';
-import { type Action, notify, showFailure } from '../messages';
+import { notify, showFailure } from '../messages';
+import { showText } from '../show-text';
+import { readWithColumns } from './columns';
 import type { Target } from './pick-entries';
 import { pickSources } from './pick-sources';
 import { answered, withProgress } from './progress';
+
+export { askingForColumn } from './columns';
+
+/** A notification cuts off what is longer. */
+const NOTIFICATION_LENGTH = 600;
 
 /** From the Explorer or a drop, or else from a picker. */
 export async function importFiles(host: Host, kind: KindName, { selected }: Target): Promise<void> {
@@ -27,17 +35,29 @@ export async function importFiles(host: Host, kind: KindName, { selected }: Targ
   const paths = given.length > 0 ? given : await pickSources(library, kind, question);
   const outcomes: Imported[] = [];
   for (const path of paths) {
-    const outcome = await askingForColumn(async (options) => {
-      const found = await withProgress(t`Importing…`, (signal) =>
-        importPaths(library, shelfOf(kind), [path], { ...options, signal }),
-      );
-      const [failure] = found.failures;
-      if (failure instanceof AmbiguousColumnError) throw failure;
-      return found;
-    });
-    outcomes.push(outcome);
+    outcomes.push(
+      kind === 'baseline'
+        ? await importBaseline(library, path)
+        : await withProgress(t`Importing…`, (signal) =>
+            importPaths(library, shelfOf(kind), [path], { signal }),
+          ),
+    );
   }
   await report(host, kind, outcomes);
+}
+
+/** One bad file does not keep the others out. */
+async function importBaseline(library: Library, path: string): Promise<Imported> {
+  try {
+    const { source } = await readWithColumns((options) =>
+      withProgress(t`Importing…`, () => readKnownPath(library, BASELINES, path, options)),
+    );
+    return await importSources(library, BASELINES, [source]);
+  } catch (error) {
+    const failure = toAssayError(error);
+    if (failure.code === 'CANCELLED') throw failure;
+    return { items: [], warnings: [], failures: [failure] };
+  }
 }
 
 export async function importClipboard(host: Host): Promise<void> {
@@ -67,30 +87,13 @@ async function importText(host: Host, text: string, whenBlank: string): Promise<
   const { shelf } = await answered(
     vscode.window.showQuickPick(kinds, { title: t`Import the text as` }),
   );
-  const source = await askingForColumn((options) =>
+  const { source } = await readWithColumns((options) =>
     Promise.resolve().then(() => shelf.readText(text, undefined, options)),
   );
   const name = await answered(vscode.window.showInputBox({ title: t`Name`, value: source.name }));
   await report(host, shelf.kind.name, [
     await importSources(library, shelf, [{ ...source, name: name.trim() || source.name }]),
   ]);
-}
-
-/** Where a table's input column is unclear, asks for it and reads again. */
-export async function askingForColumn<T>(read: (options: ReadOptions) => Promise<T>): Promise<T> {
-  try {
-    return await read({});
-  } catch (error) {
-    if (!(error instanceof AmbiguousColumnError)) throw error;
-    const question = {
-      title: t`Which column holds the input?`,
-      placeHolder: error.message,
-      ignoreFocusOut: true,
-    };
-    return read({
-      inputColumn: await answered(vscode.window.showQuickPick(error.columns, question)),
-    });
-  }
 }
 
 async function rubricSentences(items: Imported['items']): Promise<string[]> {
@@ -120,13 +123,20 @@ async function report(host: Host, kind: KindName, outcomes: readonly Imported[])
   };
   const rubrics = kind === 'baseline' ? await rubricSentences(items) : [];
   for (const line of rubrics) host.log.info(line);
-  const more: Action[] =
-    notes.length > 0 ? [[t`Show ${plural(notes.length, 'Note')}`, 'assay.showLog']] : [];
-  const text = [
+  const summary = [
     ...sentence(t`Imported`, false),
     ...sentence(t`The library already has`, true),
     ...rubrics.slice(0, 3),
-    ...notes.slice(0, 1),
-  ].join(' ');
-  if (text) notify(notes.length > 0 ? 'warning' : 'info', text, ...more);
+  ];
+  // With one item, its name need not start each note.
+  const prefix = items.length === 1 ? `${items[0]?.asset.meta.name ?? ''}: ` : '';
+  const own = notes.map((note) => (note.startsWith(prefix) ? note.slice(prefix.length) : note));
+  const numbered = own.map((note, index) => (own.length > 1 ? `(${index + 1}) ${note}` : note));
+  const text = [...summary, ...(own.length > 0 ? [t`Notes: ${numbered.join(' ')}`] : [])].join(' ');
+  if (notes.length === 0 || text.length <= NOTIFICATION_LENGTH) {
+    if (text) notify(notes.length > 0 ? 'warning' : 'info', text);
+    return;
+  }
+  await showText(t`Import notes` + '.md', own.map((note) => `- ${oneLine(note, 2000)}\n`).join(''));
+  notify('warning', [...summary, t`The notes are open in the editor.`].join(' '));
 }

@@ -14,10 +14,19 @@ interface Choice extends vscode.QuickPickItem {
   file?: string | undefined;
 }
 
+/** Each has a limit of its own, so that a folder full of tables hides no suite. */
 const PATTERNS = {
-  skill: '**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]',
-  baseline: '**/{*evals,*cases,*tests,promptfooconfig}.{json,jsonl,yaml,yml,csv,tsv,xlsx}',
+  skill: ['**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]'],
+  baseline: [
+    '**/{*evals,*cases,*tests,promptfooconfig,eval,*.eval,*eval[_-]set,*trigger*,*queries}.{json,jsonl,yaml,yml}',
+    '**/{criteria.json,task.toml}',
+    '**/*.{csv,tsv,xlsx,CSV,TSV,XLSX}',
+  ],
 };
+/** A task of Tessl's or Harbor's is the folder around this file. */
+const TASK_FILE = /^(criteria\.json|task\.toml)$/;
+/** Excel keeps such a file beside a workbook that is open. */
+const LOCK_PREFIX = '~$';
 const MOST_FOUND = 500;
 const BROWSE_FILES: Choice = { label: t`$(file) Browse for files...`, alwaysShow: true };
 const BROWSE_FOLDERS: Choice = {
@@ -61,10 +70,9 @@ export async function pickSources(
         reference,
       })),
   );
-  const found = await vscode.workspace.findFiles(PATTERNS[kind], '**/node_modules/**', MOST_FOUND);
   const paths = new Set([
     ...ticked.filter((one) => basename(one) !== one),
-    ...found.map(({ fsPath }) => fsPath).sort(),
+    ...(await Promise.all(PATTERNS[kind].map(findFiles))).flat(),
   ]);
   const files = [...paths]
     .filter(
@@ -90,6 +98,14 @@ export async function pickSources(
     references.push(...(await browse(options.title, choice === BROWSE_FOLDERS)));
   }
   return references;
+}
+
+async function findFiles(pattern: string): Promise<string[]> {
+  const found = await vscode.workspace.findFiles(pattern, '**/node_modules/**', MOST_FOUND);
+  return found
+    .map(({ fsPath }) => (TASK_FILE.test(basename(fsPath)) ? dirname(fsPath) : fsPath))
+    .filter((path) => !basename(path).startsWith(LOCK_PREFIX))
+    .sort();
 }
 
 function fileChoice(path: string): Choice {
