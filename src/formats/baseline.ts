@@ -4,6 +4,7 @@ import { isBenchmark, readBenchmark } from './import/benchmarks';
 import { type Document, readDocument, readDocumentBytes } from './import/document';
 import { fieldOf, fieldsOf, textOf } from './import/fields';
 import type { Folder } from './import/folder';
+import type { ColumnChoice } from './import/input';
 import { checkCaseCount } from './import/limits';
 import { Notes, Refusal } from './import/notes';
 import { CASE_FILE, isPluginCase, readPluginCase, readPluginFolders } from './import/plugin-eval';
@@ -13,12 +14,15 @@ import { readRecords } from './import/records';
 import { readScoring, withPlace } from './import/rubric';
 import type { Parsed } from './parsed';
 
-export interface ImportOptions {
+export interface ImportOptions extends ColumnChoice {
   /** The file's name. Content decides the format, and the extension only settles doubts. */
   name?: string;
   rubricIds?: readonly string[];
-  /** The column that holds the input, or a template such as `Translate {{text}}`. */
-  inputColumn?: string | undefined;
+}
+
+export interface Imported extends Parsed<BaselineFile> {
+  /** Of a table with no expected answer: the unused columns, one of which may hold it. */
+  spareColumns: string[];
 }
 
 const LIST_KEYS = [
@@ -48,7 +52,7 @@ const TOP_KEYS = [
 ];
 
 /** Reads cases from text in any format. Files that it refers to are not read. */
-export function parseBaseline(text: string, options: ImportOptions = {}): Parsed<BaselineFile> {
+export function parseBaseline(text: string, options: ImportOptions = {}): Imported {
   const notes = new Notes();
   try {
     const document = readDocument(text, options.name ?? '', notes);
@@ -63,7 +67,7 @@ export async function importBaseline(
   bytes: Buffer,
   folder: Folder,
   options: ImportOptions = {},
-): Promise<Parsed<BaselineFile>> {
+): Promise<Imported> {
   const { name = '' } = options;
   const notes = new Notes();
   try {
@@ -84,7 +88,7 @@ export async function importBaseline(
 export async function importPluginCases(
   folder: Folder,
   dirs: readonly string[],
-): Promise<Parsed<BaselineFile>> {
+): Promise<Imported> {
   const notes = new Notes();
   try {
     return parsed(untitled(await readPluginFolders(folder, dirs, notes)), notes);
@@ -95,8 +99,8 @@ export async function importPluginCases(
 
 function toBaseline(document: Document, options: ImportOptions, notes: Notes): BaselineFile {
   const { data, rows } = document;
-  const { inputColumn, rubricIds = [] } = options;
-  if (isPromptfoo(data)) return readPromptfoo(data, inputColumn, notes);
+  const { rubricIds = [] } = options;
+  if (isPromptfoo(data)) return readPromptfoo(data, { ...options, rows }, notes);
   if (isPluginCase(data)) return untitled([readPluginCase(data, 'case_001', notes)]);
 
   const { top, list } = unwrap(data, notes);
@@ -115,7 +119,7 @@ function toBaseline(document: Document, options: ImportOptions, notes: Notes): B
     rubric: rubric ?? rubricIds.find((id) => isCode && id === 'code'),
     rubric_weight,
     source_skill: source.data,
-    cases: readRecords(isCode ? list.map(readBenchmark) : list, { rows, inputColumn }, notes),
+    cases: readRecords(isCode ? list.map(readBenchmark) : list, { ...options, rows }, notes),
   };
 }
 
@@ -138,13 +142,17 @@ function untitled(cases: TestCase[]): BaselineFile {
   return { name: '', description: '', cases };
 }
 
-function parsed(value: BaselineFile, notes: Notes): Parsed<BaselineFile> {
+function parsed(value: BaselineFile, notes: Notes): Imported {
   if (value.cases.length === 0) notes.error('it has no cases');
-  return { value, problems: notes.problems() };
+  return { value, problems: notes.problems(), spareColumns: notes.spareColumns };
 }
 
-function refused(thrown: unknown): Parsed<BaselineFile> {
+function refused(thrown: unknown): Imported {
   if (!(thrown instanceof Refusal)) throw thrown;
-  const { message, columns } = thrown;
-  return { value: untitled([]), problems: [{ severity: 'error', message, columns }] };
+  const { message, columns, choice } = thrown;
+  return {
+    value: untitled([]),
+    problems: [{ severity: 'error', message, columns, choice }],
+    spareColumns: [],
+  };
 }

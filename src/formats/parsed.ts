@@ -4,6 +4,10 @@ export interface Problem {
   message: string;
   /** Set when the cure is to choose one of these as the input. */
   columns?: string[] | undefined;
+  /** With `columns`: the choice is that of the expected answer instead. */
+  choice?: 'expected' | undefined;
+  /** Set on an import's lesser warnings, which cost no case its meaning. */
+  about?: 'checks' | 'fields' | undefined;
 }
 
 export interface Parsed<T> {

@@ -2,12 +2,15 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { listOf, oneLine, plural } from '../base/text';
-import { importBaseline, importPluginCases, parseBaseline } from '../formats/baseline';
-import type { BaselineFile } from '../formats/case';
+import {
+  importBaseline,
+  type Imported,
+  importPluginCases,
+  parseBaseline,
+} from '../formats/baseline';
 import { checkProblems } from '../formats/checks/read';
 import { MAX_BYTES } from '../formats/import/limits';
 import { findPluginCases, PROMPT_FILE } from '../formats/import/plugin-eval';
-import type { Parsed } from '../formats/parsed';
 import { RUBRICS } from '../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../system/files';
 import { BASELINE, type BaselineBody } from '../workspace/asset-kinds';
@@ -53,12 +56,13 @@ function readBaselineText(
   if (Buffer.byteLength(text) > MAX_BYTES) throw tooLarge(t`The text`, MAX_BYTES);
   const parsed = parseBaseline(text, { ...options, name: t`the text`, rubricIds: RUBRIC_IDS });
   const { name: own, description } = parsed.value;
-  const { body, warnings } = usable(t`the text`, parsed);
+  const { body, serious, lesser } = usable(t`the text`, parsed);
   return {
     name: oneLine(name ?? (own || t`Pasted cases`), 100),
     description,
     body,
-    warnings: [...faultyChecks(body), ...warnings],
+    warnings: [...serious, ...faultyChecks(body), ...lesser],
+    ...spareIn(parsed),
     origin: { pasted: true },
   };
 }
@@ -75,16 +79,17 @@ async function readBaseline(
   const dir = isFolder ? resolve(place) : dirname(resolve(place));
   const isPlugin = isFolder || (found !== undefined && PROMPT_FILE.test(basename(place)));
   const parsed = isPlugin ? await readCaseFolders(dir) : await readFile(place, dir, options);
-  const { body, warnings } = usable(place, parsed);
+  const { body, serious, lesser } = usable(place, parsed);
 
   // skill-creator's paths start at the skill's folder.
   const roots = basename(dir) === 'evals' && !isPlugin ? [dirname(dir), dir] : [dir];
-  warnings.unshift(...(await readAttachments(body.cases, roots)));
+  const unattached = await readAttachments(body.cases, roots);
   return {
     name: oneLine(parsed.value.name || nameFromPath(isPlugin ? dir : resolve(place)), 100),
     description: parsed.value.description,
     body,
-    warnings: [...faultyChecks(body), ...warnings],
+    warnings: [...serious, ...unattached, ...faultyChecks(body), ...lesser],
+    ...spareIn(parsed),
     origin: {
       file: resolve(place),
       inputColumn: options.inputColumn,
@@ -93,17 +98,13 @@ async function readBaseline(
   };
 }
 
-async function readFile(
-  file: string,
-  dir: string,
-  options: ReadOptions,
-): Promise<Parsed<BaselineFile>> {
+async function readFile(file: string, dir: string, options: ReadOptions): Promise<Imported> {
   const bytes = await readUserFile(file, MAX_BYTES);
   const folder = folderAt(dir, await repositoryOf(dir));
   return importBaseline(bytes, folder, { ...options, name: basename(file), rubricIds: RUBRIC_IDS });
 }
 
-async function readCaseFolders(dir: string): Promise<Parsed<BaselineFile>> {
+async function readCaseFolders(dir: string): Promise<Imported> {
   const folder = folderAt(dir);
   const cases = await findPluginCases(folder);
   if (cases.length > 0) return importPluginCases(folder, cases);
@@ -114,23 +115,37 @@ async function readCaseFolders(dir: string): Promise<Parsed<BaselineFile>> {
   );
 }
 
+function spareIn({ spareColumns }: Imported): { spareColumns?: string[] } {
+  return spareColumns.length > 0 ? { spareColumns } : {};
+}
+
+/** `serious` warns of what loses a case or changes its meaning, and `lesser` of the rest. */
 function usable(
   name: string,
-  { value: { rubric, rubric_weight, source_skill, cases }, problems }: Parsed<BaselineFile>,
-): { body: BaselineBody; warnings: string[] } {
-  for (const { message, columns } of problems) {
+  { value: { rubric, rubric_weight, source_skill, cases }, problems }: Imported,
+): { body: BaselineBody; serious: string[]; lesser: string[] } {
+  for (const { message, columns, choice } of problems) {
+    if (choice === 'expected') {
+      const step = t`Name the one that holds the expected answer with --expected-column.`;
+      throw new AssayError('AMBIGUOUS_COLUMN', t`In ${name}, ${message}.`, step);
+    }
     if (columns?.length) throw new AmbiguousColumnError(t`In ${name}, ${message}.`, columns);
   }
-  const warnings = warningsOrThrow(name, 'baseline', problems);
+  const serious = warningsOrThrow(
+    name,
+    'baseline',
+    problems.filter(({ about }) => !about),
+  );
+  const lesser = problems.filter(({ about }) => about).map(({ message }) => message);
   const idFor = nameDispenser();
   const distinct = cases.map((one) => ({ ...one, id: idFor(one.id) }));
   const renamed = distinct.filter(({ id }, index) => id !== cases[index]?.id).map(({ id }) => id);
-  if (renamed.length > 0) warnings.push(t`repeated ids became ${listOf(renamed)}`);
+  if (renamed.length > 0) lesser.unshift(t`repeated ids became ${listOf(renamed)}`);
   const optional = {
     ...(rubric_weight && { rubric_weight }),
     ...(source_skill && { source_skill }),
   };
-  return { body: { rubric, ...optional, cases: distinct }, warnings };
+  return { body: { rubric, ...optional, cases: distinct }, serious, lesser };
 }
 
 const FAULTS_LISTED = 10;

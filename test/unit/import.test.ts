@@ -58,6 +58,41 @@ describe('importing the same cases', () => {
 });
 
 describe('importing a table', () => {
+  const GOLD = 'input,Gold Reply,owner\nAdd,4,Ann\n';
+
+  it('offers its unused columns as the expected answer, and takes the one that is named', async () => {
+    const offered = BASELINES.readText(GOLD);
+    assert.deepEqual(offered.spareColumns, ['Gold Reply', 'owner']);
+    assert.match(offered.warnings[0], /--expected-column .*: Gold Reply and owner$/);
+    const chosen = BASELINES.readText(GOLD, 'n', { expectedColumn: 'gold_reply' });
+    assert.deepEqual(pairs(chosen.body), [['Add', '4']]);
+    assert.equal(chosen.spareColumns, undefined);
+    assert.deepEqual(chosen.warnings, ['these fields are not used: owner']);
+    assert.equal(BASELINES.readText('input,expected,owner\nAdd,4,Ann').spareColumns, undefined);
+    const promptfoo = { 'a.csv': 'ask,gold,__expected\nAdd,4,contains: 4\n,5,contains: 5' };
+    assert.deepEqual(pairs(await read(promptfoo, { expectedColumn: 'gold' })), [['Add', '4']]);
+  });
+
+  it('refuses an expected column that it does not have', () =>
+    assert.rejects(read({ 'a.csv': GOLD }, { expectedColumn: 'silver' }), (error) => {
+      assert.equal(error.code, 'AMBIGUOUS_COLUMN');
+      assert.match(error.message, /no column "silver", only input, Gold Reply and owner/);
+      // The editor would answer that class by asking for the input.
+      return !(error instanceof AmbiguousColumnError);
+    }));
+
+  it('skips rows with no input, and gives the most serious note first', async () => {
+    const { inputs, warnings } = await read({
+      'a.csv': 'owner,input,expected,checks\nAnn,a,b,"[{""type"": ""bleu""}]"\n,,d,\n,e,f,\n,,g,',
+    });
+    assert.deepEqual(inputs, ['a', 'e']);
+    assert.deepEqual(warnings.split('\n'), [
+      'these rows have no input, and are skipped: 3 and 5',
+      'these types of check are kept, but not understood: bleu',
+      'these fields are not used: owner',
+    ]);
+  });
+
   it('keeps commas in a single column', async () =>
     assert.deepEqual((await read({ 'a.csv': 'input\nOne, two\nThree' })).inputs, [
       'One, two',
@@ -76,7 +111,7 @@ describe('importing a table', () => {
     assert.equal(cases[0].category, 'boundary');
     assert.match(
       warnings,
-      /above the header are not read: 1\n.*not used: owner\n.*"standard": maths/,
+      /above the header are not read: 1\n.*expected-column.*: owner\n.*"standard": maths\n.*not used: owner/,
     );
   });
 
@@ -440,7 +475,7 @@ describe('an imported file', () => {
     ['a.jsonl', () => '{"input": "a"}\n\n{"input": }', /at line 3/],
     ['a.csv', () => 'input,expected\n"a,b\nc,d', /quote in row 2 is never closed/],
     ['a.csv', () => 'input,expected\na,b\nc,d,e', /row 3 has more cells/],
-    ['a.csv', () => 'input,expected\na,b\n,d', /row 3 has no text in "input"/],
+    ['a.csv', () => 'input,expected\n,b\n,d', /"input" column is missing or empty/],
     ['a.txt', () => 'Just some prose.\nAnd more.', /not JSON, YAML or a table/],
   ];
   for (const [name, make, cause] of REFUSED) {

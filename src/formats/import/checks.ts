@@ -94,7 +94,7 @@ function readTyped({ type: written, ...given }: Fields, notes: Notes): Check {
       notes.warn('these values are compared as they are written, and no file is read', value);
   }
   if (!isOwnType(check.type))
-    notes.warn('these types of check are kept, but not understood', check.type);
+    notes.unrun('these types of check are kept, but not understood', check.type);
   return check;
 }
 

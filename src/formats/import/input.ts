@@ -1,12 +1,19 @@
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
+import type { Problem } from '../parsed';
 import { type Fields, fieldOf, isFilled, squeeze, textOf } from './fields';
 import type { Allowance } from './limits';
 import { listNames, Refusal } from './notes';
 
 const PLACEHOLDER = /\{\{([^{}]{1,200})\}\}/g;
 
-/** Which columns make a case's input. */
+/** What the user said about columns: each is a name, or a template such as `Translate {{text}}`. */
+export interface ColumnChoice {
+  inputColumn?: string | undefined;
+  expectedColumn?: string | undefined;
+}
+
+/** Which columns make a case's input, or its expected answer. */
 export interface InputRule {
   columns: string[];
   /** Without one, the input is the first of the columns that is filled. */
@@ -22,18 +29,31 @@ export function columnsOf(records: readonly Fields[]): string[] {
   return [...columns];
 }
 
-/** Settles where the input comes from, and refuses to guess between columns. */
-export function chooseInput(records: readonly Fields[], asked: string | undefined): InputRule {
+/** The columns that the user named, by one name or in a template. */
+export function askedFor(
+  records: readonly Fields[],
+  asked: string,
+  choice?: Problem['choice'],
+): InputRule {
   const all = columnsOf(records);
-  if (asked) {
-    const wanted = asked.includes('{{') ? variablesIn(asked) : [asked];
-    const columns = wanted.map((name) => {
-      const column = all.includes(name) ? name : all.find((one) => squeeze(one) === squeeze(name));
-      if (column !== undefined) return column;
-      throw new Refusal(`it has no column "${oneLine(name, 60)}", only ${listNames(all)}`, all);
-    });
-    return asked.includes('{{') ? { columns, template: asked } : { columns };
-  }
+  const wanted = asked.includes('{{') ? variablesIn(asked) : [asked];
+  const columns = wanted.map((name) => {
+    const column = all.includes(name) ? name : all.find((one) => squeeze(one) === squeeze(name));
+    if (column !== undefined) return column;
+    const message = `it has no column "${oneLine(name, 60)}", only ${listNames(all)}`;
+    throw new Refusal(message, all, choice);
+  });
+  return asked.includes('{{') ? { columns, template: asked } : { columns };
+}
+
+/** Settles where the input comes from, and refuses to guess between columns. `taken` hold the expected answer. */
+export function chooseInput(
+  records: readonly Fields[],
+  asked: string | undefined,
+  taken: readonly string[] = [],
+): InputRule {
+  if (asked) return askedFor(records, asked);
+  const all = columnsOf(records).filter((column) => !taken.includes(column));
   const named = all.filter((key) => fieldOf(key) === 'input');
   const isTorn = (record: Fields): boolean =>
     new Set(named.map((key) => record[key]).filter(isFilled)).size > 1;

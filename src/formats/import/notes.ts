@@ -7,29 +7,51 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly columns?: string[],
+    readonly choice?: Problem['choice'],
   ) {
     super(message);
   }
 }
 
+export const SKIPPED_ROWS = 'these rows have no input, and are skipped';
+
+const MOST_SERIOUS_FIRST = [undefined, 'checks', 'fields'] as const;
+
 /** Gathers an import's problems, so that one that recurs in every case is told once. */
 export class Notes {
   private readonly errors: string[] = [];
   private readonly lists = new Map<string, Set<string>>();
+  private readonly topics = new Map<string, Problem['about']>();
+  spareColumns: string[] = [];
 
   error(message: string): void {
     this.errors.push(message);
   }
 
-  /** Adds a warning, or more items to the list that follows it. */
+  /** Adds a warning that a case is lost or means something else, or more items to the list that follows it. */
   warn(message: string, ...items: string[]): void {
     const list = this.lists.get(message) ?? new Set();
     this.lists.set(message, list);
     for (const item of items) list.add(item);
   }
 
-  unused(fields: readonly string[]): void {
-    for (const field of fields) this.warn('these fields are not used', field);
+  /** A warning about checks that will not run. */
+  unrun(message: string, ...items: string[]): void {
+    this.topics.set(message, 'checks');
+    this.warn(message, ...items);
+  }
+
+  unused(fields: readonly string[], message = 'these fields are not used'): void {
+    this.topics.set(message, 'fields');
+    for (const field of fields) this.warn(message, field);
+  }
+
+  /** Columns that are not used, in a table that has no expected answer. */
+  spare(columns: string[]): void {
+    const message =
+      'no column is named like the expected answer, so choose one with --expected-column if it is among';
+    this.spareColumns = columns;
+    for (const column of columns) this.warn(message, column);
   }
 
   /** The value of another parser, whose warnings become ours and whose error ends the import. */
@@ -42,8 +64,13 @@ export class Notes {
   }
 
   problems(): Problem[] {
-    const warnings = [...this.lists].map(([message, items]) =>
-      warning(items.size === 0 ? message : `${message}: ${listNames([...items])}`),
+    const warnings = MOST_SERIOUS_FIRST.flatMap((about) =>
+      [...this.lists]
+        .filter(([message]) => this.topics.get(message) === about)
+        .map(([message, items]) => ({
+          ...warning(items.size === 0 ? message : `${message}: ${listNames([...items])}`),
+          ...(about && { about }),
+        })),
     );
     return [...this.errors.map(error), ...warnings];
   }

@@ -16,9 +16,18 @@ import {
   snakeCase,
   textOf,
 } from './fields';
-import { chooseInput, columnsOf, inputOf, type InputRule, render, variablesIn } from './input';
+import {
+  askedFor,
+  chooseInput,
+  type ColumnChoice,
+  columnsOf,
+  inputOf,
+  type InputRule,
+  render,
+  variablesIn,
+} from './input';
 import { Allowance, checkCaseCount, checkShape } from './limits';
-import { listNames, type Notes, Refusal } from './notes';
+import { listNames, type Notes, Refusal, SKIPPED_ROWS } from './notes';
 import { isRow, rowToTest } from './promptfoo-row';
 
 const UNREAD = 'these references are code, missing or outside its folder, and were not read';
@@ -62,7 +71,7 @@ export function configOf(data: unknown): Fields {
 
 export function readPromptfoo(
   data: unknown,
-  inputColumn: string | undefined,
+  { inputColumn, expectedColumn, rows }: ColumnChoice & { rows?: number[] | undefined },
   notes: Notes,
 ): BaselineFile {
   const config = configOf(data);
@@ -80,22 +89,26 @@ export function readPromptfoo(
     throw new Refusal(unread.length > 0 ? `${UNREAD}: ${listNames(unread)}` : 'it has no tests');
   }
 
-  const rule = inputRule(config.prompts, tests, inputColumn, notes);
-  const plans = tests.map((test) => ({ test, lists: listsIn(test, rule, notes) }));
+  const variables = tests.map(({ vars }) => vars);
+  const expected = expectedColumn ? askedFor(variables, expectedColumn, 'expected') : undefined;
+  const taken = expected?.columns ?? [];
+  const rule = inputRule(config.prompts, variables, { inputColumn, taken }, notes);
+  const plans = tests.map((test) => ({
+    test,
+    lists: listsIn(test, [...rule.columns, ...taken], notes),
+  }));
   checkCaseCount(sum(plans.map(({ lists }) => lists.reduce((n, [, list]) => n * list.length, 1))));
   const cases = plans.flatMap(({ test, lists }, index) =>
-    combinations(lists).map((chosen, at, all) => {
+    combinations(lists).flatMap((chosen, at, all) => {
       const id = numberedId(index) + (all.length > 1 ? `-${at + 1}` : '');
       allowance.spendOn([rule.template, test.assert, test.options, test.description]);
-      const found = toCase(
-        id,
-        { ...test, vars: { ...test.vars, ...chosen } },
-        rule,
-        allowance,
-        notes,
-      );
-      if (isBlank(found.input)) notes.error(`test ${index + 1} has no text for its input`);
-      return found;
+      const vars = { ...test.vars, ...chosen };
+      const found = toCase(id, { ...test, vars }, rule, allowance, notes);
+      if (expected) found.expected_output = inputOf(vars, expected, allowance);
+      if (!isBlank(found.input)) return [found];
+      if (rows) notes.warn(SKIPPED_ROWS, String(rows[index]));
+      else notes.error(`test ${index + 1} has no text for its input`);
+      return rows ? [] : [found];
     }),
   );
   return { name: '', description: textOf(config.description), cases };
@@ -128,11 +141,10 @@ function readTest(entry: Fields, defaults: unknown, notes: Notes): Test {
 
 function inputRule(
   prompts: unknown,
-  tests: Test[],
-  inputColumn: string | undefined,
+  records: Fields[],
+  { inputColumn, taken }: { inputColumn: string | undefined; taken: string[] },
   notes: Notes,
 ): InputRule {
-  const records = tests.map(({ vars }) => vars);
   const given = listFrom(prompts).map((one) => (isRecord(one) ? (one.raw ?? one.id ?? one) : one));
   for (const prompt of given) if (isPromptReference(prompt)) notes.warn(UNREAD, prompt);
   const [first, ...others] = given.filter((prompt) => !isPromptReference(prompt));
@@ -142,7 +154,7 @@ function inputRule(
   // A prompt with no variable would make every case the same.
   if (!template || (all.size > 0 && columns.length === 0)) {
     if (first !== undefined) notes.unused(['prompts']);
-    return chooseInput(records, inputColumn);
+    return chooseInput(records, inputColumn, taken);
   }
   if (others.length > 0)
     notes.warn(`only the first of its ${plural(others.length + 1, 'prompt')} is used`);
@@ -165,8 +177,8 @@ function userText(prompt: unknown, notes: Notes): string {
 }
 
 /** The list variables that multiply a test. One that nothing uses would only repeat cases. */
-function listsIn(test: Test, rule: InputRule, notes: Notes): [string, unknown[]][] {
-  const used = new Set([...rule.columns, ...variablesIn(JSON.stringify(test.assert))]);
+function listsIn(test: Test, columns: string[], notes: Notes): [string, unknown[]][] {
+  const used = new Set([...columns, ...variablesIn(JSON.stringify(test.assert))]);
   notes.unused(otherKeys(test.vars, [...used]));
   const entries = Object.entries(test.vars).filter(([name]) => used.has(name));
   for (const value of entries.flatMap(([, one]) => listFrom(one))) {

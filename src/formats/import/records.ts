@@ -18,12 +18,13 @@ import {
   snakeCase,
   textOf,
 } from './fields';
-import { chooseInput, inputOf } from './input';
+import { askedFor, chooseInput, type ColumnChoice, columnsOf, inputOf } from './input';
 import { Allowance, checkShape } from './limits';
-import { type Notes, Refusal } from './notes';
+import { type Notes, Refusal, SKIPPED_ROWS } from './notes';
 
 /** SkillManager writes these on every case, and they say nothing about it. */
-const BOOKKEEPING = ['created_at', 'updated_at'];
+const isBookkeeping = (key: string): boolean =>
+  ['created_at', 'updated_at'].includes(snakeCase(key));
 
 /** A record's filled values under our names for them, the best name first. */
 type Found = Map<Field, { key: string; value: unknown; rank: number }[]>;
@@ -31,49 +32,72 @@ type Found = Map<Field, { key: string; value: unknown; rank: number }[]>;
 /** Reads one case from each record: our own files, evals.json, trigger sets and tables. */
 export function readRecords(
   list: readonly unknown[],
-  { rows, inputColumn }: { rows?: number[] | undefined; inputColumn?: string | undefined },
+  { rows, inputColumn, expectedColumn }: ColumnChoice & { rows?: number[] | undefined },
   notes: Notes,
 ): TestCase[] {
   const records = list.map((entry): Fields => {
     if (isRecord(entry)) return entry;
     return typeof entry === 'string' ? { input: entry } : {};
   });
-  const rule = chooseInput(records, inputColumn);
+  const expected = expectedColumn ? askedFor(records, expectedColumn, 'expected') : undefined;
+  const rule = chooseInput(records, inputColumn, expected?.columns);
   const [only] = rule.columns;
   if (rows?.length && only === undefined && !inputColumn) {
     throw new Refusal('its "input" column is missing or empty');
   }
-  if (!inputColumn && only !== undefined && fieldOf(only) !== 'input') {
+  if (!inputColumn && !expected && only !== undefined && fieldOf(only) !== 'input') {
     notes.warn(
       'its only column is taken as the input, and its first row as a header, not a case',
       only,
     );
   }
   const allowance = new Allowance('once its inputs are filled in');
-  const sort = sorter(rule.columns, notes);
-  return records.flatMap((record, index) => {
+  if (rows && !expected) notes.spare(spareColumns(records, rule.columns));
+  const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], notes);
+  const cases = records.flatMap((record, index) => {
     const input = inputOf(record, rule, allowance);
     if (rule.template) allowance.spend(rule.template.length);
-    const found = readCase(sort(record), rows !== undefined, notes);
+    const sorted = sort(record);
+    if (expected) {
+      const value = inputOf(record, expected, allowance);
+      const passedOver = sorted.get('expected') ?? [];
+      notes.unused(passedOver.filter((one) => isFilled(one.value)).map(({ key }) => key));
+      sorted.set('expected', [{ key: '', value, rank: 0 }]);
+    }
+    const found = readCase(sorted, rows !== undefined, notes);
     // People number their rows before they fill them.
     if (rows && isBlank(input) && found.id && Object.values(record).filter(isFilled).length === 1)
       return [];
+    if (isBlank(input) && rows) {
+      notes.warn(SKIPPED_ROWS, String(rows[index]));
+      return [];
+    }
     if (isBlank(input)) {
-      const place = rows ? `row ${rows[index] ?? ''}` : `case ${index + 1}`;
-      const which = found.id ? `${place} (id ${oneLine(found.id, 40)})` : place;
-      notes.error(`${which} has no text in "${oneLine(only ?? 'input', 40)}"`);
+      const which = found.id ? ` (id ${oneLine(found.id, 40)})` : '';
+      notes.error(`case ${index + 1}${which} has no text in "${oneLine(only ?? 'input', 40)}"`);
     }
     const id = found.id || numberedId(index);
     return { ...found, id, name: found.name || id, input };
   });
+  if (rows?.length && cases.length === 0) throw new Refusal('none of its rows has an input');
+  return cases;
 }
 
-function sorter(inputColumns: string[], notes: Notes): (record: Fields) => Found {
+/** The columns that could hold the expected answer, when none is named like it. */
+function spareColumns(records: readonly Fields[], inputColumns: readonly string[]): string[] {
+  const columns = columnsOf(records).filter((column) => !inputColumns.includes(column));
+  if (columns.some((column) => fieldOf(column) === 'expected')) return [];
+  return columns.filter(
+    (column) => [undefined, 'input'].includes(fieldOf(column)) && !isBookkeeping(column),
+  );
+}
+
+function sorter(chosen: string[], notes: Notes): (record: Fields) => Found {
   const aliases = new Map<string, ReturnType<typeof aliasOf>>();
   return (record) => {
     const found: Found = new Map();
     for (const [key, value] of Object.entries(record)) {
-      if (inputColumns.includes(key)) continue;
+      if (chosen.includes(key)) continue;
       if (!aliases.has(key)) aliases.set(key, aliasOf(key));
       const alias = aliases.get(key);
       if (alias && alias.field !== 'input') {
@@ -82,7 +106,7 @@ function sorter(inputColumns: string[], notes: Notes): (record: Fields) => Found
           alias.field,
           entries.sort((a, b) => a.rank - b.rank),
         );
-      } else if (isFilled(value) && !BOOKKEEPING.includes(snakeCase(key))) notes.unused([key]);
+      } else if (isFilled(value) && !isBookkeeping(key)) notes.unused([key]);
     }
     return found;
   };
