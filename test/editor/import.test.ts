@@ -38,7 +38,8 @@ describe("importing in the editor, with only the official extension's CLI", () =
     const api = await startApi();
     Object.assign(api.cli.env, withoutOtherClis('sh', 'git'));
     const dir = folder({
-      'tidy/SKILL.md': '---\nname: tidy\ndescription: Tidies functions.\n---\nBe careful.\n',
+      '.claude/skills/tidy/SKILL.md':
+        '---\nname: tidy\ndescription: Tidies functions.\n---\nBe careful.\n',
       'data/orders.csv': 'input,Gold,Owner,files\nAdd,4,Ann,gone.txt\n,5,Bo,\nTake,1,Cy,.env\n',
       'data/.env': 'KEY=1',
       'data/Q3 plan.xlsx': workbook({
@@ -127,8 +128,9 @@ describe("importing in the editor, with only the official extension's CLI", () =
 
   it('starts a chat', async () => {
     const { editor } = suite;
-    await editor.contextMenu(editor.row('Skills', /^tidy/), /Chat/);
-    await editor.page.locator('.xterm-rows', { hasText: /\/help/ }).waitFor();
+    await editor.contextMenu(editor.row('Skills', /^tidy/), 'Chat with Skill...');
+    await editor.page.locator('.xterm-rows').getByText('% >').waitFor();
+    await editor.page.locator('.xterm-helper-textarea').focus();
     await editor.page.keyboard.type('Hello there\n');
     await until(() => JSON.stringify(suite.api.requests.at(-1)).includes('Hello there'));
   });
