@@ -85,7 +85,7 @@ describe("importing in the editor, with only the official extension's CLI", () =
     await editor.screenshot('import expected column');
     await editor.pickRow('Gold').click();
     const toast = editor.toast('Imported orders v1');
-    await toast.waitFor();
+    await toast.getByRole('button', { name: 'Show Log' }).click({ trial: true });
     await editor.screenshot('import notes');
     for (const note of [/gone\.txt/, /skipped/, /\.env/, /Owner/])
       assert.match(await toast.innerText(), note);
@@ -94,6 +94,18 @@ describe("importing in the editor, with only the official extension's CLI", () =
       json.baseline.cases.map((one) => one.expected_output),
       ['4', '1'],
     );
+  });
+
+  it('asks again when the chosen column has been renamed', async () => {
+    const { editor } = suite;
+    write(suite.folder, { 'data/orders.csv': 'input,Owner,Wanted\nAdd,Ann,5\n' });
+    await editor.command('Skill Assay: Compare Skills');
+    await editor.tick('Compare skills (1/2)', 'tidy');
+    await editor.tick('Compare skills (2/2)', 'orders.csv');
+    await editor.pickRow('Wanted').click();
+    await editor.dialog.getByRole('button', { name: 'Cancel' }).click();
+    const { json } = await assay(suite.api, suite.folder, 'baseline show orders --json');
+    assert.equal(json.baseline.cases[0].expected_output, '5');
   });
 
   it('opens the notes when a notification cannot hold them', async () => {

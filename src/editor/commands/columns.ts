@@ -1,12 +1,15 @@
+import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
+import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { AmbiguousColumnError, BASELINES } from '../../library/baselines';
+import { catalogue } from '../../library/catalogue';
 import type { Library } from '../../library/library';
-import { resolveSource } from '../../library/resolve';
+import { readKnownPath } from '../../library/resolve';
 import { shelve } from '../../library/shelve';
 import { NO_COLUMN, type ReadOptions, type Source } from '../../library/source';
-import { answered, withProgress } from './progress';
+import { answered } from './progress';
 
 /** Where a table's input column is unclear, asks for it and reads again. */
 export async function askingForColumn<T>(read: (options: ReadOptions) => Promise<T>): Promise<T> {
@@ -30,11 +33,22 @@ export async function readWithColumns<Body>(
   read: (options: ReadOptions) => Promise<Source<Body>>,
 ): Promise<{ source: Source<Body>; wasAsked: boolean }> {
   let chosen: ReadOptions = {};
-  const source = await askingForColumn((options) => read((chosen = options)));
+  const source = await askingForColumn((options) =>
+    read((chosen = options)).catch((error: unknown) => {
+      // The column that was chosen before has been renamed or removed.
+      const isGone =
+        toAssayError(error).code === 'AMBIGUOUS_COLUMN' && !(error instanceof AmbiguousColumnError);
+      if (!isGone) throw error;
+      return read((chosen = { ...options, expectedColumn: NO_COLUMN }));
+    }),
+  );
   const { name, origin, spareColumns = [] } = source;
-  const isSettled = 'expectedColumn' in origin && origin.expectedColumn !== undefined;
+  const isSettled =
+    'expectedColumn' in origin &&
+    origin.expectedColumn !== undefined &&
+    chosen.expectedColumn === undefined;
   if (isSettled || spareColumns.length === 0)
-    return { source, wasAsked: chosen.inputColumn !== undefined };
+    return { source, wasAsked: Object.keys(chosen).length > 0 };
 
   const choices = [
     ...spareColumns.map((column) => ({ label: oneLine(column), column })),
@@ -44,7 +58,7 @@ export async function readWithColumns<Body>(
   const { column } = await answered(
     vscode.window.showQuickPick(choices, {
       title: t`Which column holds the expected answer?`,
-      placeHolder: t`In ${name}. Only the judge sees it.`,
+      placeHolder: t`Choose a column of "${name}". Only the judge will see it.`,
       ignoreFocusOut: true,
     }),
   );
@@ -56,15 +70,15 @@ export async function settleColumns(
   library: Library,
   references: readonly string[],
 ): Promise<void> {
+  const { entries } = await catalogue(library, 'baseline');
+  const progress = { location: vscode.ProgressLocation.Window, title: t`Reading the cases…` };
   for (const reference of references) {
-    let place = reference;
-    const { source, wasAsked } = await readWithColumns((options) =>
-      withProgress(t`Reading the cases…`, async () => {
-        const read = await resolveSource(library, BASELINES, place, options);
-        // A name stands for the file as it was read before, so an answer is applied to its path.
-        if ('file' in read.origin) place = read.origin.file;
-        return read;
-      }),
+    const file = isAbsolute(reference)
+      ? reference
+      : entries.find(({ id }) => id === reference)?.file;
+    if (!file) continue;
+    const { source, wasAsked } = await readWithColumns(async (options) =>
+      vscode.window.withProgress(progress, () => readKnownPath(library, BASELINES, file, options)),
     );
     if (wasAsked) await shelve(library, BASELINES, source);
   }

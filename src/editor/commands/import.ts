@@ -20,8 +20,8 @@ import { answered, withProgress } from './progress';
 
 export { askingForColumn } from './columns';
 
-/** A notification cuts off what is longer. */
-const NOTIFICATION_LENGTH = 600;
+/** Notes that would make a notification longer are opened as a document. */
+const NOTIFICATION_LENGTH = 500;
 
 /** From the Explorer or a drop, or else from a picker. */
 export async function importFiles(host: Host, kind: KindName, { selected }: Target): Promise<void> {
@@ -50,7 +50,11 @@ export async function importFiles(host: Host, kind: KindName, { selected }: Targ
 async function importBaseline(library: Library, path: string): Promise<Imported> {
   try {
     const { source } = await readWithColumns((options) =>
-      withProgress(t`Importing…`, () => readKnownPath(library, BASELINES, path, options)),
+      withProgress(t`Importing…`, async (signal) => {
+        const read = await readKnownPath(library, BASELINES, path, options);
+        signal.throwIfAborted();
+        return read;
+      }),
     );
     return await importSources(library, BASELINES, [source]);
   } catch (error) {
@@ -133,10 +137,14 @@ async function report(host: Host, kind: KindName, outcomes: readonly Imported[])
   const own = notes.map((note) => (note.startsWith(prefix) ? note.slice(prefix.length) : note));
   const numbered = own.map((note, index) => (own.length > 1 ? `(${index + 1}) ${note}` : note));
   const text = [...summary, ...(own.length > 0 ? [t`Notes: ${numbered.join(' ')}`] : [])].join(' ');
-  if (notes.length === 0 || text.length <= NOTIFICATION_LENGTH) {
-    if (text) notify(notes.length > 0 ? 'warning' : 'info', text);
+  if (notes.length === 0) {
+    if (text) notify('info', text);
     return;
   }
-  await showText(t`Import notes` + '.md', own.map((note) => `- ${oneLine(note, 2000)}\n`).join(''));
-  notify('warning', [...summary, t`The notes are open in the editor.`].join(' '));
+  const fits = text.length <= NOTIFICATION_LENGTH;
+  const list = own.map((note) => `- ${oneLine(note, 2000)}\n`).join('');
+  if (!fits) await showText(`${t`Import notes`}.md`, list);
+  const short = [...summary, t`The notes are open in the editor.`].join(' ');
+  // A notification with no button shows only its first line.
+  notify('warning', fits ? text : short, [t`Show Log`, 'assay.showLog']);
 }
