@@ -56,6 +56,7 @@ export async function readKnownPath<Body>(
   const source = await shelf.readPath(path, {
     ...options,
     inputColumn: options.inputColumn ?? metaOf(path)?.input_column,
+    expectedColumn: options.expectedColumn ?? metaOf(path)?.expected_column,
   });
   const meta = 'file' in source.origin ? metaOf(source.origin.file) : undefined;
   if (shelf.kind.name === 'skill') return { ...source, notNeeded: meta?.not_needed };
@@ -86,6 +87,7 @@ export async function currentSource<Body>(
   if (!file && asset) return storedSource(shelf, asset, asset.meta.version);
   const source = await shelf.readPath(file ?? '', {
     inputColumn: asset?.meta.input_column,
+    expectedColumn: asset?.meta.expected_column,
     lenient,
   });
   const isRenamed = asset?.meta.edited_fields?.includes('name');

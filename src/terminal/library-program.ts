@@ -19,6 +19,7 @@ import {
   checked,
   collect,
   type CommonOptions,
+  EXPECTED_COLUMN,
   INPUT_COLUMN,
   openLibrary,
   withRunOptions,
@@ -100,7 +101,9 @@ function addShared(group: Command, act: Acting): void {
   const show = add(`show ${one}`, 'print one, or a version of it');
   show.action(act((library, name: string) => library.show(name, show.opts())));
   if (group.name() === 'baseline')
-    [importing, show].forEach((command) => command.option(...INPUT_COLUMN));
+    [importing, show].forEach((command) =>
+      command.option(...INPUT_COLUMN).option(...EXPECTED_COLUMN),
+    );
 
   add(`history ${one}`, 'list its versions').action(
     act((library, name: string) => library.history(name)),
@@ -175,6 +178,7 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
     .option('--skill <skill>', 'the skill to test')
     .option('--extend <baseline>', 'add to this baseline')
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--count <n>', 'how many to write', checked(caseCount, Number), DEFAULT_COUNT)
     .addOption(
       new Option(
@@ -212,6 +216,7 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
       ),
     )
     .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
     .option('--model <model>', '(default: sonnet)', checked(modelName));
   scoring.action(act((library, name: string) => rubric(library, name, scoring.optsWithGlobals())));
 
