@@ -1,5 +1,5 @@
 import { z } from '../base/zod';
-import { attachment, CATEGORIES, check, sourceSkill, testCase } from './case';
+import { attachment, CATEGORIES, check, sourceSkill, surroundings, testCase } from './case';
 import { CHECK_KINDS, LENGTH_UNITS, TARGETS } from './checks/kinds';
 import { MAX_CASES } from './import/limits';
 import { MAX_DIMENSIONS, MAX_POINTS, rubricWeight } from './rubric';
@@ -7,7 +7,10 @@ import { MAX_DIMENSIONS, MAX_POINTS, rubricWeight } from './rubric';
 const text = (description: string): z.ZodString => z.string().describe(description);
 const flag = (description: string): z.ZodBoolean => z.boolean().describe(description);
 const count = (description: string): z.ZodInt => z.int().min(0).describe(description);
-const files = z.array(z.union([z.string(), attachment]));
+const from = text(
+  'Where the file or folder is kept, when the agent is to find it at another path.',
+);
+const files = z.array(z.union([z.string(), attachment.extend({ from: from.optional() })]));
 const step = z.union([
   z.string(),
   z.looseObject({ tool: z.string(), input_match: z.string().optional() }),
@@ -22,6 +25,7 @@ const writtenCheck = check
       .min(0)
       .max(1_000_000)
       .describe("How much it counts beside the case's other checks. 1 by default."),
+    unrun: text('Why the check is kept and not run. Remove this to have it run.'),
     required: flag('An answer that fails it scores 0.'),
     negate: flag(
       'For checks on the text, on files and tool_used: passes when it would otherwise fail.',
@@ -132,6 +136,10 @@ export function casesJsonSchema(): object {
       assertions: checkList.describe('What a good answer does: one plain statement each.'),
       checks: checkList.meta({ ...shape.checks.meta() }),
       files: files.meta({ ...shape.files.meta() }),
+      ...surroundings.shape,
+      setup: z
+        .union([z.string(), z.looseObject({ command: z.string() })])
+        .describe('A command that prepares the folder before the agent starts.'),
     })
     .partial()
     .extend({ input: shape.input });

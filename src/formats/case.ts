@@ -46,7 +46,12 @@ const repository = z.looseObject({
 });
 
 const mock = z.looseObject({
-  server: z.string().optional().describe('The MCP server that it stands in for, with "tool".'),
+  server: z
+    .string()
+    .optional()
+    .describe(
+      'The MCP server that it stands in for, with "tool". Alone, it says that the case needs the server.',
+    ),
   tool: z.string().optional(),
   command: z.string().optional().describe('The program that it stands in for, such as "gh".'),
   when: z.string().optional().describe('A regular expression for the arguments that it answers.'),
@@ -69,6 +74,8 @@ export const surroundings = z
     network: z.array(z.string()).describe('The hosts that the agent may reach.'),
   })
   .partial();
+
+const around = surroundings.shape;
 
 export const testCase = z.looseObject({
   id: z.string().describe('Names the case in results.'),
@@ -98,7 +105,14 @@ export const testCase = z.looseObject({
     .boolean()
     .optional()
     .describe('Whether this request should make the model load the skill.'),
-  ...surroundings.shape,
+  // A stored case may have a key of one of these names that means something else, and must still open.
+  history: around.history.catch(undefined),
+  turns: around.turns.catch(undefined),
+  user: around.user.catch(undefined),
+  repo: around.repo.catch(undefined),
+  setup: around.setup.catch(undefined),
+  mocks: around.mocks.catch(undefined),
+  network: around.network.catch(undefined),
 });
 
 export const sourceSkill = z
@@ -106,6 +120,8 @@ export const sourceSkill = z
   .describe('The skill that the cases were generated from.');
 
 export type TestCase = z.infer<typeof testCase>;
+export type Surroundings = z.infer<typeof surroundings>;
+export type Mock = z.infer<typeof mock>;
 export type Check = z.infer<typeof check>;
 export type Attachment = z.infer<typeof attachment>;
 export type SourceSkill = z.infer<typeof sourceSkill>;

@@ -1,6 +1,14 @@
 import { listOf, plural } from '../base/english';
-import { assertionsOf, type BaselineFile, type Check, isHeld, type TestCase } from './case';
+import {
+  assertionsOf,
+  type BaselineFile,
+  type Check,
+  isHeld,
+  surroundings,
+  type TestCase,
+} from './case';
 import { defuse, EXCEL_CELL_LENGTH, spreadsheetOf, listInCell } from './cells';
+import { looksLikeCommand } from './import/surroundings';
 import { type Parsed, warning } from './parsed';
 
 export const EXPORT_FORMATS = ['json', 'csv', 'evals'] as const;
@@ -28,12 +36,26 @@ function headOf({ name, description, rubric, rubric_weight, source_skill }: Base
   return { name, description, rubric, rubric_weight, source_skill };
 }
 
+/** A case's conversation, stand-ins and set-up. A command that could pass for a sentence is marked as one. */
+function surroundingsOf(one: TestCase): Record<string, unknown> {
+  const { setup } = one;
+  const fields = Object.keys(surroundings.shape).filter((key) => one[key] !== undefined);
+  return {
+    ...Object.fromEntries(fields.map((key) => [key, one[key]])),
+    ...(setup && !looksLikeCommand(setup) && { setup: { command: setup } }),
+  };
+}
+
 function toJson(baseline: BaselineFile): Parsed<string> {
-  return { value: jsonText({ ...headOf(baseline), cases: baseline.cases }), problems: [] };
+  const cases = baseline.cases.map((one) => ({ ...one, ...surroundingsOf(one) }));
+  return { value: jsonText({ ...headOf(baseline), cases }), problems: [] };
 }
 
 function toCsv(baseline: BaselineFile): Parsed<string> {
   const { description, rubric, rubric_weight, source_skill, cases } = baseline;
+  const extra = Object.keys(surroundings.shape).filter((key) =>
+    cases.some((one) => one[key] !== undefined),
+  );
   const rows = cases.map((one) =>
     [
       one.id,
@@ -45,6 +67,7 @@ function toCsv(baseline: BaselineFile): Parsed<string> {
       listCell(one.checks, one.checks.every(isPlain) ? assertionsOf(one) : undefined),
       listCell(one.files),
       String(one.should_trigger ?? ''),
+      ...extra.map((key) => cellOf(surroundingsOf(one)[key])),
     ].map(defuse),
   );
   const rowsWith = (test: (cell: string) => boolean): number =>
@@ -64,11 +87,15 @@ function toCsv(baseline: BaselineFile): Parsed<string> {
     long > 0 && `Excel cannot hold a cell of over 32,767 characters, as in ${plural(long, 'case')}`,
     binary > 0 && `characters that are not text were replaced in ${plural(binary, 'case')}`,
   ];
-  const text = spreadsheetOf([COLUMNS, ...rows]);
+  const text = spreadsheetOf([[...COLUMNS, ...extra], ...rows]);
   return {
     value: text.replace(/[\0\p{Cs}]/gu, '\uFFFD'),
     problems: messages.filter((message) => message !== false).map(warning),
   };
+}
+
+function cellOf(value: unknown = ''): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
 /** One item a line where that reads back the same, and JSON otherwise. */
@@ -84,7 +111,10 @@ function toEvals(baseline: BaselineFile): Parsed<string> {
   const evals = cases.map(toEval);
   const machine = cases.flatMap(({ checks }) => checks).filter(({ type }) => type !== 'assertion');
   const inline = cases.flatMap(({ files }) => files).filter(isHeld);
+  const surrounded = cases.filter((one) => Object.keys(surroundingsOf(one)).length > 0);
   const messages = [
+    surrounded.length > 0 &&
+      `skill-creator will not see the turns, stand-ins or set-up of ${plural(surrounded.length, 'case')}`,
     machine.length > 0 &&
       `skill-creator will not see ${plural(machine.length, 'machine check')}, kept under "checks"`,
     inline.length > 0 &&
@@ -109,6 +139,7 @@ function toEval(one: TestCase): object {
     expectations: assertionsOf(one),
     checks: one.checks.every(isPlain) ? undefined : one.checks,
     should_trigger: one.should_trigger,
+    ...surroundingsOf(one),
   };
 }
 

@@ -1,15 +1,23 @@
 import { homedir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import type { Folder } from '../formats/import/folder';
 import { MAX_BYTES } from '../formats/import/limits';
-import { namesIn, portablePath, readUserFile, realPathInside, statOf } from '../system/files';
+import {
+  isInside,
+  namesIn,
+  portablePath,
+  readUserFile,
+  realPathInside,
+  statOf,
+} from '../system/files';
 import { MB } from './source';
 
 const HIDDEN = /(^|\/)\.(?!\.?(\/|$))/;
 /** Each look at the disk counts as this much, so that a loop of links reaches the limit too. */
 export const VISIT_BYTES = 256;
+const FOLDERS_ABOVE = 3;
 
 /** The files that a baseline in `dir` may draw on: those within `root` that are not hidden. */
 export function folderAt(dir: string, root = dir): Folder {
@@ -20,6 +28,7 @@ export function folderAt(dir: string, root = dir): Folder {
   };
   return {
     name: basename(dir),
+    above: dirname(dir).split(sep).reverse().slice(0, FOLDERS_ABOVE),
     async read(path) {
       const real = await locate(path);
       if (!real || !(await statOf(real))?.isFile()) return undefined;
@@ -29,9 +38,22 @@ export function folderAt(dir: string, root = dir): Folder {
     },
     async list(path) {
       const real = await locate(path);
-      return real ? namesIn(real).catch(() => []) : [];
+      return real ? namesAt(real) : [];
+    },
+    async nearest(name) {
+      for (let at = dir; isInside(root, at) && at !== dirname(at); at = dirname(at)) {
+        const real = await realPathInside(root, join(at, name));
+        // A link could stand for any hidden file.
+        if (real && basename(real) === name) return readUserFile(real, MB).catch(() => undefined);
+      }
+      return undefined;
     },
   };
+}
+
+/** The names in a folder; none when it is a file or cannot be read. */
+export function namesAt(dir: string): Promise<string[]> {
+  return namesIn(dir).catch(() => []);
 }
 
 /** The git repository that holds `dir`, or `dir` itself. A home folder under git is no bound. */

@@ -1,23 +1,28 @@
-import { basename, dirname, join, parse, resolve } from 'node:path';
+import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { listOf, oneLine, plural } from '../base/text';
 import {
   importBaseline,
   type Imported,
-  importPluginCases,
+  importCaseFolders,
+  importFiles,
   parseBaseline,
 } from '../formats/baseline';
 import { checkProblems } from '../formats/checks/read';
 import { MAX_BYTES } from '../formats/import/limits';
-import { findPluginCases, PROMPT_FILE } from '../formats/import/plugin-eval';
+import { CASE_PART, isCaseFolder } from '../formats/import/suites/case-folders';
+import { fieldText, parseSkill } from '../formats/skill';
 import { RUBRICS } from '../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../system/files';
 import { BASELINE, type BaselineBody } from '../workspace/asset-kinds';
 import { nameDispenser } from '../workspace/names';
 import { readAttachments } from './attachments';
-import { folderAt, repositoryOf } from './baseline-files';
-import { type ReadOptions, type Shelf, type Source, warningsOrThrow } from './source';
+import { folderAt, namesAt, repositoryOf } from './baseline-files';
+import { findSuite, type SuitePlace } from './find-suite';
+import { readIfText, type ReadOptions, type Shelf, type Source, warningsOrThrow } from './source';
+
+export { triggerFileIn } from './find-suite';
 
 export const BASELINES: Shelf<BaselineBody> = {
   kind: BASELINE,
@@ -35,16 +40,11 @@ export class AmbiguousColumnError extends AssayError<'AMBIGUOUS_COLUMN'> {
   }
 }
 
-const USUAL_PLACES = ['evals/evals.json', 'evals.json', 'cases.json'];
-const PROMPTFOO_CONFIGS = ['promptfooconfig.yaml', 'promptfooconfig.yml', 'promptfooconfig.json'];
 export const RUBRIC_IDS = RUBRICS.map(({ id }) => id);
 
-/** The cases that a folder keeps in a usual place: a file, or `evals/` with a folder for each. */
+/** The suite that a folder keeps in a usual place, as a path to import. It is a trigger set only when there is no other. */
 export async function baselineFileIn(dir: string): Promise<string | undefined> {
-  const file = await firstIn(dir, USUAL_PLACES);
-  if (file) return file;
-  const cases = await findPluginCases(folderAt(resolve(dir)), 'evals');
-  return cases.length > 0 ? join(dir, 'evals') : undefined;
+  return (await findSuite(dir))?.path;
 }
 
 /** Reads pasted text. No file that it refers to is read. */
@@ -71,21 +71,23 @@ async function readBaseline(
   path: string,
   options: ReadOptions = {},
 ): Promise<Source<BaselineBody>> {
-  const place = (await statOf(path))?.isDirectory()
-    ? ((await baselineFileIn(path)) ?? (await firstIn(path, PROMPTFOO_CONFIGS)) ?? path)
-    : path;
-  const found = await statOf(place);
-  const isFolder = found?.isDirectory() ?? false;
+  const suite = await suiteAt(path);
+  const place = suite.path;
+  const isFolder = (suite.files ?? suite.caseDirs) !== undefined;
   const dir = isFolder ? resolve(place) : dirname(resolve(place));
-  const isPlugin = isFolder || (found !== undefined && PROMPT_FILE.test(basename(place)));
-  const parsed = isPlugin ? await readCaseFolders(dir) : await readFile(place, dir, options);
+  const parsed = await readSuite(suite, dir, options);
   const { body, serious, lesser } = usable(place, parsed);
 
   // skill-creator's paths start at the skill's folder.
-  const roots = basename(dir) === 'evals' && !isPlugin ? [dirname(dir), dir] : [dir];
+  const roots = basename(dir) === 'evals' && !suite.caseDirs ? [dirname(dir), dir] : [dir];
+  for (const one of roots.length > 1 ? body.cases : []) {
+    one.files = one.files.map((file) =>
+      typeof file.from === 'string' ? { ...file, from: posix.join('evals', file.from) } : file,
+    );
+  }
   const unattached = await readAttachments(body.cases, roots);
   return {
-    name: oneLine(parsed.value.name || nameFromPath(isPlugin ? dir : resolve(place)), 100),
+    name: oneLine(parsed.value.name || nameFromPath(resolve(place)), 100),
     description: parsed.value.description,
     body,
     warnings: [...serious, ...unattached, ...faultyChecks(body), ...lesser],
@@ -98,21 +100,47 @@ async function readBaseline(
   };
 }
 
-async function readFile(file: string, dir: string, options: ReadOptions): Promise<Imported> {
-  const bytes = await readUserFile(file, MAX_BYTES);
-  const folder = folderAt(dir, await repositoryOf(dir));
-  return importBaseline(bytes, folder, { ...options, name: basename(file), rubricIds: RUBRIC_IDS });
-}
-
-async function readCaseFolders(dir: string): Promise<Imported> {
-  const folder = folderAt(dir);
-  const cases = await findPluginCases(folder);
-  if (cases.length > 0) return importPluginCases(folder, cases);
+async function suiteAt(path: string): Promise<SuitePlace> {
+  const found = await statOf(path);
+  if (!found?.isDirectory()) {
+    const dir = dirname(path);
+    const isPart = found && CASE_PART.test(basename(path)) && isCaseFolder(await namesAt(dir));
+    return isPart ? { path: dir, caseDirs: ['.'] } : { path };
+  }
+  const suite = await findSuite(path, true);
+  if (suite) return suite;
   throw new AssayError(
     'NOT_FOUND',
-    t`${dir} has none of ${USUAL_PLACES.join(', ')}, and no folder with a prompt.md or case.yaml.`,
+    t`${resolve(path)} has no evals.json, eval.yaml or cases.json, and no other files or folders of cases.`,
     t`Name the file that holds the cases.`,
   );
+}
+
+async function readSuite(
+  { path, files, caseDirs }: SuitePlace,
+  dir: string,
+  given: ReadOptions,
+): Promise<Imported> {
+  const repository = await repositoryOf(dir);
+  // A case that is named alone still has the mocks of its suite.
+  const isLoneCase = caseDirs !== undefined || /^case\.ya?ml$/i.test(basename(path));
+  const isInEvals = isLoneCase && repository === dir && basename(dirname(dir)) === 'evals';
+  const folder = folderAt(dir, isInEvals ? dirname(dir) : repository);
+  if (caseDirs) return importCaseFolders(folder, caseDirs);
+  const options = { ...given, rubricIds: RUBRIC_IDS, skillNames: await skillNamesAt(dir) };
+  if (files) return importFiles(folder, files, options);
+  const bytes = await readUserFile(path, MAX_BYTES);
+  return importBaseline(bytes, folder, { ...options, name: basename(path) });
+}
+
+/** The names of the skill that a suite in `dir` lies with, if there is one. */
+async function skillNamesAt(dir: string): Promise<string[]> {
+  for (const at of [dir, dirname(dir), dirname(dirname(dir))]) {
+    const text = await readIfText(join(at, 'SKILL.md'));
+    if (text !== undefined)
+      return [fieldText(parseSkill(text).value.fields, 'name') ?? '', basename(at)];
+  }
+  return [];
 }
 
 function spareIn({ spareColumns }: Imported): { spareColumns?: string[] } {
@@ -163,14 +191,9 @@ export function faultyChecks({ cases }: BaselineBody): string[] {
 /** A name that every such file has says nothing, so its folder's goes with it. */
 function nameFromPath(path: string): string {
   const { dir, name } = parse(path.replace(/\.gz$/i, ''));
-  const owner = basename(basename(dir) === 'evals' ? dirname(dir) : dir);
+  const owner = basename(/^eval(s|uate|uations)?$/.test(basename(dir)) ? dirname(dir) : dir);
   if (name === 'case') return basename(dir);
-  return ['evals', 'cases', 'tests', 'promptfooconfig'].includes(name) ? `${owner} ${name}` : name;
-}
-
-async function firstIn(dir: string, places: readonly string[]): Promise<string | undefined> {
-  for (const place of places) {
-    if (await statOf(join(dir, place))) return join(dir, place);
-  }
-  return undefined;
+  return ['evals', 'eval', 'evaluations', 'cases', 'tests', 'promptfooconfig'].includes(name)
+    ? `${owner} ${name}`
+    : name;
 }

@@ -3,7 +3,7 @@ import { t } from '../base/l10n';
 import { isBlank } from '../base/text';
 import { isRecord } from '../base/values';
 import { describeIssues } from '../base/zod';
-import type { CaseEdit, TestCase } from '../formats/case';
+import { type CaseEdit, surroundings, type TestCase } from '../formats/case';
 import { isCheckType, isOwnType } from '../formats/import/check-types';
 import { readCheck } from '../formats/import/checks';
 import { Notes } from '../formats/import/notes';
@@ -114,6 +114,12 @@ function inOurWords(check: unknown): unknown[] {
   return isForeign ? readCheck(check, new Notes()) : [check];
 }
 
+/** A key that has a field's name and another shape gets a name of its own, so that saving keeps its value. */
+function asStored([key, written]: [string, unknown]): [string, unknown] {
+  const value = key === 'setup' && isRecord(written) ? (written.command ?? written) : written;
+  return surroundings.safeParse({ [key]: value }).success ? [key, value] : [`unused_${key}`, value];
+}
+
 /** By hand, a case needs no id, and its assertions and files may be plain strings. */
 function fromHandWritten(entry: unknown): unknown {
   if (!isRecord(entry)) return entry;
@@ -121,7 +127,7 @@ function fromHandWritten(entry: unknown): unknown {
   const expand = (list: unknown[], make: (text: string) => object): unknown[] =>
     list.flat().map((one) => (typeof one === 'string' ? make(one) : one));
   return {
-    ...rest,
+    ...Object.fromEntries(Object.entries(rest).map(asStored)),
     id: typeof id === 'number' ? String(id) : id,
     checks: expand([checks, assertions], (text) => ({ type: 'assertion', text })).flatMap(
       inOurWords,

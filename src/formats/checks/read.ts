@@ -17,7 +17,8 @@ const asRun = (check: Check): Check =>
 /** Whether it is of a type that we run, on something that this mode has. The others are only kept. */
 export function isRun(written: Check, mode: Mode = 'prompt'): boolean {
   const check = mode === 'agent' ? asRun(written) : written;
-  if (!Object.hasOwn(CHECK_KINDS, check.type) || check.transform !== undefined) return false;
+  if (!Object.hasOwn(CHECK_KINDS, check.type)) return false;
+  if (check.transform !== undefined || check.unrun !== undefined) return false;
   return mode === 'agent' ? canSeeTarget(check) : !isForAgents(check);
 }
 

@@ -9,7 +9,7 @@ const TYPES = {
   contains_any: '',
   contains_all: '',
   starts_with: '',
-  regex: 'contains_pattern matches',
+  regex: 'contains_pattern matches output_matches',
   is_json: 'json_schema valid_json',
   contains_json: '',
   length: '',
@@ -19,7 +19,7 @@ const TYPES = {
   similar: '',
   file_exists: 'file_matches_glob',
   dir_exists: '',
-  file_contains: '',
+  file_contains: 'file_matches',
   tool_used: '',
   tool_order: '',
   // It is about an agent's working folder, where our `command` is about the answer.

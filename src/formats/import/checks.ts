@@ -1,3 +1,4 @@
+import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { type Check, CRITERIA } from '../case';
 import { CHECK_KINDS } from '../checks/kinds';
@@ -12,6 +13,7 @@ import {
 } from './check-values';
 import { type Fields, fieldsOf, flagOf, isFilled, snakeCase, textOf } from './fields';
 import type { Notes } from './notes';
+import { skillChecks } from './triggers';
 
 /** For each type, our names for its parameters and the names that they come by. */
 const PARAMETERS: Partial<Record<CheckType, Record<string, string[]>>> = {
@@ -38,7 +40,25 @@ const PARAMETERS: Partial<Record<CheckType, Record<string, string[]>>> = {
 export function readCheck(entry: unknown, notes: Notes): Check[] {
   if (!isFilled(entry)) return [];
   if (!isRecord(entry)) return [{ type: 'assertion', text: textOf(entry).trim() }];
-  return withTypes(fieldsOf(entry)).map((fields) => readTyped(fields, notes));
+  return withTypes(fieldsOf(entry)).flatMap((fields) => {
+    const { type, ...rest } = fields;
+    const name = snakeCase(textOf(type));
+    if (typeof fields.unrun === 'string') {
+      notes.unrun(`these checks are kept and not run, because ${oneLine(fields.unrun)}`, name);
+      return [{ ...fields, type: name || 'unknown', ...labelOf(fields) }];
+    }
+    if (!/^(not_)?skill_used$/.test(name)) return [readTyped(fields, notes)];
+    const { negate, ...given } = withTypedValues(rest);
+    return skillChecks(given, name.startsWith('not') !== (negate === true));
+  });
+}
+
+/** What is kept as another tool wrote it must still fit a stored check. */
+function labelOf({ text, criterion }: Fields): Pick<Check, 'text' | 'criterion'> {
+  return {
+    ...(text !== undefined && { text: textOf(text) }),
+    ...(criterion !== undefined && { criterion: CRITERIA.find((one) => one === criterion) }),
+  };
 }
 
 /** Whether an object says by itself that it is a check. */

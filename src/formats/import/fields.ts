@@ -12,7 +12,7 @@ const ALIASES = {
   description:
     'description purpose notes note comment comments 描述 说明 备注 目的 用例描述 測試目的 测试目的',
   input:
-    'input prompt question task query instruction request user_input user_prompt user_message input_text ' +
+    'input prompt question task query instruction request user_input user_prompt user_message input_text initial_prompt ' +
     '输入 问题 提示词 提示 任务 题目 指令 提问 用户输入 测试输入 输入内容 用户问题 輸入 問題',
   expected:
     'expected_output expected_outputs expected ground_truth expected_answer expected_result expected_response ' +
@@ -20,10 +20,12 @@ const ALIASES = {
     '期望输出 预期输出 期望结果 预期结果 期望 预期 参考答案 标准答案 期望答案 预期答案 答案 输出 預期輸出 期望輸出',
   checks:
     'checks assertions expectations expected_behavior expected_behaviors expected_behaviour criteria assertion ' +
-    'expectation check 断言 检查项 检查点 评分标准 评分要点 验收标准',
+    'expectation check success_criteria 断言 检查项 检查点 评分标准 评分要点 验收标准',
   mustNot: 'must_not',
   files: 'files input_files attachments 附件 文件',
-  trigger: 'should_trigger 应触发 是否触发',
+  trigger:
+    'should_trigger should_activate should_invoke expect_activation expect_trigger expected_trigger 应触发 是否触发',
+  skill: 'expected_skill expected_skills',
 };
 export type Field = keyof typeof ALIASES;
 

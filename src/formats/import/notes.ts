@@ -41,7 +41,8 @@ export class Notes {
     this.warn(message, ...items);
   }
 
-  unused(fields: readonly string[], message = 'these fields are not used'): void {
+  unused(fields: readonly string[]): void {
+    const message = 'these fields are not used';
     this.topics.set(message, 'fields');
     for (const field of fields) this.warn(message, field);
   }
@@ -52,6 +53,17 @@ export class Notes {
       'no column is named like the expected answer, so choose one with --expected-column if it is among';
     this.spareColumns = columns;
     for (const column of columns) this.warn(message, column);
+  }
+
+  /** Takes over the warnings about one of several files. An error of that file is thrown. */
+  adopt(other: Notes): void {
+    const [first] = other.errors;
+    if (first !== undefined) throw new Refusal(first);
+    for (const [message, about] of other.topics) this.topics.set(message, about);
+    for (const [message, items] of other.lists) {
+      this.warn(message);
+      for (const item of items) this.warn(message, item);
+    }
   }
 
   /** The value of another parser, whose warnings become ours and whose error ends the import. */

@@ -1,6 +1,6 @@
 import { isBlank, oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
-import type { Attachment, Check, TestCase } from '../case';
+import type { Attachment, Check, Surroundings, TestCase } from '../case';
 import { listInCell } from '../cells';
 import { readCheck } from './checks';
 import {
@@ -21,6 +21,8 @@ import {
 import { askedFor, chooseInput, type ColumnChoice, columnsOf, inputOf } from './input';
 import { Allowance, checkShape } from './limits';
 import { type Notes, Refusal, SKIPPED_ROWS } from './notes';
+import { conversationIn, readSurrounding } from './surroundings';
+import { decideTriggers, expectedSkills, type Owner } from './triggers';
 
 /** SkillManager writes these on every case, and they say nothing about it. */
 const isBookkeeping = (key: string): boolean =>
@@ -29,14 +31,20 @@ const isBookkeeping = (key: string): boolean =>
 /** A record's filled values under our names for them, the best name first. */
 type Found = Map<Field, { key: string; value: unknown; rank: number }[]>;
 
+export interface RecordOptions extends ColumnChoice {
+  /** For a table: each record's row number. */
+  rows?: number[] | undefined;
+  owner?: Owner;
+}
+
 /** Reads one case from each record: our own files, evals.json, trigger sets and tables. */
 export function readRecords(
   list: readonly unknown[],
-  { rows, inputColumn, expectedColumn }: ColumnChoice & { rows?: number[] | undefined },
+  { rows, inputColumn, expectedColumn, owner }: RecordOptions,
   notes: Notes,
 ): TestCase[] {
   const records = list.map((entry): Fields => {
-    if (isRecord(entry)) return entry;
+    if (isRecord(entry)) return inputColumn ? entry : withUsualNames(entry, rows !== undefined);
     return typeof entry === 'string' ? { input: entry } : {};
   });
   const expected = expectedColumn ? askedFor(records, expectedColumn, 'expected') : undefined;
@@ -52,12 +60,18 @@ export function readRecords(
     );
   }
   const allowance = new Allowance('once its inputs are filled in');
-  if (rows && !expected) notes.spare(spareColumns(records, rule.columns));
-  const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], notes);
+  if (rows && !expected) notes.spare(spareColumns(records, rule.columns, notes));
+  const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], rows !== undefined, notes);
+  // In a table, an empty cell is the only way to write null.
+  const namesSkills = rows && columnsOf(records).some((key) => fieldOf(key) === 'skill');
+  const skills = new Map<TestCase, string[]>();
   const cases = records.flatMap((record, index) => {
-    const input = inputOf(record, rule, allowance);
+    const written = rule.template ? '' : rule.columns.map((key) => record[key]).find(isFilled);
+    const { input, reply, ...talk } = conversationIn(written, notes) ?? {
+      input: inputOf(record, rule, allowance),
+    };
     if (rule.template) allowance.spend(rule.template.length);
-    const sorted = sort(record);
+    const { sorted, around } = sort(record);
     if (expected) {
       const value = inputOf(record, expected, allowance);
       const passedOver = sorted.get('expected') ?? [];
@@ -77,25 +91,63 @@ export function readRecords(
       notes.error(`case ${index + 1}${which} has no text in "${oneLine(only ?? 'input', 40)}"`);
     }
     const id = found.id || numberedId(index);
-    return { ...found, id, name: found.name || id, input };
+    const one = { ...found, id, name: found.name || id, input, ...around, ...talk };
+    if (talk.turns && around.turns) one.turns = [...talk.turns, ...around.turns];
+    if (talk.history && around.history) one.history = [...around.history, ...talk.history];
+    one.expected_output ||= reply ?? '';
+    const named = sorted.get('skill')?.flatMap(({ value }) => expectedSkills(value));
+    if (named ?? namesSkills) skills.set(one, named ?? []);
+    return one;
   });
   if (rows?.length && cases.length === 0) throw new Refusal('none of its rows has an input');
+  decideTriggers(cases, skills, notes, owner);
   return cases;
 }
 
+const LISTS_OF_CHECKS = ['judge', 'rubric'];
+
+/** Some keys are an input or a list of checks only by their shape, or by what stands beside them. */
+function withUsualNames(record: Fields, isRow: boolean): Fields {
+  const keys = Object.keys(record);
+  const has = (field: Field): boolean => keys.some((key) => fieldOf(key) === field);
+  const isList = (key: string): boolean => Array.isArray(record[key]);
+  const input = has('input')
+    ? undefined
+    : (['turns', 'messages', 'conversation'].find(isList) ??
+      ['text', 'message', 'utterance'].find((key) => key in record && has('trigger')));
+  const checks = isRow ? [] : LISTS_OF_CHECKS.filter(isList);
+  if (input === undefined && checks.length === 0) return record;
+  const nameOf = (key: string): string =>
+    key === input ? 'input' : checks.includes(key) ? `checks (${key})` : key;
+  return Object.fromEntries(keys.map((key) => [nameOf(key), record[key]]));
+}
+
 /** The columns that could hold the expected answer, when none is named like it. */
-function spareColumns(records: readonly Fields[], inputColumns: readonly string[]): string[] {
+function spareColumns(
+  records: readonly Fields[],
+  inputColumns: readonly string[],
+  notes: Notes,
+): string[] {
   const columns = columnsOf(records).filter((column) => !inputColumns.includes(column));
   if (columns.some((column) => fieldOf(column) === 'expected')) return [];
+  const isUsed = (column: string): boolean =>
+    isBookkeeping(column) ||
+    readSurrounding(column, records.find((one) => column in one)?.[column], true, notes) !==
+      undefined;
   return columns.filter(
-    (column) => [undefined, 'input'].includes(fieldOf(column)) && !isBookkeeping(column),
+    (column) => [undefined, 'input'].includes(fieldOf(column)) && !isUsed(column),
   );
 }
 
-function sorter(chosen: string[], notes: Notes): (record: Fields) => Found {
+function sorter(
+  chosen: string[],
+  isTable: boolean,
+  notes: Notes,
+): (record: Fields) => { sorted: Found; around: Surroundings } {
   const aliases = new Map<string, ReturnType<typeof aliasOf>>();
   return (record) => {
     const found: Found = new Map();
+    const around: Surroundings = {};
     for (const [key, value] of Object.entries(record)) {
       if (chosen.includes(key)) continue;
       if (!aliases.has(key)) aliases.set(key, aliasOf(key));
@@ -106,9 +158,13 @@ function sorter(chosen: string[], notes: Notes): (record: Fields) => Found {
           alias.field,
           entries.sort((a, b) => a.rank - b.rank),
         );
-      } else if (isFilled(value) && !isBookkeeping(key)) notes.unused([key]);
+      } else if (isFilled(value) && !isBookkeeping(key)) {
+        const field = readSurrounding(key, value, isTable, notes);
+        if (field) Object.assign(around, field);
+        else notes.unused([key]);
+      }
     }
-    return found;
+    return { sorted: found, around };
   };
 }
 
@@ -169,11 +225,12 @@ function readChecks(lists: unknown[][], notes: Notes): Check[] {
 function readAttachment(entry: unknown, notes: Notes): Attachment[] {
   const fields = isRecord(entry) ? fieldsOf(entry) : { path: entry };
   const pathKey = ['path', 'name', 'filename'].find((key) => isFilled(fields[key]));
-  const used = pathKey ? [pathKey, 'content', 'base64'] : [];
+  const used = pathKey ? [pathKey, 'content', 'base64', 'from'] : [];
   notes.unused(otherKeys(fields, used).map((key) => `files.${key}`));
   if (!pathKey) return [];
   const path = textOf(fields[pathKey]);
   const file =
     (fields.content ?? null) === null ? { path } : { path, content: textOf(fields.content) };
+  if (typeof fields.from === 'string') return [{ ...file, from: fields.from }];
   return [typeof fields.base64 === 'string' ? { ...file, base64: fields.base64 } : file];
 }

@@ -1,4 +1,4 @@
-import { type Fields, fieldsOf, listFrom, textOf } from './fields';
+import { type Fields, fieldsOf, listFrom, textOf } from '../fields';
 
 const isHumanEval = (fields: Fields): boolean => 'entry_point' in fields && 'test' in fields;
 const isMbpp = (fields: Fields): boolean => Array.isArray(fields.test_list);

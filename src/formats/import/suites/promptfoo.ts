@@ -1,10 +1,10 @@
-import { plural } from '../../base/english';
-import { isBlank } from '../../base/text';
-import { isRecord, sum, tryJson, unique } from '../../base/values';
-import type { BaselineFile, Check, TestCase } from '../case';
-import { typeOf } from './check-types';
-import { isReference } from './check-values';
-import { readCheck } from './checks';
+import { plural } from '../../../base/english';
+import { isBlank } from '../../../base/text';
+import { isRecord, sum, unique } from '../../../base/values';
+import type { BaselineFile, Check, TestCase } from '../../case';
+import { typeOf } from '../check-types';
+import { isReference, structureIn } from '../check-values';
+import { readCheck } from '../checks';
 import {
   categoryOf,
   type Fields,
@@ -15,19 +15,21 @@ import {
   otherKeys,
   snakeCase,
   textOf,
-} from './fields';
+} from '../fields';
 import {
   askedFor,
   chooseInput,
-  type ColumnChoice,
   columnsOf,
   inputOf,
   type InputRule,
   render,
   variablesIn,
-} from './input';
-import { Allowance, checkCaseCount, checkShape } from './limits';
-import { listNames, type Notes, Refusal, SKIPPED_ROWS } from './notes';
+} from '../input';
+import { Allowance, checkCaseCount } from '../limits';
+import { listNames, type Notes, Refusal, SKIPPED_ROWS } from '../notes';
+import type { RecordOptions } from '../records';
+import { chatOf, type Conversation, type Message, messagesIn } from '../surroundings';
+import { decideTriggers } from '../triggers';
 import { isRow, rowToTest } from './promptfoo-row';
 
 const UNREAD = 'these references are code, missing or outside its folder, and were not read';
@@ -40,6 +42,9 @@ interface Test {
   assert: unknown[];
   options: Fields;
 }
+
+/** The template of a chat prompt is all that the user and the assistant say in it. */
+type PromptRule = InputRule & { chat?: Message[] | undefined };
 
 export const isCode = (path: string): boolean => /\.(py|rb|sh|[cm]?[jt]s)(:[\w.]+)?$/i.test(path);
 
@@ -71,7 +76,7 @@ export function configOf(data: unknown): Fields {
 
 export function readPromptfoo(
   data: unknown,
-  { inputColumn, expectedColumn, rows }: ColumnChoice & { rows?: number[] | undefined },
+  { inputColumn, expectedColumn, rows, owner }: RecordOptions,
   notes: Notes,
 ): BaselineFile {
   const config = configOf(data);
@@ -111,6 +116,7 @@ export function readPromptfoo(
       return rows ? [] : [found];
     }),
   );
+  decideTriggers(cases, new Map(), notes, owner);
   return { name: '', description: textOf(config.description), cases };
 }
 
@@ -144,11 +150,14 @@ function inputRule(
   records: Fields[],
   { inputColumn, taken }: { inputColumn: string | undefined; taken: string[] },
   notes: Notes,
-): InputRule {
+): PromptRule {
   const given = listFrom(prompts).map((one) => (isRecord(one) ? (one.raw ?? one.id ?? one) : one));
   for (const prompt of given) if (isPromptReference(prompt)) notes.warn(UNREAD, prompt);
   const [first, ...others] = given.filter((prompt) => !isPromptReference(prompt));
-  const template = inputColumn || first === undefined ? '' : userText(first, notes);
+  const prompt = inputColumn ? undefined : first;
+  const chat = chatIn(prompt, notes);
+  const spoken = chat?.filter(({ role }) => role !== 'system').map(({ content }) => content);
+  const template = textOf(spoken ?? prompt);
   const columns = unique(variablesIn(template));
   const all = new Set(columnsOf(records));
   // A prompt with no variable would make every case the same.
@@ -163,17 +172,30 @@ function inputRule(
   for (const name of columns) {
     if (!all.has(name)) notes.warn('these variables of its prompt have no value', name);
   }
-  return { columns, template };
+  return { columns, template, chat };
 }
 
-/** The user's part of a prompt that is a list of chat messages. The skill takes the system's. */
-function userText(prompt: unknown, notes: Notes): string {
-  const chat = typeof prompt === 'string' ? tryJson(prompt) : prompt;
-  if (!Array.isArray(chat) || !chat.every(isRecord)) return textOf(prompt);
-  checkShape(chat);
-  const asked = chat.filter(({ role }) => role === 'user');
-  if (asked.length < chat.length) notes.warn("only the user's messages in its prompt are used");
-  return asked.map(({ content }) => textOf(content)).join('\n\n');
+/** The messages of a prompt that is a list of them, in JSON or YAML. */
+function chatIn(prompt: unknown, notes: Notes): Message[] | undefined {
+  const isListed = typeof prompt === 'string' && /^\s*(\[|-\s+role:)/.test(prompt);
+  return messagesIn(isListed ? structureIn(prompt) : prompt, notes);
+}
+
+function inputFor(
+  vars: Fields,
+  rule: PromptRule,
+  allowance: Allowance,
+  notes: Notes,
+): Conversation {
+  const fill = ({ role, content }: Message): Message => ({
+    role,
+    content: render(content, vars, allowance),
+  });
+  if (rule.chat) return chatOf(rule.chat.map(fill), notes);
+  // A variable that is the whole prompt may hold the messages.
+  const isWhole = /^\s*(\{\{[^{}]*\}\})?\s*$/.test(rule.template ?? '');
+  const chat = isWhole ? chatIn(vars[rule.columns[0] ?? ''], notes) : undefined;
+  return chat ? chatOf(chat, notes) : { input: inputOf(vars, rule, allowance) };
 }
 
 /** The list variables that multiply a test. One that nothing uses would only repeat cases. */
@@ -202,7 +224,7 @@ function combinations(lists: [string, unknown[]][]): Fields[] {
 function toCase(
   id: string,
   test: Test,
-  rule: InputRule,
+  rule: PromptRule,
   allowance: Allowance,
   notes: Notes,
 ): TestCase {
@@ -213,7 +235,7 @@ function toCase(
   };
   const checks = test.assert.flatMap((one) => readAssertion(one, fill, notes));
   const answer = checks.find(({ type, negate }) => ['equals', 'similar'].includes(type) && !negate);
-  const input = inputOf(test.vars, rule, allowance);
+  const { input, history } = inputFor(test.vars, rule, allowance, notes);
   if (!rule.template) allowance.spend(input.length);
   return {
     id,
@@ -224,6 +246,7 @@ function toCase(
     description: '',
     checks,
     files: [],
+    ...(history && { history }),
   };
 }
 

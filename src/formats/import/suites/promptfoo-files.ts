@@ -1,16 +1,14 @@
-import { posix } from 'node:path';
-import { isRecord } from '../../base/values';
-import { decodeText } from '../decode';
-import { isReference, structureIn } from './check-values';
-import { readDocumentBytes } from './document';
-import { type Fields, fieldsOf, listFrom } from './fields';
-import type { Folder } from './folder';
-import { checkCaseCount } from './limits';
-import { type Notes, within } from './notes';
+import { isRecord } from '../../../base/values';
+import { decodeText } from '../../decode';
+import { isReference, structureIn } from '../check-values';
+import { readDocumentBytes } from '../document';
+import { type Fields, fieldsOf, listFrom } from '../fields';
+import type { Folder } from '../folder';
+import { checkCaseCount } from '../limits';
+import { type Notes, within } from '../notes';
 import { configOf, isCode, isPromptReference } from './promptfoo';
 import { isRow, rowToTest } from './promptfoo-row';
-
-const MAX_STARS = 3;
+import { pathsLike } from './suite';
 
 /**
  * A promptfoo config with its `file://` references replaced by what they hold. Those that cannot
@@ -111,22 +109,13 @@ class References {
     read: (bytes: Buffer, path: string) => Promise<T>,
   ): Promise<T[]> {
     const results: T[] = [];
-    for (const path of await this.paths(
+    for (const path of await pathsLike(
+      this.folder,
       reference.replace(/^file:\/\//, '').replaceAll('\\', '/'),
     )) {
       const bytes = isCode(path) ? undefined : await this.folder.read(path);
       if (bytes) results.push(await within(path, () => read(bytes, path)));
     }
     return results;
-  }
-
-  /** A `*` works in a file's name, but not in its folders. */
-  private async paths(path: string): Promise<string[]> {
-    const { dir, base } = posix.parse(path);
-    const pieces = base.split('*').map((piece) => piece.replace(/[^\w]/g, '\\$&'));
-    if (pieces.length === 1 || pieces.length > MAX_STARS + 1) return [path];
-    const pattern = new RegExp(`^${pieces.join('.*')}$`);
-    const names = await this.folder.list(dir || '.');
-    return names.filter((name) => pattern.test(name)).map((name) => posix.join(dir, name));
   }
 }

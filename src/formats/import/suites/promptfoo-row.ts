@@ -1,13 +1,13 @@
-import { isRecord } from '../../base/values';
-import { isCheckType } from './check-types';
-import { valuesOf } from './check-values';
-import { type Fields, isFilled, textOf } from './fields';
+import { isRecord } from '../../../base/values';
+import { isCheckType } from '../check-types';
+import { valuesOf } from '../check-values';
+import { type Fields, isFilled, textOf } from '../fields';
 
 const SPECIAL = /^__(expected\d*|description|prefix|suffix|metric|threshold|metadata:|config:)/i;
 const TYPED = /^([a-z][a-z-]*)(?:\(([\d.]+)\))?(?::([^]*))?$/;
 /** promptfoo's types that we have no word for. Any other prefix is part of an expected answer. */
 const FOREIGN =
-  /^(not-)?((is|contains)-(xml|sql|html|refusal|valid-.*)|(context|model-graded|perplexity)-.*|answer-relevance|bleu|classifier|cost|factuality|finish-reason|gleu|latency|levenshtein|meteor|moderation|perplexity|rouge-n|select-best|webhook)$/;
+  /^(not-)?((is|contains)-(xml|sql|html|refusal|valid-.*)|(context|model-graded|perplexity)-.*|answer-relevance|bleu|classifier|cost|factuality|finish-reason|gleu|latency|levenshtein|meteor|moderation|perplexity|rouge-n|select-best|skill-used|webhook)$/;
 /** Types of ours that promptfoo lacks, so that `length: 5 cm` is an answer there. */
 const NOT_THEIRS = /^(not-)?(length|command)$/;
 
