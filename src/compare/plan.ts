@@ -31,6 +31,7 @@ import {
   type Slot,
   type Variant,
 } from './design';
+import { sortOutNegatives } from './fairness/negatives';
 import { leftOutNotes, runnableOf, withheldNotes } from './fairness/runnable';
 import { type Blueprint, freeze } from './freeze';
 import { consult, policyFor, type Lab } from '../runner/lab';
@@ -71,6 +72,8 @@ export interface CompareRequest extends ReadOptions, ModeRequest {
   skipExec?: boolean | undefined;
   /** Only whether the skill is loaded counts. */
   triggers?: boolean;
+  /** In prompt mode, skips the cases on which the skill should not load. */
+  skipsNegatives?: boolean;
   /** Takes nothing from the cache. */
   fresh?: boolean | undefined;
   shard?: Shard | undefined;
@@ -176,8 +179,9 @@ export async function prepareComparison(
     baselines.map(({ body }) => body),
     { ...request, mode },
   );
+  const chosen = sortOutNegatives(narrowed(all, request.only), { ...request, mode });
   const { trials, leftOut } = runnableOf(
-    narrowed(all, request.only),
+    chosen.trials,
     sources.map(({ body }) => body),
     { ...request, mode },
   );
@@ -197,6 +201,7 @@ export async function prepareComparison(
   const id = randomUUID();
   const notes = [
     ...leftOutNotes(leftOut, trials.length),
+    ...chosen.notes,
     ...withheldNotes(trials),
     ...modeNotes,
     ...(control && others.length > 0

@@ -130,6 +130,7 @@ function compare(
     skipExec,
     repeats: 1,
     control: true,
+    skipsNegatives: true,
     simulated: false,
   };
   return planComparison(

@@ -110,6 +110,21 @@ describe('a fair check of a real repository', () => {
     assert.equal(api.requests.length, 60);
   });
 
+  it('does not force a skill on a case where it should not load', async () => {
+    const sum = { prompt: 'Add 2 and 2.', should_trigger: false };
+    const cwd = folder(skill('soup', 'Name one soup.', [...wanting('soup', 2), sum]));
+    const quoted = async (args) => (await run(cwd, `${args} --dry-run`)).quote;
+    const { skills, notes } = await quoted('check');
+    assert.equal(skills[0].cases, 2);
+    assert.match(notes.join(), /Skipped: 1 case in which the skill should not load/);
+    assert.equal((await quoted('check --mode agent')).skills[0].cases, 3);
+    assert.match((await quoted('compare soup')).notes.join(), /Prompt mode always gives it/);
+
+    write(cwd, skill('soup', 'Name one soup.', [sum]));
+    const { stdout, stderr } = await assay(api, cwd, 'check --dry-run');
+    assert.match(stdout + stderr, /soup is left out\. In all of its cases the skill should not load/);
+  });
+
   it("never gives the control the skill's own files", async () => {
     const listed = { files: ['SKILL.md', 'references/motto.md', 'evals/files/note.txt'] };
     const cwd = folder({

@@ -230,4 +230,43 @@ describe('the overview, projects and tests in the editor', () => {
     await stop.waitFor({ state: 'detached' });
     assert.equal(api.requests.length, 1);
   });
+
+  it("checks a repository's own plugin, with its needs, and blames no skill for the test", async () => {
+    const { editor, api } = suite;
+    const { page, webview } = editor;
+    const inPlugin = (name, text, own) => ({
+      [`plugins/kitchen/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use for meals.\n---\n${text}\n`,
+      [`tests/kitchen/${name}/evals.json`]: { evals: own },
+    });
+    const meal = { prompt: 'Plan a meal.', checks: [{ type: 'contains', value: 'Menu' }] };
+    write(suite.folder, {
+      'plugins/kitchen/.claude-plugin/plugin.json': { name: 'kitchen' },
+      ...inPlugin('party', 'First, ask how many guests there are.', [meal]),
+      ...inPlugin('orders', 'Report the order.', [{ ...meal, turns: ['And a dessert?'] }]),
+      'tests/fixtures/toy/SKILL.md': 'A fixture.',
+    });
+    api.intercept = ({ system }) => ({ text: /guests/.test(system) ? 'How many guests?' : 'Menu' });
+    await editor.row('Skills', /^Test fixtures/).waitFor();
+    await editor.contextMenu(editor.row('Skills', /^kitchen/), 'Check My Skills...');
+    await editor.dialog.getByText(/party: .*Seems to need someone to answer it/).waitFor();
+    await editor.screenshot('check quote with needs');
+    await press('Show Each Skill...');
+    await editor.pickRow(/orders.*0 of 1 case/).waitFor();
+    await editor.screenshot('each skill of a check');
+    await editor.pickRow('party').click();
+    await editor.tick('What does party need?', 'Someone to answer it');
+    await editor.dialog.getByText(/party: (?!.*Seems)/).waitFor();
+    await press('Run');
+    const rows = webview.locator('.standings tr.untestable');
+    await until(async () => (await rows.count()) === 2);
+    assert.match((await rows.allInnerTexts()).join(), /And a dessert\?[^]*How many guests\?/);
+    await webview.getByLabel('Filter by name, plugin or folder').fill('kitchen');
+    await until(async () => (await webview.locator('.standings tbody th').count()) === 2);
+    await editor.screenshot('untestable skills');
+    await editor.command('Skill Assay: Check My Skills');
+    await page.locator('.quick-input-title', { hasText: 'Check My Skills' }).waitFor();
+    assert.equal(await editor.pickRow('toy').getByRole('checkbox').isChecked(), false);
+    assert.equal(await editor.pickRow('party').getByRole('checkbox').isChecked(), true);
+    await page.keyboard.press('Escape');
+  });
 });
