@@ -47,24 +47,39 @@ export class Pairings {
 
   /** Those that it was run on, unless all were generated for it and its author has cases too. Or else its own. */
   async usual(skill: Skill, last = this.used([skill])[0] ?? []): Promise<string[]> {
-    const own = await this.own(skill);
-    const wereGenerated = last.every((id) => own.includes(id));
-    const hasWritten = !this.baselines.some(({ id }) => id === own[0]);
-    return last.length === 0 || (wereGenerated && hasWritten) ? own.slice(0, 1) : last;
+    const [written, generated] = await Promise.all([this.written(skill), this.generated(skill)]);
+    if (written.length > 0 && last.every((id) => generated.includes(id))) return written;
+    return last.length > 0 ? last : generated.slice(0, 1);
   }
 
-  /** The path of the cases that its author keeps for it, and the ids of those generated for it. */
-  async own({ id, name, file }: Skill): Promise<string[]> {
-    const beside = file && (await this.ownCases.of(file, name));
-    const authors = await (this.authors ??= this.readAuthors());
-    const generated = this.baselines.filter((entry) => authors.get(entry) === id);
-    return [...(beside ? [beside] : []), ...generated.map((entry) => entry.id)];
+  /** The paths of the cases that its author keeps for it, and the ids of those generated for it. */
+  async own(skill: Skill): Promise<string[]> {
+    return [...(await this.written(skill)), ...(await this.generated(skill))];
+  }
+
+  /** Its author's trigger set, or else their suite if that says of every case whether it should trigger, and has a negative. */
+  async triggers(skill: Skill): Promise<string[]> {
+    const set = skill.file && (await this.ownCases.triggersOf(skill.file, skill.name));
+    if (set) return [set];
+    const written = await this.written(skill);
+    const suites = await Promise.all(written.map((one) => this.read(one).catch(() => undefined)));
+    const labels = suites.flatMap((one) => one?.body.cases.map((each) => each.should_trigger));
+    return labels.includes(false) && !labels.includes(undefined) ? written : [];
   }
 
   /** Reads what `usual` or `own` named, without listing the library again. */
   read(reference: string): Promise<Source<BaselineBody>> {
     const entry = this.baselines.find(({ id, file }) => reference === id || reference === file);
     return entry ? currentSource(BASELINES, entry) : BASELINES.readPath(reference);
+  }
+
+  private async written({ name, file }: Skill): Promise<string[]> {
+    return file ? this.ownCases.of(file, name) : [];
+  }
+
+  private async generated({ id }: Skill): Promise<string[]> {
+    const authors = await (this.authors ??= this.readAuthors());
+    return this.baselines.filter((entry) => authors.get(entry) === id).map((entry) => entry.id);
   }
 
   private async readAuthors(): Promise<Map<Entry, string | undefined>> {
@@ -78,7 +93,7 @@ export class Pairings {
   }
 }
 
-/** The baselines that one of these skills was last run on, or else the own cases of one. */
+/** The baselines that one of these skills was last run on, or else the own cases or trigger set of one. */
 export async function usualBaselines(
   library: Library,
   references: readonly string[],
@@ -95,6 +110,10 @@ export async function usualBaselines(
     return { id: entries.find((entry) => file && entry.file === file)?.id ?? '', name, file };
   });
   const [last] = pairings.used(skills, use);
-  if (last ?? use === 'triggers') return last ?? [];
-  return (await Promise.all(skills.map((skill) => pairings.own(skill)))).flat().slice(0, 1);
+  if (last) return last;
+  for (const skill of skills) {
+    const own = await (use === 'triggers' ? pairings.triggers(skill) : pairings.usual(skill, []));
+    if (own.length > 0) return own;
+  }
+  return [];
 }

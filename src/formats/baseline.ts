@@ -36,6 +36,8 @@ export interface Imported extends Parsed<BaselineFile> {
   spareColumns: string[];
 }
 
+export const NO_CASES = 'it has no cases';
+
 const FORMATS = [VALLY, SCENARIOS, WAZA, CODER_EVAL];
 const LIST_KEYS = [
   'cases',
@@ -231,7 +233,7 @@ function untitled(cases: TestCase[]): BaselineFile {
 }
 
 function parsed(value: BaselineFile, notes: Notes): Imported {
-  if (value.cases.length === 0) notes.error('it has no cases');
+  if (value.cases.length === 0) notes.error(NO_CASES);
   return { value, problems: notes.problems(), spareColumns: notes.spareColumns };
 }
 

@@ -22,8 +22,6 @@ import { folderAt, namesAt, repositoryOf } from './baseline-files';
 import { findSuite, type SuitePlace } from './find-suite';
 import { readIfText, type ReadOptions, type Shelf, type Source, warningsOrThrow } from './source';
 
-export { triggerFileIn } from './find-suite';
-
 export const BASELINES: Shelf<BaselineBody> = {
   kind: BASELINE,
   readPath: readBaseline,
@@ -41,11 +39,6 @@ export class AmbiguousColumnError extends AssayError<'AMBIGUOUS_COLUMN'> {
 }
 
 export const RUBRIC_IDS = RUBRICS.map(({ id }) => id);
-
-/** The suite that a folder keeps in a usual place, as a path to import. It is a trigger set only when there is no other. */
-export async function baselineFileIn(dir: string): Promise<string | undefined> {
-  return (await findSuite(dir))?.path;
-}
 
 /** Reads pasted text. No file that it refers to is read. */
 function readBaselineText(

@@ -1,5 +1,5 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { importBaseline } from '../formats/baseline';
+import { importBaseline, type Imported, NO_CASES } from '../formats/baseline';
 import type { TestCase } from '../formats/case';
 import { findCaseFolders, isCaseFolder } from '../formats/import/suites/case-folders';
 import { folderAt, namesAt, repositoryOf } from './baseline-files';
@@ -9,6 +9,8 @@ export interface SuitePlace {
   path: string;
   files?: string[];
   caseDirs?: string[];
+  /** It asks only whether the skill loads. */
+  isTriggers?: boolean;
 }
 
 /** The folders in which a skill keeps its suite, the likeliest first. */
@@ -25,18 +27,31 @@ const FOR_EVALS = /(^|[/\\])eval(s|uations)?([/\\][^/\\]+){0,2}$/;
 /** The data of unit tests has inputs and expected values too, but no prompts. */
 const HAS_PROMPT = /\b((initial_)?prompt|should_trigger\w*|stimuli)"?\s*:/;
 
-type Holding = 'answers' | 'triggers' | 'nothing';
+type Holding = 'answers' | 'triggers' | 'empty' | 'nothing';
 
 /** The suite of a folder: one of answers if there is any, or else a trigger set. `isNamed` when the user chose the folder. */
 export async function findSuite(dir: string, isNamed = false): Promise<SuitePlace | undefined> {
   let triggers: SuitePlace | undefined;
+  let empty: SuitePlace | undefined;
   for await (const found of suitesIn(dir, isNamed)) {
-    // A file with a suite's name counts even when it is broken, so that its fault gets shown.
-    if (found.files ?? found.caseDirs ?? (await holdingOf(found.path)) !== 'triggers') return found;
-    triggers ??= found;
+    const suite = (found.files ?? found.caseDirs) ? found : await suiteInFile(found.path);
+    if (suite && !suite.isTriggers) return suite;
+    triggers ??= suite;
+    if (!suite && isNamed) empty ??= found;
   }
   const path = triggers?.path ?? (await triggerFileIn(dir));
-  return path === undefined ? undefined : { path };
+  return path === undefined ? empty : { path, isTriggers: true };
+}
+
+/** A file with a suite's name counts even when it is broken, so that its fault gets shown. An empty list only holds a place. */
+export async function suiteInFile(path: string): Promise<SuitePlace | undefined> {
+  const holding = await holdingOf(path);
+  return holding === 'empty' ? undefined : { path, isTriggers: holding === 'triggers' };
+}
+
+export async function isTriggerFile(path: string): Promise<boolean> {
+  const cases = casesOf(await importOf(path));
+  return cases.length > 0 && cases.every(TRIGGERS.test(basename(path)) ? isLabelled : isQuery);
 }
 
 /** The trigger set that a folder keeps in a usual place. */
@@ -50,11 +65,8 @@ export async function triggerFileIn(dir: string): Promise<string | undefined> {
           OWN_FILES.includes(name) || (isForEvals && /^(eval_set|.*queries)\.json$/.test(name)),
       ),
     ];
-    for (const name of fitting) {
-      const cases = await casesIn(join(place, name));
-      const isSet = TRIGGERS.test(name) ? cases.every(isLabelled) : cases.every(isQuery);
-      if (cases.length > 0 && isSet) return join(place, name);
-    }
+    for (const name of fitting)
+      if (await isTriggerFile(join(place, name))) return join(place, name);
   }
   return undefined;
 }
@@ -138,20 +150,25 @@ const isQuery = (one: TestCase): boolean =>
   one.checks.every(({ tool, unrun }) => tool === 'Skill' || unrun);
 
 async function holdingOf(file: string, mark?: RegExp): Promise<Holding> {
-  const cases = await casesIn(file, mark);
+  const imported = await importOf(file, mark);
+  if (imported?.problems[0]?.message === NO_CASES) return 'empty';
+  const cases = casesOf(imported);
   if (cases.length === 0) return 'nothing';
   return cases.every(isQuery) && (cases.length > 1 || TRIGGERS.test(basename(file)))
     ? 'triggers'
     : 'answers';
 }
 
-/** None when the file cannot be imported, or lacks the mark. */
-async function casesIn(file: string, mark?: RegExp): Promise<TestCase[]> {
+/** Undefined when the file cannot be read, or lacks the mark. */
+async function importOf(file: string, mark?: RegExp): Promise<Imported | undefined> {
   const [dir, name] = [dirname(resolve(file)), basename(file)];
   const folder = folderAt(dir, await repositoryOf(dir));
   const bytes = await folder.read(name).catch(() => undefined);
-  if (!bytes || mark?.test(bytes.toString()) === false) return [];
-  const imported = await importBaseline(bytes, folder, { name }).catch(() => undefined);
+  if (!bytes || mark?.test(bytes.toString()) === false) return undefined;
+  return importBaseline(bytes, folder, { name }).catch(() => undefined);
+}
+
+function casesOf(imported: Imported | undefined): TestCase[] {
   return imported?.problems.every(({ severity }) => severity === 'warning')
     ? imported.value.cases
     : [];

@@ -155,6 +155,7 @@ describe("finding a skill's own cases", () => {
     '.github/evals/soup/evals.json': true,
     'plugins/p/tests/soup/cases.json': true,
     'plugins/p/evals/evals.json': true,
+    'plugins/p/evals.json': true,
     'tests/another-plugin/soup/evals.json': false,
     'evals/soup-kitchen/evals.json': false,
     'evals/evals.json': false,
@@ -169,7 +170,7 @@ describe("finding a skill's own cases", () => {
         join(dir, 'plugins/p/skills/soup/SKILL.md'),
         'soup',
       );
-      assert.equal(found, isOwn ? join(dir, path) : undefined);
+      assert.deepEqual(found, isOwn ? [join(dir, path)] : []);
     });
   }
 

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { baselineFileIn, BASELINES, triggerFileIn } from '../../src/library/baselines';
+import { BASELINES } from '../../src/library/baselines';
+import { findSuite, triggerFileIn } from '../../src/library/find-suite';
 import { folder } from '../support/files';
 
+const baselineFileIn = async (dir) => (await findSuite(dir))?.path;
 const SKILL = { 'SKILL.md': '---\nname: s\ndescription: D\n---\nBody' };
 const TRIGGERS =
   '[{"query": "A", "should_trigger": true}, {"query": "B", "should_trigger": false}]';

@@ -46,6 +46,11 @@ describe('importing a conversation', () => {
     assert.deepEqual(source.warnings, ['messages in these roles are not used: system']);
   });
 
+  it('knows a role however it is typed', () => {
+    const input = CHAT.map((one) => ({ ...one, role: ` ${one.role.toUpperCase()}. ` }));
+    assert.deepEqual(talk(read({ input })), AFTER_CHAT);
+  });
+
   it("fills in each message of promptfoo's chat prompt", async () => {
     const dir = folder({
       'promptfooconfig.yaml':
@@ -89,6 +94,13 @@ describe('the fields around a case', () => {
       assert.deepEqual([again.body.cases, again.warnings], [body.cases, []]);
     });
   }
+
+  it("name the variables that a set-up expects from another tool's runner", () => {
+    const setup = 'OUT=a; cp -r "$SUITE_DIR/.." "${OUT}" "$HOME" "${MORE:-b}"';
+    assert.deepEqual(read({ input: 'A', setup }).warnings, [
+      'its set-up uses these variables, which Skill Assay does not set: SUITE_DIR',
+    ]);
+  });
 
   it('are described by the schema', () => {
     const fits = new Ajv({ strict: false }).compile(casesJsonSchema());

@@ -32,6 +32,20 @@ describe('which cases should trigger', () => {
     });
   }
 
+  it('is read from the name of a case with no label, with a note', () => {
+    const source = BASELINES.readText(
+      JSON.stringify([
+        { id: 'a', name: 'Should Not Trigger - Unrelated Request', prompt: 'A' },
+        { id: 'anti-trigger-001', prompt: 'B' },
+        { id: 'anti-trigger-advice', prompt: 'C', should_trigger: true },
+        { id: 'should-not-trigger-a-rebuild', prompt: 'D' },
+        { id: 'negative-numbers', prompt: 'E' },
+      ]),
+    );
+    assert.deepEqual(labels(source), [false, false, true, undefined, undefined]);
+    assert.match(source.warnings[0], /by their names: a and anti-trigger-001$/);
+  });
+
   it('gives no weight to loading the skill, which the control cannot do', () => {
     const { cases } = BASELINES.readText(SETS['promptfoo assertions']).body;
     assert.deepEqual(

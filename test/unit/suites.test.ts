@@ -252,7 +252,7 @@ describe('Tessl scenarios', () => {
         ],
       }),
       'b/task.md':
-        '# Eval\n\n## User prompt\n\n"Plan it."\n\n## Expected behavior\n\nAsks first.\n',
+        '# Eval\r\n## User prompt\r\n"Plan it."\r\n## Expected behavior\r\nAsks first.\r\n',
       'b/criteria.json': '{"criteria": [{"id": "asks", "weight": 5, "description": "It asks."}]}',
       'b/answers.md': 'You want ten guests.\n',
       'b/fixture/list.txt': 'Ann',
@@ -269,7 +269,7 @@ describe('Tessl scenarios', () => {
       ],
     );
     assert.equal(cases[0].turns, undefined);
-    assert.match(cases[1].expected_output, /Asks first/);
+    assert.equal(cases[1].expected_output, '# Eval\n## Expected behavior\nAsks first.');
     assert.deepEqual(
       [cases[1].user, cases[1].files],
       [{ brief: 'You want ten guests.' }, [{ path: '.', from: 'b/fixture' }]],

@@ -1,7 +1,7 @@
 import { isBlank } from '../../base/text';
 import { isRecord, tryJson, unique } from '../../base/values';
 import { type Surroundings, surroundings } from '../case';
-import { type Fields, fieldsOf, isFilled, listFrom, snakeCase, textOf } from './fields';
+import { type Fields, fieldsOf, isFilled, listFrom, snakeCase, squeeze, textOf } from './fields';
 import type { Notes } from './notes';
 
 type Turn = NonNullable<Surroundings['history']>[number];
@@ -24,6 +24,7 @@ const HISTORY = /^((chat|conversation)_)?history$/;
 const HOST = /^(localhost|[\w*-]+(\.[\w-]+)+)(:\d+)?$/;
 const PROGRAM =
   /^((ba|z)?sh|pwsh|python3?|node|npm|npx|pnpm|yarn|pip3?|uvx?|git|make|cargo|dotnet|docker|mkdir|cp|cd|touch|echo|printf|curl|tar|unzip)(\s|$)/;
+const SHELL_VARIABLE = /^(HOME|PATH|(OLD)?PWD|TMPDIR|USER|RANDOM|BASH\w*)$/;
 const SHELL_SYNTAX = /^(\(|\.{0,2}\/\w|\w+=\S)|^[a-z][^]*( --?[a-z]|&&|\.(sh|py|[cm]?js)\b)/;
 
 /** A `setup` is as often a sentence about the scene, and that must not be taken for a command. */
@@ -40,7 +41,7 @@ export function messagesIn(value: unknown, notes: Notes): Message[] | undefined 
     const blocks = listFrom(content).map((one) => (isRecord(one) ? one.text : one));
     if (blocks.includes(undefined) || isFilled(tool_calls))
       notes.warn('only the text of its messages is read, and no tool call or image');
-    const name = textOf(role).toLowerCase();
+    const name = squeeze(textOf(role));
     return { role: ROLES[name] ?? name, content: blocks.filter(isFilled).map(textOf).join('\n\n') };
   });
 }
@@ -140,7 +141,17 @@ function setupIn(value: unknown, notes: Notes): Surroundings | undefined {
   if (commands.length === 0) return undefined;
   if (commands.length < steps.length)
     notes.warn('steps of a set-up that are no command are not used');
+  for (const name of foreignVariables(commands.join('\n')))
+    notes.warn('its set-up uses these variables, which Skill Assay does not set', name);
   return { setup: commands.length === 1 ? commands[0] : commands.map(alone).join(' && ') };
+}
+
+/** Another tool's runner may set them. Here they are empty, so `"$ROOT/"` would be the whole disk. */
+function foreignVariables(script: string): string[] {
+  const set = [...script.matchAll(/\b([A-Z]\w*)(?:=| in )/g)].map(([, name]) => name);
+  return [...script.matchAll(/\$(?:([A-Z][A-Z\d_]+)\b|\{([A-Z][A-Z\d_]+)\})/g)]
+    .map(([, bare, braced = '']) => bare ?? braced)
+    .filter((name) => !set.includes(name) && !SHELL_VARIABLE.test(name));
 }
 
 /** Each step starts in the same folder, whatever the one before it did. */

@@ -16,6 +16,8 @@ const WANTED = new RegExp(`^(should_(trigger|activate)|positives?|triggers?)${SU
 const UNWANTED = new RegExp(
   `^(should_?(not|nt)_(trigger|activate)|negatives?|(anti|non?)_triggers?)${SUFFIX}`,
 );
+const NAMED_NEGATIVE =
+  /^anti[ _-]?trigger|\bshould[ _-]?n(o|')?t[ _-](trigger|activate)\b(?![ _-]\w*[a-z])/i;
 const NO_SKILL = /^(none|null|n\/a|-|false)?$/i;
 
 /** A trigger set of two lists, as one list of cases. Undefined for any other file. */
@@ -104,6 +106,10 @@ export function decideTriggers(
     const isBanned = named(one, true).some(isOwn);
     if (wanted.some(isOwn)) one.should_trigger ??= true;
     else if (isBanned || expected.has(one)) one.should_trigger ??= false;
+    else if (one.should_trigger === undefined && [one.id, one.name].some(isNamedNegative)) {
+      one.should_trigger = false;
+      notes.warn('these cases are read as ones that should not trigger, by their names', one.id);
+    }
     // A check that another skill loads leaves open whether this one may load too.
     const message = expected.has(one)
       ? 'cases that expect these other skills count as ones that should not trigger this one'
@@ -112,6 +118,8 @@ export function decideTriggers(
     for (const check of one.checks.filter(isSkillCheck)) delete check.skill;
   }
 }
+
+const isNamedNegative = (name: string): boolean => NAMED_NEGATIVE.test(name);
 
 const isSkillCheck = ({ type, tool, skill }: Check): boolean =>
   type === 'tool_used' && tool === 'Skill' && typeof skill === 'string';

@@ -30,7 +30,7 @@ export async function readTesslScenario(
     ? fieldsOf(await dataAt(folder, at('scenario.json'), notes))
     : {};
   const { files, commands } = startOf(scenario, names, at, notes);
-  const task = readTask(await textAt(folder, at('task.md'), notes));
+  const task = readTask((await textAt(folder, at('task.md'), notes)).replace(/\r\n?/g, '\n'));
   if (task.hasScene && files.length === 0)
     notes.warn('these cases describe a set-up only in words, so their folder starts empty', id);
   const brief = names.includes('answers.md') && (await textAt(folder, at('answers.md'), notes));
