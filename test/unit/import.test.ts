@@ -5,8 +5,9 @@ import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { checkProblems } from '../../src/formats/checks/read';
 import { EXPORT_FORMATS, exportBaseline } from '../../src/formats/export';
-import { AmbiguousColumnError, baselineFileIn, BASELINES } from '../../src/library/baselines';
+import { AmbiguousColumnError, BASELINES } from '../../src/library/baselines';
 import { readEditedCases } from '../../src/library/cases';
+import { findSuite } from '../../src/library/find-suite';
 import { folder } from '../support/files';
 import { workbook } from '../support/workbook';
 
@@ -214,7 +215,7 @@ describe('importing from other tools', () => {
       'evals/group/b/prompt.md': 'Second',
       'evals/results/c/prompt.md': 'No case',
     });
-    assert.equal(await baselineFileIn(dir), join(dir, 'evals'));
+    assert.equal((await findSuite(dir))?.path, join(dir, 'evals'));
     const { body, warnings } = await BASELINES.readPath(dir);
     assert.deepEqual(
       body.cases.map(({ id, input, category }) => [id, input, category]),
