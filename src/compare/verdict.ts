@@ -44,7 +44,8 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const { race } = project.config;
   const cases = race?.over ? casesBy(race, race.closed) : design.trials.length;
   const [complete, planned] = [table.completeRounds, cases * design.repeats];
-  if (complete < COMPLETE_SHARE * planned) {
+  const isEmpty = planned === 0 && !table.ledger.project.config.left_out;
+  if (isEmpty || complete < COMPLETE_SHARE * planned) {
     const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
     const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
     return verdict(

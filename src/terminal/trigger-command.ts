@@ -35,7 +35,7 @@ export function addTriggerCommand(assay: Command, answer: Answer): void {
   withRunOptions(command)
     .option(
       '-b, --baseline <baseline>',
-      'queries with should_trigger; repeatable (default: the set last used)',
+      'queries with should_trigger; repeatable (default: the set last used, or its own)',
       collect,
     )
     .option(...INPUT_COLUMN)

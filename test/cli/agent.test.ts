@@ -312,7 +312,8 @@ describe('agent mode, through the real CLI', () => {
     const failing = (fields) =>
       agentFolder({}, { 'tidy/SKILL.md': `${withFields(fields)}\nNow: !\`git status\`` });
     const { json } = await compare(api, failing('allowed-tools: Bash'), '--allow-exec');
-    assert.match(json.problems.join(), /^tidy was chosen and failed to load in 1 run/);
+    assert.match(json.problems[0], /needed a repository or a set-up script \("git"\)/);
+    assert.match(json.problems[1], /^tidy was chosen and failed to load in 1 run/);
     const cwd = failing('allowed-tools: Bash\ndisable-model-invocation: true\ncontext: fork');
     await compare(api, cwd, '--allow-exec');
     const { state, note } = await resultOf(api, cwd);

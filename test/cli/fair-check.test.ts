@@ -42,7 +42,7 @@ describe('a fair check of a real repository', () => {
     assert.deepEqual(
       quote.skills.map(({ name, mode, cases: count, needs }) => [name, mode, count, brief(needs)]),
       [
-        ['menu', 'agent', 4, [['network', 'Use WebFetch', false, 'text']]],
+        ['menu', 'agent', 4, [['network', 'WebFetch', false, 'text']]],
         ['soup', 'prompt', 2, []],
       ],
     );
@@ -51,7 +51,7 @@ describe('a fair check of a real repository', () => {
     const { stdout } = await assay(api, cwd, 'check skills --dry-run');
     assert.match(
       stdout,
-      /menu +agent +15 cases +\$\S+ +Seems to need the network \("Use WebFetch"\): not provided\./,
+      /menu +agent +15 cases +\$\S+ +Seems to need the network \("WebFetch"\): not provided\./,
     );
 
     await run(cwd, 'skill edit menu --not-needed network');
@@ -100,14 +100,11 @@ describe('a fair check of a real repository', () => {
 
     write(
       cwd,
-      skill('tickets', 'Report the status.', [
-        ...wanting('answer', 30),
-        ...wanting('parked', 8, mocked),
-      ]),
+      skill('tickets', 'Be sloppy.', [...cases(6).cases, ...wanting('parked', 2, mocked)]),
     );
-    // The rest show no gain, but they are not the cases that the skill is there for.
+    // It does harm on the rest, but they are not the cases that the skill is there for.
     assert.equal((await run(cwd, 'check --yes')).skills[0].finding, 'untestable');
-    assert.equal(api.requests.length, 60);
+    assert.equal(api.requests.length, 24);
   });
 
   it('does not force a skill on a case where it should not load', async () => {
@@ -122,7 +119,10 @@ describe('a fair check of a real repository', () => {
 
     write(cwd, skill('soup', 'Name one soup.', [sum]));
     const { stdout, stderr } = await assay(api, cwd, 'check --dry-run');
-    assert.match(stdout + stderr, /soup is left out\. In all of its cases the skill should not load/);
+    assert.match(
+      stdout + stderr,
+      /soup is left out\. In all of its cases the skill should not load/,
+    );
   });
 
   it("never gives the control the skill's own files", async () => {
@@ -172,7 +172,7 @@ describe('a fair check of a real repository', () => {
   }
 
   it('holds back the advice to remove a skill that seems to need more, until that is overruled', async () => {
-    const cwd = folder(skill('prices', 'Be sloppy. First, ask which shop it is.', cases(8).cases));
+    const cwd = folder(skill('prices', 'Be sloppy.\nFirst, ask which shop it is.', cases(8).cases));
     const step = async (args) => {
       const [{ finding, next_step }] = (await run(cwd, args)).skills;
       return `${finding} ${next_step.action}`;

@@ -56,7 +56,7 @@ function lackOf(
   }
   if (/Unknown skill|Agent type .* not found/.test(output))
     return want('other_skill', input.skill ?? input.subagent_type);
-  if (/not a git repository/i.test(output)) return want('repository', subject);
+  if (/not a git repository/i.test(output)) return want('repository', subject || 'git');
   if (!NO_FILE.test(output) && denial?.kind !== 'outside') return undefined;
   const path =
     WITH_THE_SKILL.exec(subject)?.[0] ?? (tool === 'Read' && isTaskFile(subject) ? subject : '');
