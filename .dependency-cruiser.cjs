@@ -2,6 +2,7 @@
 const LAYERS = [
   'editor',
   'terminal',
+  'jobs',
   'tasks',
   'playground',
   'doctor',

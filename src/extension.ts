@@ -6,7 +6,7 @@ import { registerChangedFiles } from './editor/changed-files';
 import { registerCommands } from './editor/commands/register';
 import { registerDraftAnnotations } from './editor/drafts/annotations';
 import { Host } from './editor/host';
-import { offerInterrupted } from './editor/interrupted';
+import { offerInterrupted } from './editor/jobs/interrupted';
 import { registerPartMarks } from './editor/part-marks';
 import { registerSkillFiles } from './editor/skill-files';
 import { showStatus } from './editor/status-bar';
@@ -40,5 +40,5 @@ export function activate(context: ExtensionContext): void {
 }
 
 export async function deactivate(): Promise<void> {
-  await Promise.all([host?.runs.stopAll(), host?.tasks.stopAll()]);
+  await host?.runs.stopAll();
 }

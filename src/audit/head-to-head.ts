@@ -12,6 +12,9 @@ import { boutsOf } from '../workspace/records';
 import { headToHeadRequest } from './head-to-head-prompt';
 import { type JudgeCall, planJudgeCalls } from './judge-errand';
 import { rivalsIn } from '../workspace/project-config';
+import { kindOf } from '../compare/kinds';
+import { basename } from 'node:path';
+import type { JobScope } from '../workspace/jobs';
 
 export type Pair = [a: Variant, b: Variant];
 
@@ -76,11 +79,11 @@ export function planHeadToHead(
   ledger: Ledger,
   pair: Pair,
   signal: AbortSignal,
-): Promise<Errand<AssayError | undefined>> {
+): Promise<Errand<undefined>> {
   const [a, b] = pair;
   if (rivalsIn(ledger.project.config))
     throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
-  if (ledger.project.config.study?.kind === 'segments')
+  if (!kindOf(ledger.project.config).isRanked)
     throw new AssayError(
       'BAD_USAGE',
       t`This project measures a skill's parts, so it has no rivals.`,
@@ -108,7 +111,15 @@ export function planHeadToHead(
     for (const order of orders) calls.push(...(await callFor(ledger, order)));
     return calls;
   };
-  return planJudgeCalls(lab, ledger.project, lacking, signal);
+  const project = basename(ledger.project.dir);
+  const scope: JobScope = { kind: 'head_to_head', project, variants: [a.key, b.key] };
+  return planJudgeCalls(
+    lab,
+    ledger.project,
+    { name: t`Judging head to head`, scope },
+    lacking,
+    signal,
+  );
 }
 
 async function callFor(

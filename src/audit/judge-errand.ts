@@ -9,6 +9,7 @@ import type { Runner } from '../runner/runner';
 import { type Prompt, promptTokens, type Usage } from '../runner/task';
 import { tryLock } from '../workspace/lock';
 import { assertRunnable, type Project } from '../workspace/project';
+import type { JobScope } from '../workspace/jobs';
 
 /** One call to a project's judge. */
 export interface JudgeCall {
@@ -17,13 +18,14 @@ export interface JudgeCall {
   buy: (runner: Runner) => Promise<AssayError | undefined>;
 }
 
-/** Prices the calls that `lacking` lists. The errand ends with why some are left, if any are. */
+/** Prices the calls that `lacking` lists. */
 export async function planJudgeCalls(
   lab: Lab,
   project: Project,
+  purpose: { name: string; scope: JobScope },
   lacking: () => Promise<JudgeCall[]>,
   signal: AbortSignal,
-): Promise<Errand<AssayError | undefined>> {
+): Promise<Errand<undefined>> {
   assertRunnable(project);
   const quoted = await lacking();
   const work = async (
@@ -48,16 +50,18 @@ export async function planJudgeCalls(
     lab,
     project.workspace,
     {
+      ...purpose,
       scenario: 'scoring',
       project: project.config,
       prompts: quoted.map(({ prompt }) => promptTokens(prompt)),
-      work: async (runner, { onProgress }) => {
+      work: async (runner, onProgress) => {
         const lock = await tryLock(project.workspace, `${basename(project.dir)}.audit`);
         if (!lock) {
           const message = t`The judge of "${project.config.name}" is already being asked.`;
           throw new AssayError('PROJECT_BUSY', message, t`Let that finish.`);
         }
-        return work(runner, onProgress).finally(lock.release);
+        const stop = await work(runner, onProgress).finally(lock.release);
+        return { value: undefined, stop, sentence: t`The judge has answered.` };
       },
     },
     signal,

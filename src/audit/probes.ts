@@ -10,6 +10,8 @@ import type { Lab } from '../runner/lab';
 import { probesOf, recordName } from '../workspace/records';
 import { type JudgeCall, planJudgeCalls } from './judge-errand';
 import { inSampleOrder, type Judged } from './judged';
+import { basename } from 'node:path';
+import { t } from '../base/l10n';
 
 export const DEFAULT_PROBES = 20;
 export const probeCount = z.int().min(2).max(1000);
@@ -36,7 +38,7 @@ export function planProbes(
   ledger: Ledger,
   count: number,
   signal: AbortSignal,
-): Promise<Errand<AssayError | undefined>> {
+): Promise<Errand<undefined>> {
   // Code that passed and code that failed take turns, so that the rarer kind is there too.
   const sample = inSampleOrder(ledger, ({ codePassed }) => codePassed, 'probe').slice(0, count);
   if (sample.length === 0)
@@ -46,7 +48,14 @@ export function planProbes(
     for (const answer of sample) calls.push(...(await callsFor(ledger, answer)));
     return calls;
   };
-  return planJudgeCalls(lab, ledger.project, lacking, signal);
+  const scope = { kind: 'probes', project: basename(ledger.project.dir), count } as const;
+  return planJudgeCalls(
+    lab,
+    ledger.project,
+    { name: t`Probing the judge`, scope },
+    lacking,
+    signal,
+  );
 }
 
 async function callsFor({ project }: Ledger, { slot, result }: Judged): Promise<JudgeCall[]> {

@@ -11,6 +11,7 @@ import { recordName, type Review, reviewsOf, userScore } from '../workspace/reco
 import { writeSummary } from '../workspace/results';
 import { inSampleOrder } from './judged';
 import type { BlindAnswer } from './report';
+import { kindOf } from '../compare/kinds';
 
 /** It names an answer without giving away its variant. */
 function blindId({ project }: Ledger, slot: Slot): string {
@@ -58,7 +59,7 @@ export async function setOverride(
   slot: Slot,
   override: { score: number; note: string } | null,
 ): Promise<void> {
-  if (override && ledger.project.config.study?.kind === 'proof') {
+  if (override && kindOf(ledger.project.config).isFinal) {
     const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
     throw new AssayError('BAD_USAGE', message);
   }

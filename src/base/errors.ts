@@ -19,6 +19,7 @@ export type CallErrorCode =
   | 'NOT_STARTED'
   | 'TURN_LIMIT'
   | 'COST_LIMIT'
+  | 'BUDGET_REACHED'
   | 'UNSUPPORTED_FEATURE'
   | 'MODEL_REFUSED'
   | 'OUTPUT_PARSE_FAILED'
@@ -35,7 +36,6 @@ type SetUpCode =
 
 /** Why a run ended with work left, when no single call is to blame. */
 type StopCode =
-  | 'BUDGET_REACHED'
   | 'LIMIT_NEAR'
   | 'PAUSED'
   | 'CANCELLED'

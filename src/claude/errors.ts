@@ -60,6 +60,10 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
     t`The agent did not finish within its turns`,
     t`To allow more, compare again with a higher limit.`,
   ],
+  BUDGET_REACHED: [
+    t`The agent was stopped, since the budget had run out`,
+    t`Going on starts a new budget.`,
+  ],
   COST_LIMIT: [
     t`The agent did not finish within its cost limit`,
     t`To allow more, compare again with a higher limit.`,

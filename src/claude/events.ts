@@ -5,14 +5,14 @@ import type { Thread } from './launch';
 
 const count = z.number().catch(0);
 
-const usage = z.object({
+export const tokenUsage = z.object({
   input_tokens: count,
   output_tokens: count,
   cache_creation_input_tokens: count,
   cache_read_input_tokens: count,
 });
 
-export const inputOf = (one: z.infer<typeof usage> | undefined): number =>
+export const inputOf = (one: z.infer<typeof tokenUsage> | undefined): number =>
   one ? one.input_tokens + one.cache_creation_input_tokens + one.cache_read_input_tokens : 0;
 
 const resultEvent = z.object({
@@ -30,7 +30,7 @@ const resultEvent = z.object({
   api_error_type: z.string().nullish(),
   total_cost_usd: count,
   modelUsage: z.record(z.string(), z.object({ costBasis: z.string().optional() })).catch({}),
-  usage: usage.optional(),
+  usage: tokenUsage.optional(),
 });
 
 const quotaInfo = z.object({
@@ -55,7 +55,7 @@ const event = z.discriminatedUnion('type', [
       content: z.array(
         z.object({ text: z.string(), name: z.string(), input: z.unknown() }).partial(),
       ),
-      usage: usage.optional(),
+      usage: tokenUsage.optional(),
     }),
   }),
   z.object({ type: z.literal('user') }),

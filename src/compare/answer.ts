@@ -3,21 +3,19 @@ import type { Connection } from '../runner/lab';
 import type { Runner } from '../runner/runner';
 import type { Usage } from '../runner/task';
 import type { CachedAnswer } from '../workspace/cache';
-import type { Project } from '../workspace/project';
-import { agentMessageOf, kitOf, type Outfit } from './agent/attempt';
-import { describedAgain, recordOf, wasAsked } from './agent/record';
+import { describedAgain, wasAsked } from './agent/record';
 import type { Slot } from './design';
+import { isSkillFailure, type Ledger } from './ledger';
 import type { Reuse } from './reuse';
-import { choiceInWords } from './scheme';
+import type { Solve, Solver } from './solvers/solver';
 import { about } from './submission';
-import { isSkillFailure } from './ledger';
 
 export interface Answerer extends Connection {
   runner: Runner;
-  project: Project;
+  ledger: Ledger;
   reuse: Reuse;
-  /** Set in agent mode. */
-  outfit: Outfit | undefined;
+  solver: Solver;
+  solve: Solve;
 }
 
 export interface Answer extends CachedAnswer {
@@ -42,28 +40,20 @@ export async function reuseAnswer({ reuse }: Answerer, slot: Slot): Promise<Answ
 
 /** Undefined when the run stopped before anything was spent on it. */
 export async function buyAnswer(
-  { runner, outfit, project, info }: Answerer,
+  { runner, solver, solve, ledger: { project }, info }: Answerer,
   slot: Slot,
 ): Promise<Answer | undefined> {
   const task = {
     ...about(slot),
     scenario: 'test_exec' as const,
     system: slot.of.prompt,
+    input: solver.messageOf(slot.trial),
     model: slot.of.model,
   };
-  const kit = outfit && kitOf(outfit, slot);
-  const outcome = await (kit
-    ? runner.agent({ ...task, input: agentMessageOf(slot.trial) }, kit)
-    : runner.text({ ...task, input: slot.trial.message }));
+  const { outcome, text, run } = await solve(runner, task, slot);
   const { call, usage } = outcome;
   if (!outcome.ok && outcome.error.code === 'CANCELLED' && usage.cost_usd === 0) return undefined;
 
-  const run =
-    kit && call?.run && (outcome.ok || call.run.steps.length > 0)
-      ? recordOf(call.run, kit, slot.trial)
-      : undefined;
-  const text =
-    outcome.ok && run && kit?.stopAtChoice ? choiceInWords(run.summary) : (call?.text ?? '');
   const emptiness =
     isBlank(text) && !run?.summary.changes.length ? 'EMPTY_ANSWER: The answer was empty.' : null;
   const error = outcome.ok ? emptiness : `${outcome.error.code}: ${outcome.error.advice}`;

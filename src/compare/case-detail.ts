@@ -10,7 +10,7 @@ import {
   totalWeightOf,
 } from '../grading/score';
 import { agentDetail } from './agent/activity';
-import { agentMessageOf } from './agent/attempt';
+import { solverOf } from './solvers/choose';
 import { slotOf, type Slot, type Trial } from './design';
 import type { Ledger } from './ledger';
 import type { AnswerDetail, CaseDetail } from './report';
@@ -32,7 +32,7 @@ export async function trialDetail(ledger: Ledger, trial: Trial): Promise<CaseDet
     name: name || trial.id,
     category,
     sealed: trial.sealed,
-    input: ledger.design.agent ? agentMessageOf(trial) : trial.message,
+    input: solverOf(ledger.design).messageOf(trial),
     expected,
     answers,
   };

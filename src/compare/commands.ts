@@ -8,27 +8,10 @@ import { commandLine, type Execution, Executor, listingOf } from '../grading/exe
 import { runsCode } from '../grading/score';
 import type { Work } from '../grading/work';
 import { assertHooksRunnable } from '../hooks/set';
+import type { Commands } from '../runner/job';
 import type { Lab } from '../runner/lab';
 import { type Grant, grantsOf, hookSetsOf, keyOf, listingOfGrants } from './agent/powers';
 import type { Design, Trial } from './design';
-
-/** What a run would execute on this machine, for the user to allow. */
-export interface Commands {
-  /** Changes with any command, test or file. Consent is given to this. */
-  digest: string;
-  /** Each distinct command, with how many cases run it. */
-  lines: string[];
-  /** Every command, test and file in full. */
-  listing: string;
-  sandbox: Executor['sandbox'];
-  /** Whether any of them needs that sandbox, and which run outside it whatever it is. */
-  confined: boolean;
-  unconfined: string[];
-  /** They are all the skills' own, so the run can do without them. */
-  optional: boolean;
-  /** Warns of programs that are needed and not installed. */
-  notes: string[];
-}
 
 export type Execute = (
   check: ExecutableCheck,

@@ -23,6 +23,7 @@ import { damaged } from '../workspace/storage';
 import { asMix, hashOfNative, type Native, readNative } from './agent/native';
 import { userMessageOf } from './answer-prompt';
 import { countedChecks, type Counting, countingOf, rubricKeeper } from './scheme';
+import { kindOf } from './kinds';
 
 export interface Variant {
   /** Unique in the project, and the name of its folder of results. */
@@ -136,7 +137,7 @@ export function cacheUseOf({
   study,
   fresh,
 }: Pick<ProjectConfig, 'simulated' | 'study' | 'fresh'>): Design['cache'] {
-  if (simulated || study?.kind === 'proof') return 'off';
+  if (simulated || kindOf({ study }).isFinal) return 'off';
   return fresh ? 'refresh' : 'use';
 }
 

@@ -2,17 +2,13 @@ import { estimateTokens } from '../base/text';
 import { sum } from '../base/values';
 import type { CliInfo } from '../claude/inspect';
 import { judgePrompt } from '../grading/judge-prompt';
-import type { CallKind, Experience, History } from '../runner/history';
+import type { Experience, History } from '../runner/history';
 import type { Policy } from '../runner/policy';
-import {
-  estimateAgentCost,
-  estimateCost,
-  promptTokens,
-  TRIGGER_TURNS_GUESS,
-  TYPICAL_OUTPUT_TOKENS,
-} from '../runner/task';
-import { type Design, type Trial, type Variant } from './design';
+import { estimateCost, promptTokens } from '../runner/task';
+import type { Design, Slot, Trial, Variant } from './design';
 import type { ShoppingList } from './shopping';
+import { solverOf } from './solvers/choose';
+import type { Solver } from './solvers/solver';
 import { submissionOf } from './submission';
 
 export interface Estimate {
@@ -29,75 +25,53 @@ export interface Market {
   history: History;
 }
 
-const GUESSED_SECONDS: Record<CallKind, number> = {
-  answer: 20,
-  grading: 15,
-  agent: 75,
-  trigger: 12,
-};
+const GUESSED_GRADING_SECONDS = 15;
 const GUESSED_SPREAD = [0.4, 2] as const;
 
-export function answerKindOf({ agent, variants }: Design): Exclude<CallKind, 'grading'> {
-  if (!agent) return 'answer';
-  return variants.some(({ native }) => native?.rivals) ? 'trigger' : 'agent';
+interface Estimator {
+  answerUsd: (slot: Slot) => number;
+  gradingUsd: (slot: Slot) => number;
+  /** What earlier answers and gradings came to. */
+  answering: Experience | undefined;
+  judging: Experience | undefined;
 }
 
-export function estimateOf(
-  design: Design,
-  list: ShoppingList,
-  { policy, info, history }: Market,
-): Estimate {
-  const kind = answerKindOf(design);
+export function estimatorFor(design: Design, { policy, info, history }: Market): Estimator {
+  const solver = solverOf(design);
   const model = info.model(policy.scenarios.test_exec.model);
   const judge = info.model(policy.scenarios.scoring.model);
-  const [answering, judging] = [
-    history.of(kind, model, policy.effort),
-    history.of('grading', judge, policy.effort),
-  ];
+  const answering = history.of(solver.kind, model, policy.effort);
+  const judging = history.of('grading', judge, policy.effort);
   const skillTokens = once(({ prompt }: Variant) => estimateTokens(prompt));
   const caseTokens = once(({ message }: Trial) => estimateTokens(message));
   const judgeTokens = once((trial: Trial) =>
     promptTokens(judgePrompt(trial.rubric, submissionOf(trial))),
   );
-
-  const answerCost = (tokens: number, other?: string): number => {
-    const { price } = other ? info.model(other) : model;
-    const past = other ? undefined : answering;
-    if (!design.agent)
-      return (
-        (past?.discount ?? 1) * estimateCost('test_exec', tokens, price, answering?.outputTokens)
-      );
-    const turns = kind === 'trigger' ? TRIGGER_TURNS_GUESS : undefined;
-    return Math.min(
-      design.agent.max_cost_usd,
-      past?.costUsd ?? estimateAgentCost(tokens, price, turns),
+  const answer = ({ of, trial }: Slot): ReturnType<Solver['estimate']> =>
+    solver.estimate({
+      design,
+      tokens: skillTokens(of) + caseTokens(trial),
+      price: (of.model ? info.model(of.model) : model).price,
+      past: of.model ? undefined : answering,
+    });
+  const gradingUsd = (slot: Slot): number => {
+    const tokens = judgeTokens(slot.trial) + answer(slot).judgedTokens;
+    return (
+      (judging?.discount ?? 1) * estimateCost('scoring', tokens, judge.price, judging?.outputTokens)
     );
   };
-  // The judge reads an agent's changes too.
-  const answerTokens = design.agent
-    ? 3 * TYPICAL_OUTPUT_TOKENS.test_exec
-    : (answering?.outputTokens ?? TYPICAL_OUTPUT_TOKENS.test_exec);
-  const gradingCost = (tokens: number): number =>
-    (judging?.discount ?? 1) *
-    estimateCost('scoring', tokens + answerTokens, judge.price, judging?.outputTokens);
+  return { answerUsd: (slot) => answer(slot).usd, gradingUsd, answering, judging };
+}
 
+export function estimateOf(design: Design, list: ShoppingList, market: Market): Estimate {
+  const { answerUsd, gradingUsd, answering, judging } = estimatorFor(design, market);
   const parts = [
-    partOf(
-      kind,
-      answering,
-      list.answers.map(({ of, trial }) =>
-        answerCost(skillTokens(of) + caseTokens(trial), of.model),
-      ),
-    ),
-    partOf(
-      'grading',
-      judging,
-      list.gradings.map(({ trial }) => gradingCost(judgeTokens(trial))),
-    ),
+    partOf(list.answers.map(answerUsd), answering, solverOf(design).guessedSeconds),
+    partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
   ];
   const total = (of: (part: Estimate) => number): number => sum(parts.map(of));
   const lanes = Math.min(
-    policy.concurrency,
+    market.policy.concurrency,
     Math.max(1, list.answers.length, list.gradings.length),
   );
   return {
@@ -108,12 +82,12 @@ export function estimateOf(
   };
 }
 
-function partOf(kind: CallKind, past: Experience | undefined, costs: number[]): Estimate {
+function partOf(costs: number[], past: Experience | undefined, guessedSeconds: number): Estimate {
   const [costUsd, [low, high]] = [sum(costs), past?.spread ?? GUESSED_SPREAD];
   return {
     costUsd,
     rangeUsd: [low * costUsd, high * costUsd],
-    seconds: costs.length * (past?.seconds ?? GUESSED_SECONDS[kind]),
+    seconds: costs.length * (past?.seconds ?? guessedSeconds),
     learntFrom: costs.length > 0 ? (past?.calls ?? 0) : 0,
   };
 }

@@ -19,6 +19,7 @@ import { baselineNotes, skillNotes } from './notes';
 import { checkFinished, checkRepeats, checkSize, type Plan, planWork } from './plan';
 import { assertScorable, countingOf } from './scheme';
 import { IterationFolder } from '../workspace/iteration';
+import { kindOf } from './kinds';
 
 export interface ExtendRequest extends ReadOptions {
   /** Paths, or library names or ids. Of a baseline, only the cases that the project lacks are added. */
@@ -32,14 +33,15 @@ export interface ExtendRequest extends ReadOptions {
 export function isExtendable(config: ProjectConfig): boolean {
   const isFinished =
     config.status === 'completed' || config.stop_reason?.code === 'RESULTS_UNSCORED';
-  return isFinished && !config.study && !config.shard && !isReadOnly(config);
+  return isFinished && kindOf(config).comparesSkills && !config.shard && !isReadOnly(config);
 }
 
 export function assertExtendable(project: Project): void {
-  const { name, study, shard, status } = project.config;
+  const { name, shard, status } = project.config;
   assertRunnable(project);
   if (isExtendable(project.config)) return;
-  if (study) throw new AssayError('BAD_USAGE', t`"${name}" is not a comparison of skills.`);
+  if (!kindOf(project.config).comparesSkills)
+    throw new AssayError('BAD_USAGE', t`"${name}" is not a comparison of skills.`);
   if (shard)
     throw new AssayError(
       'BAD_USAGE',

@@ -5,17 +5,15 @@ import { type Result, resultFile } from '../workspace/results';
 import { type Answer, type Answerer, buyAnswer, reuseAnswer } from './answer';
 import { fingerprintOf, type Slot } from './design';
 import { gradeAnswer, type Grader } from './grade-slot';
-import type { Ledger } from './ledger';
 import { submissionOf } from './submission';
 
 export interface Bench extends Answerer, Grader {
-  ledger: Ledger;
   onSaved: () => void;
 }
 
 /** Gets what one result still lacks. Each thing bought is on disk before the next is asked for. */
 export async function fillSlot(bench: Bench, slot: Slot): Promise<void> {
-  const { ledger, project, reuse } = bench;
+  const { ledger, reuse } = bench;
   const save = async (result: Result): Promise<void> => {
     await ledger.save(slot, result);
     bench.onSaved();
@@ -26,7 +24,7 @@ export async function fillSlot(bench: Bench, slot: Slot): Promise<void> {
     const answer =
       (isRetry ? undefined : await reuseAnswer(bench, slot)) ?? (await buyAnswer(bench, slot));
     if (!answer) return;
-    if (answer.run) await writeTranscript(project.dir, resultFile(slot), answer.run.transcript);
+    if (answer.run) await writeTranscript(ledger.dir, resultFile(slot), answer.run.transcript);
     await save(resultOf(bench, slot, answer));
     if (answer.isReusable && !isRetry) await reuse.keepAnswer(slot, answer);
   }

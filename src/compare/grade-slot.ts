@@ -6,20 +6,20 @@ import { combine, samplesOf } from '../grading/samples';
 import { assertionsIn, needsJudge } from '../grading/score';
 import type { Runner } from '../runner/runner';
 import { addUsage } from '../runner/task';
-import type { Project } from '../workspace/project';
 import type { Grade, Result } from '../workspace/results';
 import { readRun } from './agent/record';
 import type { Execute } from './commands';
 import type { Slot, Trial } from './design';
+import type { Ledger } from './ledger';
 import type { Reuse } from './reuse';
+import type { Solver } from './solvers/solver';
 import { about, submissionOf } from './submission';
 
 export interface Grader {
   runner: Runner;
   execute: Execute;
-  /** How many gradings each answer gets. */
-  samples: number;
-  project: Project;
+  ledger: Ledger;
+  solver: Solver;
   reuse: Reuse;
 }
 
@@ -39,6 +39,7 @@ export async function* gradeAnswer(
   answered: Result,
 ): AsyncGenerator<Result> {
   const { trial } = slot;
+  const { design, project } = grader.ledger;
   let result = answered;
   if (lacksChecks(trial, result)) {
     yield (result = await checked(grader, slot, result));
@@ -46,7 +47,7 @@ export async function* gradeAnswer(
     if (!result.checks) return;
   }
   const submission = submissionOf(trial, result);
-  while (gradingsLeft(trial, result, grader.samples) > 0) {
+  while (gradingsLeft(trial, result, design.judgeSamples) > 0) {
     const had = samplesOf(result);
     const found = await grader.reuse.gradingOf(slot, result, had.length);
     if (found) {
@@ -61,7 +62,7 @@ export async function* gradeAnswer(
         { ...result, cached, judge_model: found.model },
         [...had, found.grade],
         trial,
-        grader.samples,
+        design.judgeSamples,
       ));
       continue;
     }
@@ -80,10 +81,10 @@ export async function* gradeAnswer(
         : { ...result, judge_error, judge_raw: outcome.raw ?? null };
       return;
     }
-    yield (result = withSamples(result, [...had, outcome.value], trial, grader.samples));
+    yield (result = withSamples(result, [...had, outcome.value], trial, design.judgeSamples));
     await grader.reuse.keepGrading(slot, result, had.length, {
       grade: outcome.value,
-      project_id: grader.project.config.id,
+      project_id: project.config.id,
       bought_at: new Date().toISOString(),
       cost_usd: outcome.call.costUsd,
       model: outcome.call.model,
@@ -91,11 +92,16 @@ export async function* gradeAnswer(
   }
 }
 
-async function checked({ execute, project }: Grader, slot: Slot, result: Result): Promise<Result> {
+async function checked(
+  { execute, ledger, solver }: Grader,
+  slot: Slot,
+  result: Result,
+): Promise<Result> {
   const { trial } = slot;
+  if (solver.decide) return { ...result, checks: solver.decide(trial, result) };
   const answer = result.actual_output;
   try {
-    const work = result.agent && (await readRun(project, slot));
+    const work = result.agent && (await readRun(ledger, slot));
     const run: Parameters<typeof runChecks>[2] = (check) => execute(check, trial, answer, work);
     const checks = await runChecks(trial.checks, answer, run, work);
     return { ...result, checks, check_error: undefined };

@@ -54,13 +54,22 @@ export class Ledger {
   private constructor(
     readonly project: Project,
     readonly design: Design,
+    /** The folder that holds the results. */
+    readonly dir: string,
   ) {
     this.slots = inShard(schedule(design, project.config.seed), design, project.config.shard);
   }
 
-  /** Under the project's own design, unless another is given. */
-  static async load(project: Project, design?: Design): Promise<Ledger> {
-    const ledger = new Ledger(project, design ?? (await readDesign(project)));
+  /** The results of another design, which lie in a folder of their own under the same lock. */
+  async beside(dir: string, design: Design): Promise<Ledger> {
+    const ledger = new Ledger(this.project, design, dir);
+    ledger.confirmLock = this.confirmLock;
+    await ledger.catchUp();
+    return ledger;
+  }
+
+  static async load(project: Project): Promise<Ledger> {
+    const ledger = new Ledger(project, await readDesign(project), project.dir);
     if (isReadOnly(project.config)) return ledger.inherit();
     await ledger.catchUp();
     return ledger;
@@ -83,7 +92,7 @@ export class Ledger {
 
   /** The user can review an answer at any time, also while the project runs. */
   async readReviews(): Promise<void> {
-    this.reviews = await reviewsOf(this.project.dir).all();
+    this.reviews = await reviewsOf(this.dir).all();
   }
 
   /** What the user made of the answer that this result now holds. */
@@ -106,12 +115,12 @@ export class Ledger {
     const name = recordName(key);
     const before = this.damage.get(name);
     try {
-      const stamp = resultStamp(this.project.dir, key);
+      const stamp = resultStamp(this.dir, key);
       if (stamp === this.stamps.get(name)) return false;
       this.stamps.set(name, stamp);
       this.damage.delete(name);
       this.results.delete(name);
-      if (stamp) this.results.set(name, readResult(this.project.dir, key));
+      if (stamp) this.results.set(name, readResult(this.dir, key));
     } catch (error) {
       // The cause may pass, as a virus scanner's hold does, so the file is tried again next time.
       this.stamps.set(name, 'unread');
@@ -128,7 +137,7 @@ export class Ledger {
   /** Resolves once the result is on disk. */
   async save(key: ResultKey, result: Result): Promise<void> {
     await this.confirmLock?.();
-    await writeResult(this.project.dir, key, result);
+    await writeResult(this.dir, key, result);
     this.results.set(recordName(key), result);
   }
 
@@ -150,7 +159,12 @@ export class Ledger {
 
   standing(slot: Slot): Standing {
     const found = this.standingOnDisk(slot);
-    return 'score' in found || !isSpared(this.project.config, slot) ? found : { state: 'skipped' };
+    return 'score' in found || !this.isSpared(slot) ? found : { state: 'skipped' };
+  }
+
+  /** A race spares only the project's own results. */
+  private isSpared(slot: Slot): boolean {
+    return this.dir === this.project.dir && isSpared(this.project.config, slot);
   }
 
   private standingOnDisk(slot: Slot): Standing {
@@ -194,8 +208,7 @@ export class Ledger {
   due(timeoutSeconds: number): Slot[] {
     const isDue = (slot: Slot): boolean =>
       ['pending', 'answered', 'unscored'].includes(this.standing(slot).state) ||
-      ((this.get(slot)?.missed_timeout ?? Infinity) < timeoutSeconds &&
-        !isSpared(this.project.config, slot));
+      ((this.get(slot)?.missed_timeout ?? Infinity) < timeoutSeconds && !this.isSpared(slot));
     const failedCalls = (slot: Slot): number => {
       const result = this.get(slot);
       return result?.usage[result.status === 'completed' ? 'judge' : 'answer'].calls ?? 0;

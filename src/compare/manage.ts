@@ -22,6 +22,7 @@ import type { Workspace } from '../workspace/workspace';
 import { layOutRace } from './course';
 import { readDesign } from './design';
 import { Ledger } from './ledger';
+import { kindOf } from './kinds';
 
 async function whileIdle<T>(stale: Project, change: (project: Project) => Promise<T>): Promise<T> {
   const lock = await lockProject(stale);
@@ -68,7 +69,7 @@ export async function removeProject(project: Project): Promise<void> {
 export async function cloneProject(project: Project, name?: string): Promise<Project> {
   assertRunnable(project);
   const { config } = project;
-  if (config.study?.kind === 'proof') {
+  if (kindOf(config).isFinal) {
     const message = t`A draft's test cannot be cloned: each look at the sealed cases is counted.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }

@@ -16,6 +16,7 @@ import type { Contender } from './field';
 import { shown } from './ranking';
 import type { NextStep } from './report';
 import type { ScoreTable } from './score-table';
+import { kindOf } from './kinds';
 
 /** What would best settle the leader's open duels, and its price. Null where nothing can be added. */
 export function nextStepOf(
@@ -28,7 +29,8 @@ export function nextStepOf(
   const isUnderWay = ledger.slots.some((slot) =>
     ['pending', 'answered'].includes(ledger.standing(slot).state),
   );
-  if (config.study || config.shard || isReadOnly(config) || isUnderWay) return null;
+  if (!kindOf(config).comparesSkills || config.shard || isReadOnly(config) || isUnderWay)
+    return null;
   const gaps = open.map(({ rival, gap }): OpenGap => ({
     gap,
     repeatVariance: repeatVarianceOf(table, leader.variant, rival.variant),

@@ -18,8 +18,9 @@ import type { ReadOptions, Shelf, Source } from '../library/source';
 import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { assertRunnable, type Project } from '../workspace/project';
 import { MAX_REPEATS, type Shard } from '../workspace/project-config';
+import type { ResultKey } from '../workspace/results';
 import { bashAccess, modeOf, type ModeRequest, termsOf } from './agent/terms';
-import { type Commands, commandsOf } from './commands';
+import { commandsOf } from './commands';
 import { layOutRace, raceNote, stakesOf } from './course';
 import {
   cacheUseOf,
@@ -34,6 +35,7 @@ import {
 import { sortOutNegatives } from './fairness/negatives';
 import { leftOutNotes, runnableOf, withheldNotes } from './fairness/runnable';
 import { type Blueprint, freeze } from './freeze';
+import type { Commands } from '../runner/job';
 import { consult, policyFor, type Lab } from '../runner/lab';
 import { duplicatesIn, healthInWords } from './health';
 import type { Ledger } from './ledger';
@@ -95,9 +97,11 @@ export interface Plan {
   quote: Quote;
   /** What it would execute. The run needs the user's consent to that, in `Lab.consent`. */
   commands: Commands | undefined;
+  /** It is a new project, which can be planned again with `skipExec`. */
+  canSkipCommands?: boolean;
   accept: () => Promise<Project>;
-  /** The same for a new project, with `skipExec`. */
-  withoutCommands?: (signal: AbortSignal) => Promise<Plan>;
+  /** The one result to work on, when the others are to be left. */
+  only?: ResultKey | undefined;
 }
 
 const MAX_RESULTS = 100_000;
@@ -144,8 +148,8 @@ export async function planComparison(
   return {
     quote: { ...quote, skills: quotedSkills(blueprint, quote) },
     commands,
+    canSkipCommands: !request.skipExec,
     accept: () => freeze(library, { ...blueprint, settings: { ...blueprint.settings, race } }),
-    withoutCommands: (again) => planComparison(lab, library, { ...request, skipExec: true }, again),
   };
 }
 

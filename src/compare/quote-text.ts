@@ -4,10 +4,21 @@ import { dollars, plural } from '../base/text';
 import { round } from '../base/values';
 import { costInWords } from '../runner/errand';
 import type { AgentTerms } from '../workspace/agent-run';
-import type { Quote, QuotedSkill } from './quote';
+import type { QuotedSkill } from '../formats/needs/need';
+import type { JobQuote } from '../runner/job';
+import type { Quote } from './quote';
 
-/** The quote in words, as label and value, for any front end to lay out. */
-export function quoteRows(quote: Quote): [label: string, value: string][] {
+/** The quote as every job has it. */
+export function jobQuoteOf(quote: Quote): JobQuote {
+  const { name, notes, account, answers, gradings, skills = [] } = quote;
+  return {
+    ...{ name, notes, rows: quoteRows(quote), json: quoteJson(quote) },
+    isPaid: account.kind !== 'simulator' && answers + gradings > 0,
+    skills: skills.filter(({ id }) => id),
+  };
+}
+
+function quoteRows(quote: Quote): [label: string, value: string][] {
   const { account, agent, isTriggerTest, detectableGap: gap } = quote;
   const buys = quote.answers + quote.gradings > 0;
   const detects =
@@ -30,8 +41,7 @@ export function quoteRows(quote: Quote): [label: string, value: string][] {
   return Object.entries(rows).flatMap(([label, value]) => (value ? [[label, value]] : []));
 }
 
-/** The quote for a program. It is a public format. */
-export function quoteJson(quote: Quote): object {
+function quoteJson(quote: Quote): object {
   const { name, answers, gradings, cached, estimate, account } = quote;
   return {
     name,
@@ -54,10 +64,6 @@ export function quoteJson(quote: Quote): object {
     skills: quote.skills,
   };
 }
-
-/** The rows of a check's quote, one for each skill. */
-export const checkedSkills = ({ skills = [] }: Quote): QuotedSkill[] =>
-  skills.filter(({ id }) => id);
 
 export function skillInWords(skill: QuotedSkill): string {
   return t`${term(skill.mode)} mode, ${casesInWords(skill)}, ${dollars(skill.cost_usd)}`;

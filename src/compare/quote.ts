@@ -3,8 +3,7 @@ import { plural } from '../base/text';
 import { mean, round, sum, unique } from '../base/values';
 import { jointAccount, type Account } from '../claude/account';
 import type { CliInfo } from '../claude/inspect';
-import type { Mode } from '../formats/mode';
-import type { Need } from '../formats/needs/need';
+import type { QuotedSkill } from '../formats/needs/need';
 import { describeRubrics } from '../grading/choose-rubric';
 import { rubricWeightOf, totalWeightOf } from '../grading/score';
 import type { Source } from '../library/source';
@@ -16,24 +15,12 @@ import type { AgentTerms } from '../workspace/agent-run';
 import type { SkillBody } from '../workspace/asset-kinds';
 import type { Workspace } from '../workspace/workspace';
 import { CONTROL, type Design, type Trial } from './design';
-import { answerKindOf, type Estimate, estimateOf } from './estimate';
+import { type Estimate, estimateOf } from './estimate';
 import { guessedNeeds, joinNeeds, needsOfCases } from './fairness/needs';
 import type { Blueprint } from './freeze';
 import { Reuse } from './reuse';
 import { type Due, type ShoppingList, shoppingList } from './shopping';
-
-/** One skill's part of a quote. It is a public format. */
-export interface QuotedSkill {
-  /** Set in a check, where every skill is in the library. */
-  id?: string;
-  name: string;
-  mode: Mode;
-  /** Those that will be run, and those that cannot be. */
-  cases: number;
-  cases_left_out: number;
-  cost_usd: number;
-  needs: Need[];
-}
+import { solverOf } from './solvers/choose';
 
 /** What a run will do and cost. It is shown before anything is bought or written. */
 export interface Quote {
@@ -118,7 +105,7 @@ export async function makeQuote(
     budgetUsd,
     isRace,
     agent: design.agent,
-    isTriggerTest: answerKindOf(design) === 'trigger',
+    isTriggerTest: solverOf(design).kind === 'trigger',
     scope: scopeOf(design),
     cases: design.trials.length,
     answers: list.answers.length,
@@ -174,8 +161,4 @@ function scopeOf({ variants, trials, repeats }: Design): string {
     hooks +
     (variants.includes(CONTROL) ? t` and a no-skill control` : '');
   return t`${who} on ${plural(trials.length, 'case')} (${sealed} sealed)${repeats > 1 ? t`, ${repeats} times each` : ''}`;
-}
-
-export function isPaid({ account, answers, gradings }: Quote): boolean {
-  return account.kind !== 'simulator' && answers + gradings > 0;
 }

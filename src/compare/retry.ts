@@ -3,14 +3,15 @@ import { t } from '../base/l10n';
 import type { Lab } from '../runner/lab';
 import type { Result } from '../workspace/results';
 import { isSpared } from './course';
-import { Ledger } from './ledger';
+import { kindOf } from './kinds';
+import type { Ledger } from './ledger';
 import type { Slot } from './design';
 import { findSlot } from './find-slot';
 import { type Plan, planResume } from './plan';
 import { withLock } from './run';
 
 /**
- * Plans one result again; the run must be given `Lab.only`. One that lacks something gets that.
+ * Plans one result again. One that lacks something gets that.
  * One that has a score gets a new answer, and keeps the old one on record.
  */
 export async function planRetry(
@@ -20,6 +21,7 @@ export async function planRetry(
   signal: AbortSignal,
 ): Promise<Plan> {
   const { project } = ledger;
+  const only = { variant: slot.variant, caseId: slot.caseId, repeat: slot.repeat };
   const standing = ledger.standing(slot);
   if (standing.state === 'broken') throw new AssayError('INVALID_FILE', standing.why);
   if (
@@ -31,8 +33,11 @@ export async function planRetry(
   if (isSpared(project.config, slot))
     throw new AssayError('BAD_USAGE', t`The race did not need this result, so it would not count.`);
   if (!('score' in standing))
-    return planResume(lab, ledger, signal, [{ slot, result: ledger.get(slot) }]);
-  if (project.config.study?.kind === 'proof') {
+    return {
+      ...(await planResume(lab, ledger, signal, [{ slot, result: ledger.get(slot) }])),
+      only,
+    };
+  if (kindOf(project.config).isFinal) {
     const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
@@ -40,6 +45,7 @@ export async function planRetry(
   const note = t`It has a score already. The new one takes its place whether it is better or worse, and the report will say so.`;
   return {
     ...plan,
+    only,
     quote: { ...plan.quote, notes: [note, ...plan.quote.notes] },
     accept: () =>
       withLock(project, async (current) => {

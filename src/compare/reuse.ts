@@ -12,10 +12,9 @@ import {
 } from '../workspace/cache';
 import type { Result } from '../workspace/results';
 import type { Workspace } from '../workspace/workspace';
-import { agentMessageOf } from './agent/attempt';
-import { hashOfFiles, hashOfNative } from './agent/native';
-import { fixturesOf } from '../grading/fixtures';
+import { hashOfNative } from './agent/native';
 import type { Design, Slot, Trial, Variant } from './design';
+import { solverOf } from './solvers/choose';
 import { submissionOf } from './submission';
 
 type Answered = Pick<Result, 'actual_output' | 'agent' | 'checks'>;
@@ -46,7 +45,7 @@ export class Reuse {
         design.variants,
         (variant) => identityOf(variant.model ?? scenarios.test_exec.model) + variantKey(variant),
       ),
-      ...numbered(design.trials, design.agent ? agentCaseKey : ({ message }) => message),
+      ...numbered(design.trials, solverOf(design).cacheKey),
     ]);
   }
 
@@ -100,10 +99,6 @@ export class Reuse {
 function variantKey({ prompt, native }: Variant): string {
   if (!native) return prompt;
   return hashOf(native.skill.name, native.skill.content, hashOfNative(native), native.rivals);
-}
-
-function agentCaseKey(trial: Trial): string {
-  return hashOf(agentMessageOf(trial), hashOfFiles(Object.fromEntries(fixturesOf(trial.testCase))));
 }
 
 /** Twins are numbered apart: one answer that stood for two would count as more evidence than it is. */

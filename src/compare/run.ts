@@ -10,17 +10,21 @@ import {
   updateProject,
 } from '../workspace/project';
 import { recordName } from '../workspace/records';
-import { removeUnfinishedResults, writeSummary } from '../workspace/results';
-import { type Outfit, outfitOf } from './agent/attempt';
-import { executorFor } from './commands';
-import type { Slot } from './design';
-import { fillSlot } from './fill-slot';
+import { removeUnfinishedResults, type ResultKey, writeSummary } from '../workspace/results';
+import { endingOf, type JobControls } from '../runner/job';
 import { modelsOf, policyFor, withConnection, type Connection, type Lab } from '../runner/lab';
+import { openRunner, ResultBuyer } from './buyer';
+import type { Slot } from './design';
+import { kindOf } from './kinds';
 import { Ledger } from './ledger';
-import { endingOf, openRunner, type RunControls, type RunOutcome } from './open-runner';
 import { runRounds } from './race';
-import { Reuse } from './reuse';
 import { summarise, summaryFile } from './summary';
+
+export interface RunOutcome {
+  ledger: Ledger;
+  /** Why work is left, if any is. */
+  stop?: AssayError | undefined;
+}
 
 /** Lends a project's results, read afresh, to the one process that may then change them. */
 export async function withLock<T>(
@@ -42,8 +46,13 @@ export async function withLock<T>(
   }
 }
 
-/** Does whatever a project still lacks. Starting, resuming and recovering from a crash are all this. */
-export function runProject(lab: Lab, project: Project, controls: RunControls): Promise<RunOutcome> {
+/** Does whatever a project still lacks, or `only` one result. */
+export function runProject(
+  lab: Lab,
+  project: Project,
+  controls: JobControls,
+  only?: ResultKey,
+): Promise<RunOutcome> {
   return withLock(project, async (ledger, lost) => {
     const signal = AbortSignal.any([controls.signal, lost]);
     const { simulated, status } = ledger.project.config;
@@ -51,8 +60,9 @@ export function runProject(lab: Lab, project: Project, controls: RunControls): P
     if (status === 'running') await removeUnfinishedResults(project.dir);
     const { config } = ledger.project;
     const models = modelsOf(await policyFor(lab, project.workspace, config), config);
+    controls.onEvent({ type: 'project', dir: project.dir, isSimulated: simulated });
     const outcome = await withConnection(lab, { simulated, signal, models }, (connection) =>
-      work(lab, connection, ledger, { ...controls, signal }),
+      work(lab, connection, ledger, { ...controls, signal }, only),
     );
     lost.throwIfAborted();
     await finish(outcome);
@@ -64,68 +74,40 @@ async function work(
   lab: Lab,
   connection: Connection,
   ledger: Ledger,
-  controls: RunControls,
+  controls: JobControls,
+  only: ResultKey | undefined,
 ): Promise<RunOutcome> {
   const { project } = ledger;
   const { onEvent } = controls;
-  const halt = project.config.stop_reason;
-  const { runner, policy } = await openRunner(lab, connection, ledger, { ...controls, halt });
-  const { timeoutSeconds } = policy.scenarios.test_exec;
-  const { only } = lab;
+  const open = await openRunner(lab, connection, ledger, controls);
+  const { runner } = open;
+  const onSaved = (): void => onEvent({ type: 'progress', count: () => ledger.progress });
+  const buyer = new ResultBuyer(lab, open, ledger, onSaved);
   const due = (): Slot[] =>
-    ledger.due(timeoutSeconds).filter((slot) => !only || recordName(slot) === recordName(only));
-  const outfitFor = async (slots: Slot[]): Promise<Outfit | undefined> =>
-    slots.some((slot) => ledger.get(slot)?.status !== 'completed')
-      ? outfitOf(lab, ledger.design)
-      : undefined;
-  const outfit = await outfitFor(due());
+    buyer.due.filter((slot) => !only || recordName(slot) === recordName(only));
+  await buyer.assertReady(due());
 
   await updateProject(project, {
     status: 'running',
     stop_reason: null,
     paid_by: connection.info.model(project.config.cli_config.model).account.kind,
   });
-  const onSaved = (): void => onEvent({ type: 'progress', ledger, spent: runner.usage });
   onSaved();
-  const samples = ledger.design.judgeSamples;
-  const { execute, faultyTest } = executorFor(lab, ledger.design, controls.signal);
   // Once answers have been paid for, the other cases are worth finishing.
-  const fault = ledger.slots.some((slot) => ledger.get(slot)) ? undefined : await faultyTest();
+  const hasBegun = ledger.slots.some((slot) => ledger.get(slot));
+  const fault = hasBegun ? undefined : await buyer.faultyTest();
   if (fault) runner.pause(fault);
-  const reuse = new Reuse(project.workspace, ledger.design, policy, connection.info);
-  const bench = {
-    ...connection,
-    reuse,
-    runner,
-    execute,
-    samples,
-    project,
-    ledger,
-    outfit,
-    onSaved,
-  };
-  // What cannot be saved is not worth buying.
-  const giveUp = (error: unknown): void => runner.pause(toAssayError(error));
-  const fill = async (slots: Slot[]): Promise<boolean> => {
-    // A race can call a variant back in a run that began with only gradings left.
-    bench.outfit ??= await outfitFor(slots);
-    await Promise.all(slots.map((slot) => fillSlot(bench, slot).catch(giveUp)));
-    if (runner.isHealthy) await ledger.settleTimeouts(slots, timeoutSeconds).catch(giveUp);
-    return !runner.stopReason;
-  };
   const onClosed = (message: string | undefined): void => {
     if (message) onEvent({ type: 'notice', message });
     onSaved();
   };
-  await runRounds({ ledger, due, fill, onClosed }).catch(giveUp);
+  await runRounds({ ledger, due, fill: (slots) => buyer.buy(slots), onClosed }).catch(
+    (error: unknown) => runner.pause(toAssayError(error)),
+  );
   await runner.close();
 
   const { done, total } = ledger.progress;
-  return {
-    ledger,
-    spent: runner.usage,
-    stop: done < total ? (runner.stopReason ?? leftOver(ledger)) : undefined,
-  };
+  return { ledger, stop: done < total ? (runner.stopReason ?? leftOver(ledger)) : undefined };
 }
 
 function leftOver(ledger: Ledger): AssayError {
@@ -142,11 +124,10 @@ function leftOver(ledger: Ledger): AssayError {
 }
 
 /** Records how a project stands. */
-export async function finish({ ledger, stop }: Pick<RunOutcome, 'ledger' | 'stop'>): Promise<void> {
+export async function finish({ ledger, stop }: RunOutcome): Promise<void> {
   const { status, halt } = endingOf(stop);
   await updateProject(ledger.project, { status, stop_reason: halt });
-  // The mixes of one skill's parts are not ranked.
-  if (ledger.project.config.study?.kind === 'segments') return;
+  if (!kindOf(ledger.project.config).isRanked) return;
   await ledger.readReviews();
   const report = summarise(ledger);
   await writeSummary(ledger.project.dir, summaryFile(report));

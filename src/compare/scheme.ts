@@ -6,7 +6,6 @@ import { checksOf, type PlacedCheck } from '../formats/checks/read';
 import type { Mode } from '../formats/mode';
 import type { Rubric } from '../formats/rubric';
 import { type Scheme, totalWeightOf } from '../grading/score';
-import type { AgentSummary } from '../workspace/agent-run';
 import { nameDispenser } from '../workspace/names';
 import { type ProjectConfig, rivalsIn } from '../workspace/project-config';
 
@@ -26,14 +25,6 @@ export function countingOf({ agent, skip_exec, study }: ProjectConfig): Counting
   };
 }
 
-const LOADED = 'Loaded the skill.';
-
-/** What stands for the answer in a trigger test. */
-export function choiceInWords({ skill, taken_by }: AgentSummary): string {
-  if (skill === 'chosen') return LOADED;
-  return taken_by === undefined ? 'No skill was loaded.' : `Another skill was loaded: ${taken_by}.`;
-}
-
 export function countedChecks(
   testCase: TestCase,
   { mode, skipExec, triggers }: Counting,
@@ -41,7 +32,8 @@ export function countedChecks(
   if (triggers) {
     const negate = testCase.should_trigger === false;
     const text = negate ? 'Does not load the skill' : 'Loads the skill';
-    return checksOf({ checks: [{ type: 'equals', value: LOADED, negate, text }] });
+    // The trigger solver decides it. Its type and value are only what reports show.
+    return checksOf({ checks: [{ type: 'equals', value: 'Loaded the skill.', negate, text }] });
   }
   return checksOf(testCase, mode).filter((check) => !skipExec || !isExecutable(check));
 }

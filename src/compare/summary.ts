@@ -13,6 +13,7 @@ import { ScoreTable } from './score-table';
 import { verdictOf } from './verdict';
 import { warningsOf } from './warnings';
 import { rivalsIn } from '../workspace/project-config';
+import { kindOf } from './kinds';
 
 /** What can be said of a project without reading its results. */
 export function describeProject({ dir, config }: Project): Report['project'] {
@@ -22,7 +23,7 @@ export function describeProject({ dir, config }: Project): Report['project'] {
   return {
     id,
     name,
-    kind: config.study?.kind ?? 'comparison',
+    kind: kindOf(config).name,
     mode: config.agent ? 'agent' : 'prompt',
     status,
     stop_reason: stop_reason

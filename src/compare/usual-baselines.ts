@@ -7,6 +7,7 @@ import { SKILLS } from '../library/skills';
 import type { Source } from '../library/source';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import { listProjects, type Project } from '../workspace/project';
+import { kindOf } from './kinds';
 
 type Skill = Pick<Entry, 'id' | 'name' | 'file'>;
 
@@ -33,7 +34,7 @@ export class Pairings {
   /** The ids of the baselines in each project of these skills, the newest first. */
   used(skills: readonly Pick<Entry, 'id'>[], use: 'answers' | 'triggers' = 'answers'): string[][] {
     return this.projects
-      .filter(({ config }) => (config.study?.kind === 'triggers') === (use === 'triggers'))
+      .filter(({ config }) => (kindOf(config).name === 'triggers') === (use === 'triggers'))
       .filter(({ config }) =>
         config.skills.some(({ ref_id }) => skills.some(({ id }) => id === ref_id)),
       )

@@ -10,6 +10,8 @@ import type { Outcome } from '../runner/task';
 import type { Workspace } from '../workspace/workspace';
 import { failed, ok, skipped, type Finding } from './finding';
 import { variablesOf, type Patient } from './provider';
+import { Budget } from '../runner/budget';
+import { loneControls } from '../runner/job';
 
 const TIMEOUT_MS = 10_000;
 const MOST_USD = 0.25;
@@ -60,18 +62,17 @@ async function callOnce(
 ): Promise<Finding> {
   const ask = async (env: NodeJS.ProcessEnv): Promise<Outcome<string>> => {
     const cli = { ...model.cli, env };
-    const runner = new Runner({
-      cli,
-      info: { ...login, model: () => ({ ...model, cli }) },
-      policy: resolvePolicy([
-        { effort: 'low', scenarios: { chat: { retries: 0, timeout_seconds: 60 } } },
-      ]),
-      budgetUsd: MOST_USD,
-      heedQuotaWarning: false,
-      onNotice: () => undefined,
-      log: (record) => workspace.log({ simulated: false, ...record }),
-    });
-    runner.obey(signal);
+    const runner = new Runner(
+      {
+        cli,
+        info: { ...login, model: () => ({ ...model, cli }) },
+        policy: resolvePolicy([
+          { effort: 'low', scenarios: { chat: { retries: 0, timeout_seconds: 60 } } },
+        ]),
+        log: { workspace, fields: { simulated: false } },
+      },
+      loneControls(new Budget(MOST_USD), signal),
+    );
     await workspace.prepare();
     return runner
       .text({

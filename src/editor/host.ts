@@ -13,17 +13,22 @@ import { CliStatus } from './cli-status';
 import { Dashboards } from './dashboard/dashboards';
 import { Overview } from './overview/overview';
 import { Reader } from './reader/reader';
-import { Runs } from './runs';
+import { Runs } from './jobs/runs';
 import { labFromSettings, workspacePath } from './settings';
-import { RunningTasks } from './tasks/running';
 import { throttled } from './throttle';
+import { listJobs } from '../jobs/list';
+import type { JobRecord } from '../workspace/jobs';
+
+export interface UnfinishedJob {
+  workspace: Workspace;
+  job: JobRecord;
+}
 
 /** What the commands and views share. */
 export class Host implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel('Skill Assay', { log: true });
   readonly cli = new CliStatus();
   readonly runs = new Runs(this.log);
-  readonly tasks = new RunningTasks();
   readonly reader = new Reader();
   readonly dashboards: Dashboards;
   readonly overview: Overview;
@@ -116,6 +121,17 @@ export class Host implements vscode.Disposable {
     return { items: [...own.items, ...example.items], broken: own.broken };
   }
 
+  /** The jobs with work left, the example's too. */
+  async jobs(known?: Project[]): Promise<UnfinishedJob[]> {
+    const projects = known ?? (await this.projects()).items;
+    const own = await Workspace.open(this.root).catch(() => []);
+    const lists = [own, await this.exampleWorkspace()].flat().map(async (workspace) => {
+      const within = projects.filter((project) => project.workspace.root === workspace.root);
+      return (await listJobs(workspace, within)).map((job) => ({ workspace, job }));
+    });
+    return (await Promise.all(lists)).flat();
+  }
+
   private watch(): void {
     this.watcher?.dispose();
     this.refresh();
@@ -126,7 +142,8 @@ export class Host implements vscode.Disposable {
       new vscode.RelativePattern(dirname(path), glob),
     );
     const onChange = ({ fsPath }: vscode.Uri): void => {
-      if (!this.runs.all.some(({ project }) => fsPath.startsWith(project.dir))) this.refresh();
+      if (!this.runs.all.some(({ dir }) => dir && this.runs.of(dir) && fsPath.startsWith(dir)))
+        this.refresh();
     };
     for (const listen of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete])
       listen(onChange);

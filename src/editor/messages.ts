@@ -3,6 +3,7 @@ import { type ErrorCode, toAssayError, type AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { isOfSetUp } from '../doctor/finding';
+import { isUsersDoing } from '../runner/job';
 
 /** A notification turns `[text](command:…)` into a link, and names come from users' files. */
 export function inert(text: string): string {
@@ -52,7 +53,7 @@ export function doctorFor(error: AssayError): Action[] {
 
 export function showFailure(log: vscode.LogOutputChannel, failure: unknown): void {
   const error = toAssayError(failure);
-  if (error.code === 'CANCELLED') return;
+  if (isUsersDoing(error)) return;
   log.error(`${error.code}: ${error.advice}`, ...(error.cause ? [error.cause] : []));
   const remedy = REMEDIES[error.code];
   notify('error', error.advice, ...(remedy ? [remedy] : []), ...doctorFor(error));

@@ -3,7 +3,7 @@ import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import type { CliState } from './cli-status';
 import type { Host } from './host';
-import type { Run } from './runs';
+import type { JobRun } from '../jobs/run';
 
 type Look = Pick<vscode.StatusBarItem, 'text' | 'tooltip' | 'command' | 'backgroundColor'>;
 
@@ -18,24 +18,28 @@ export function showStatus({ runs, cli }: Host): vscode.Disposable {
   return vscode.Disposable.from(item, runs.onDidChange(update), cli.onDidChange(update));
 }
 
-function runLook([run, ...others]: Run[]): Look | undefined {
+function runLook([run, ...others]: JobRun[]): Look | undefined {
   if (!run) return undefined;
-  const progress = run.ledger?.progress;
+  const { dir, step, waitingFor, record } = run;
+  const progress = run.count?.();
   const words = [
-    run.pause.signal.aborted && t`pausing`,
-    run.step?.split(':')[0]?.toLowerCase() ??
-      (progress ? `${progress.done}/${progress.total}` : t`starting`),
-    run.project.config.simulated && '(simulated)',
+    run.isPausing && t`pausing`,
+    waitingFor && t`waiting`,
+    progress
+      ? `${progress.done}/${progress.total}`
+      : oneLine(step?.split(':')[0]?.toLowerCase() ?? t`starting`, 30),
+    run.isSimulated && '(simulated)',
     others.length > 0 && `+${others.length}`,
   ];
+  const hasDashboard = dir && record.scope.kind !== 'task';
   return {
     text: `$(sync~spin) Assay ${words.filter(Boolean).join(' ')}`,
-    tooltip: t`${oneLine(run.project.config.name)}: open the dashboard`,
-    command: {
-      title: t`Open Dashboard`,
-      command: 'assay.openDashboard',
-      arguments: [run.project.dir],
-    },
+    tooltip:
+      waitingFor ??
+      (hasDashboard ? t`${oneLine(record.name)}: open the dashboard` : oneLine(record.name)),
+    command: hasDashboard
+      ? { title: t`Open Dashboard`, command: 'assay.openDashboard', arguments: [dir] }
+      : 'assay.showLog',
     backgroundColor: undefined,
   };
 }

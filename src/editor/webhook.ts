@@ -2,9 +2,7 @@ import * as vscode from 'vscode';
 import { z } from '../base/zod';
 import { messageOf } from '../base/errors';
 import { t } from '../base/l10n';
-import type { Performer } from '../compare/open-runner';
-import { runProject } from '../compare/run';
-import { announced } from '../reports/announce';
+import type { Lab } from '../runner/lab';
 import { sendNotice, type Webhook, webhookAt, webhookIn } from '../system/webhook';
 import { answered, withProgress } from './commands/progress';
 import { notify } from './messages';
@@ -60,15 +58,10 @@ export async function setWebhook(): Promise<void> {
   notify(problem ? 'warning' : 'info', problem ?? t`It was delivered.`);
 }
 
-/** The same run, which tells the webhook how it ended if it took long. */
-export function withNotice(run: Performer): Performer {
-  return async (lab, project, controls) => {
-    const afterMs = setting('notify.afterMinutes', z.number().min(0)) * 60_000;
-    // A locked keychain is no reason not to run.
-    const webhook = await savedWebhook().catch(() => undefined);
-    const told = webhook
-      ? announced(run, { webhook, afterMs, isIteration: run !== runProject })
-      : run;
-    return told(lab, project, controls);
-  };
+/** Where a run says how it ended, if it took long. */
+export async function notifyFromSettings(): Promise<Lab['notify']> {
+  const afterMs = setting('notify.afterMinutes', z.number().min(0)) * 60_000;
+  // A locked keychain is no reason not to run.
+  const webhook = await savedWebhook().catch(() => undefined);
+  return webhook && { webhook, afterMs };
 }

@@ -30,6 +30,8 @@ export interface WritingOrder {
   /** For an agent, cases come with files and with checks on them. */
   mode: Mode;
   existing: readonly TestCase[];
+  /** By an earlier run of the same order. */
+  written?: readonly TestCase[];
   /** The skill's instructions. They are shown only once the inputs are fixed. */
   skillBody?: string | undefined;
 }
@@ -44,18 +46,34 @@ export function mixOf(count: number): Mix {
 /** Writes new cases batch by batch. After a failure it returns those that it has, and why. */
 export async function writeCases(
   runner: Runner,
-  { brief, count, mode, existing, skillBody }: WritingOrder,
+  { brief, count, mode, existing, written = [], skillBody }: WritingOrder,
   onBatch: (written: TestCase[]) => Promise<void>,
 ): Promise<{ cases: TestCase[]; error?: AssayError }> {
-  const cases: TestCase[] = [];
+  const cases = [...written];
   // One short request makes many cases, on different files.
   const gist = ({ input, files }: TestCase): string =>
     [input, ...(mode === 'agent' ? files.map(({ content }) => content) : [])].join('\n');
-  const seen = existing.map((one) => shingles(gist(one)));
+  const seen = [...existing, ...cases].map((one) => shingles(gist(one)));
   const schema: z.ZodType<{ cases: WrittenCase[] }> =
     mode === 'agent' ? agentCasesSchema : casesSchema;
   const about = { scenario: 'baseline_gen', subject: 'cases' } as const;
-  for (let fruitless = 0; cases.length < count && fruitless < FRUITLESS_ROUNDS;) {
+  const withConventions = async (batch: TestCase[]): Promise<AssayError | undefined> => {
+    if (skillBody === undefined || batch.length === 0) return undefined;
+    const found = await runner.structured(
+      { ...about, ...conventionsPrompt(skillBody, batch, mode), target: 'conventions' },
+      conventionsSchema,
+    );
+    if (!found.ok) return runner.stopReason ?? found.error;
+    addConventions(batch, found.value, skillBody);
+    await onBatch(cases);
+    return undefined;
+  };
+  // An earlier run may have stopped between its last batch and that batch's conventions.
+  const isDone = ({ checks }: TestCase): boolean =>
+    checks.some(({ criterion }) => criterion === 'convention');
+  const last = cases.slice(-(cases.length % BATCH[mode] || BATCH[mode]));
+  let error = last.some(isDone) ? undefined : await withConventions(last);
+  for (let fruitless = 0; !error && cases.length < count && fruitless < FRUITLESS_ROUNDS;) {
     const lacking = lackingMix(mixOf(Math.min(count, cases.length + BATCH[mode])), cases);
     const prompt = casesPrompt(brief, lacking, [...existing, ...cases], mode);
     const outcome = await runner.structured(
@@ -82,17 +100,9 @@ export async function writeCases(
     fruitless = batch.length > 0 ? 0 : fruitless + 1;
     cases.push(...batch);
     await onBatch(cases);
-
-    if (skillBody === undefined || batch.length === 0) continue;
-    const found = await runner.structured(
-      { ...about, ...conventionsPrompt(skillBody, batch, mode), target: 'conventions' },
-      conventionsSchema,
-    );
-    if (!found.ok) return { cases, error: runner.stopReason ?? found.error };
-    addConventions(batch, found.value, skillBody);
-    await onBatch(cases);
+    error = await withConventions(batch);
   }
-  return { cases };
+  return { cases, error };
 }
 
 function lackingMix(goal: Mix, have: readonly TestCase[]): Mix {

@@ -11,6 +11,7 @@ import type { Library } from './library';
 import { resolveSource } from './resolve';
 import { formOfReply, rubricPrompt, rubricSchema } from './rubric-prompt';
 import { SKILLS } from './skills';
+import { referenceTo } from './source';
 
 /** A drafted rubric that waits for review, and the file that keeps it meanwhile. */
 export interface RubricDraft {
@@ -25,7 +26,8 @@ export async function planRubricDraft(
   skill: string,
   signal: AbortSignal,
 ): Promise<Errand<RubricDraft>> {
-  const { name, description, body } = await resolveSource(library, SKILLS, skill);
+  const source = await resolveSource(library, SKILLS, skill);
+  const { name, description, body } = source;
   const prompt = rubricPrompt({
     name,
     description,
@@ -36,10 +38,12 @@ export async function planRubricDraft(
     lab,
     library.workspace,
     {
+      name: t`Drafting a rubric`,
+      scope: { kind: 'rubric', skill: referenceTo(source) ?? skill },
       scenario,
       prompts: [promptTokens(prompt)],
-      work: async (runner, { onProgress }) => {
-        onProgress(t`Reading ${name}`);
+      work: async (runner, onStep) => {
+        onStep(t`Reading ${name}`);
         const task = {
           ...prompt,
           scenario,
@@ -53,7 +57,7 @@ export async function planRubricDraft(
           throw new AssayError('OUTPUT_PARSE_FAILED', t`The draft is not a sound rubric.`);
         const path = newDraftPath(library.workspace, name, '.rubric.json');
         await writeDraft(library.workspace, path, rubric);
-        return { path, rubric };
+        return { value: { path, rubric }, sentence: t`The rubric is drafted.`, file: path };
       },
     },
     signal,

@@ -1,6 +1,7 @@
+import { basename, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import { estimateTokens, isBlank, oneLine } from '../base/text';
+import { estimateTokens, isBlank, oneLine, plural } from '../base/text';
 import { z } from '../base/zod';
 import type { TestCase } from '../formats/case';
 import { needsAgent } from '../formats/checks/read';
@@ -11,7 +12,7 @@ import { parseSkill } from '../formats/skill';
 import { type Errand, planErrand } from '../runner/errand';
 import type { Lab } from '../runner/lab';
 import { promptTokens } from '../runner/task';
-import { readUserFile } from '../system/files';
+import { readUserFile, statOf } from '../system/files';
 import type { SkillBody } from '../workspace/asset-kinds';
 import type { Asset } from '../workspace/assets';
 import { discardDraft, DRAFT_ENDING, newDraftPath, writeDraft } from '../workspace/drafts';
@@ -25,7 +26,7 @@ import { revise } from './manage';
 import { resolveSource } from './resolve';
 import { record, shelve } from './shelve';
 import { SKILLS } from './skills';
-import { MB, parseFile, type ReadOptions, type Source } from './source';
+import { MB, parseFile, type ReadOptions, referenceTo, type Source } from './source';
 import { queriesPrompt } from './trigger-prompt';
 import { nextOrder, QUERY_BATCH, writeQueries } from './trigger-writer';
 
@@ -46,7 +47,7 @@ export interface GenerateRequest extends ReadOptions {
   mode?: Mode | undefined;
   /** Writes queries that should and should not load the skill, in place of cases. */
   triggers?: boolean | undefined;
-  /** Where the draft goes, for a caller that must find it again after a crash. */
+  /** Where the draft goes. The cases that it has already are kept, and count.  */
   draftPath?: string;
 }
 
@@ -54,8 +55,6 @@ export interface GenerateRequest extends ReadOptions {
 export interface Draft {
   path: string;
   cases: TestCase[];
-  /** Why there are fewer than were asked for. */
-  shortfall?: AssayError | undefined;
 }
 
 const draftHead = z.object({
@@ -102,7 +101,9 @@ export async function planGeneration(
   const brief = { goal, skillName: skill?.name ?? '', skillDescription: skill?.description ?? '' };
   const text = skill && parseSkill(skill.body.content).value;
   const mode = request.mode ?? modeFor(skill?.body.content, existing);
+  const written = await casesIn(request.draftPath);
   const order = {
+    written,
     brief,
     mode,
     count: request.count,
@@ -115,13 +116,22 @@ export async function planGeneration(
     (skill
       ? `${skill.name} ${triggers ? 'triggers' : 'cases'}`
       : oneLine(goal.trim().replace(/^#+/, '').split('\n', 1).join(''), 40));
+  const path = request.draftPath ?? newDraftPath(library.workspace, name);
   return planErrand(
     lab,
     library.workspace,
     {
+      name: t`Generating cases`,
+      scope: {
+        ...{ kind: 'cases', draft: basename(path), name, mode, triggers, count: request.count },
+        ...{ goal: request.goal, inputColumn: request.inputColumn },
+        requirements: request.requirements && resolve(request.requirements),
+        skill: skill && referenceTo(skill),
+        extend: base && referenceTo(base),
+      },
       scenario: 'baseline_gen',
       prompts: promptSizes(order, triggers),
-      work: async (runner, { onProgress }) => {
+      work: async (runner, onStep) => {
         const source = skill && (await shelve(library, SKILLS, skill)).asset.meta;
         const head = {
           name,
@@ -129,14 +139,13 @@ export async function planGeneration(
           extends: base && (await shelve(library, BASELINES, base)).asset.meta.id,
           source_skill: source && { id: source.id, name: source.name },
         };
-        const path = request.draftPath ?? newDraftPath(library.workspace, name);
         const { cases, error } = await (triggers ? writeQueries : writeCases)(
           runner,
           order,
-          async (written) => {
-            if (written.length > 0)
-              await writeDraft(library.workspace, path, { ...head, cases: written });
-            onProgress(t`${written.length} of ${request.count} cases`);
+          async (soFar) => {
+            if (soFar.length > 0)
+              await writeDraft(library.workspace, path, { ...head, cases: soFar });
+            onStep(t`${soFar.length} of ${request.count} cases`);
           },
         );
         const repeated = new AssayError(
@@ -146,24 +155,32 @@ export async function planGeneration(
         );
         const shortfall = error ?? (cases.length < request.count ? repeated : undefined);
         if (shortfall && cases.length === 0) throw shortfall;
-        return { path, cases, shortfall };
+        const sentence = t`${plural(cases.length, 'case')} are written, and wait for your review.`;
+        return { value: { path, cases }, stop: shortfall, sentence, file: path };
       },
     },
     signal,
   );
 }
 
+async function casesIn(draft: string | undefined): Promise<TestCase[]> {
+  if (!draft || !(await statOf(draft))) return [];
+  return readEditedCases((await readUserFile(draft, 100 * MB)).toString()).cases;
+}
+
 const isQuery = ({ should_trigger }: TestCase): boolean => should_trigger !== undefined;
 
 function promptSizes(order: WritingOrder, triggers: boolean): number[] {
-  const { brief, mode, count, existing, skillBody } = order;
+  const { brief, mode, count, existing, written = [], skillBody } = order;
   const perBatch = triggers
     ? [promptTokens(queriesPrompt(nextOrder(order, [])))]
     : [
         promptTokens(casesPrompt(brief, mixOf(BATCH[mode]), existing, mode)),
         ...(skillBody ? [estimateTokens(skillBody) + 3000] : []),
       ];
-  const batches = Math.ceil(count / (triggers ? QUERY_BATCH : BATCH[mode]));
+  const batches = Math.ceil(
+    Math.max(0, count - written.length) / (triggers ? QUERY_BATCH : BATCH[mode]),
+  );
   return Array.from({ length: batches }, () => perBatch).flat();
 }
 

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { decodeText } from '../formats/decode';
@@ -44,6 +45,12 @@ export interface Shelf<Body> {
   /** Text from the clipboard, an editor or a pipe. */
   readText: (text: string, name?: string, options?: ReadOptions) => Source<Body>;
   readRevision?: (path: string, revision: string) => Promise<Source<Body>>;
+}
+
+/** What names a source again later, from any folder. Pasted text has no such name. */
+export function referenceTo({ origin }: Source<unknown>): string | undefined {
+  if ('asset' in origin) return origin.asset.meta.id;
+  return 'file' in origin ? resolve(origin.file) : undefined;
 }
 
 export const MB = 2 ** 20;

@@ -56,17 +56,21 @@ export async function planTagSuggestions(
     lab,
     library.workspace,
     {
+      name: t`Suggesting tags`,
+      scope: { kind: 'tags', entries: entries.map(({ id }) => id) },
       scenario: 'auto_tag',
       prompts: jobs.map(({ request }) => promptTokens(request)),
-      work: (runner, { onProgress }) => {
+      work: async (runner, onStep) => {
         let done = 0;
-        return Promise.all(
+        const value = await Promise.all(
           jobs.map(({ entry, request }) =>
             suggest(library, runner, entry, request, triggeredBy).finally(() =>
-              onProgress(t`${++done} of ${jobs.length}`),
+              onStep(t`${++done} of ${jobs.length}`),
             ),
           ),
         );
+        const stop = value.some(({ error }) => error) ? runner.stopReason : undefined;
+        return { value, stop, sentence: t`The suggested tags wait for your review.` };
       },
     },
     signal,

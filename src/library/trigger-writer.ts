@@ -35,8 +35,8 @@ export async function writeQueries(
   order: WritingOrder,
   onBatch: (written: TestCase[]) => Promise<void>,
 ): Promise<{ cases: TestCase[]; error?: AssayError }> {
-  const cases: TestCase[] = [];
-  const seen = order.existing.map(({ input }) => shingles(input));
+  const cases = [...(order.written ?? [])];
+  const seen = [...order.existing, ...cases].map(({ input }) => shingles(input));
   const add = (
     drafts: { angle: string; query: string }[],
     room: number,

@@ -9,6 +9,8 @@ import { Runner } from '../runner/runner';
 import type { Outcome } from '../runner/task';
 import type { ChatRecord } from '../workspace/chats';
 import type { Workspace } from '../workspace/workspace';
+import { Budget } from '../runner/budget';
+import { loneControls } from '../runner/job';
 
 export interface ChatControls {
   /** Interrupts the reply. */
@@ -42,10 +44,12 @@ function briefly(name: string, input: unknown): string {
 
 /** Carries a conversation's messages to the CLI, and keeps track of the CLI's copy of it. */
 export class Line {
-  /** In this sitting. */
-  spentUsd = 0;
+  /** Of this sitting. */
+  readonly budget: Budget;
 
-  constructor(private readonly setting: Setting) {}
+  constructor(private readonly setting: Setting) {
+    this.budget = new Budget(setting.lab.budgetUsd);
+  }
 
   async say(
     record: ChatRecord,
@@ -64,25 +68,21 @@ export class Line {
       onTool: (name, input) => onTool?.(briefly(name, input)),
     };
     // A runner that has been stopped stays so, and a chat goes on after an interruption.
-    const runner = new Runner({
-      ...connection,
-      policy,
-      budgetUsd: lab.budgetUsd,
-      spentUsd: this.spentUsd,
-      heedQuotaWarning: false,
-      approver: lab.approver,
-      onNotice,
-      log: (entry) =>
-        workspace.log({ chat_id: record.id, simulated: false, ...entry }).catch(() => undefined),
-    });
-    runner.obey(AbortSignal.any([signal]));
+    const log = {
+      // A full disk must not end a conversation that is being paid for.
+      workspace: { log: (entry: object) => workspace.log(entry).catch(() => undefined) },
+      fields: { chat_id: record.id, simulated: false },
+    };
+    const runner = new Runner(
+      { ...connection, policy, log, approver: lab.approver },
+      loneControls(this.budget, signal, onNotice),
+    );
     const task = { ...message, system, model, thread, target: record.id, subject: record.id };
     const outcome = await (
       kit ? runner.agent(task, kitFor(record, kit)) : runner.text(task)
     ).finally(() => runner.close());
 
     const { call, usage } = outcome;
-    this.spentUsd += usage.cost_usd;
     record.cost_usd += usage.cost_usd;
     if (call?.run)
       record.files = Object.fromEntries(

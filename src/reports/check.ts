@@ -1,4 +1,4 @@
-import { isAssayError, INPUT_ERROR_CODES } from '../base/errors';
+import { AssayError, isAssayError, INPUT_ERROR_CODES } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { oneLine, plural } from '../base/text';
@@ -18,12 +18,13 @@ import { SKILLS } from '../library/skills';
 import type { Source } from '../library/source';
 import type { Errand } from '../runner/errand';
 import type { Lab } from '../runner/lab';
-import { statOf } from '../system/files';
+import { tryLock } from '../workspace/lock';
 import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { checkDraftPath } from '../workspace/drafts';
+import { isWholeComparison } from './showings';
 import { measuredIn } from './standings';
 import { unfinishedFor, type Survey } from './survey';
-import type { Project } from '../workspace/project';
+import { listProjects, type Project } from '../workspace/project';
 
 export const CHECK_CASES = 15;
 
@@ -37,13 +38,6 @@ export interface CheckRequest extends ModeRequest {
   onProgress?: (message: string) => void;
 }
 
-export interface CheckPlan {
-  /** Undefined when nothing is due. */
-  batch: Batch | undefined;
-  /** Why each skill that cannot be checked is left out. */
-  problems: string[];
-}
-
 const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
   mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
 
@@ -53,7 +47,7 @@ export async function planCheck(
   survey: Survey,
   request: CheckRequest,
   signal: AbortSignal,
-): Promise<CheckPlan> {
+): Promise<Batch> {
   const showings = survey.showings.filter(({ project }) => isInMode(project, request));
   const isDue = ({ id }: Entry): boolean => {
     const { showing, stale } = measuredIn({ ...survey, showings }, id);
@@ -62,12 +56,17 @@ export async function planCheck(
   const due = request.skills.filter(isDue);
   const checking = { lab, survey, request, signal, pairings: await Pairings.of(survey.library) };
   const [parts, problems] = [[] as BatchPart[], [] as string[]];
+  /** What another check has made between this plan and its run. */
+  let since: Project[] = [];
   for (const [index, skill] of due.entries()) {
     signal.throwIfAborted();
     request.onProgress?.(t`${index + 1} of ${plural(due.length, 'skill')}`);
     try {
       const source = await currentSource(SKILLS, skill);
-      parts.push(inTable(await partFor(checking, skill, source), skill, source));
+      const part = inTable(await partFor(checking, skill, source), skill, source);
+      parts.push(
+        unlessMade(part, () => since.find(({ config }) => config.skills[0]?.ref_id === skill.id)),
+      );
     } catch (error) {
       if (!isAssayError(error) || !INPUT_ERROR_CODES.some((code) => code === error.code))
         throw error;
@@ -92,9 +91,43 @@ export async function planCheck(
       t`Where a skill "seems to need" something, that is a guess from its wording. It runs all the same, and you can overrule the guess.`,
   ].filter((note) => note !== false);
   const scope = t`${plural(parts.length, 'skill')}, each with a no-skill control on its own cases`;
+  const { workspace } = survey.library;
+  const { cases, mode, maxTurns, maxCost, skipExec } = request;
+  const terms = { cases, mode, maxTurns, maxCost, skipExec, fresh: request.fresh };
   return {
-    batch: batchOf(parts, { name: t`Check My Skills`, scope, notes: [...problems, ...notes] }),
-    problems,
+    ...batchOf(workspace, parts, { name: t`Check My Skills`, scope, problems, notes }),
+    scope: { kind: 'check', skills: request.skills.map(({ id }) => id), ...terms },
+    hold: async (run) => {
+      const lock = await tryLock(workspace, 'check');
+      if (!lock)
+        throw new AssayError(
+          'PROJECT_BUSY',
+          t`A check is already running.`,
+          t`Let it finish, or stop it.`,
+        );
+      try {
+        const known = new Set(checking.pairings.projects.map(({ dir }) => dir));
+        const isCheck = (one: Project): boolean =>
+          isWholeComparison(one) &&
+          one.config.control &&
+          one.config.skills.length === 1 &&
+          !one.config.simulated;
+        since = (await listProjects(workspace)).items.filter(
+          (one) => !known.has(one.dir) && isCheck(one) && isInMode(one, request),
+        );
+        return await run();
+      } finally {
+        await lock.release();
+      }
+    },
+  };
+}
+
+function unlessMade(part: BatchPart, made: () => Project | undefined): BatchPart {
+  return {
+    ...part,
+    prepare: async (controls) => (made() ? undefined : part.prepare?.(controls)),
+    accept: async () => made() ?? part.accept(),
   };
 }
 
@@ -184,34 +217,33 @@ async function withNewCases(
   const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
   const draftPath = checkDraftPath(library.workspace, skill.id);
   const order = { skill: source, count: request.cases, mode, draftPath };
-  const writing = (await statOf(draftPath))
-    ? undefined
-    : await planGeneration(lab, library, order, signal);
+  const writing = await planGeneration(lab, library, order, signal);
   const { quote, commands } = await compare(checking, source, {
     mode,
     baselines: [standIn(request.cases)],
   });
   return {
-    quote: writing ? withWriting(quote, writing) : quote,
+    quote: withWriting(quote, writing.estimate),
     commands,
-    accept: async (controls, budgetUsd) => {
-      if (writing)
-        await (
-          await planGeneration({ ...lab, budgetUsd }, library, order, controls.signal)
-        ).run(controls);
+    canSkipCommands: !request.skipExec,
+    prepare: async (controls) => {
+      const { stop } = await (await writing.accept()).run(lab, controls);
+      if (stop && stop.code !== 'TOO_FEW_CASES') throw stop;
+    },
+    accept: async () => {
       const baselines = [(await acceptDraft(library, draftPath)).meta.id];
-      const plan = await compare({ ...checking, signal: controls.signal }, source, {
-        mode,
-        baselines,
-      });
+      const plan = await compare(checking, source, { mode, baselines });
       // The user has allowed only what the quote showed.
-      const isAsQuoted = plan.commands?.digest === commands?.digest;
-      return ((isAsQuoted ? plan : await plan.withoutCommands?.(controls.signal)) ?? plan).accept();
+      if (plan.commands?.digest === commands?.digest) return plan.accept();
+      return (await compare(checking, source, { mode, baselines, skipExec: true })).accept();
     },
   };
 }
 
-function withWriting(quote: Plan['quote'], { calls, model, usd }: Errand<unknown>): Plan['quote'] {
+function withWriting(
+  quote: Plan['quote'],
+  { calls, model, usd }: Errand<unknown>['estimate'],
+): Plan['quote'] {
   const {
     costUsd,
     rangeUsd: [low, high],

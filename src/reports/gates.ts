@@ -9,6 +9,7 @@ import { gapInWords, shown } from '../compare/ranking';
 import { ScoreTable } from '../compare/score-table';
 import { duel, type Entrant } from '../stats/decision';
 import type { Gate } from './report';
+import { kindOf } from '../compare/kinds';
 
 export interface GateRequest {
   failUnder?: number | undefined;
@@ -36,7 +37,7 @@ export function assertGateable(request: GateRequest, skills: number, isShard: bo
 /** An outage is no reason to fail a skill, nor to pass one, so every result must have its score. */
 export function gatesOf(ledger: Ledger, request: GateRequest): Gate[] {
   const { config } = ledger.project;
-  if (config.study?.kind === 'segments')
+  if (!kindOf(config).isRanked)
     throw new AssayError('BAD_USAGE', t`A measurement of a skill's parts has no gate.`);
   const [first, ...others] = ledger.design.variants.filter((variant) => variant !== CONTROL);
   assertGateable(request, others.length + 1, config.shard !== undefined);

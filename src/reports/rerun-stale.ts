@@ -1,7 +1,7 @@
 import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { groupBy, unique } from '../base/values';
-import { batchOf } from '../compare/batch';
+import { type Batch, batchOf } from '../compare/batch';
 import { layOutTrials } from '../compare/design';
 import { planComparison, type CompareRequest } from '../compare/plan';
 import { countingOf } from '../compare/scheme';
@@ -9,7 +9,6 @@ import type { OwnRubric, Rubric } from '../formats/rubric';
 import { RUBRIC_IDS } from '../library/baselines';
 import type { Lab } from '../runner/lab';
 import { isReadOnly, readBaselines, type Project } from '../workspace/project';
-import type { CheckPlan } from './check';
 import { staleShowings } from './leaderboard';
 import type { BoardFilter } from './report';
 import type { Dated, Survey } from './survey';
@@ -21,7 +20,7 @@ export async function planStaleReruns(
   survey: Survey,
   { skipExec, ...filter }: BoardFilter & Pick<CompareRequest, 'skipExec'>,
   signal: AbortSignal,
-): Promise<CheckPlan> {
+): Promise<Batch> {
   const has = (id: string): boolean =>
     [...survey.skills, ...survey.baselines].some((entry) => entry.id === id);
   const canRerun = ({ ranked, baselineHashes, project: { config } }: Dated): boolean =>
@@ -58,10 +57,11 @@ export async function planStaleReruns(
     parts.push(await planComparison({ ...lab, flags, profile }, survey.library, request, signal));
   }
   const scope = t`${plural(stale.filter(canRerun).length, 'stale record')}, in ${plural(parts.length, 'new project')}`;
-  return {
-    batch: batchOf(parts, { name: t`Rerun what is stale`, scope, notes: problems }),
+  return batchOf(survey.library.workspace, parts, {
+    name: t`Rerun what is stale`,
+    scope,
     problems,
-  };
+  });
 }
 
 async function termsOf(project: Project): Promise<Omit<CompareRequest, 'skills' | 'baselines'>> {

@@ -15,6 +15,7 @@ import { reviewsOf } from '../workspace/records';
 import type { Workspace } from '../workspace/workspace';
 import { frozenHashes } from './environment';
 import { messageOf } from '../base/errors';
+import { kindOf } from '../compare/kinds';
 
 /** How one skill did in one finished comparison. */
 export interface Showing {
@@ -44,7 +45,7 @@ const known = new Map<string, { stamp: string; showings: Showing[] }>();
 
 /** Studies, shards and spot checks answer other questions. */
 export function isWholeComparison({ config }: Project): boolean {
-  return !config.study && !config.shard && !config.spot_check;
+  return kindOf(config).comparesSkills && !config.shard && !config.spot_check;
 }
 
 /** The newest first. A project that cannot be read is named in `problems`. */

@@ -6,13 +6,15 @@ import type { Library } from '../library/library';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { Shelf } from '../library/source';
-import type { Lab } from '../runner/lab';
+import { type Lab, withConnection } from '../runner/lab';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, isResumable, type Project } from '../workspace/project';
 import { frozenHashes } from './environment';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
 import { isWholeComparison, showingsIn, type Showing } from './showings';
+import { toAssayError } from '../base/errors';
+import { t } from '../base/l10n';
 
 /** A showing, held against the library and the models of today. */
 export interface Dated extends Showing {
@@ -38,6 +40,22 @@ export interface Informants {
   inspect: () => Promise<CliInfo | undefined>;
   /** For a front end that reads the projects on another thread. */
   read?: typeof showingsIn;
+}
+
+/** For a front end that has not asked the CLI about its models. */
+export async function surveyWithCli(
+  lab: Lab,
+  library: Library,
+  signal = new AbortController().signal,
+): Promise<Survey> {
+  const unseen: string[] = [];
+  const inspect = (): Promise<CliInfo | undefined> =>
+    withConnection(lab, { simulated: false, signal, models: [] }, ({ info }) => info).catch(
+      (error: unknown) =>
+        void unseen.push(t`A change of model would go unseen. ${toAssayError(error).message}`),
+    );
+  const found = await survey(lab, library, { inspect });
+  return { ...found, problems: [...found.problems, ...unseen] };
 }
 
 export async function survey(

@@ -32,11 +32,11 @@ export class Brake {
     else if (graceMs) setTimeout(() => this.calls.abort(), graceMs).unref();
   }
 
-  /** Keeps every call from starting for a while. True when no hold was on already. */
+  /** Keeps every call from starting for a while. True when that is news: no hold was on, or a far shorter one. */
   hold(ms: number): boolean {
-    const wasFree = this.heldUntil <= Date.now();
+    const isNews = this.heldUntil - Date.now() <= ms / 2;
     this.heldUntil = Math.max(this.heldUntil, Date.now() + ms);
-    return wasFree;
+    return isNews;
   }
 
   /** Waits `ms`, and for any hold to end. False when the run stopped first. */

@@ -1,6 +1,11 @@
+import { AssayError } from '../base/errors';
+import { t } from '../base/l10n';
+import { dollars } from '../base/text';
 import { sum } from '../base/values';
 
 export interface Reservation {
+  /** Gives what a long call has cost so far. False when nothing is left for its next turn. */
+  meter: (costUsd: number) => boolean;
   /** Gives the real cost, or nothing when it is unknown, and the estimate is then charged. */
   settle: (costUsd?: number) => void;
 }
@@ -10,10 +15,16 @@ const UNTESTED_GUESS_FACTOR = 20;
 /** Half of all calls cost more than the mean, and the last one must fit too. */
 const HEADROOM = 1.1;
 
-/** Lets a call start only while its likely cost fits beside what is spent and in flight. */
+/** All that one job may spend. It lets a call start only while its likely cost fits beside what is spent and in flight. */
 export class Budget {
   spent = 0;
-  private readonly inFlight = new Set<{ amount: number; settled: Promise<void> }>();
+  /** Set aside for work that comes last, such as a proof. */
+  heldBackUsd = 0;
+  private readonly inFlight = new Set<{
+    amount: number;
+    metered: number;
+    settled: Promise<void>;
+  }>();
   private readonly history = new Map<string, { estimated: number; real: number }>();
 
   private readonly tested = new Set<string>();
@@ -21,10 +32,25 @@ export class Budget {
 
   constructor(readonly limitUsd: number) {}
 
+  get leftUsd(): number {
+    return this.limitUsd - this.heldBackUsd - this.spent;
+  }
+
+  /** What is spent, with what the calls in flight are known to have cost. */
+  get chargedUsd(): number {
+    return this.spent + sum([...this.inFlight].map(({ metered }) => metered));
+  }
+
   /** How many more calls it can pay for, going by those so far. None until one has cost something. */
   get callsLeft(): number {
     if (this.paidCalls === 0) return 0;
-    return ((this.limitUsd - this.spent) * this.paidCalls) / this.spent - this.inFlight.size;
+    return (this.leftUsd * this.paidCalls) / this.spent - this.inFlight.size;
+  }
+
+  /** Why a job stops when this cannot pay. */
+  get reached(): AssayError {
+    const message = t`This run has spent ${dollars(this.chargedUsd)}, and its budget of ${dollars(this.limitUsd)} cannot pay for more.`;
+    return new AssayError('BUDGET_REACHED', message, t`Going on starts a new budget.`);
   }
 
   /**
@@ -40,7 +66,7 @@ export class Budget {
       const past = this.history.get(kind);
       const amount = past ? (HEADROOM * estimate * past.real) / past.estimated : estimate;
       const held = [...this.inFlight];
-      if (this.spent + sum(held.map((call) => call.amount)) + amount <= this.limitUsd) {
+      if (sum(held.map((call) => call.amount)) + amount <= this.leftUsd) {
         const likely = this.tested.has(prompt) ? amount : amount * UNTESTED_GUESS_FACTOR;
         return this.hold(kind, prompt, estimate, ceiling ?? likely);
       }
@@ -51,9 +77,13 @@ export class Budget {
 
   private hold(kind: string, prompt: string, estimate: number, amount: number): Reservation {
     let wake = (): void => undefined;
-    const call = { amount, settled: new Promise<void>((resolve) => (wake = resolve)) };
+    const call = { amount, metered: 0, settled: new Promise<void>((resolve) => (wake = resolve)) };
     this.inFlight.add(call);
     return {
+      meter: (costUsd) => {
+        call.metered = costUsd;
+        return this.chargedUsd < this.limitUsd - this.heldBackUsd;
+      },
       settle: (costUsd) => {
         this.spent += costUsd ?? estimate;
         if (costUsd) this.paidCalls++;

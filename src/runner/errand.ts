@@ -2,39 +2,29 @@ import { t } from '../base/l10n';
 import { dollars, plural } from '../base/text';
 import { sum } from '../base/values';
 import type { Account } from '../claude/account';
+import type { JobScope } from '../workspace/jobs';
 import type { ProjectConfig } from '../workspace/project';
 import type { Scenario } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
-import { type Connection, type Lab, policyFor, withConnection } from './lab';
+import type { AcceptedJob, Job, JobResult } from './job';
+import { type Lab, policyFor, withConnection } from './lab';
 import { Runner } from './runner';
-import { estimateCost, type Usage } from './task';
+import { estimateCost } from './task';
 
-export interface ErrandControls {
-  signal: AbortSignal;
-  onProgress: (message: string) => void;
-  /** Once, at the end, however it ended. */
-  onSpent?: (usage: Usage) => void;
-}
-
-/** A few calls outside a project's run, priced first. Nothing is bought until `run`. */
-export interface Errand<T> {
-  calls: number;
-  usd: number;
-  model: string;
-  /** Calls, model, cost and who pays, in a sentence. */
-  quote: string;
-  /** There is nothing to pay, so nothing to ask. */
-  free: boolean;
-  run: (controls: ErrandControls) => Promise<T>;
+/** A job of a few calls, outside any project's run. */
+export interface Errand<T> extends Job<T> {
+  estimate: { calls: number; model: string; usd: number };
 }
 
 export interface ErrandRequest<T> {
+  name: string;
+  scope: JobScope;
   scenario: Scenario;
   /** The project that it is about, whose frozen models it uses. */
   project?: ProjectConfig;
   /** The size of each prompt that it expects to send, in tokens. */
   prompts: readonly number[];
-  work: (runner: Runner, controls: ErrandControls) => Promise<T>;
+  work: (runner: Runner, onStep: (message: string) => void) => Promise<JobResult<T>>;
 }
 
 export function costInWords(account: Account, usd: number): string {
@@ -44,47 +34,40 @@ export function costInWords(account: Account, usd: number): string {
 export async function planErrand<T>(
   lab: Lab,
   workspace: Workspace,
-  { scenario, project, prompts, work }: ErrandRequest<T>,
+  { name, scope, scenario, project, prompts, work }: ErrandRequest<T>,
   signal: AbortSignal,
 ): Promise<Errand<T>> {
   const policy = await policyFor(lab, workspace, project);
   const simulated = project?.simulated ?? false;
   const models = [policy.scenarios[scenario].model];
   const quoted = await withConnection(lab, { simulated, signal, models }, (found) => found);
-  const model = quoted.info.model(policy.scenarios[scenario].model);
-  const { account } = model;
-  const usd = sum(prompts.map((tokens) => estimateCost(scenario, tokens, model.price)));
-  const price = simulated
-    ? t`simulated, and free`
-    : t`${costInWords(account, usd)}, paid by ${account.label}`;
+  const { id: model, account, price } = quoted.info.model(policy.scenarios[scenario].model);
+  const usd = sum(prompts.map((tokens) => estimateCost(scenario, tokens, price)));
+  const cost = t`${costInWords(account, usd)}; it stops at the budget of ${dollars(lab.budgetUsd)}`;
+
+  const run: AcceptedJob<T>['run'] = (_, controls) => {
+    const buy = (connection: typeof quoted): Promise<JobResult<T>> => {
+      const log = { workspace, fields: { project_id: project?.id, simulated } };
+      // A few calls will not use up a quota.
+      const runner = new Runner({ ...connection, policy, log }, { ...controls, isWarned: true });
+      const onStep = (message: string): void => controls.onEvent({ type: 'step', message });
+      return work(runner, onStep).finally(() => runner.close());
+    };
+    // The simulator that was quoted has been shut down.
+    return simulated ? withConnection(lab, { simulated, models, ...controls }, buy) : buy(quoted);
+  };
   return {
-    calls: prompts.length,
-    usd,
-    model: model.id,
-    quote:
-      t`About ${plural(prompts.length, 'call')} to ${model.id}: ${price}. ${account.warning ?? ''}`.trim(),
-    free: simulated || prompts.length === 0,
-    run: async (controls) => {
-      await workspace.prepare();
-      const perform = (connection: Connection): Promise<T> => {
-        const runner = new Runner({
-          ...connection,
-          policy,
-          budgetUsd: lab.budgetUsd,
-          heedQuotaWarning: false,
-          onNotice: controls.onProgress,
-          log: (record) => workspace.log({ project_id: project?.id, simulated, ...record }),
-        });
-        runner.obey(controls.signal);
-        return work(runner, controls).finally(async () => {
-          await runner.close();
-          controls.onSpent?.(runner.usage);
-        });
-      };
-      // The simulator that was quoted has been shut down.
-      return simulated
-        ? withConnection(lab, { simulated, models, ...controls }, perform)
-        : perform(quoted);
+    estimate: { calls: prompts.length, model, usd },
+    quote: {
+      name,
+      isPaid: !simulated && prompts.length > 0,
+      rows: [
+        [t`Calls`, t`About ${plural(prompts.length, 'call')} to ${model}`],
+        [t`Cost`, simulated ? t`simulated, and free` : cost],
+        [t`Paid by`, account.label],
+      ],
+      notes: account.warning ? [account.warning] : [],
     },
+    accept: () => Promise.resolve({ workspace, scope, isBrief: true, run }),
   };
 }

@@ -5,7 +5,7 @@ import type { Approver } from './approvals';
 import { type Policy, resolvePolicy } from './policy';
 import { makeScratch } from '../system/scratch';
 import type { ProjectConfig } from '../workspace/project';
-import type { ResultKey } from '../workspace/results';
+import type { Webhook } from '../system/webhook';
 import { readWorkspaceSettings, type SettingsLayer } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { splitModel } from '../claude/providers/profile';
@@ -30,8 +30,10 @@ export interface Lab {
   bareBash?: boolean | undefined;
   /** Absent when nobody can be asked about an agent's tool call. */
   approver?: Approver | undefined;
-  /** The one result to work on, when the others are to be left. */
-  only?: ResultKey | undefined;
+  /** Hears how a project or an iteration ended, unless it took less than `afterMs`. */
+  notify?: { webhook: Webhook; afterMs: number } | undefined;
+  /** At a subscription's limit, a job waits until that resets and goes on. */
+  waitsForReset?: boolean | undefined;
   startSimulator: () => Promise<{ url: string; close: () => Promise<void> }>;
 }
 

@@ -1,6 +1,6 @@
-import { AssayError, type ErrorCode, toAssayError } from '../base/errors';
+import { type AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import { dollars, plural } from '../base/text';
+import { plural } from '../base/text';
 import type { z } from '../base/zod';
 import type { Kit } from '../claude/agent/kit';
 import type { Call } from '../claude/call';
@@ -10,13 +10,15 @@ import type { Cli } from '../claude/launch';
 import { Pool, type Seat } from '../claude/pool';
 import { jsonSchemaOf, type Reading, readStructured } from '../claude/structured';
 import type { Scenario } from '../workspace/settings';
+import type { Workspace } from '../workspace/workspace';
 import { Approvals, type Approver } from './approvals';
 import { askAgain } from './ask-again';
 import { Brake } from './brake';
-import { Budget, type Reservation } from './budget';
+import type { Budget, Reservation } from './budget';
 import { type CallRecord, recordOf } from './call-log';
+import { type JobControls, PAUSED, STOPPED } from './job';
 import type { Policy } from './policy';
-import { limitNear, limitReached } from './quota';
+import { clockTime, limitNear, limitReached } from './quota';
 import { FATAL, OF_THE_PROMPT, retryDelay } from './retry';
 import { poolSizeFor, Scheduler } from './scheduler';
 import {
@@ -38,13 +40,10 @@ export interface RunnerOptions {
   cli: Cli;
   info: CliInfo;
   policy: Policy;
-  budgetUsd: number;
-  /** Of that, by earlier runners. */
-  spentUsd?: number;
-  /** Whether to pause when the CLI warns that a subscription's limit is near. */
-  heedQuotaWarning: boolean;
-  log: (record: CallRecord) => Promise<void>;
-  onNotice: (message: string) => void;
+  /** Each call adds a line to the workspace's log, with these fields. */
+  log: { workspace: Pick<Workspace, 'log'>; fields: object };
+  /** For a caller that keeps an account of its own. */
+  onCall?: ((record: CallRecord) => Promise<void>) | undefined;
   /** Absent when nobody can be asked about an agent's tool call. */
   approver?: Approver | undefined;
 }
@@ -52,7 +51,6 @@ export interface RunnerOptions {
 const FATAL_GRACE_MS = 6000;
 /** Failures in a row on this many subjects are taken for an outage. */
 const OUTAGE_SUBJECTS = 3;
-const CUT_SHORT = new AssayError('CANCELLED', t`The run was stopped.`);
 const NO_REWIND = t`This Claude Code cannot be reset between calls, so each call starts its own.`;
 
 interface Form<T> {
@@ -72,25 +70,30 @@ export class Runner {
   usage: Usage = NO_USAGE;
   private readonly pool: Pool;
   private readonly scheduler: Scheduler;
-  private readonly budget: Budget;
+  readonly budget: Budget;
   private readonly brake = new Brake();
   private readonly failing = new Map<Scenario, Set<string>>();
   private readonly sender: Sender;
+  private readonly closed = new AbortController();
   private hasSucceeded = false;
 
-  constructor(private readonly options: RunnerOptions) {
+  constructor(
+    private readonly options: RunnerOptions,
+    private readonly controls: JobControls,
+  ) {
     const { concurrency, warmWorkers } = options.policy;
-    this.budget = new Budget(options.budgetUsd);
-    this.budget.spent = options.spentUsd ?? 0;
+    this.budget = controls.budget;
     this.pool = new Pool(options.cli, {
       size: poolSizeFor(concurrency),
       warm: warmWorkers,
-      onFallback: () => options.onNotice(NO_REWIND),
+      onFallback: () => controls.onEvent({ type: 'notice', message: NO_REWIND }),
     });
     this.scheduler = new Scheduler(this.pool, concurrency, () => this.budget.callsLeft);
     this.brake.stopped.addEventListener('abort', () => this.pool.drain());
     THROTTLE.forgetIfIdle();
     this.sender = new Sender(new Approvals(options.approver, this.brake.signal).approve);
+    this.when(controls.signal, () => this.brake.stop(STOPPED, 0));
+    this.when(controls.pause, () => this.pause());
   }
 
   /** Why no more calls start, once that is so. */
@@ -104,21 +107,13 @@ export class Runner {
   }
 
   /** Starts no more calls, and lets those in flight finish. */
-  pause(reason: AssayError = new AssayError('PAUSED', t`The run was paused.`)): void {
+  pause(reason: AssayError = PAUSED): void {
     this.brake.stop(reason);
   }
 
-  /** Also ends the calls in flight. */
-  cancel(reason: AssayError = CUT_SHORT): void {
-    this.brake.stop(reason, 0);
-  }
-
-  /** Cancels when `cancel` fires, and pauses when `pause` does. */
-  obey(cancel: AbortSignal, pause?: AbortSignal): void {
-    if (cancel.aborted) this.cancel();
-    if (pause?.aborted) this.pause();
-    cancel.addEventListener('abort', () => this.cancel());
-    pause?.addEventListener('abort', () => this.pause());
+  /** Stops for want of money. */
+  pauseAtBudget(): void {
+    this.pause(this.budget.reached);
   }
 
   text(task: Task): Promise<Outcome<string>> {
@@ -141,7 +136,13 @@ export class Runner {
 
   /** Ends the workers. Every run must end with this, once its tasks have. */
   close(): Promise<void> {
+    this.closed.abort();
     return this.pool.close();
+  }
+
+  private when(signal: AbortSignal, act: () => void): void {
+    if (signal.aborted) act();
+    signal.addEventListener('abort', act, { signal: this.closed.signal });
   }
 
   private enqueue<T>(task: Task, form: Form<T>): Promise<Outcome<T>> {
@@ -171,7 +172,7 @@ export class Runner {
         this.failing.delete(task.scenario);
         return { ...attempt, usage };
       }
-      if (attempt.error === CUT_SHORT) break;
+      if (attempt.error === STOPPED) break;
 
       faults.push(attempt.error.code);
       delay = task.thread ? undefined : retryDelay(faults, attempt.call, retries);
@@ -182,34 +183,41 @@ export class Runner {
       if (attempt.error.code === 'RATE_LIMITED') this.waitOutLimit(delay);
       if (attempt.problem) input = askAgain(task.input, attempt.problem);
     }
-    return { ok: false, error: CUT_SHORT, usage };
+    return { ok: false, error: STOPPED, usage };
   }
 
   /** One call, paid from the budget and logged. Undefined when the run stopped instead. */
   private async attempt<T>(task: Task, form: Seated<T>): Promise<Attempt<T> | undefined> {
     const reservation = await this.reserve(task, form);
     if (!reservation) {
-      this.pause(budgetReached(this.budget));
+      this.pauseAtBudget();
       return undefined;
     }
-    const call = await this.sendInTurn(task, form);
+    const call = await this.sendInTurn(task, form, reservation);
     if (!call) {
       reservation.settle(0);
       return undefined;
     }
-    // A call that timed out or broke off midway has cost something, and never said how much.
+    // A call that timed out or broke off midway has cost something, even if nothing was metered.
     const isUntold =
-      call.error?.code === 'CLI_TIMEOUT' || (call.costUsd === 0 && !!call.run?.turns);
+      call.costUsd === 0 && (call.error?.code === 'CLI_TIMEOUT' || !!call.run?.turns);
     reservation.settle(isUntold ? undefined : call.costUsd);
     this.usage = addUsage(this.usage, usageOf(call));
     const isExtra = call.quota === 'spent' && !call.error;
-    if ((call.quota === 'near' || isExtra) && this.options.heedQuotaWarning)
+    if ((call.quota === 'near' || isExtra) && !this.controls.isWarned)
       this.pause(limitNear(call.resetsAt, isExtra));
 
     const attempt = this.read(call, form);
     const record = recordOf(task, call, attempt.ok ? undefined : attempt.error);
-    await this.options.log(record).catch((error: unknown) => this.pause(toAssayError(error)));
+    await this.keep(record).catch((error: unknown) => this.pause(toAssayError(error)));
     return attempt;
+  }
+
+  private async keep(record: CallRecord): Promise<void> {
+    const { log, onCall } = this.options;
+    this.controls.onEvent({ type: 'call', record });
+    await onCall?.(record);
+    await log.workspace.log({ ...log.fields, ...record });
   }
 
   private reserve<T>(
@@ -231,30 +239,33 @@ export class Runner {
     });
   }
 
-  private async sendInTurn<T>(task: Task, form: Seated<T>): Promise<Call | undefined> {
+  private async sendInTurn<T>(
+    { scenario, input }: Task,
+    form: Seated<T>,
+    { meter }: Reservation,
+  ): Promise<Call | undefined> {
     const pass = await THROTTLE.enter(this.brake.stopped);
     if (!pass) return undefined;
+    const timeoutMs = this.options.policy.scenarios[scenario].timeoutSeconds * 1000;
+    const question = { input, timeoutMs, signal: this.brake.signal, mayGoOn: meter };
     let call: Call | undefined;
     try {
       // A rate limit may have been met while this call waited its turn.
-      if (await this.brake.clearAfter(0)) call = await this.send(task, form);
+      if (await this.brake.clearAfter(0)) call = await this.sender.send(form, form.seat, question);
     } catch (error) {
       this.brake.stop(toAssayError(error), FATAL_GRACE_MS);
     }
     const limit = pass.leave(call && newsOf(call));
-    if (limit)
-      this.options.onNotice(t`The API is busy. Slowing to ${plural(limit, 'call')} at a time.`);
+    if (limit) {
+      const message = t`The API is busy. Slowing to ${plural(limit, 'call')} at a time.`;
+      this.controls.onEvent({ type: 'notice', message });
+    }
     return call;
-  }
-
-  private send<T>({ scenario, input }: Task, form: Seated<T>): Promise<Call> {
-    const timeoutMs = this.options.policy.scenarios[scenario].timeoutSeconds * 1000;
-    return this.sender.send(form, form.seat, { input, timeoutMs, signal: this.brake.signal });
   }
 
   private read<T>(call: Call, form: Form<T>): Attempt<T> {
     if (call.error && this.brake.signal.aborted && call.error.code === 'PROCESS_CRASH') {
-      return { ok: false, call, error: CUT_SHORT };
+      return { ok: false, call, error: STOPPED };
     }
     if (call.error && call.error.code !== 'OUTPUT_PARSE_FAILED') {
       return { ok: false, call, error: call.error };
@@ -270,12 +281,15 @@ export class Runner {
   }
 
   private waitOutLimit(ms: number): void {
-    if (this.brake.hold(ms))
-      this.options.onNotice(t`Rate limited. Waiting ${Math.round(ms / 1000)} s.`);
+    if (!this.brake.hold(ms)) return;
+    const until = Date.now() + ms;
+    const message = t`The API is limiting the rate of calls. Waiting ${Math.round(ms / 1000)} s, until ${clockTime(new Date(until))}.`;
+    this.controls.onEvent({ type: 'wait', message, until });
   }
 
   private giveUp({ scenario, subject }: Task, error: AssayError, { quota, resetsAt }: Call): void {
     if (FATAL.has(error.code)) this.brake.stop(error, FATAL_GRACE_MS);
+    else if (error.code === 'BUDGET_REACHED') this.pauseAtBudget();
     else if (error.code === 'RATE_LIMITED')
       this.pause(quota === 'spent' && resetsAt ? limitReached(resetsAt) : error);
     else if (!OF_THE_PROMPT.has(error.code)) {
@@ -284,9 +298,4 @@ export class Runner {
       if (subjects.size >= OUTAGE_SUBJECTS) this.pause(error);
     }
   }
-}
-
-function budgetReached({ spent, limitUsd }: Budget): AssayError {
-  const message = t`This run has spent ${dollars(spent)}, and its budget of ${dollars(limitUsd)} cannot pay for another call.`;
-  return new AssayError('BUDGET_REACHED', message, t`Each run has a budget of its own.`);
 }

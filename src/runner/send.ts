@@ -1,6 +1,7 @@
 import { boundsOf, type Bounds } from '../claude/agent/bounds';
 import type { Approval, Kit } from '../claude/agent/kit';
 import { callAgent } from '../claude/agent/run';
+import type { SessionRequest } from '../claude/agent/session';
 import type { Call } from '../claude/call';
 import type { ModelInfo } from '../claude/inspect';
 import { kindOf, type Kind, type Seat } from '../claude/pool';
@@ -15,6 +16,8 @@ export interface Way {
   kind: Kind;
   kit?: Kit | undefined;
 }
+
+type MeteredQuestion = Question & Pick<SessionRequest, 'mayGoOn'> & { signal: AbortSignal };
 
 /** A reply's schema is a tool to the CLI, so a model with no tools is given it in words. */
 export function kindFor(
@@ -35,7 +38,7 @@ export class Sender {
 
   constructor(private readonly approve: (approval: Approval) => Promise<boolean>) {}
 
-  async send(way: Way, seat: Seat, question: Question & { signal: AbortSignal }): Promise<Call> {
+  async send(way: Way, seat: Seat, question: MeteredQuestion): Promise<Call> {
     const { id, price, abilities } = way.model;
     const call = await this.call(way, seat, question);
     return {
@@ -53,16 +56,18 @@ export class Sender {
   private async call(
     { model, kind, kit }: Way,
     seat: Seat,
-    question: Question & { signal: AbortSignal },
+    question: MeteredQuestion,
   ): Promise<Call> {
     const { cli, inherited, abilities } = model;
+    // A profile's price has no rates for the cache.
+    const price = { ...model.price, ...(abilities.price && { cacheRead: model.price.input }) };
     const request = { ...kind.session, ...question };
     if (!kit) return kind.session.thread ? callModel(cli, request) : seat.call(kind, question);
     const bounds = await (this.bounds ??= boundsOf(cli.env));
     const { approve } = this;
     return callAgent(
       cli,
-      { ...request, kit, bounds, approve, inherited, abilities },
+      { ...request, kit, bounds, approve, inherited, abilities, price },
       question.signal,
     );
   }

@@ -10,6 +10,8 @@ interface MessageReply {
   tools?: readonly { name: string; input: unknown }[];
   stopReason?: 'max_tokens' | 'refusal';
   headers?: Record<string, string>;
+  /** In place of the counts that follow from the texts. */
+  usage?: Record<string, unknown>;
   /** Ends the stream badly, after the first piece of content. */
   breaks?: 'cut' | 'early-eof' | 'error-event' | 'stall';
 }
@@ -63,6 +65,7 @@ function toMessage(request: ModelRequest, reply: MessageReply): Message {
     usage: {
       input_tokens: estimateTokens(request.raw),
       output_tokens: estimateTokens(JSON.stringify(content)),
+      ...reply.usage,
     },
   };
 }
@@ -73,7 +76,8 @@ function sendStream(response: ServerResponse, request: ModelRequest, reply: Mess
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   };
   response.writeHead(200, { 'content-type': 'text/event-stream', ...reply.headers });
-  emit('message_start', { message: { ...message, content: [], stop_reason: null } });
+  const usage = { ...message.usage, output_tokens: 1 };
+  emit('message_start', { message: { ...message, usage, content: [], stop_reason: null } });
   for (const [index, block] of content.entries()) {
     const [empty, delta] =
       block.type === 'text'

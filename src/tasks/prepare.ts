@@ -1,15 +1,15 @@
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { dollars, estimateTokens, oneLine } from '../base/text';
-import { installer } from '../compare/agent/attempt';
+import { installer } from '../compare/solvers/agent';
 import { nativeOf } from '../compare/agent/native';
 import { type Grant, grantsIn, keyOf, listingOfGrants } from '../compare/agent/powers';
 import { agentNotes, bashAccess, type ModeRequest, termsOf } from '../compare/agent/terms';
-import type { Commands } from '../compare/commands';
 import type { Library } from '../library/library';
 import { costInWords } from '../runner/errand';
+import type { AcceptedJob, Commands, Job } from '../runner/job';
 import { type Lab, policyFor, withConnection } from '../runner/lab';
 import { Runner } from '../runner/runner';
 import { estimateAgentCost } from '../runner/task';
@@ -20,6 +20,7 @@ import type { Draft } from './draft';
 import { usersHooks } from './hooks';
 import { placeOf } from './place';
 import { preflight } from './preflight';
+import { sentenceOf } from './report';
 import { webhookOfFile } from './request';
 import { advance } from './run';
 
@@ -30,36 +31,21 @@ export interface TaskTerms extends Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
   browser?: string | undefined;
   /** For a task whose file names none. */
   webhook?: Webhook | undefined;
-}
-
-interface TaskControls {
-  signal: AbortSignal;
-  onProgress: (message: string) => void;
-  planOnly: boolean;
-}
-
-/** A task that has been checked and priced. Nothing is run or bought until `run`. */
-export interface PreparedTask {
-  quote: [label: string, value: string][];
-  notes: string[];
-  commands: Commands;
-  hasHooks: boolean;
-  accept: () => Promise<TaskFolder>;
-  /** It may be called again, on what is left of the budget. It gives the reason when the task stopped short. */
-  run: (lab: Lab, task: TaskFolder, controls: TaskControls) => Promise<AssayError | undefined>;
+  /** Ends after the plan, for the user to read it. It is read when the task starts. */
+  planOnly?: boolean | undefined;
 }
 
 /** Of one agent. Real work takes longer than a test case. */
 export const TASK_LIMITS = { maxTurns: 80, maxCost: 4 };
 const TURNS_GUESS = { plan: 8, code: 25 };
 
-export async function prepareTask(
+export async function planTask(
   lab: Lab,
   library: Library,
   draft: Draft,
   wanted: TaskTerms,
   signal: AbortSignal,
-): Promise<PreparedTask> {
+): Promise<Job<TaskFolder>> {
   const [{ record }, { workspace }, { env }] = [draft, library, lab.cli];
   const { maxTurns = TASK_LIMITS.maxTurns, maxCost = TASK_LIMITS.maxCost } = wanted;
   const place = await placeOf(workspace, record, env);
@@ -105,54 +91,44 @@ export async function prepareTask(
       '--porcelain',
       '--untracked-files=no',
     ));
-  let spentUsd = 0;
-  return {
-    quote: [
-      [t`Task`, record.name],
-      [t`Skill`, record.skill?.name ?? t`no skill`],
-      [t`Branch`, t`${branch}, from ${record.base.slice(0, 8)} in ${place.repository.root}`],
-      [t`Model`, id],
-      [
-        t`Cost`,
-        t`${costInWords(account, attempt + (record.stage === 'plan' ? planning : 0))}, and ${dollars(attempt)} for each of up to ${maxRetries} retries; it stops at ${dollars(lab.budgetUsd)}`,
-      ],
-      [t`Paid by`, account.label],
-      ...(webhook ? [[t`Notice`, webhook.host] satisfies [string, string]] : []),
+  const rows: Job<unknown>['quote']['rows'] = [
+    [t`Task`, record.name],
+    [t`Skill`, record.skill?.name ?? t`no skill`],
+    [t`Branch`, t`${branch}, from ${record.base.slice(0, 8)} in ${place.repository.root}`],
+    [t`Model`, id],
+    [
+      t`Cost`,
+      t`${costInWords(account, attempt + (record.stage === 'plan' ? planning : 0))}, and ${dollars(attempt)} for each of up to ${maxRetries} retries; it stops at ${dollars(lab.budgetUsd)}`,
     ],
-    notes: [
-      account.warning ?? [],
-      isDirty ? t`Your uncommitted changes are left alone, and the task does not see them.` : [],
-      notes,
-      native
-        ? agentNotes({ ...native, given: false }, true).map(
-            (note) => `${native.skill.name}: ${note}.`,
-          )
-        : [],
-    ].flat(),
-    commands,
-    hasHooks: hooks !== undefined,
-    accept: draft.save,
-    run: (allowed, task, { planOnly, onProgress, ...controls }) =>
+    [t`Paid by`, account.label],
+    ...(webhook ? [[t`Notice`, webhook.host] satisfies [string, string]] : []),
+  ];
+  const allNotes = [
+    account.warning ?? [],
+    isDirty ? t`Your uncommitted changes are left alone, and the task does not see them.` : [],
+    notes,
+    native
+      ? agentNotes({ ...native, given: false }, true).map(
+          (note) => `${native.skill.name}: ${note}.`,
+        )
+      : [],
+  ].flat();
+
+  const runOn =
+    (task: TaskFolder): AcceptedJob<TaskFolder>['run'] =>
+    (allowed, given) =>
       task.withLock(async (lost) => {
         if (allowed.consent?.digest !== commands.digest)
           throw new AssayError('EXEC_NOT_ALLOWED', t`Running its code was not allowed.`);
-        const signal = AbortSignal.any([controls.signal, lost]);
+        const controls = { ...given, signal: AbortSignal.any([given.signal, lost]) };
         const bash = await bashAccess(lab, terms);
         // Only these were shown to the user, whatever the file has come to say since.
         await task.update({ settings: record.settings });
-        const runner = new Runner({
-          ...{
-            ...connection,
-            policy,
-            spentUsd,
-            budgetUsd: lab.budgetUsd,
-            approver: allowed.approver,
-          },
-          heedQuotaWarning: true,
-          onNotice: onProgress,
-          log: (entry) => workspace.log({ task_id: record.id, simulated: false, ...entry }),
-        });
-        runner.obey(signal);
+        const log = { workspace, fields: { task_id: record.id, simulated: false } };
+        const runner = new Runner(
+          { ...connection, policy, log, approver: allowed.approver },
+          controls,
+        );
         const kit = {
           ...{
             skills: [],
@@ -166,12 +142,22 @@ export async function prepareTask(
           // The sandbox's sockets go below it, and macOS allows their paths 103 bytes.
           place: `task-${record.id.slice(0, 8)}`,
         };
-        const job = { ...place, task, runner, kit, env, browser, signal, onProgress };
-        return advance(job, { webhook, planOnly }).finally(() => {
-          spentUsd += runner.usage.cost_usd;
-          return runner.close();
-        });
-      }),
+        const onProgress = (message: string): void => controls.onEvent({ type: 'step', message });
+        const stop = await advance(
+          { ...place, task, runner, kit, env, browser, signal: controls.signal, onProgress },
+          { webhook, planOnly: wanted.planOnly ?? false, pause: controls.pause },
+        ).finally(() => runner.close());
+        const sentence = sentenceOf(task.record, task.record.status);
+        return { value: task, stop, sentence, hasWorkLeft: task.record.stage !== 'done' };
+      });
+  return {
+    quote: { name: record.name, isPaid: true, rows, notes: allNotes },
+    commands,
+    canSkipCommands: hooks !== undefined,
+    accept: async () => {
+      const task = await draft.save();
+      return { workspace, scope: { kind: 'task', task: basename(task.dir) }, run: runOn(task) };
+    },
   };
 }
 

@@ -6,17 +6,19 @@ import type { TaskRecord } from '../workspace/tasks';
 import type { Job } from './job';
 import { sentenceOf } from './report';
 import { STAGES } from './stages';
+import { PAUSED } from '../runner/job';
 
 export interface Course {
   webhook: Webhook | undefined;
   /** Ends after the plan, for the user to read it. */
   planOnly: boolean;
+  pause: AbortSignal;
 }
 
 /** Does whatever a task still lacks, and records how it ended. It gives the reason when work is left. */
 export async function advance(
   job: Job,
-  { webhook, planOnly }: Course,
+  { webhook, planOnly, pause }: Course,
 ): Promise<AssayError | undefined> {
   const { task, signal } = job;
   let stop: AssayError | undefined;
@@ -24,6 +26,7 @@ export async function advance(
   try {
     for (let stage; (stage = STAGES[task.record.stage]);) {
       signal.throwIfAborted();
+      if (pause.aborted) throw PAUSED;
       if (planOnly && task.record.stage !== 'plan') {
         await task.update({ status: 'waiting' });
         return undefined;
@@ -40,7 +43,7 @@ export async function advance(
   };
   // Whoever has just stopped it needs no telling.
   const problem =
-    webhook && !signal.aborted
+    webhook && !signal.aborted && !pause.aborted
       ? await sendNotice(webhook, noticeOf({ ...task.record, ...ending }))
       : undefined;
   if (problem) job.onProgress(problem);

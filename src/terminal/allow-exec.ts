@@ -1,6 +1,6 @@
 import { AssayError } from '../base/errors';
 import { printable } from '../base/text';
-import type { Commands } from '../compare/commands';
+import type { Commands } from '../runner/job';
 import type { Lab } from '../runner/lab';
 import { agrees, confirm } from './consent';
 import { say } from './output';

@@ -10,7 +10,7 @@ import type { Ledger } from '../compare/ledger';
 import { describeProject } from '../compare/summary';
 import { userScore } from '../workspace/records';
 import { auditText, blindText, headToHeadText } from './audit-text';
-import { runErrand } from './consent';
+import { runErrand } from './execute';
 import { type CommonOptions, labOf, type RunOptions } from './options';
 import { type Reply, say } from './output';
 import { loadLedger, replyWith } from './project-reply';
@@ -22,10 +22,12 @@ export async function audit(
 ): Promise<Reply> {
   const ledger = await loadLedger(project, options);
   const count = options.probe === true ? DEFAULT_PROBES : options.probe;
-  const error = count
-    ? await runErrand(options.yes, (signal) => planProbes(labOf(options), ledger, count, signal))
+  const probed = count
+    ? await runErrand(labOf(options), options, (lab, signal) =>
+        planProbes(lab, ledger, count, signal),
+      )
     : undefined;
-  return { ...(await auditReply(ledger)), error };
+  return { ...(await auditReply(ledger)), error: probed?.stop };
 }
 
 async function auditReply(ledger: Ledger): Promise<Reply> {
@@ -46,8 +48,8 @@ export async function headToHead(
   if (a && (!b || extra || a === b))
     throw new AssayError('BAD_USAGE', 'Name two different variants, or none for the best two.');
   const pair: Pair = a && b ? [a, b] : closestPair(ledger);
-  const error = await runErrand(options.yes, (signal) =>
-    planHeadToHead(labOf(options), ledger, pair, signal),
+  const { stop: error } = await runErrand(labOf(options), options, (lab, signal) =>
+    planHeadToHead(lab, ledger, pair, signal),
   );
   const [project, head_to_head] = [describeProject(ledger.project), await tally(ledger, pair)];
   return {

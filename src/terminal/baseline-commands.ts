@@ -11,7 +11,9 @@ import { record } from '../library/shelve';
 import { statOf } from '../system/files';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import { writeText } from '../workspace/storage';
-import { confirm, runErrand } from './consent';
+import { confirm } from './consent';
+import { runErrand } from './execute';
+import { isUsersDoing } from '../runner/job';
 import type { LibraryCommands } from './library-commands';
 import { caseTable, withNotes } from './library-text';
 import { labOf, type RunOptions } from './options';
@@ -45,11 +47,15 @@ export async function generate(
 ): Promise<Reply> {
   const { library } = commands;
   const request = { ...options, goal: goal ?? options.goal };
-  const { path, cases, shortfall } = await runErrand(options.yes, (signal) =>
-    planGeneration(labOf(options, 'baseline_gen'), library, request, signal),
+  const { value, stop: shortfall } = await runErrand(
+    labOf(options, 'baseline_gen'),
+    options,
+    (lab, signal) => planGeneration(lab, library, request, signal),
   );
+  const { path, cases } = value;
   const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}`;
-  if (shortfall?.code === 'CANCELLED') throw new AssayError('CANCELLED', shortfall.message, kept);
+  if (shortfall && isUsersDoing(shortfall))
+    throw new AssayError(shortfall.code, shortfall.message, `${kept} ${shortfall.nextStep}`.trim());
   if (!options.yes) {
     say(`${caseTable(cases)}\n\nRead or edit them in full, before you answer, in ${path}`);
     await confirm('Save these cases?', false).catch(() =>

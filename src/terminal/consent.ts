@@ -1,7 +1,6 @@
 import { createInterface } from 'node:readline/promises';
 import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
-import type { Errand } from '../runner/errand';
 import { say } from './output';
 
 /** Returns only on a yes, given now or by `--yes`. */
@@ -43,22 +42,4 @@ export async function answerTo(question: string, signal?: AbortSignal): Promise<
   terminal.close();
   say();
   return answer.trim();
-}
-
-/** Quotes a few calls, asks, and makes them. Ctrl+C cancels. */
-export async function runErrand<T>(
-  yes: boolean | undefined,
-  plan: (signal: AbortSignal) => Promise<Errand<T>>,
-): Promise<T> {
-  const cancel = new AbortController();
-  const interrupt = (): void => cancel.abort(new AssayError('CANCELLED', 'The run was stopped.'));
-  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
-  try {
-    const { quote, free, run } = await plan(cancel.signal);
-    say(oneLine(quote));
-    await confirm('Run it?', free || yes, cancel.signal);
-    return await run({ signal: cancel.signal, onProgress: (message) => say(oneLine(message)) });
-  } finally {
-    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
-  }
 }

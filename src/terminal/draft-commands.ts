@@ -16,7 +16,7 @@ import { sourceIn, sourcesOf } from '../improve/sources';
 import { draftText, type SkillDraft } from '../workspace/skill-drafts';
 import { Workspace } from '../workspace/workspace';
 import { confirm } from './consent';
-import { execute } from './execute';
+import { executeProject } from './execute';
 import { draftTable } from './improve-text';
 import { patchOf, withNotes } from './library-text';
 import { type CommonOptions, labOf, openLibrary, type RunOptions } from './options';
@@ -73,7 +73,7 @@ export async function testDraft(
   options: DraftOptions & RunOptions & { repeats?: number },
 ): Promise<Reply> {
   const [draft, lab] = [await openDraft(project, options), labOf(options)];
-  return execute(lab, options, (signal) =>
+  return executeProject(lab, options, ({ signal }) =>
     planProof(lab, draft, { repeats: options.repeats }, signal),
   );
 }

@@ -1,120 +1,102 @@
 import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { round } from '../base/values';
-import { announced } from '../reports/announce';
-import type { Lab } from '../runner/lab';
-import { resetOf } from '../runner/quota';
+import type { Batch } from '../compare/batch';
+import type { Ledger } from '../compare/ledger';
 import { ENOUGH_CASES, FEW_CASES } from '../compare/notes';
 import type { Plan } from '../compare/plan';
-import { isPaid, type Quote } from '../compare/quote';
-import { checkedSkills, quoteJson, quoteRows } from '../compare/quote-text';
-import { acrossResets } from '../compare/across-resets';
-import type { Ledger } from '../compare/ledger';
-import type { Performer } from '../compare/open-runner';
-import { runProject } from '../compare/run';
-import type { Usage } from '../runner/task';
-import { webhookIn } from '../system/webhook';
-import type { Project } from '../workspace/project';
-import { allowCommands, type ExecOptions, wantsCommands } from './allow-exec';
-import { confirm } from './consent';
+import { batchJob } from '../jobs/batch';
+import { perform, type PlanControls, type Planner } from '../jobs/perform';
+import { projectJob } from '../jobs/projects';
+import type { JobOutcome } from '../jobs/run';
+import type { Job } from '../runner/job';
+import type { Lab } from '../runner/lab';
+import { resetOf } from '../runner/quota';
+import type { JobRecord } from '../workspace/jobs';
 import type { CommonOptions, RunOptions } from './options';
-import { type Reply, say } from './output';
-import { quotedSkillsText } from './overview-text';
-import { Session } from './session';
+import type { Reply } from './output';
 import { replyWith } from './project-reply';
+import { dryRunReply } from './quote-text';
+import { Session } from './session';
 
-/** Work on a project, and how to report it. */
-export interface Job {
-  /** The command that goes on with it. */
-  command: string;
-  run: Performer;
-  reply: (ledger: Ledger, more: object) => Promise<Reply>;
+/** Quotes a job, asks, runs it with a progress bar, and reports. */
+export async function execute<T>(
+  lab: Lab,
+  options: RunOptions,
+  plan: Planner<T>,
+  reply: (outcome: JobOutcome<T>, thisRun: object) => Promise<Reply>,
+  earlier?: JobRecord,
+): Promise<Reply> {
+  const session = new Session(options);
+  const ui = session.ui<T>();
+  if (options.dryRun)
+    return dryRunReply(await ui.prepare((controls) => plan({ ...controls, skipExec: false })));
+  const outcome = await perform(session.asking(lab), plan, ui, earlier);
+  const { calls, cost_usd } = outcome.spent;
+  const replied = await reply(outcome, { this_run: { calls, cost_usd: round(cost_usd, 6) } });
+  const { stop, record, isKept } = outcome;
+  if (!stop) return replied;
+  return { ...replied, error: isKept ? withResumeHint(stop, record.id, options) : stop };
+}
+
+interface ProjectOptions {
+  reply?: (ledger: Ledger, more: object) => Promise<Reply>;
   /** The baseline that could be given more cases. */
   extendable?: string | undefined;
+  earlier?: JobRecord | undefined;
 }
 
-/** Shows a plan's quote, asks, runs it with a progress bar, and reports. */
-export async function execute(
+export async function executeProject(
   lab: Lab,
-  options: RunOptions & ExecOptions,
-  plan: (signal: AbortSignal) => Promise<Plan>,
-  { command = 'run', run = runProject, reply = replyWith, extendable }: Partial<Job> = {},
+  options: RunOptions,
+  plan: (controls: PlanControls) => Promise<Plan>,
+  { reply = replyWith, extendable, earlier }: ProjectOptions = {},
 ): Promise<Reply> {
-  const perform = performerFor(run, options, command === 'iterate');
-  const session = new Session();
-  const { signal } = session;
-  const planned = await plan(signal);
-  if (options.dryRun) return dryRun(planned);
-  const { quote, accept, consent } = await settle(planned, options, signal, extendable);
-  if (isPaid(quote)) await confirm('Run it?', options.yes, signal);
-  const project = await accept();
+  const planner: Planner<Ledger> = async (controls) => {
+    const planned = await plan(controls);
+    const [job, { cases }] = [projectJob(planned), planned.quote];
+    if (cases >= FEW_CASES || !extendable || options.dryRun) return job;
+    const hint = `To extend it: assay baseline generate --extend ${oneLine(JSON.stringify(extendable))} --count ${ENOUGH_CASES - cases}`;
+    return { ...job, quote: { ...job.quote, notes: [...job.quote.notes, hint] } };
+  };
+  return execute(lab, options, planner, ({ value }, more) => reply(value, more), earlier);
+}
 
-  const { ledger, spent, stop } = await session.during({ ...lab, consent }, (allowed, controls) =>
-    perform(allowed, project, controls),
+/** `reply` is told why anything was left out. */
+export async function executeBatch(
+  lab: Lab,
+  options: RunOptions,
+  plan: (controls: PlanControls) => Promise<Batch>,
+  reply: (problems: string[]) => Promise<Reply>,
+): Promise<Reply> {
+  const first = await plan({
+    signal: new Session().signal,
+    skipExec: false,
+    onProgress: () => undefined,
+  });
+  const replyAfter = async (thisRun: object): Promise<Reply> => {
+    const { json, text } = await reply(first.problems);
+    return { json: { ...json, ...thisRun }, text };
+  };
+  if (first.parts.length === 0) return replyAfter({ this_run: { calls: 0, cost_usd: 0 } });
+  const planner: Planner<undefined> = async (controls) =>
+    batchJob(controls.skipExec ? await plan(controls) : first);
+  return execute(lab, options, planner, (_, thisRun) => replyAfter(thisRun));
+}
+
+/** A few calls, whose result the command goes on with. */
+export async function runErrand<T>(
+  lab: Lab,
+  options: RunOptions,
+  plan: (lab: Lab, signal: AbortSignal) => Promise<Job<T>>,
+): Promise<JobOutcome<T>> {
+  const outcome = await perform(
+    lab,
+    ({ signal }) => plan(lab, signal),
+    new Session(options).ui<T>(),
   );
-  const replied = await reply(ledger, thisRun(spent));
-  return stop ? { ...replied, error: withResumeHint(stop, project, options, command) } : replied;
-}
-
-/** A run with what the flags add to it. */
-export function performerFor(run: Performer, options: RunOptions, isIteration = false): Performer {
-  const patient = options.waitForReset ? acrossResets(run) : run;
-  if (!options.notify) return patient;
-  const webhook = webhookIn(process.env);
-  if (!webhook)
-    throw new AssayError(
-      'BAD_USAGE',
-      '--notify has no webhook.',
-      'Put its address in ASSAY_WEBHOOK.',
-    );
-  return announced(patient, { webhook, afterMs: 0, isIteration });
-}
-
-export function thisRun({ calls, cost_usd }: Usage): object {
-  return { this_run: { calls, cost_usd: round(cost_usd, 6) } };
-}
-
-/** Shows the quote and gets consent to its commands, or does without those that it can. */
-async function settle(
-  plan: Plan,
-  options: ExecOptions,
-  signal: AbortSignal,
-  extendable?: string,
-): Promise<Plan & Pick<Lab, 'consent'>> {
-  const { commands, withoutCommands } = plan;
-  const isOptional = commands?.optional && withoutCommands;
-  if (isOptional && !(await wantsCommands(commands, options, signal)))
-    return settle(await withoutCommands(signal), options, signal, extendable);
-  showQuote(plan.quote, extendable);
-  if (isOptional) return { ...plan, consent: { digest: commands.digest, unsandboxed: false } };
-  return { ...plan, consent: commands && (await allowCommands(commands, options, signal)) };
-}
-
-export function dryRun({ quote, commands }: Pick<Plan, 'quote' | 'commands'>): Reply {
-  const lines = commands ? [...commands.lines, ...commands.unconfined] : [];
-  const text = [...quoteLines(quote), ...lines.map((line) => labelled('Runs', line))].join('\n');
-  return { json: { quote: { ...quoteJson(quote), commands: lines } }, text };
-}
-
-export const labelled = (label: string, value: string): string =>
-  `${label.padEnd(9)} ${oneLine(value, 2000)}`;
-
-function quoteLines(quote: Quote): string[] {
-  return [
-    ...quoteRows(quote).map((row) => labelled(...row)),
-    ...quotedSkillsText(checkedSkills(quote)),
-    ...quote.notes.map((note) => labelled('Note', note)),
-  ];
-}
-
-export function showQuote(quote: Quote, extendable?: string): void {
-  say(quoteLines(quote).join('\n'));
-  if (quote.cases < FEW_CASES && extendable) {
-    say(
-      `${''.padEnd(9)} To extend it: assay baseline generate --extend ${oneLine(JSON.stringify(extendable))} --count ${ENOUGH_CASES - quote.cases}`,
-    );
-  }
-  say();
+  const { stop, record, isKept } = outcome;
+  return stop && isKept ? { ...outcome, stop: withResumeHint(stop, record.id, options) } : outcome;
 }
 
 /** For a command that the user is told to type. */
@@ -122,13 +104,13 @@ export function workspaceFlag({ workspace }: CommonOptions): string {
   return workspace === 'workspace' ? '' : ` --workspace ${JSON.stringify(workspace)}`;
 }
 
-export function withResumeHint(
-  stop: AssayError,
-  { config }: Project,
-  options: CommonOptions,
-  command = 'run',
-): AssayError {
-  const hint = `To go on from here: assay ${command} ${config.id.slice(0, 8)}${workspaceFlag(options)}`;
+export function resumeHint(id: string, options: CommonOptions): string {
+  return `To go on from here: assay run ${id.slice(0, 8)}${workspaceFlag(options)}`;
+}
+
+/** `id` is a job's or a project's. */
+export function withResumeHint(stop: AssayError, id: string, options: CommonOptions): AssayError {
   const wait = resetOf(stop) ? ' (add --wait-for-reset to have it wait)' : '';
-  return new AssayError(stop.code, stop.message, `${stop.nextStep} ${hint}${wait}`.trim());
+  const nextStep = `${stop.nextStep} ${resumeHint(id, options)}${wait}`.trim();
+  return new AssayError(stop.code, stop.message, nextStep);
 }

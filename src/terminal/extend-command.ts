@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { planExtension } from '../compare/extend';
 import type { ReadOptions } from '../library/source';
-import { execute } from './execute';
+import { executeProject } from './execute';
 import {
   collect,
   EXPECTED_COLUMN,
@@ -53,5 +53,7 @@ async function extend(project: string, options: ExtendOptions): Promise<Reply> {
     labOf(options),
     { skills, baselines, repeats, inputColumn, expectedColumn },
   ];
-  return execute(lab, options, (signal) => planExtension(lab, library, ledger, request, signal));
+  return executeProject(lab, options, ({ signal }) =>
+    planExtension(lab, library, ledger, request, signal),
+  );
 }

@@ -11,9 +11,8 @@ import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import { readAnalysis } from '../workspace/analysis';
-import { runErrand } from './consent';
 import { draftReply } from './draft-commands';
-import { execute } from './execute';
+import { executeProject, runErrand } from './execute';
 import { analysisText, candidateTable, partTable } from './improve-text';
 import { withNotes } from './library-text';
 import { type CommonOptions, labOf, openLibrary, type RunOptions } from './options';
@@ -34,7 +33,9 @@ export async function segments(skill: string, options: SegmentsOptions): Promise
   }
   const lab = labOf(options);
   const request = { ...options, ...(await requestFrom(library, [skill], options)), skill };
-  return execute(lab, options, (signal) => planSegments(lab, library, request, signal));
+  return executeProject(lab, options, ({ signal, skipExec }) =>
+    planSegments(lab, library, { ...request, ...(skipExec && { skipExec }) }, signal),
+  );
 }
 
 export async function analyze(
@@ -43,13 +44,13 @@ export async function analyze(
 ): Promise<Reply> {
   const ledger = await loadLedger(reference, options);
   const project = describeProject(ledger.project);
-  const { analysis, error } = options.show
+  const { value: analysis, stop: error } = options.show
     ? {
-        analysis: project.read_only ? undefined : await readAnalysis(ledger.project.dir),
-        error: undefined,
+        value: project.read_only ? undefined : await readAnalysis(ledger.project.dir),
+        stop: undefined,
       }
-    : await runErrand(options.yes, (signal) =>
-        planAnalysis(labOf(options, 'analysis'), ledger, signal),
+    : await runErrand(labOf(options, 'analysis'), options, (lab, signal) =>
+        planAnalysis(lab, ledger, signal),
       );
   if (!analysis) throw new AssayError('NOT_FOUND', `"${project.name}" has not been analysed.`);
   return {
@@ -68,11 +69,10 @@ export async function recompose(
   const { candidates, base, rules } = bench;
   if (options.list) return { json: { candidates, base, rules }, text: candidateTable(candidates) };
   say(`${candidateTable(candidates)}\n`);
-  return draftReply(
-    await runErrand(options.yes, (signal) =>
-      planRecomposition(labOf(options, 'recompose'), ledger, bench, signal),
-    ),
+  const { value } = await runErrand(labOf(options, 'recompose'), options, (lab, signal) =>
+    planRecomposition(lab, ledger, options, signal),
   );
+  return draftReply(value);
 }
 
 export async function trim(

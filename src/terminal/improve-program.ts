@@ -7,7 +7,7 @@ import { roundCount, SEARCH_MODES, targetScore } from '../workspace/iteration-lo
 import { modelName } from '../workspace/settings';
 import { apply, listDrafts, save, showDraft, testDraft } from './draft-commands';
 import { analyze, recompose, segments, trim } from './improve-commands';
-import { iterate, type IterateOptions } from './iterate-command';
+import { iterate } from './iterate-command';
 import {
   checked,
   collect,
@@ -134,12 +134,7 @@ export function addImproveCommands(assay: Command, answer: Answer): void {
       new Option('--restart', 'give up the unfinished search, and start anew').conflicts('finish'),
     )
     .option('--show', 'print the latest iteration, with no call');
-  handle(iterating, (project, options: Omit<IterateOptions, 'hasNewBudget'>) =>
-    iterate(project, {
-      ...options,
-      hasNewBudget: iterating.getOptionValueSource('budget') === 'cli',
-    }),
-  );
+  handle(iterating, iterate);
 
   const draft = assay
     .command('draft')

@@ -2,17 +2,12 @@ import { AssayError } from '../base/errors';
 import { plural } from '../base/text';
 import type { Ledger } from '../compare/ledger';
 import type { IterationRequest } from '../improve/iterate/opening';
-import {
-  type IterationPlan,
-  isUnfinished,
-  planIteration,
-  planResumption,
-} from '../improve/iterate/plan';
-import { runIteration } from '../improve/iterate/run';
+import { type IterationPlan, planIteration, planResumption } from '../improve/iterate/plan';
 import { iterationOf } from '../improve/iterate/summary';
 import type { Lab } from '../runner/lab';
-import { IterationFolder } from '../workspace/iteration';
-import type { ExecOptions } from './allow-exec';
+import { jobsOn, listJobs } from '../jobs/list';
+import { iterationJob } from '../jobs/projects';
+import { labToResume } from '../jobs/resume';
 import { agrees, confirm } from './consent';
 import { execute } from './execute';
 import { iterationText } from './iterate-text';
@@ -20,27 +15,33 @@ import { labOf, type RunOptions } from './options';
 import { type Reply, say } from './output';
 import { loadLedger } from './project-reply';
 
-export interface IterateOptions extends RunOptions, ExecOptions, IterationRequest {
+export interface IterateOptions extends RunOptions, IterationRequest {
   show?: boolean;
   finish?: boolean;
   restart?: boolean;
-  hasNewBudget: boolean;
 }
 
 /** Starts an iteration, or goes on with the project's unfinished one. */
 export async function iterate(project: string, options: IterateOptions): Promise<Reply> {
   const ledger = await loadLedger(project, options);
-  if (options.show) return reply(ledger);
-  const lab = labOf(options, 'iterate');
-  const goesOn = !options.restart && isUnfinished(await new IterationFolder(ledger.project).read());
+  if (options.show) return iterationReply(ledger);
+  const { workspace, dir } = ledger.project;
+  const earlier = options.restart
+    ? undefined
+    : jobsOn(await listJobs(workspace), dir).find(({ scope }) => scope.kind === 'iteration');
+  const given = labOf(options, 'iterate');
+  const lab = earlier ? await labToResume(given, workspace, earlier, options.budget) : given;
+  const resumption = { finish: options.finish, hasNewBudget: options.budget !== undefined };
+  const plan = (signal: AbortSignal): Promise<IterationPlan> =>
+    (earlier ?? options.finish)
+      ? planResumption(lab, ledger, resumption, signal)
+      : planWithConsent(lab, ledger, options, signal);
   return execute(
     lab,
     options,
-    (signal) =>
-      goesOn || options.finish
-        ? planResumption(lab, ledger, options, signal)
-        : planWithConsent(lab, ledger, options, signal),
-    { command: 'iterate', run: runIteration, reply },
+    async ({ signal }) => iterationJob(await plan(signal)),
+    ({ value }, more) => iterationReply(value, more),
+    earlier,
   );
 }
 
@@ -66,7 +67,7 @@ async function planWithConsent(
   return plan;
 }
 
-async function reply(ledger: Ledger, more: object = {}): Promise<Reply> {
+export async function iterationReply(ledger: Ledger, more: object = {}): Promise<Reply> {
   const report = await iterationOf(ledger);
   if (!report)
     throw new AssayError('NOT_FOUND', `"${ledger.project.config.name}" has no iteration.`);

@@ -19,6 +19,8 @@ import {
   settingsLayer,
 } from '../workspace/settings';
 import { Workspace } from '../workspace/workspace';
+import { AssayError } from '../base/errors';
+import { type Webhook, webhookIn } from '../system/webhook';
 
 export interface CommonOptions {
   workspace: string;
@@ -28,7 +30,7 @@ export interface CommonOptions {
 
 export interface RunOptions extends CommonOptions {
   yes?: boolean;
-  budget: number;
+  budget?: number;
   concurrency?: number;
   warm?: boolean;
   waitForReset?: boolean;
@@ -38,6 +40,7 @@ export interface RunOptions extends CommonOptions {
   retries?: number;
   profile?: string;
   claudeArg?: string[];
+  allowExec?: boolean;
   allowUnsandboxed?: boolean;
   dryRun?: boolean;
   model?: string;
@@ -77,9 +80,8 @@ export function withRunOptions(command: Command): Command {
     .option('-y, --yes', 'accept the quote without asking')
     .option(
       '--budget <usd>',
-      'start no call that is likely to take this run past it',
+      `spend no more than this (default: ${DEFAULT_BUDGET_USD}, or what is left of it when going on)`,
       checked(budgetUsd, Number),
-      DEFAULT_BUDGET_USD,
     )
     .option(
       '--concurrency <n>',
@@ -214,7 +216,9 @@ export function labOf(options: RunOptions, scenario: Scenario = 'test_exec'): La
   return {
     cli: { command: options.claude, extraArgs: options.claudeArg ?? [], env: process.env },
     profile: options.profile,
-    budgetUsd: options.budget,
+    budgetUsd: options.budget ?? DEFAULT_BUDGET_USD,
+    notify: options.notify ? { webhook: requiredWebhook(), afterMs: 0 } : undefined,
+    waitsForReset: options.waitForReset,
     flags: {
       concurrency,
       warm_workers: options.warm === false ? false : undefined,
@@ -228,4 +232,14 @@ export function labOf(options: RunOptions, scenario: Scenario = 'test_exec'): La
     bareBash: options.allowUnsandboxed,
     startSimulator,
   };
+}
+
+function requiredWebhook(): Webhook {
+  const webhook = webhookIn(process.env);
+  if (webhook) return webhook;
+  throw new AssayError(
+    'BAD_USAGE',
+    '--notify has no webhook.',
+    'Put its address in ASSAY_WEBHOOK.',
+  );
 }

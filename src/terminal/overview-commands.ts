@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { Option, type Command } from 'commander';
 import { z } from '../base/zod';
-import { AssayError, toAssayError } from '../base/errors';
+import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { unique } from '../base/values';
 import type { ModeRequest } from '../compare/agent/terms';
@@ -17,10 +17,9 @@ import { leaderboard } from '../reports/leaderboard';
 import type { BoardFilter } from '../reports/report';
 import { planStaleReruns } from '../reports/rerun-stale';
 import { standingsOf } from '../reports/standings';
-import { survey, type Informants, type Survey } from '../reports/survey';
-import { withConnection, type Lab } from '../runner/lab';
+import { type Survey, surveyWithCli } from '../reports/survey';
 import { isInside, namesIn, statOf } from '../system/files';
-import { executeBatch } from './execute-batch';
+import { executeBatch } from './execute';
 import {
   checked,
   FRESH,
@@ -74,18 +73,14 @@ export function addOverviewCommands(assay: Command, answer: Answer): void {
   withExecOptions(ranking).action(() => answer(showBoards(ranking.optsWithGlobals())));
 }
 
-async function look(lab: Lab, library: Library): Promise<Survey> {
-  const signal = new AbortController().signal;
-  const unseen: string[] = [];
-  const inspect = (): ReturnType<Informants['inspect']> =>
-    withConnection(lab, { simulated: false, signal, models: [] }, ({ info }) => info).catch(
-      (error: unknown) => {
-        unseen.push(`A change of model would go unseen. ${toAssayError(error).message}`);
-        return undefined;
-      },
-    );
-  const found = await survey(lab, library, { inspect });
-  return { ...found, problems: [...found.problems, ...unseen] };
+export async function standingsReply(
+  survey: Survey,
+  isChosen: (entry: Entry) => boolean,
+  more: string[] = [],
+): Promise<Reply> {
+  const skills = await standingsOf(survey, survey.skills.filter(isChosen));
+  const problems = unique([...more, ...survey.problems]);
+  return { json: { skills, problems }, text: withNotes(standingsText(skills), problems) };
 }
 
 const withNotes = (text: string, problems: string[]): string =>
@@ -122,20 +117,14 @@ async function check(references: string[], options: CheckOptions): Promise<Reply
   const [library, lab] = [await openLibrary(options), labOf(options)];
   const named: string[] = [];
   for (const reference of references) named.push(...(await idsFor(library, reference)));
-  const chosen = ({ skills }: Survey): Entry[] =>
-    skills.filter((entry) => (named.length > 0 ? named.includes(entry.id) : isOwnSkill(entry)));
-
-  const reply = async (more: string[]): Promise<Reply> => {
-    const now = await look(lab, library);
-    const [skills, problems] = [
-      await standingsOf(now, chosen(now)),
-      unique([...more, ...now.problems]),
-    ];
-    return { json: { skills, problems }, text: withNotes(standingsText(skills), problems) };
-  };
+  const isChosen = (entry: Entry): boolean =>
+    named.length > 0 ? named.includes(entry.id) : isOwnSkill(entry);
+  const reply = async (problems: string[]): Promise<Reply> =>
+    standingsReply(await surveyWithCli(lab, library), isChosen, problems);
   if (options.list) return reply([]);
-  const before = await look(lab, library);
-  if (chosen(before).length === 0)
+  const before = await surveyWithCli(lab, library);
+  const skills = before.skills.filter(isChosen);
+  if (skills.length === 0)
     throw new AssayError(
       'NOT_FOUND',
       before.skills.length === 0
@@ -143,12 +132,12 @@ async function check(references: string[], options: CheckOptions): Promise<Reply
         : 'None of these skills is checked unasked: they are installed, archived, or test fixtures.',
       'Name one by its path, or by its name in "assay skill list".',
     );
-  const request = { ...options, skills: chosen(before) };
+  const request = { ...options, skills };
   return executeBatch(
     lab,
     options,
-    (skip, signal) =>
-      planCheck(lab, before, { ...request, skipExec: skip || options.skipExec }, signal),
+    ({ skipExec, signal }) =>
+      planCheck(lab, before, { ...request, skipExec: skipExec || options.skipExec }, signal),
     reply,
   );
 }
@@ -158,17 +147,17 @@ async function showBoards(
 ): Promise<Reply> {
   const [library, lab] = [await openLibrary(options), labOf(options)];
   const reply = async (more: string[]): Promise<Reply> => {
-    const now = await look(lab, library);
+    const now = await surveyWithCli(lab, library);
     const [boards, problems] = [leaderboard(now, options), [...more, ...now.problems]];
     return { json: { boards, problems }, text: withNotes(boardsText(boards), problems) };
   };
   if (!options.rerunStale) return reply([]);
-  const before = await look(lab, library);
+  const before = await surveyWithCli(lab, library);
   return executeBatch(
     lab,
     options,
-    (skip, signal) =>
-      planStaleReruns(lab, before, { ...options, skipExec: skip || options.skipExec }, signal),
+    ({ skipExec, signal }) =>
+      planStaleReruns(lab, before, { ...options, skipExec: skipExec || options.skipExec }, signal),
     reply,
   );
 }

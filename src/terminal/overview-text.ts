@@ -1,5 +1,5 @@
 import { dollars, oneLine, plural } from '../base/text';
-import type { QuotedSkill } from '../compare/quote';
+import type { QuotedSkill } from '../formats/needs/need';
 import { casesInWords } from '../compare/quote-text';
 import { needsInWords } from '../formats/needs/need';
 import type { Board, BoardRow, SkillStanding } from '../reports/report';

@@ -29,6 +29,7 @@ import { addTriggerCommand } from './trigger-command';
 import { addChatCommand } from './chat/command';
 import { addDoctorCommand } from './doctor-command';
 import { addProfileCommands } from './profile-program';
+import { run as goOn } from './run-command';
 
 /** Every command and flag of `assay`. */
 export function program(cli: string, answer: Answer): Command {
@@ -67,10 +68,10 @@ export function program(cli: string, answer: Answer): Command {
 
   const run = assay
     .command('run')
-    .description('go on with whatever a project is missing')
-    .argument(...PROJECT);
-  withGateOptions(withExecOptions(run)).action((project: string) =>
-    answer(commands.run(project, run.optsWithGlobals<RunOptions>())),
+    .description('go on with unfinished work, or list it')
+    .argument('[job]', "a job's id or name, or a project's name, id or folder");
+  withGateOptions(withExecOptions(run)).action((job?: string) =>
+    answer(goOn(job, run.optsWithGlobals<RunOptions>())),
   );
 
   addReportCommand(assay, answer);

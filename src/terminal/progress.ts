@@ -1,5 +1,5 @@
 import { dollars, oneLine } from '../base/text';
-import type { RunEvent } from '../compare/open-runner';
+import type { JobRun } from '../jobs/run';
 import { say } from './output';
 
 const BAR_WIDTH = 24;
@@ -7,25 +7,21 @@ const CLEAR_LINE = '\r\u001b[K';
 /** A log keeps every line, so it gets few. */
 const REDRAW_MS = { terminal: 100, log: 5000 };
 
-type Advance = Extract<RunEvent, { type: 'progress' | 'step' }>;
-
 /** A bar on stderr that redraws itself; without a terminal, a line now and then. */
 export class ProgressBar {
   private readonly live = process.stderr.isTTY;
-  private latest: Advance | undefined;
+  private latest: JobRun | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isAside = false;
 
-  show(event: RunEvent): void {
-    if (event.type === 'notice') this.note(event.message);
-    if (!('ledger' in event)) return;
-    if (!this.latest) this.draw(event);
-    this.latest = event;
+  show(run: JobRun): void {
+    if (!this.latest) this.draw(run);
+    this.latest = run;
     this.timer ??= setTimeout(() => this.flush(), this.live ? REDRAW_MS.terminal : REDRAW_MS.log);
   }
 
   note(message: string): void {
-    say((this.live ? CLEAR_LINE : '') + oneLine(message));
+    say((this.live ? CLEAR_LINE : '') + message);
     if (this.live) this.flush();
   }
 
@@ -48,15 +44,14 @@ export class ProgressBar {
     if (this.latest && !this.isAside) this.draw(this.latest);
   }
 
-  private draw(event: Advance): void {
-    const { ledger, spent } = event;
-    const cost = ledger.project.config.simulated ? 'simulated' : dollars(spent.cost_usd);
-    const text = `${event.type === 'step' ? oneLine(event.message, 70) : this.bar(ledger.progress)}, ${cost}`;
+  private draw({ count, step = '', spent, isSimulated }: JobRun): void {
+    const cost = isSimulated ? 'simulated' : dollars(spent.cost_usd);
+    const text = `${count ? this.bar(count()) : oneLine(step, 70)}, ${cost}`;
     process.stderr.write(this.live ? CLEAR_LINE + text : `${text}\n`);
   }
 
-  private bar({ done, total }: Advance['ledger']['progress']): string {
-    const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / total)).padEnd(BAR_WIDTH, '░');
+  private bar({ done, total }: { done: number; total: number }): string {
+    const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / (total || 1))).padEnd(BAR_WIDTH, '░');
     return `${this.live ? `${bar} ` : ''}${done}/${total} scored`;
   }
 }

@@ -1,6 +1,6 @@
 import { AssayError } from '../base/errors';
 import type { ModeRequest } from '../compare/agent/terms';
-import { type CompareRequest, planComparison, planResume, workLeft } from '../compare/plan';
+import { type CompareRequest, planComparison } from '../compare/plan';
 import { planRescore } from '../compare/rescore';
 import { usualBaselines } from '../compare/usual-baselines';
 import type { RubricChoice } from '../formats/rubric';
@@ -8,7 +8,7 @@ import type { Library } from '../library/library';
 import { resolveRubric } from '../library/rubrics';
 import { assertGateable, type GateRequest } from '../reports/gates';
 import type { Shard } from '../workspace/project-config';
-import { execute } from './execute';
+import { executeProject } from './execute';
 import { gatedReply } from './gate';
 import { labOf, openLibrary, type RunOptions } from './options';
 import type { Reply } from './output';
@@ -48,10 +48,16 @@ export async function compare(skills: string[], options: CompareOptions): Promis
     only: options.case,
     alsoModels: options.alsoModel,
   };
-  return execute(lab, options, (signal) => planComparison(lab, library, request, signal), {
-    extendable: options.case ? undefined : request.baselines[0],
-    reply: gatedReply(options),
-  });
+  return executeProject(
+    lab,
+    options,
+    ({ signal, skipExec }) =>
+      planComparison(lab, library, { ...request, ...(skipExec && { skipExec }) }, signal),
+    {
+      extendable: options.case ? undefined : request.baselines[0],
+      reply: gatedReply(options),
+    },
+  );
 }
 
 /** The parts of a request that flags only name. */
@@ -75,19 +81,6 @@ export async function requestFrom(
   };
 }
 
-export async function run(project: string, options: RunOptions & GateRequest): Promise<Reply> {
-  const ledger = await loadLedger(project, options);
-  const lab = labOf(options);
-  const { skills, shard } = ledger.project.config;
-  assertGateable(options, skills.length, shard !== undefined);
-  const reply = gatedReply(options);
-  const nothingToBuy = (await workLeft(lab, ledger)).length === 0;
-  if (nothingToBuy && !options.dryRun && ledger.project.config.status === 'completed') {
-    return reply(ledger, { this_run: { calls: 0, cost_usd: 0 } });
-  }
-  return execute(lab, options, (signal) => planResume(lab, ledger, signal), { reply });
-}
-
 export async function rescore(
   project: string,
   options: Pick<CompareOptions, keyof RunOptions | 'name' | 'rubric' | 'judgeSamples'> & {
@@ -102,7 +95,7 @@ export async function rescore(
     rubric: await rubricFrom(library, options),
     checksFrom: options.currentChecks ? library : undefined,
   };
-  return execute(lab, options, (signal) => planRescore(lab, ledger, request, signal));
+  return executeProject(lab, options, ({ signal }) => planRescore(lab, ledger, request, signal));
 }
 
 async function rubricFrom(

@@ -6,7 +6,7 @@ import { mergeShards } from '../compare/merge';
 import { planRetry } from '../compare/retry';
 import type { GateRequest } from '../reports/gates';
 import { Workspace } from '../workspace/workspace';
-import { execute, withResumeHint } from './execute';
+import { executeProject, withResumeHint } from './execute';
 import { gatedReply } from './gate';
 import {
   checked,
@@ -18,7 +18,7 @@ import {
   withGateOptions,
 } from './options';
 import type { Answer, Reply } from './output';
-import { run } from './project-commands';
+import { run } from './run-command';
 import { loadLedger } from './project-reply';
 
 /** Adds the commands that mend a project, or make one of several. */
@@ -51,8 +51,8 @@ async function retry(
     throw new AssayError('BAD_USAGE', 'One result is named by its variant and its case.');
   const ledger = await loadLedger(project, options);
   const only = findSlot(ledger.design, variant, caseId, options.repeat);
-  const lab = { ...labOf(options), only };
-  return execute(lab, options, (signal) => planRetry(lab, ledger, only, signal));
+  const lab = labOf(options);
+  return executeProject(lab, options, ({ signal }) => planRetry(lab, ledger, only, signal));
 }
 
 async function merge(
@@ -65,5 +65,7 @@ async function merge(
     options.name,
   );
   const reply = await gatedReply(options)(ledger);
-  return stop ? { ...reply, error: withResumeHint(stop, ledger.project, options) } : reply;
+  return stop
+    ? { ...reply, error: withResumeHint(stop, ledger.project.config.id, options) }
+    : reply;
 }

@@ -9,7 +9,8 @@ import { resolveSource } from '../library/resolve';
 import { changeScoring, checkChangeable, scoringChange } from '../library/rubrics';
 import type { ReadOptions } from '../library/source';
 import { discardDraft } from '../workspace/drafts';
-import { confirm, runErrand } from './consent';
+import { confirm } from './consent';
+import { runErrand } from './execute';
 import type { LibraryCommands } from './library-commands';
 import { withNotes } from './library-text';
 import { labOf, type RunOptions } from './options';
@@ -51,9 +52,10 @@ async function reviewedDraft(
   skill: string,
   options: RubricOptions,
 ): Promise<string> {
-  const { path, rubric } = await runErrand(options.yes, (signal) =>
-    planRubricDraft(labOf(options, 'baseline_gen'), library, skill, signal),
+  const { value } = await runErrand(labOf(options, 'baseline_gen'), options, (lab, signal) =>
+    planRubricDraft(lab, library, skill, signal),
   );
+  const { path, rubric } = value;
   if (options.yes) return path;
   say(`\n${rubricText(rubric)}\n\nYou can edit it, before you answer, in ${path}`);
   const kept = `The draft is kept for a week. To save it: assay baseline rubric ${JSON.stringify(baseline)} --set ${JSON.stringify(path)}`;

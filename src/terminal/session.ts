@@ -1,32 +1,34 @@
-import { AssayError } from '../base/errors';
-import { printable } from '../base/text';
-import type { RunControls } from '../compare/open-runner';
+import { oneLine, printable } from '../base/text';
+import type { JobUi } from '../jobs/perform';
+import type { JobOutcome, JobRun } from '../jobs/run';
+import { type Job, STOPPED } from '../runner/job';
 import type { Lab } from '../runner/lab';
-import { agrees } from './consent';
+import { allowCommands, type ExecOptions, wantsCommands } from './allow-exec';
+import { agrees, confirm } from './consent';
 import { say } from './output';
 import { ProgressBar } from './progress';
+import { quoteLines } from './quote-text';
 
-/** The terminal's side of paid work: its progress bar, its questions, and what Ctrl+C means. */
+export interface SessionOptions extends ExecOptions {
+  yes?: boolean;
+}
+
+/** The terminal's side of paid work: its questions, its progress bar, and what Ctrl+C means. */
 export class Session {
-  readonly bar = new ProgressBar();
+  private readonly bar = new ProgressBar();
   private readonly cancel = new AbortController();
-  private readonly pause = new AbortController();
   readonly signal = this.cancel.signal;
-  private isRunning = false;
+  private run: JobRun | undefined;
 
-  constructor() {
+  constructor(private readonly options: SessionOptions = {}) {
     const interrupt = (signal: NodeJS.Signals): void => {
       // A person's first Ctrl+C keeps the answers that are being paid for.
-      if (
-        this.isRunning &&
-        signal === 'SIGINT' &&
-        process.stdin.isTTY &&
-        !this.pause.signal.aborted
-      ) {
+      if (this.run && !this.run.isPausing && signal === 'SIGINT' && process.stdin.isTTY) {
         this.bar.note('Finishing the calls in flight. Press Ctrl+C again to drop them.');
-        this.pause.abort();
+        this.run.pause();
       } else {
-        this.cancel.abort(new AssayError('CANCELLED', 'The run was stopped.'));
+        this.cancel.abort(STOPPED);
+        this.run?.stop();
       }
     };
     process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
@@ -42,15 +44,45 @@ export class Session {
     return { ...lab, approver: process.stdin.isTTY ? approver : undefined };
   }
 
-  /** Lends out the controls of one run. */
-  async during<T>(lab: Lab, run: (lab: Lab, controls: RunControls) => Promise<T>): Promise<T> {
-    const { bar, signal } = this;
-    this.isRunning = true;
+  ui<T>(): JobUi<T> {
+    return {
+      prepare: (plan) => plan({ signal: this.signal, onProgress: () => undefined }),
+      confirm: (job) => this.confirm(job),
+      progress: (run) => this.follow(run),
+    };
+  }
+
+  private async confirm({
+    quote,
+    commands,
+    canSkipCommands,
+  }: Job<unknown>): ReturnType<JobUi<unknown>['confirm']> {
+    const { options, signal } = this;
+    const isOptional = commands?.optional && canSkipCommands;
+    if (isOptional && !(await wantsCommands(commands, options, signal))) return 'without commands';
+    if (quote.rows.length > 0) say(`${quoteLines(quote).join('\n')}\n`);
+    const consent = isOptional
+      ? { digest: commands.digest, unsandboxed: false }
+      : commands && (await allowCommands(commands, options, signal));
+    if (quote.isPaid) await confirm('Run it?', options.yes, signal);
+    return { consent };
+  }
+
+  private async follow<T>(run: JobRun<T>): Promise<JobOutcome<T>> {
+    const { bar } = this;
+    const isOnOneLine = run.record.scope.kind === 'iteration';
+    this.run = run;
+    if (this.signal.aborted) run.stop();
     try {
-      const controls = { signal, pause: this.pause.signal, onEvent: bar.show.bind(bar) };
-      return await run(this.asking(lab), controls);
+      return await run.start((event) => {
+        if (event.type === 'progress' || (event.type === 'step' && isOnOneLine)) bar.show(run);
+        else if ('message' in event) {
+          if (event.type === 'step') bar.end();
+          bar.note(oneLine(event.message, 600));
+        }
+      });
     } finally {
-      this.isRunning = false;
+      this.run = undefined;
       bar.end();
     }
   }

@@ -3,7 +3,7 @@ import { catalogue, type Entry } from '../library/catalogue';
 import { shelfOf } from '../library/shelves';
 import { planTagSuggestions, withoutSuggestions } from '../library/suggest-tags';
 import { changeTags, type TagChange } from '../library/tags';
-import { runErrand } from './consent';
+import { runErrand } from './execute';
 import type { LibraryCommands } from './library-commands';
 import { withNotes } from './library-text';
 import { labOf, type RunOptions } from './options';
@@ -53,8 +53,10 @@ export async function suggestTags(
       : await withoutSuggestions((await catalogue(library, kind)).entries);
   if (entries.length === 0)
     return { json: { suggestions: [] }, text: `Every ${kind} has had its suggestions.` };
-  const found = await runErrand(options.yes, (signal) =>
-    planTagSuggestions(labOf(options, 'auto_tag'), library, entries, signal),
+  const { value: found, stop } = await runErrand(
+    labOf(options, 'auto_tag'),
+    options,
+    (lab, signal) => planTagSuggestions(lab, library, entries, signal),
   );
   const lines = found.map(({ entry, tags, error }) =>
     oneLine(
@@ -73,6 +75,6 @@ export async function suggestTags(
     text: withNotes(lines.join('\n'), [
       `They filter once approved: assay ${kind} tag <name> --approve-all`,
     ]),
-    error: found.find(({ error }) => error)?.error,
+    error: stop ?? found.find(({ error }) => error)?.error,
   };
 }

@@ -4,7 +4,7 @@ import { usualBaselines } from '../compare/usual-baselines';
 import { planTriggers, TRIGGER_TURNS, type TriggersRequest } from '../triggers/plan';
 import { agentTerms } from '../workspace/agent-run';
 import { EFFORTS, modelName } from '../workspace/settings';
-import { execute } from './execute';
+import { executeProject } from './execute';
 import {
   checked,
   collect,
@@ -69,5 +69,5 @@ async function triggers(skills: string[], options: Options): Promise<Reply> {
     );
   }
   const request = { ...options, skills, baselines, simulated: options.simulate ?? false };
-  return execute(lab, options, (signal) => planTriggers(lab, library, request, signal));
+  return executeProject(lab, options, ({ signal }) => planTriggers(lab, library, request, signal));
 }

@@ -7,29 +7,29 @@ import type { Workspace } from './workspace';
 
 export const DRAFT_ENDING = '.draft.assay.json';
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
-const folderOf = (workspace: Workspace): string => workspace.path('cli', 'temp_session');
+export const draftsFolder = (workspace: Workspace): string => workspace.path('cli', 'temp_session');
 
 /** Where generated cases, or a drafted rubric, wait for review. */
 export function newDraftPath(workspace: Workspace, name: string, ending = DRAFT_ENDING): string {
-  return join(folderOf(workspace), `${safeName(name, 30)}-${Date.now().toString(36)}${ending}`);
+  return join(draftsFolder(workspace), `${safeName(name, 30)}-${Date.now().toString(36)}${ending}`);
 }
 
 /** Where the cases that a check of skills generates lie until they are stored. */
 export function checkDraftPath(workspace: Workspace, skillId: string): string {
-  return join(folderOf(workspace), `check-${safeName(skillId, 8)}${DRAFT_ENDING}`);
+  return join(draftsFolder(workspace), `check-${safeName(skillId, 8)}${DRAFT_ENDING}`);
 }
 
 export async function writeDraft(workspace: Workspace, path: string, draft: object): Promise<void> {
   await workspace.prepare();
-  await writeText(join(folderOf(workspace), '.gitignore'), '*\n');
+  await writeText(join(draftsFolder(workspace), '.gitignore'), '*\n');
   await writeJson(path, draft);
 }
 
 export async function listDrafts(workspace: Workspace): Promise<string[]> {
-  const names = await namesIn(folderOf(workspace));
+  const names = await namesIn(draftsFolder(workspace));
   return names
     .filter((name) => name.endsWith(DRAFT_ENDING))
-    .map((name) => join(folderOf(workspace), name));
+    .map((name) => join(draftsFolder(workspace), name));
 }
 
 export function discardDraft(path: string): Promise<void> {
@@ -38,7 +38,7 @@ export function discardDraft(path: string): Promise<void> {
 
 /** Removes the drafts and session records that nobody has touched for a week. */
 export async function clearExpired(workspace: Workspace): Promise<void> {
-  const folder = folderOf(workspace);
+  const folder = draftsFolder(workspace);
   // Through a link, a cloned workspace could have us clear any folder.
   if (!(await realPathInside(workspace.root, folder))) return;
   for (const name of await namesIn(folder)) {

@@ -16,6 +16,8 @@ const many = (runner, count) =>
 const codes = (outcomes) => outcomes.map((outcome) => outcome.error?.code ?? 'ok');
 const serial = { settings: { concurrency: 1 } };
 
+const waitIn = (notice) => /limiting the rate of calls\. Waiting (\d+) s, until \d\d:\d\d/.exec(notice)?.[1];
+
 describe('the task runner', () => {
   afterEach(closeApis);
 
@@ -74,10 +76,7 @@ describe('the task runner', () => {
   it('waits out a rate limit three times, and then pauses', async () => {
     const { api, runner, notices } = await setUp(() => rateLimit(1), serial);
     assert.deepEqual(codes(await many(runner, 2)), ['RATE_LIMITED', 'CANCELLED']);
-    assert.deepEqual(
-      [api.requests.length, notices],
-      [4, Array(3).fill('Rate limited. Waiting 1 s.')],
-    );
+    assert.deepEqual([api.requests.length, notices.map(waitIn)], [4, ['1', '1', '1']]);
   });
 
   it('waits 30 s when no delay is given, and can be cancelled meanwhile', async () => {
@@ -85,10 +84,7 @@ describe('the task runner', () => {
     const outcome = runner.text(task());
     await until(() => notices.length);
     runner.cancel();
-    assert.deepEqual(
-      [notices, (await outcome).error.code],
-      [['Rate limited. Waiting 30 s.'], 'CANCELLED'],
-    );
+    assert.deepEqual([notices.map(waitIn), (await outcome).error.code], [['30'], 'CANCELLED']);
   });
 
   it("pauses near a subscription's limit, unless the user has been told", async () => {

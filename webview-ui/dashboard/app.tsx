@@ -46,6 +46,8 @@ function Dashboard({
   report,
   activity,
   step,
+  waiting,
+  unfinished,
   tabs,
   tab,
   view,
@@ -59,7 +61,13 @@ function Dashboard({
   };
   return (
     <>
-      <Header report={report} activity={activity} step={step} />
+      <Header
+        report={report}
+        activity={activity}
+        step={step}
+        waiting={waiting}
+        unfinished={tab === 'iterate' ? undefined : unfinished}
+      />
       {tabs.length > 1 && (
         <Tabs
           tabs={tabs.map((id) => ({

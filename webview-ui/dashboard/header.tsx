@@ -23,10 +23,14 @@ export function Header({
   report,
   activity,
   step,
+  waiting,
+  unfinished,
 }: {
   report: Report;
   activity: Activity;
-  step: string | undefined;
+  step?: string | undefined;
+  waiting?: string | undefined;
+  unfinished?: string | undefined;
 }): VNode {
   const { project, progress, usage, reused } = report;
   const spared = reused.answers + reused.gradings;
@@ -80,6 +84,14 @@ export function Header({
             <Meter share={progress.done / (progress.total || 1)} muted={!busy} />
           </span>
           <span class="faint">{t`${progress.done} of ${progress.total}`}</span>
+        </div>
+      )}
+      {waiting && <Notice level="info">{waiting}</Notice>}
+      {unfinished && activity === 'idle' && (
+        <div class="row progress">
+          <Icon name="debug-pause" />
+          <span role="status">{unfinished}</span>
+          <Button icon="debug-continue" label={t`Resume`} onClick={act('iterate')} />
         </div>
       )}
       {reason && !USERS_OWN_DOING.includes(reason.code) && (

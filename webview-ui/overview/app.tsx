@@ -15,7 +15,7 @@ export function App(): VNode {
   if (!message) return <p class="faint" role="status">{t`Loading…`}</p>;
   if (message.type === 'failure') return <Notice level="error">{message.message}</Notice>;
 
-  const { tab, filter, problems, step } = message;
+  const { tab, filter, problems, step, unfinished } = message;
   return (
     <>
       <header>
@@ -29,13 +29,27 @@ export function App(): VNode {
               onClick={() => send({ type: 'check' })}
             />
           ) : (
-            <Button icon="debug-stop" label={t`Stop`} onClick={() => send({ type: 'stop' })} />
+            <>
+              <Button icon="debug-pause" label={t`Pause`} onClick={() => send({ type: 'pause' })} />
+              <Button icon="debug-stop" label={t`Stop`} onClick={() => send({ type: 'stop' })} />
+            </>
           )}
         </div>
         {step !== undefined && (
           <div class="row progress">
             <Icon name="sync" spin />
             <span role="status">{step}</span>
+          </div>
+        )}
+        {unfinished && (
+          <div class="row progress">
+            <Icon name="debug-pause" />
+            <span role="status">{unfinished}</span>
+            <Button
+              icon="debug-continue"
+              label={t`Resume`}
+              onClick={() => send({ type: 'resume' })}
+            />
           </div>
         )}
       </header>

@@ -19,7 +19,7 @@ function Page({ report, proof, facts, details }: ReportFile): VNode {
   const detail = details.find(({ id }) => id === opened?.caseId);
   return (
     <>
-      <Header report={report} activity="idle" step={undefined} />
+      <Header report={report} activity="idle" />
       <Results report={report} proof={proof} grid={grid} onOpen={setOpened} />
       <Facts facts={facts} />
       {detail && (

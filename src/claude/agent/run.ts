@@ -5,7 +5,6 @@ import { type Call, callOf } from '../call';
 import { diagnoseRelayed } from '../diagnose';
 import { type CallError, callError, redact, withoutSecrets } from '../errors';
 import type { Cli } from '../launch';
-import { priceOf } from '../prices';
 import { PLACEHOLDERS } from './bounds';
 import type { AgentRun } from './kit';
 import { AgentSession, type SessionRequest } from './session';
@@ -83,16 +82,17 @@ async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal)
   // In a trigger test, whatever else the agent does means only that it chose no skill.
   const error = kit.stopAtChoice && fault && OWN_FAULTS.includes(fault.code) ? undefined : fault;
   // A run that was cut short never says what it cost.
-  const spent = transcript.result ? {} : timeline.meter.reading(priceOf(call.model));
+  const spent = transcript.result ? {} : session.meter.reading;
   return { ...call, ...spent, error, text: clean(timeline.answer), run };
 }
 
 function faultOf(
-  { transcript, timeline, stoppedAt }: AgentSession,
+  { transcript, timeline, stoppedAt, limit }: AgentSession,
   call: Call,
   clean: (text: string) => string,
 ): CallError | undefined {
   if (stoppedAt !== undefined) return undefined;
+  if (limit) return callError(limit, '');
   if (timeline.outage !== undefined)
     return callError(diagnoseRelayed(timeline.outage), redact(clean(timeline.outage), {}));
   const { num_turns, is_error, result = '' } = transcript.result ?? {};

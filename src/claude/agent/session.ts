@@ -4,7 +4,9 @@ import { z } from '../../base/zod';
 import type { ProcessExit } from '../../system/process';
 import { Transcript } from '../events';
 import { runCli, userLine, type Session } from '../launch';
+import type { Price } from '../prices';
 import { type Approval, type Kit, PLUGIN } from './kit';
+import { Meter } from './meter';
 import { ruleOn } from './permissions';
 import type { Stage } from './stage';
 import { choiceIn, Timeline } from './timeline';
@@ -28,6 +30,9 @@ export interface SessionRequest extends Pick<Session, 'thread'> {
   input: string;
   timeoutMs: number;
   approve: (approval: Approval) => Promise<boolean>;
+  price: Price;
+  /** Is told the cost so far, and says whether the job's budget allows another turn. */
+  mayGoOn: (costUsd: number) => boolean;
 }
 
 /** The longest that a timer can be set for. The session keeps its own clock. */
@@ -37,6 +42,9 @@ const NEVER_MS = 2 ** 31 - 1;
 export class AgentSession {
   readonly transcript: Transcript;
   readonly timeline: Timeline;
+  readonly meter: Meter;
+  /** Set when the run was ended for its own cost, or for want of budget. */
+  limit: 'COST_LIMIT' | 'BUDGET_REACHED' | undefined;
   /** The skill at whose choice the run was ended. */
   stoppedAt: string | undefined;
   private readonly over = new AbortController();
@@ -53,6 +61,7 @@ export class AgentSession {
   ) {
     this.transcript = new Transcript(request.thread);
     this.timeline = new Timeline(stage.territory);
+    this.meter = new Meter(request.price);
   }
 
   async run(signal: AbortSignal): Promise<ProcessExit> {
@@ -96,6 +105,10 @@ export class AgentSession {
   private hear(line: string): void {
     const { transcript, timeline } = this;
     const { retry } = transcript;
+    const turn = this.meter.add(line);
+    if (turn) this.heedLimits(turn === 'last');
+    // Only a conversation shows a reply as it comes.
+    if (!this.request.thread && line.startsWith('{"type":"stream_event"')) return;
     transcript.add(line);
     timeline.add(line);
     // Waiting for the API is not the agent's time either.
@@ -106,6 +119,17 @@ export class AgentSession {
     if (transcript.fallbackModel ?? (timeline.turns === 0 && transcript.isStuck)) this.over.abort();
     const { data } = question.safeParse(line.includes('control_request') && tryJson(line));
     if (data) this.answering = this.answering.then(() => this.answer(data));
+  }
+
+  private heedLimits(isLastTurn: boolean): void {
+    const { costUsd } = this.meter.reading;
+    const { kit, mayGoOn } = this.request;
+    const isAffordable = mayGoOn(costUsd);
+    // A run that has its answer, or a trigger test its choice, is about to end anyway.
+    if (isLastTurn || (kit.stopAtChoice && this.timeline.isChoosing)) return;
+    if (costUsd >= kit.maxCostUsd) this.limit ??= 'COST_LIMIT';
+    else if (!isAffordable) this.limit ??= 'BUDGET_REACHED';
+    if (this.limit) this.over.abort();
   }
 
   private async answer({ request_id, request }: Question): Promise<void> {

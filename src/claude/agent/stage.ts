@@ -85,12 +85,9 @@ export async function setStage(cli: Cli, dir: string, request: StageRequest): Pr
       ...['--permission-mode', 'acceptEdits', '--permission-prompt-tool', 'stdio'],
       `--tools=${toolsOf(kit).join(',')}`,
       ...(site ? await siteArgs(site, root) : []),
-      ...[
-        '--max-turns',
-        String(kit.maxTurns),
-        '--max-budget-usd',
-        String(kit.maxCostUsd + (request.thread?.costUsd ?? 0)),
-      ],
+      ...['--max-turns', String(kit.maxTurns)],
+      // For the meter. With --max-budget-usd the agent would be told its budget, as in no real use.
+      ...(request.thread ? [] : ['--include-partial-messages']),
       ...[plugin, ...(hooks ? [hooks.pluginDir] : [])].flatMap((path) => ['--plugin-dir', path]),
       // Without this a skill cannot read its own files.
       ...(kit.stopAtChoice ? [] : folders).map((folder) => `--add-dir=${folder}`),

@@ -2,7 +2,6 @@ import { isRecord, tryJson } from '../../base/values';
 import { z } from '../../base/zod';
 import type { Denial, Step, ToolStep } from '../../workspace/agent-run';
 import { PLUGIN } from './kit';
-import { Meter, turnUsage } from './meter';
 import { NETWORK, OUTSIDE, refusalIn, type Territory } from './permissions';
 
 const block = z
@@ -28,7 +27,6 @@ const event = z.union([
     message: z.object({
       id: z.string().optional(),
       content: z.array(block),
-      usage: turnUsage.optional(),
     }),
     tool_result_meta: z.array(z.object({ refused_by: z.string().optional() })).optional(),
   }),
@@ -56,7 +54,6 @@ const LONGEST_TEXT = 20_000;
 
 /** The steps of an agent's run, gathered from the CLI's stream-json lines. */
 export class Timeline {
-  readonly meter = new Meter();
   /** The API failed a subagent. The CLI takes that for a tool's failure, and goes on. */
   outage: string | undefined;
   private readonly steps: Step[] = [];
@@ -84,6 +81,11 @@ export class Timeline {
       ({ tool, status, output }) =>
         tool === 'Skill' && status === 'failed' && !output.includes('Unknown skill'),
     );
+  }
+
+  get isChoosing(): boolean {
+    const last = this.steps.at(-1);
+    return last?.kind === 'tool' && choiceIn(last.tool, last.input) !== undefined;
   }
 
   /** The skills and agents of ours that Claude called and got. */
@@ -117,8 +119,7 @@ export class Timeline {
     if (!data) return;
     if ('type' in data) {
       if (data.error ?? data.aborted) return;
-      const { id = '', usage, content } = data.message;
-      if (data.type === 'assistant') this.meter.add(id, usage, content);
+      const { id = '', content } = data.message;
       const byHook =
         data.tool_result_meta?.some(({ refused_by }) => refused_by === 'hook') ?? false;
       for (const one of content) {

@@ -50,7 +50,7 @@ export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
 export async function agentDetail(ledger: Ledger, slot: Slot): Promise<AgentDetail | null> {
   const summary = ledger.get(slot)?.agent;
   if (!summary) return null;
-  const steps = await readRun(ledger.project, slot).then(
+  const steps = await readRun(ledger, slot).then(
     (run) => run.steps,
     (error: unknown): Step[] => [{ kind: 'notice', at_ms: 0, text: messageOf(error) }],
   );

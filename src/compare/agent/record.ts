@@ -130,7 +130,10 @@ function workFrom(before: Work['before'], { steps, files }: RunTranscript): Work
 }
 
 /** Throws when the transcript is missing or damaged. */
-export async function readRun({ dir }: Project, slot: Slot): Promise<Work & { steps: Step[] }> {
+export async function readRun(
+  { dir }: Pick<Project, 'dir'>,
+  slot: Slot,
+): Promise<Work & { steps: Step[] }> {
   const transcript = await readTranscript(dir, resultFile(slot));
   if (!transcript) throw damaged(`The transcript of ${resultFile(slot)}`, 'it is missing');
   return { ...workFrom(fixturesOf(slot.trial.testCase), transcript), steps: transcript.steps };

@@ -11,7 +11,7 @@ import { labFromSettings } from '../settings';
 import type { Target } from './pick-entries';
 import { answered } from './progress';
 import { projectDir } from './projects';
-import { runErrand } from './quote-dialog';
+import { runErrand } from '../jobs/perform';
 
 /** The project that a command is about, among those that can be worked on and have a judge. */
 export async function ledgerFor(host: Host, { clicked }: Target): Promise<Ledger> {
@@ -31,20 +31,20 @@ export async function probeJudge(host: Host, target: Target): Promise<void> {
   const ledger = await ledgerFor(host, target);
   const count = (await auditOf(ledger)).probed + DEFAULT_PROBES;
   host.dashboards.show(ledger.project.dir, 'judge');
-  const error = await runErrand(host, t`Probing the judge`, (signal) =>
-    planProbes(labFromSettings(), ledger, count, signal),
+  const { stop } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planProbes(lab, ledger, count, signal),
   );
-  if (error) throw error;
+  if (stop) throw stop;
 }
 
 export async function headToHead(host: Host, target: Target): Promise<void> {
   const ledger = await ledgerFor(host, target);
   const pair = await pickPair(ledger);
   host.dashboards.show(ledger.project.dir, 'judge');
-  const error = await runErrand(host, t`Judging head to head`, (signal) =>
-    planHeadToHead(labFromSettings(), ledger, pair, signal),
+  const { stop } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planHeadToHead(lab, ledger, pair, signal),
   );
-  if (error) throw error;
+  if (stop) throw stop;
 }
 
 async function pickPair(ledger: Ledger): Promise<Pair> {

@@ -23,7 +23,7 @@ import { EntryRow } from '../trees/library-rows';
 import { entriesFor, type Target } from './pick-entries';
 import { browse } from './pick-sources';
 import { answered } from './progress';
-import { runErrand } from './quote-dialog';
+import { runErrand } from '../jobs/perform';
 
 const required = (text: string): string | undefined =>
   text.trim() ? undefined : t`This cannot be blank.`;
@@ -133,12 +133,12 @@ export async function extendBaseline(host: Host, target: Target): Promise<void> 
 /** Resolves with the baseline once the user has reviewed and saved the cases. */
 export async function generateAndReview(host: Host, request: GenerateRequest): Promise<Asset> {
   const library = await host.library();
-  const { path, shortfall } = await runErrand(host, t`Generating cases`, (signal) =>
-    planGeneration(labFromSettings(), library, request, signal),
+  const { value, stop: shortfall } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planGeneration(lab, library, request, signal),
   );
   if (shortfall && shortfall.code !== 'CANCELLED')
     notify('warning', t`Not all the cases were written. ${shortfall.advice}`);
-  return answered(host.caseEditor.review(vscode.Uri.file(path)));
+  return answered(host.caseEditor.review(vscode.Uri.file(value.path)));
 }
 
 export function askForGoal(): Promise<string> {

@@ -5,55 +5,54 @@ import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import type { Entry } from '../../library/catalogue';
 import { caseCount } from '../../library/generate';
-import { planCheck, type CheckPlan } from '../../reports/check';
+import { planCheck } from '../../reports/check';
 import { planStaleReruns } from '../../reports/rerun-stale';
 import { measuredIn } from '../../reports/standings';
 import type { Survey } from '../../reports/survey';
 import type { Host } from '../host';
-import { doctorFor, notify, type Action } from '../messages';
-import type { Tab } from '../overview/protocol';
+import { notify } from '../messages';
 import { labFromSettings, modeFromSettings, setting } from '../settings';
 import { standingSummary } from '../trees/library-rows';
 import { sectionsOf } from '../trees/skill-groups';
-import { agreeOn, runAgreed } from './batches';
+import { budgetOption } from './compare-options';
+import { browseQuote } from './needs';
 import { emptyLibrary, entriesIn, type Target } from './pick-entries';
 import { answered, dismissed } from './progress';
+import type { Batch } from '../../compare/batch';
+import { batchJob } from '../../jobs/batch';
+import type { PlanControls, Planner } from '../../jobs/perform';
+import type { Lab } from '../../runner/lab';
+import { performJob } from '../jobs/perform';
 
 export async function checkSkills(host: Host, { selected }: Target): Promise<void> {
   const given = entriesIn(selected).filter(({ kind }) => kind === 'skill');
   const skills = given.length > 0 ? given : await tickSkills(await host.survey(true));
   const ids = new Set(skills.map(({ id }) => id));
   const terms = { ...modeFromSettings(), cases: setting('check.cases', caseCount) };
-  await runInOverview(host, {
-    tab: 'skills',
-    plan: async (skipExec, signal, onProgress) => {
-      // The user may have changed one from the quote, or since a row was drawn.
-      const survey = await host.survey(true);
-      const chosen = survey.skills.filter(({ id }) => ids.has(id));
-      return planCheck(
-        labFromSettings(),
-        survey,
-        { ...terms, skills: chosen, skipExec, onProgress },
-        signal,
-      );
-    },
-    idle: t`These skills are all fresh: nothing has changed since they were tested.`,
-    again: [t`Go On`, 'assay.checkSkills', undefined, skills.map((entry) => ({ entry }))],
+  const lab = labFromSettings();
+  host.overview.show('skills');
+  if (host.runs.all.some(({ record }) => record.scope.kind === 'check'))
+    throw new AssayError(
+      'PROJECT_BUSY',
+      t`A check is already running.`,
+      t`Let it finish, or stop it.`,
+    );
+  const idle = t`These skills are all fresh: nothing has changed since they were tested.`;
+  await runBatch(host, lab, idle, async ({ signal, ...controls }) => {
+    // The user may have changed one from the quote, or since a row was drawn.
+    const survey = await host.survey(true);
+    const chosen = survey.skills.filter(({ id }) => ids.has(id));
+    return planCheck(lab, survey, { ...terms, ...controls, skills: chosen }, signal);
   });
 }
 
 export async function rerunStale(host: Host, { clicked }: Target): Promise<void> {
-  const [survey, lab, filter] = [
-    await host.survey(true),
-    labFromSettings(),
-    isRecord(clicked) ? clicked : {},
-  ];
-  await runInOverview(host, {
-    tab: 'leaderboard',
-    plan: (skipExec, signal) => planStaleReruns(lab, survey, { ...filter, skipExec }, signal),
-    idle: t`Nothing is stale.`,
-    again: [t`Go On`, 'assay.rerunStale', filter],
-  });
+  const [survey, lab] = [await host.survey(true), labFromSettings()];
+  const filter = isRecord(clicked) ? clicked : {};
+  host.overview.show('leaderboard');
+  await runBatch(host, lab, t`Nothing is stale.`, ({ skipExec, signal }) =>
+    planStaleReruns(lab, survey, { ...filter, skipExec }, signal),
+  );
 }
 
 async function tickSkills(survey: Survey): Promise<Entry[]> {
@@ -93,49 +92,24 @@ async function tickSkills(survey: Survey): Promise<Entry[]> {
   return picked.flatMap(({ entry }) => entry ?? []);
 }
 
-interface Job {
-  tab: Tab;
-  plan: (
-    skipExec: boolean,
-    signal: AbortSignal,
-    onProgress: (message: string) => void,
-  ) => Promise<CheckPlan>;
-  /** What to say when nothing is due. */
-  idle: string;
-  again: Action;
-}
-
-async function runInOverview(host: Host, { tab, plan, idle, again }: Job): Promise<void> {
-  const { overview } = host;
-  overview.show(tab);
-  if (overview.isBusy)
-    throw new AssayError(
-      'PROJECT_BUSY',
-      t`A check is already running.`,
-      t`Let it finish, or stop it.`,
-    );
-  let left: string[] = [];
-  const agreed = await agreeOn(host, labFromSettings(), async (...terms) => {
-    const { batch, problems } = await plan(...terms);
-    left = problems;
-    return batch;
+/** `idle` is what to say when nothing is due. */
+async function runBatch(
+  host: Host,
+  lab: Lab,
+  idle: string,
+  plan: (controls: PlanControls) => Promise<Batch>,
+): Promise<void> {
+  const planner: Planner<undefined> = async (controls) => {
+    const batch = await plan(controls);
+    if (batch.parts.length > 0) return batchJob(batch);
+    notify(batch.problems.length > 0 ? 'warning' : 'info', batch.problems.join(' ') || idle);
+    throw dismissed();
+  };
+  await performJob(host, lab, planner, {
+    buttons: ({ skills = [] }) => ({
+      [t`Show Each Skill...`]:
+        skills.length > 0 ? async () => (await browseQuote(host, skills)) || 'same' : undefined,
+      [t`Budget...`]: () => budgetOption(lab).change(),
+    }),
   });
-  if (!agreed) {
-    notify(left.length > 0 ? 'warning' : 'info', left.join(' ') || idle);
-    return;
-  }
-
-  const cancel = new AbortController();
-  const stop = (): void => cancel.abort(dismissed());
-  const onProgress = (step: string): void => overview.showWork({ step: oneLine(step), stop });
-  const outcome = await runAgreed(host, agreed, { signal: cancel.signal, onProgress }).finally(() =>
-    overview.showWork(undefined),
-  );
-  if (outcome.stop && !['PAUSED', 'CANCELLED'].includes(outcome.stop.code))
-    notify(
-      'warning',
-      t`${agreed.batch.quote.name} stopped with work left. ${outcome.stop.advice}`,
-      again,
-      ...doctorFor(outcome.stop),
-    );
 }

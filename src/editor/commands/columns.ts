@@ -28,6 +28,12 @@ export async function askingForColumn<T>(read: (options: ReadOptions) => Promise
   }
 }
 
+/** For the making of a quote, which reads the baselines of this request. */
+export const askingForColumnOf =
+  (request: ReadOptions) =>
+  <T>(prepare: () => Promise<T>): Promise<T> =>
+    askingForColumn((options) => (Object.assign(request, options), prepare()));
+
 /** Reads a source, and asks for its input and its expected answers where their columns are unclear. */
 export async function readWithColumns<Body>(
   read: (options: ReadOptions) => Promise<Source<Body>>,

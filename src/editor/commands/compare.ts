@@ -4,7 +4,7 @@ import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import { earlierStates } from '../../compare/edit-check';
 import { ENOUGH_CASES, FEW_CASES } from '../../compare/notes';
-import { type CompareRequest, type Plan, planComparison } from '../../compare/plan';
+import { type CompareRequest, planComparison } from '../../compare/plan';
 import { usualBaselines } from '../../compare/usual-baselines';
 import { judgeSamples } from '../../grading/samples';
 import type { KindName } from '../../library/catalogue';
@@ -13,13 +13,13 @@ import type { Host } from '../host';
 import { labFromSettings, modeFromSettings, setting } from '../settings';
 import { EntryRow, VersionRow } from '../trees/library-rows';
 import { askForGoal, generateAndReview } from './baselines';
-import { askingForColumn, settleColumns } from './columns';
+import { askingForColumnOf, settleColumns } from './columns';
 import { changeTerms, repeatCount, type Terms } from './compare-options';
 import { entriesFor, saveEdits, type Target } from './pick-entries';
 import { pickSources } from './pick-sources';
-import { answered, withProgress } from './progress';
-import { startProject } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { answered } from './progress';
+import { runPlan } from './projects';
+import type { Quote } from '../../compare/quote';
 
 const GENERATE = {
   label: t`$(sparkle) Generate cases...`,
@@ -145,35 +145,23 @@ async function quoteAndRun(
     },
   };
   const { lab, request } = terms;
-  const plan = (): Promise<Plan> =>
-    askingForColumn((options) =>
-      withProgress(t`Preparing the quote…`, (signal) =>
-        planComparison(lab, library, Object.assign(request, options), signal),
-      ),
-    );
-  for (;;) {
-    const planned = await plan();
-    const { quote } = planned;
-    const answer = await askAboutQuote(
-      host.log,
-      t`Run "${quote.name}"?`,
-      quote,
-      t`Run`,
-      t`Change...`,
-      ...(quote.cases < FEW_CASES ? [EXTEND] : []),
-    );
-    if (answer === t`Run`) {
-      if (await startProject(host, lab, planned, request)) return;
-    } else if (answer === EXTEND) {
-      const [extend, ...others] = request.baselines;
-      const { meta } = await generateAndReview(host, {
-        extend,
-        inputColumn: request.inputColumn,
-        count: ENOUGH_CASES - quote.cases,
-      });
-      request.baselines = [meta.id, ...others];
-    } else {
-      await changeTerms(terms, quote, library);
-    }
-  }
+  const extend = async ({ cases }: Quote): Promise<void> => {
+    const [first, ...others] = request.baselines;
+    const more = { extend: first, inputColumn: request.inputColumn, count: ENOUGH_CASES - cases };
+    request.baselines = [(await generateAndReview(host, more)).meta.id, ...others];
+  };
+  await runPlan(
+    host,
+    lab,
+    ({ signal, skipExec }) =>
+      planComparison(lab, library, { ...request, ...(skipExec && { skipExec }) }, signal),
+    {
+      asks: 'always',
+      around: askingForColumnOf(request),
+      buttons: (quote) => ({
+        [t`Change...`]: () => changeTerms(terms, quote, library),
+        [EXTEND]: quote.cases < FEW_CASES ? () => extend(quote) : undefined,
+      }),
+    },
+  );
 }

@@ -5,7 +5,6 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { z } from '../../base/zod';
-import { isPaid } from '../../compare/quote';
 import { applyTargets, planApply, saveDraft, suggestedName } from '../../improve/drafts/adopt';
 import { draftsOf } from '../../improve/drafts/draft';
 import { planProof } from '../../improve/drafts/plan-proof';
@@ -18,12 +17,10 @@ import type { Host } from '../host';
 import { inert, notify, showFailure } from '../messages';
 import { labFromSettings } from '../settings';
 import { shortDate } from '../trees/list-tree';
-import { allowCommands } from './allow-exec';
 import { field, repeatCount } from './compare-options';
 import { saveEdits, type Target } from './pick-entries';
 import { answered, nothingToDo, withProgress } from './progress';
-import { runAndReport } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { runPlan } from './projects';
 
 /** The draft that was clicked, is open, or is picked. Its unsaved edits are saved first. */
 async function draftFor(host: Host, { clicked }: Target, useOpen = true): Promise<SkillDraft> {
@@ -89,25 +86,13 @@ export async function switchSource(host: Host, target: Target): Promise<void> {
 export async function testDraft(host: Host, target: Target): Promise<void> {
   const [draft, lab] = [await draftFor(host, target), labFromSettings()];
   let { repeats } = draft.project.config;
-  for (;;) {
-    const { quote, commands, accept } = await withProgress(t`Preparing the quote…`, (signal) =>
-      planProof(lab, draft, { repeats }, signal),
-    );
-    const question = t`Test draft ${draft.number} against its sources?`;
-    if (
-      !isPaid(quote) ||
-      (await askAboutQuote(host.log, question, quote, t`Run`, t`Repeats...`)) === t`Run`
-    ) {
-      const consent = await allowCommands(host, commands);
-      return runAndReport(host, { ...lab, consent }, await accept());
-    }
-    await field(
-      t`Repeats`,
-      String(repeats),
-      z.coerce.number().pipe(repeatCount),
-      (count) => (repeats = count),
-    ).change();
-  }
+  const schema = z.coerce.number().pipe(repeatCount);
+  const change = (): unknown =>
+    field(t`Repeats`, String(repeats), schema, (count) => (repeats = count)).change();
+  await runPlan(host, lab, ({ signal }) => planProof(lab, draft, { repeats }, signal), {
+    question: () => t`Test draft ${draft.number} against its sources?`,
+    buttons: () => ({ [t`Repeats...`]: change }),
+  });
 }
 
 export async function saveAsSkill(host: Host, target: Target): Promise<void> {

@@ -7,8 +7,7 @@ import { namesIn } from '../../system/files';
 import { deleteProject, listProjects } from '../../workspace/project';
 import type { Host } from '../host';
 import { labFromSettings } from '../settings';
-import { withProgress } from './progress';
-import { runAndReport } from './projects';
+import { runPlan } from './projects';
 
 export async function getStarted({ context }: Host): Promise<void> {
   const open = (): Thenable<unknown> =>
@@ -43,12 +42,13 @@ export async function tryExample(host: Host): Promise<void> {
     simulated: true,
   };
   const lab = labFromSettings();
-  const plan = await withProgress(t`Preparing the example…`, (signal) =>
-    planComparison(lab, libraryOf(workspace, examples, process.env), request, signal),
-  );
-  for (const project of earlier) {
-    host.dashboards.close(project.dir);
-    await deleteProject(project);
-  }
-  await runAndReport(host, lab, await plan.accept());
+  const library = libraryOf(workspace, examples, process.env);
+  await runPlan(host, lab, async ({ signal }) => {
+    const plan = await planComparison(lab, library, request, signal);
+    for (const project of earlier) {
+      host.dashboards.close(project.dir);
+      await deleteProject(project);
+    }
+    return plan;
+  });
 }

@@ -17,15 +17,13 @@ import { openProject } from '../../workspace/project';
 import type { Host } from '../host';
 import { notify } from '../messages';
 import { labFromSettings } from '../settings';
-import { allowCommands } from './allow-exec';
 import { askForCount, generateAndReview } from './baselines';
 import { budgetOption, field, type Option, repeatCount } from './compare-options';
-import { askingForColumn } from './import';
 import type { Target } from './pick-entries';
 import { pickSources } from './pick-sources';
-import { answered, withProgress } from './progress';
-import { projectDir, runAndReport } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { answered } from './progress';
+import { projectDir, runPlan } from './projects';
+import { askingForColumnOf } from './columns';
 
 const NOTHING: ExtendRequest = { skills: [], baselines: [] };
 const GENERATE = {
@@ -114,18 +112,12 @@ async function additions(host: Host, ledger: Ledger, request: ExtendRequest): Pr
 
 async function quoteAndExtend(host: Host, ledger: Ledger, request: ExtendRequest): Promise<void> {
   const [library, lab] = [await host.library(), labFromSettings()];
-  for (;;) {
-    const { quote, commands, accept } = await askingForColumn((options) =>
-      withProgress(t`Preparing the quote…`, (signal) =>
-        planExtension(lab, library, ledger, Object.assign(request, options), signal),
-      ),
-    );
-    const question = t`Extend "${quote.name}"?`;
-    if ((await askAboutQuote(host.log, question, quote, t`Run`, t`Change...`)) === t`Run`) {
-      const consent = await allowCommands(host, commands);
-      await runAndReport(host, { ...lab, consent }, await accept());
-      return;
-    }
-    await (await pick([...(await additions(host, ledger, request)), budgetOption(lab)]))?.change();
-  }
+  const change = async (): Promise<void> =>
+    (await pick([...(await additions(host, ledger, request)), budgetOption(lab)]))?.change();
+  await runPlan(host, lab, ({ signal }) => planExtension(lab, library, ledger, request, signal), {
+    asks: 'always',
+    around: askingForColumnOf(request),
+    question: ({ name }) => t`Extend "${name}"?`,
+    buttons: () => ({ [t`Change...`]: change }),
+  });
 }

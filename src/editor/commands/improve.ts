@@ -8,7 +8,6 @@ import { planAnalysis } from '../../improve/analysis/analyse';
 import { problemsOf } from '../../improve/drafts/files';
 import { planRecomposition } from '../../improve/drafts/recompose';
 import { trim } from '../../improve/drafts/trim';
-import { workbenchOf } from '../../improve/drafts/workbench';
 import { exportSkill as exportTo, slugOf } from '../../improve/export-skill';
 import { sourceIn, sourcesOf, textHash } from '../../improve/sources';
 import { findEntry } from '../../library/catalogue';
@@ -24,10 +23,12 @@ import { VersionRow } from '../trees/library-rows';
 import { entriesFor, type Target } from './pick-entries';
 import { answered } from './progress';
 import { projectDir } from './projects';
-import { runErrand } from './quote-dialog';
+import { runErrand } from '../jobs/perform';
+import { kindOf } from '../../compare/kinds';
 
 async function comparisonFor(host: Host, { clicked }: Target): Promise<Ledger> {
-  const fits = ({ config }: Project): boolean => !isReadOnly(config) && !config.study;
+  const fits = ({ config }: Project): boolean =>
+    !isReadOnly(config) && kindOf(config).comparesSkills;
   const dir = await projectDir(
     host,
     clicked,
@@ -40,11 +41,11 @@ async function comparisonFor(host: Host, { clicked }: Target): Promise<Ledger> {
 export async function analyze(host: Host, target: Target): Promise<void> {
   const ledger = await comparisonFor(host, target);
   host.dashboards.show(ledger.project.dir, 'analysis');
-  const { error } = await runErrand(host, t`Analysing the differences`, (signal) =>
-    planAnalysis(labFromSettings(), ledger, signal),
+  const { stop } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planAnalysis(lab, ledger, signal),
   );
   host.dashboards.reload(ledger.project.dir);
-  if (error) throw error;
+  if (stop) throw stop;
 }
 
 export async function chooseToRecompose(host: Host, target: Target): Promise<void> {
@@ -53,9 +54,8 @@ export async function chooseToRecompose(host: Host, target: Target): Promise<voi
 
 export async function recompose(host: Host, target: Target): Promise<void> {
   const ledger = await comparisonFor(host, target);
-  const bench = await workbenchOf(ledger);
-  const draft = await runErrand(host, t`Recomposing`, (signal) =>
-    planRecomposition(labFromSettings(), ledger, bench, signal),
+  const { value: draft } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planRecomposition(lab, ledger, {}, signal),
   );
   await showReview(draft);
   const [problem, ...others] = await problemsOf(draft, await draftText(draft));

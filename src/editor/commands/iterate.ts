@@ -3,7 +3,6 @@ import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
 import { Ledger } from '../../compare/ledger';
-import { isPaid } from '../../compare/quote';
 import { canIterate, type IterationRequest } from '../../improve/iterate/opening';
 import {
   type IterationPlan,
@@ -11,24 +10,25 @@ import {
   planIteration,
   planResumption,
 } from '../../improve/iterate/plan';
-import { runIteration } from '../../improve/iterate/run';
 import { candidateIn } from '../../improve/iterate/search/standings';
 import { iterationOf } from '../../improve/iterate/summary';
-import type { Lab } from '../../runner/lab';
+import { jobsOn, listJobs } from '../../jobs/list';
+import { iterationJob } from '../../jobs/projects';
+import type { JobOutcome } from '../../jobs/run';
 import { IterationFolder } from '../../workspace/iteration';
 import { openProject, type Project } from '../../workspace/project';
 import { readDraft } from '../../workspace/skill-drafts';
 import { showReview } from '../drafts/review';
 import type { Host } from '../host';
-import { type Action, doctorFor, notify } from '../messages';
+import { type Action, notify } from '../messages';
 import { labFromSettings } from '../settings';
 import { showDiff } from '../show-text';
-import { allowCommands } from './allow-exec';
 import { changeSearch } from './iterate-options';
 import type { Target } from './pick-entries';
-import { answered, withProgress } from './progress';
+import { answered, nothingToDo } from './progress';
 import { projectDir } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { performJob } from '../jobs/perform';
+import { resuming } from '../jobs/resuming';
 
 async function ledgerFor(host: Host, { clicked }: Target): Promise<Ledger> {
   const fits = ({ config }: Project): boolean =>
@@ -45,79 +45,89 @@ async function isSearching(project: Project): Promise<boolean> {
 export async function iterate(host: Host, target: Target): Promise<void> {
   const ledger = await ledgerFor(host, target);
   host.dashboards.show(ledger.project.dir, 'iterate');
-  if (host.runs.of(ledger.project.dir)?.pause.signal.aborted === false) return;
+  if (host.runs.of(ledger.project.dir)?.isPausing === false) return;
   if (await isSearching(ledger.project)) return goOn(host, ledger, false);
 
   const lab = labFromSettings();
   const request: IterationRequest = {};
-  const planned = (): Promise<IterationPlan> =>
-    withProgress(t`Preparing the quote…`, (signal) => planIteration(lab, ledger, request, signal));
-  let plan = await planned();
-  if (plan.shortage) {
-    const { sentence, lacking } = plan.shortage;
-    const write = t`Write ${plural(lacking, 'More Case')}`;
-    const detail = t`${sentence}\n\nMore can be written first, blind to the candidates, and used for the proof alone.`;
-    const question = t`There are few sealed cases.`;
-    if (
-      (await answered(
-        vscode.window.showWarningMessage(question, { modal: true, detail }, write, t`Go On`),
-      )) === write
-    ) {
-      request.moreCases = lacking;
-      plan = await planned();
-    }
-  }
-  while (
-    (await askAboutQuote(
-      host.log,
-      t`Iterate on "${plan.quote.name}"?`,
-      plan.quote,
-      t`Run`,
-      t`Change...`,
-    )) !== t`Run`
-  ) {
-    await changeSearch(lab, ledger, request, plan);
-    plan = await planned();
-  }
-  await perform(host, lab, plan);
+  let latest: IterationPlan;
+  let hasOffered = false;
+  const outcome = await performJob(
+    host,
+    lab,
+    async ({ signal }) =>
+      iterationJob((latest = await planIteration(lab, ledger, request, signal))),
+    {
+      asks: 'always',
+      question: ({ name }) => t`Iterate on "${name}"?`,
+      buttons: () => ({ [t`Change...`]: () => changeSearch(lab, ledger, request, latest) }),
+      around: async (prepare) => {
+        const job = await prepare();
+        const { shortage } = latest;
+        if (hasOffered || !shortage) return job;
+        hasOffered = true;
+        if (!(await wantsMoreCases(shortage))) return job;
+        request.moreCases = shortage.lacking;
+        return prepare();
+      },
+    },
+  );
+  await reportIteration(host, outcome);
+}
+
+async function wantsMoreCases({
+  sentence,
+  lacking,
+}: NonNullable<IterationPlan['shortage']>): Promise<boolean> {
+  const write = t`Write ${plural(lacking, 'More Case')}`;
+  const detail = t`${sentence}\n\nMore can be written first, blind to the candidates, and used for the proof alone.`;
+  const question = t`There are few sealed cases.`;
+  const pressed = vscode.window.showWarningMessage(
+    question,
+    { modal: true, detail },
+    write,
+    t`Go On`,
+  );
+  return (await answered(pressed)) === write;
 }
 
 /** Ends the search at the last finished round, and proves its champion. */
 export async function finishIteration(host: Host, { clicked }: Target): Promise<void> {
   const dir = await projectDir(host, clicked, isSearching, t`No iteration is unfinished.`);
-  host.runs.pause(dir);
+  host.runs.pause(host.runs.of(dir));
   await goOn(host, await Ledger.load(await openProject(dir)), true);
 }
 
 async function goOn(host: Host, ledger: Ledger, finish: boolean): Promise<void> {
-  // After the user's own pause, the quote that they accepted still stands.
-  const isAccepted = (await host.runs.budgetAfterPause(ledger.project.dir)) !== undefined;
-  const lab = labFromSettings();
-  const plan = await withProgress(t`Preparing the quote…`, (signal) =>
-    planResumption(lab, ledger, { finish }, signal),
+  const { workspace, dir } = ledger.project;
+  await host.runs.afterPause(host.runs.of(dir));
+  const job = jobsOn(await listJobs(workspace), dir).find(
+    ({ scope }) => scope.kind === 'iteration',
   );
-  const [question, button] = finish
-    ? [t`End the search, and prove its champion?`, t`Prove`]
-    : [t`Go on with the iteration?`, t`Resume`];
-  if (!isAccepted && isPaid(plan.quote))
-    await askAboutQuote(host.log, question, plan.quote, button);
-  await perform(host, lab, plan);
+  if (!job) throw nothingToDo(t`No iteration is unfinished.`);
+  const { lab, dialog } = await resuming(host, workspace, job);
+  const ending = { question: () => t`End the search, and prove its champion?`, run: t`Prove` };
+  const outcome = await performJob(
+    host,
+    lab,
+    async ({ signal }) => iterationJob(await planResumption(lab, ledger, { finish }, signal)),
+    { ...dialog, ...(finish && ending) },
+  );
+  await reportIteration(host, outcome);
 }
 
-async function perform(host: Host, lab: Lab, { commands, accept }: IterationPlan): Promise<void> {
-  const consent = await allowCommands(host, commands);
-  const project = await accept();
-  const { ledger, stop } = await host.runs.start({ ...lab, consent }, project, runIteration);
-  const report = await iterationOf(ledger);
+/** Opens a proven draft for review, or says what was found if the user could miss it. */
+export async function reportIteration(
+  host: Host,
+  { value, sentence, stop }: JobOutcome<Ledger>,
+): Promise<void> {
+  if (stop) return;
+  const [{ project }, report] = [value, await iterationOf(value)];
   const { dir, config } = project;
-  const text = `${config.name}${config.simulated ? t` (simulated)` : ''}: ${stop?.advice ?? report?.sentence ?? ''}`;
-  host.log.info(oneLine(text, 1000));
+  const text = `${config.name}${config.simulated ? t` (simulated)` : ''}: ${sentence}`;
   const isWatched = host.dashboards.isVisible(dir);
   const draft = report?.best.draft && (await readDraft(project, report.best.draft));
-  if (stop) {
-    if (stop.code !== 'PAUSED' && stop.code !== 'CANCELLED')
-      notify('warning', text, [t`Resume`, 'assay.iterate', dir], ...doctorFor(stop));
-  } else if (isWatched && draft && report.sealed.improved) {
+  if (isWatched && draft && report.sealed.improved) {
     notify('info', text);
     await showReview(draft);
   } else if (!isWatched) {

@@ -10,10 +10,12 @@ import { isReadOnly, openProject, type Project } from '../../workspace/project';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
 import { passScore } from '../settings';
-import { ProjectRow, projectSummary } from '../trees/project-rows';
+import { JobRow, ProjectRow, projectSummary } from '../trees/project-rows';
 import type { Target } from './pick-entries';
 import { answered, nothingToDo, withProgress } from './progress';
 import { projectDir } from './projects';
+import { kindOf } from '../../compare/kinds';
+import { deleteJob } from '../../workspace/jobs';
 
 const NONE = t`There is no project that this applies to.`;
 
@@ -26,7 +28,7 @@ async function projectFor(
 }
 
 const isOurs = ({ config }: Project): boolean => !isReadOnly(config);
-const isRanked = ({ config }: Project): boolean => config.study?.kind !== 'segments';
+const isRanked = ({ config }: Project): boolean => kindOf(config).isRanked;
 
 function askForName(title: string, value: string): Promise<string> {
   const validateInput = (text: string): string | undefined =>
@@ -56,7 +58,11 @@ export async function renameProject(host: Host, target: Target): Promise<void> {
 }
 
 export async function deleteProjects(host: Host, target: Target): Promise<void> {
+  // A job's row stands only for what is left of it. All that it bought stays.
+  const jobs = target.selected.filter((row) => row instanceof JobRow);
+  for (const { workspace, job } of jobs) await deleteJob(workspace, job.id);
   const rows = target.selected.filter((row) => row instanceof ProjectRow);
+  if (jobs.length > 0 && rows.length === 0) return;
   const projects =
     rows.length > 0
       ? await Promise.all(rows.map(({ dir }) => openProject(dir)))

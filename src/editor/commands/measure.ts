@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
-import type { Plan } from '../../compare/plan';
 import type { Quote } from '../../compare/quote';
 import { usualBaselines } from '../../compare/usual-baselines';
 import { choosableParts, describeParts, partCount } from '../../improve/segments/parts';
@@ -16,13 +15,12 @@ import { openProject } from '../../workspace/project';
 import type { Host } from '../host';
 import { labFromSettings, modeFromSettings } from '../settings';
 import { generateAndReview } from './baselines';
-import { askingForColumn } from './columns';
 import { pickBaselines } from './compare';
 import { budgetOption, field, freshOption, modeOptions, type Option } from './compare-options';
 import { skillFor, type Target } from './pick-entries';
-import { answered, withProgress } from './progress';
-import { startProject } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { answered } from './progress';
+import { runPlan } from './projects';
+import { askingForColumnOf } from './columns';
 
 const TITLE = t`Measure parts`;
 const QUICK = t`Quick Pass`;
@@ -33,21 +31,21 @@ export async function measureParts(host: Host, target: Target): Promise<void> {
   const [library, lab] = [await host.library(), labFromSettings()];
   const { data: opened } = measuredPart.safeParse(target.clicked);
   const request = opened ? await openingUp(opened) : await askWhat(host, library, target);
-  for (;;) {
-    const plan = await planWithEnoughCases(host, lab, library, request);
-    const { quote } = plan;
-    const answer = await askAboutQuote(
-      host.log,
-      t`Run "${quote.name}"?`,
-      quote,
-      t`Run`,
-      t`Change...`,
-      ...(request.quick ? [] : [QUICK]),
-    );
-    if (answer === QUICK) Object.assign(request, { quick: true, parts: undefined });
-    else if (answer !== t`Run`) await changeDesign(lab, library, request, quote);
-    else if (await startProject(host, lab, plan, request)) return;
-  }
+  const quickly = (): unknown => Object.assign(request, { quick: true, parts: undefined });
+  await runPlan(
+    host,
+    lab,
+    ({ signal, skipExec }) =>
+      planSegments(lab, library, { ...request, ...(skipExec && { skipExec }) }, signal),
+    {
+      asks: 'always',
+      around: (prepare) => withEnoughCases(host, request, prepare),
+      buttons: (quote) => ({
+        [t`Change...`]: () => changeDesign(lab, library, request, quote),
+        [QUICK]: request.quick ? undefined : quickly,
+      }),
+    },
+  );
 }
 
 async function askWhat(host: Host, library: Library, target: Target): Promise<SegmentsRequest> {
@@ -78,18 +76,13 @@ async function openingUp({ dir, part }: z.infer<typeof measuredPart>): Promise<S
   };
 }
 
-async function planWithEnoughCases(
+async function withEnoughCases<T>(
   host: Host,
-  lab: Lab,
-  library: Library,
   request: SegmentsRequest,
-): Promise<Plan> {
+  prepare: () => Promise<T>,
+): Promise<T> {
   try {
-    return await askingForColumn((options) =>
-      withProgress(t`Preparing the quote…`, (signal) =>
-        planSegments(lab, library, Object.assign(request, options), signal),
-      ),
-    );
+    return await askingForColumnOf(request)(prepare);
   } catch (error) {
     if (!(error instanceof TooFewCasesError)) throw error;
     await answered(
@@ -106,7 +99,7 @@ async function planWithEnoughCases(
       count: error.lacking,
     });
     request.baselines = [meta.id, ...others];
-    return planWithEnoughCases(host, lab, library, request);
+    return withEnoughCases(host, request, prepare);
   }
 }
 

@@ -4,17 +4,14 @@ import { z } from '../../base/zod';
 import { findSlot } from '../../compare/find-slot';
 import { Ledger } from '../../compare/ledger';
 import { mergeShards } from '../../compare/merge';
-import { isPaid } from '../../compare/quote';
 import { planRetry } from '../../compare/retry';
 import { openProject } from '../../workspace/project';
 import type { Host } from '../host';
 import { notify } from '../messages';
 import { labFromSettings } from '../settings';
-import { allowCommands } from './allow-exec';
 import type { Target } from './pick-entries';
 import { answered, withProgress } from './progress';
-import { runAndReport } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { runPlan } from './projects';
 
 const oneResult = z.object({
   dir: z.string(),
@@ -28,14 +25,10 @@ export async function retryResult(host: Host, { clicked }: Target): Promise<void
   const { dir, variant, caseId, repeat } = oneResult.parse(clicked);
   const ledger = await Ledger.load(await openProject(dir));
   const only = findSlot(ledger.design, variant, caseId, repeat);
-  const lab = { ...labFromSettings(), only };
-  const { quote, commands, accept } = await withProgress(t`Preparing the quote…`, (signal) =>
-    planRetry(lab, ledger, only, signal),
-  );
-  if (isPaid(quote))
-    await askAboutQuote(host.log, t`Run ${only.of.label} on ${caseId} again?`, quote, t`Run`);
-  const consent = await allowCommands(host, commands);
-  await runAndReport(host, { ...lab, consent }, await accept());
+  const lab = labFromSettings();
+  await runPlan(host, lab, ({ signal }) => planRetry(lab, ledger, only, signal), {
+    question: () => t`Run ${only.of.label} on ${caseId} again?`,
+  });
 }
 
 export async function merge(host: Host): Promise<void> {

@@ -9,7 +9,7 @@ import { baselineUri } from '../case-editor/baseline-files';
 import type { Host } from '../host';
 import { labFromSettings } from '../settings';
 import { entriesFor, type Target } from './pick-entries';
-import { runErrand } from './quote-dialog';
+import { runErrand } from '../jobs/perform';
 
 /** From a baseline's row, the palette, or a case editor, which passes its document. */
 export async function draftRubric(host: Host, target: Target): Promise<void> {
@@ -23,9 +23,10 @@ export async function draftRubric(host: Host, target: Target): Promise<void> {
   const skill = await pick('skill', t`Draft the rubric from`, { clicked: undefined, selected: [] });
   if (!(baseline instanceof vscode.Uri)) await record(library, BASELINES, baseline);
 
-  const { path, rubric } = await runErrand(host, t`Drafting a rubric`, (signal) =>
-    planRubricDraft(labFromSettings(), library, skill.id, signal),
+  const { value } = await runErrand(host, labFromSettings(), (lab, signal) =>
+    planRubricDraft(lab, library, skill.id, signal),
   );
+  const { path, rubric } = value;
   host.log.info(t`The drafted rubric is in ${path} until it is in the editor.`);
   await host.caseEditor.propose(
     baseline instanceof vscode.Uri ? baseline : baselineUri(baseline),

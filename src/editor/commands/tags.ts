@@ -10,7 +10,7 @@ import { notify } from '../messages';
 import { labFromSettings } from '../settings';
 import { EntryRow } from '../trees/library-rows';
 import { entriesFor, type Target } from './pick-entries';
-import { runErrand } from './quote-dialog';
+import { runErrand } from '../jobs/perform';
 
 interface TagItem extends vscode.QuickPickItem {
   /** What Enter does. */
@@ -95,11 +95,11 @@ function tagItems({ tags, pendingTags }: Entry, typed: string): TagItem[] {
 export async function suggestTags(host: Host, target: Target): Promise<void> {
   const library = await host.library();
   const entries = await entriesFor(host, target, { title: t`Suggest tags`, many: true });
-  const found = await runErrand(
+  const { value: found } = await runErrand(
     host,
-    t`Suggesting tags`,
-    (signal) => planTagSuggestions(labFromSettings(), library, entries, signal),
-    entries.length >= QUOTED_FROM,
+    labFromSettings(),
+    (lab, signal) => planTagSuggestions(lab, library, entries, signal),
+    entries.length < QUOTED_FROM ? 'never' : undefined,
   );
   host.refresh();
 

@@ -15,12 +15,10 @@ import {
   type Option,
   repeatsOption,
 } from './compare-options';
-import { askingForColumn } from './import';
 import { skillFor, type Target } from './pick-entries';
 import { pickSources } from './pick-sources';
-import { withProgress } from './progress';
-import { runAndReport } from './projects';
-import { askAboutQuote } from './quote-dialog';
+import { runPlan } from './projects';
+import { askingForColumnOf } from './columns';
 
 const TITLE = t`Test triggers`;
 const GENERATE = {
@@ -45,25 +43,14 @@ export async function testTriggers(host: Host, target: Target): Promise<void> {
     baselines[baselines.indexOf(GENERATE.reference)] = meta.id;
   }
   const request: TriggersRequest = { skills: [skill], baselines, repeats: 1, simulated: false };
-  for (;;) {
-    const { quote, accept } = await askingForColumn((options) =>
-      withProgress(t`Preparing the quote…`, (signal) =>
-        planTriggers(lab, library, Object.assign(request, options), signal),
-      ),
-    );
-    const more = request.withLibrary ? [] : [WITH_LIBRARY];
-    const answer = await askAboutQuote(
-      host.log,
-      t`Run "${quote.name}"?`,
-      quote,
-      t`Run`,
-      t`Change...`,
-      ...more,
-    );
-    if (answer === t`Run`) return runAndReport(host, lab, await accept());
-    if (answer === WITH_LIBRARY) request.withLibrary = true;
-    else await changeTerms(lab, request, quote);
-  }
+  await runPlan(host, lab, ({ signal }) => planTriggers(lab, library, request, signal), {
+    asks: 'always',
+    around: askingForColumnOf(request),
+    buttons: (quote) => ({
+      [t`Change...`]: () => changeTerms(lab, request, quote),
+      [WITH_LIBRARY]: request.withLibrary ? undefined : () => (request.withLibrary = true),
+    }),
+  });
 }
 
 async function changeTerms(lab: Lab, request: TriggersRequest, quote: Quote): Promise<void> {

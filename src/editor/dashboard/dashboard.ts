@@ -9,10 +9,11 @@ import { openProject } from '../../workspace/project';
 import { showChangedFile } from '../changed-files';
 import { isTrustedOrWarn, notify } from '../messages';
 import type { Reader } from '../reader/reader';
-import type { Runs } from '../runs';
+import type { Runs } from '../jobs/runs';
 import { oneAtATime } from '../throttle';
 import type { Action, Content, Report, Tab, ToHost, ToPage } from './protocol';
-import { tabsOf, type Sight } from './sight';
+import type { Sight } from './sight';
+import { kindOf } from '../../compare/kinds';
 
 const COMMANDS: Record<Action, string> = {
   exportReport: 'assay.exportReport',
@@ -121,14 +122,14 @@ export class Dashboard {
   /** Paints a large project's last report, while its results are being read. */
   private async glimpse(): Promise<void> {
     const project = await openProject(this.dir).catch(() => undefined);
-    if (!project || project.config.study || this.sight.tab !== 'results') return;
+    if (!project || !kindOf(project.config).comparesSkills || this.sight.tab !== 'results') return;
     const report = (await readGlimpse(project)) as Report | undefined;
     const view = { tab: 'results', proof: undefined } as const;
     if (report)
       await this.post(
         this.pageOf({
           report,
-          tabs: tabsOf(project.config),
+          tabs: kindOf(project.config).tabs,
           tab: view.tab,
           view,
           detail: undefined,
@@ -147,8 +148,9 @@ export class Dashboard {
 
   private pageOf(content: Content): ToPage {
     const run = this.home.runs.of(this.dir);
-    const activity = run ? (run.pause.signal.aborted ? 'pausing' : 'running') : 'idle';
-    return { type: 'report', dir: this.dir, activity, step: run?.step, ...content };
+    const activity = run ? (run.isPausing ? 'pausing' : 'running') : 'idle';
+    const step = run?.record.scope.kind === 'iteration' ? run.step : undefined;
+    return { type: 'report', dir: this.dir, activity, step, waiting: run?.waitingFor, ...content };
   }
 
   private async post(message: ToPage): Promise<void> {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Reader } from '../reader/reader';
-import type { Runs } from '../runs';
+import type { Runs } from '../jobs/runs';
 import { loadPage } from '../webview-page';
 import { Dashboard } from './dashboard';
 import type { PageState, Tab } from './protocol';
@@ -22,7 +22,7 @@ export class Dashboards implements vscode.Disposable {
     this.listeners = vscode.Disposable.from(
       onDidChangeFiles(() => this.open.forEach((dashboard) => dashboard.reload())),
       runs.onDidChange(() => {
-        const running = runs.all.map(({ project }) => project.dir);
+        const running = runs.all.flatMap(({ dir }) => dir ?? []);
         for (const dir of new Set([...wereRunning, ...running])) this.open.get(dir)?.reload();
         wereRunning = running;
       }),

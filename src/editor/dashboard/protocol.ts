@@ -13,6 +13,7 @@ import type {
 import type { IterationReport } from '../../improve/iterate/report';
 import type { Fact, ProjectDiff, ProjectLink } from '../../reports/report';
 import type { TriggerReport } from '../../triggers/report';
+import type { ProjectTab } from '../../compare/kinds';
 
 export type { Choice };
 export type * from '../../triggers/report';
@@ -24,16 +25,7 @@ export type { CaseChange, Fact, ProjectDiff, ReportFile } from '../../reports/re
 
 /** What this window is doing with the project. */
 export type Activity = 'idle' | 'running' | 'pausing';
-export type Tab =
-  | 'results'
-  | 'analysis'
-  | 'recompose'
-  | 'iterate'
-  | 'parts'
-  | 'triggers'
-  | 'judge'
-  | 'baseline'
-  | 'environment';
+export type Tab = ProjectTab;
 
 /** The open tab, with what only it shows. */
 export type TabView =
@@ -55,6 +47,8 @@ export interface Content {
   tab: Tab;
   view: TabView;
   detail: CaseDetail | undefined;
+  /** Says so when its iteration has work left. */
+  unfinished?: string | undefined;
 }
 
 export type ToPage =
@@ -64,6 +58,8 @@ export type ToPage =
       activity: Activity;
       /** What an iteration is doing. */
       step: string | undefined;
+      /** Why no call is being made, and until when. */
+      waiting: string | undefined;
     })
   | { type: 'failure'; message: string };
 

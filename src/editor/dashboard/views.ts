@@ -16,6 +16,7 @@ import { readAnalysis } from '../../workspace/analysis';
 import { listProjects } from '../../workspace/project';
 import type { TabView } from './protocol';
 import type { Sight } from './sight';
+import { kindOf } from '../../compare/kinds';
 
 /** What one tab shows beyond the report, or why it cannot be shown yet. */
 export async function viewOf(ledger: Ledger, { tab, skipped, against }: Sight): Promise<TabView> {
@@ -66,7 +67,7 @@ async function environmentView(ledger: Ledger, against: string | undefined): Pro
     (other) =>
       other.dir !== dir &&
       other.config.simulated === config.simulated &&
-      other.config.study?.kind !== 'segments',
+      kindOf(other.config).isRanked,
   );
   const other = others.find(({ config: { id } }) => id === against);
   return {

@@ -11,6 +11,11 @@ import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
 import { loadPage } from '../webview-page';
 import type { PageState, SkillStanding, Tab, ToHost, ToPage } from './protocol';
+import { oneLine } from '../../base/text';
+import { jobInWords } from '../../jobs/list';
+import type { JobRun } from '../../jobs/run';
+import type { JobRecord } from '../../workspace/jobs';
+import type { Runs } from '../jobs/runs';
 
 const VIEW_TYPE = 'assay.overview';
 /** A row costs a reading of its skill, and a repository may have thousands. */
@@ -35,7 +40,12 @@ interface Home {
   context: vscode.ExtensionContext;
   onDidChangeFiles: vscode.Event<void>;
   survey: () => Promise<Survey>;
+  runs: Runs;
+  jobs: () => Promise<{ job: JobRecord }[]>;
 }
+
+const isBatch = ({ scope }: JobRecord): boolean =>
+  scope.kind === 'check' || scope.kind === 'projects';
 
 const failure = (error: unknown): ToPage => ({
   type: 'failure',
@@ -44,8 +54,6 @@ const failure = (error: unknown): ToPage => ({
 
 /** The one panel that looks across all projects. */
 export class Overview implements vscode.Disposable {
-  /** Set while a check or a rerun goes on. */
-  private work: { step: string; stop: () => void } | undefined;
   private panel: vscode.WebviewPanel | undefined;
   private state: PageState = { tab: 'skills', filter: {} };
   private rows = PAGE;
@@ -53,7 +61,12 @@ export class Overview implements vscode.Disposable {
   private readonly listeners: vscode.Disposable;
 
   constructor(private readonly host: Home) {
+    let shown: string | undefined;
     this.listeners = vscode.Disposable.from(
+      host.runs.onDidChange(() => {
+        if (this.step !== shown) this.update();
+        shown = this.step;
+      }),
       host.onDidChangeFiles(this.update),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
         deserializeWebviewPanel: (panel, state: PageState | undefined) => {
@@ -66,11 +79,23 @@ export class Overview implements vscode.Disposable {
     );
   }
 
-  get isBusy(): boolean {
-    return this.work !== undefined;
+  private get run(): JobRun | undefined {
+    return this.host.runs.all.find(({ record }) => isBatch(record));
   }
 
-  show(tab: Tab): void {
+  private get step(): string | undefined {
+    const { run } = this;
+    if (run?.isPausing) return t`Pausing: finishing the calls in flight`;
+    return run && oneLine(run.waitingFor ?? run.step ?? run.record.name);
+  }
+
+  private async unfinished(): Promise<JobRecord | undefined> {
+    return (await this.host.jobs())
+      .map(({ job }) => job)
+      .find((job) => isBatch(job) && job.status !== 'running');
+  }
+
+  show(tab = this.state.tab): void {
     this.state = { ...this.state, tab };
     if (!this.panel)
       this.adopt(
@@ -80,15 +105,6 @@ export class Overview implements vscode.Disposable {
       );
     this.panel?.reveal();
     this.update();
-  }
-
-  showWork(work: Overview['work']): void {
-    this.work = work;
-    this.update();
-  }
-
-  stopWork(): void {
-    this.work?.stop();
   }
 
   private adopt(panel: vscode.WebviewPanel): void {
@@ -109,7 +125,9 @@ export class Overview implements vscode.Disposable {
     if (message.type === 'check') run('assay.checkSkills');
     if (message.type === 'rerunStale') run('assay.rerunStale', this.state.filter);
     if (message.type === 'more') this.rows += PAGE;
-    if (message.type === 'stop') this.stopWork();
+    if (message.type === 'stop') this.run?.stop();
+    if (message.type === 'pause') this.host.runs.pause(this.run);
+    if (message.type === 'resume') run('assay.resume', { job: await this.unfinished() });
     if (message.type === 'project')
       run(
         'assay.openDashboard',
@@ -146,6 +164,7 @@ export class Overview implements vscode.Disposable {
     const fitting = all.filter(({ name, group = '' }) =>
       `${name} ${group}`.toLowerCase().includes(wanted),
     );
+    const job = this.run ? undefined : await this.unfinished();
     return {
       type: 'overview',
       tab,
@@ -159,7 +178,8 @@ export class Overview implements vscode.Disposable {
         baseline: unique(baselines).sort(),
       },
       problems: survey.problems,
-      step: this.work?.step,
+      step: this.step,
+      unfinished: job && `${job.name}: ${jobInWords(job)}`,
     };
   }
 

@@ -24,12 +24,14 @@ export type ToPage =
       problems: string[];
       /** What a check is doing now. */
       step: string | undefined;
+      /** How a check or a rerun stands, when it has work left and is not running. */
+      unfinished: string | undefined;
     })
   | { type: 'failure'; message: string };
 
 export type ToHost =
   | { type: 'ready' }
   | ({ type: 'show' } & PageState)
-  | { type: 'check' | 'rerunStale' | 'stop' | 'more' }
+  | { type: 'check' | 'rerunStale' | 'pause' | 'resume' | 'stop' | 'more' }
   | { type: 'project'; id: string }
   | { type: 'nextStep'; skillId: string };

@@ -14,8 +14,11 @@ import { openProject, type ProjectConfig } from '../../workspace/project';
 import { writeText } from '../../workspace/storage';
 import { Workspace } from '../../workspace/workspace';
 import type { Content, Report, ToHost } from '../dashboard/protocol';
-import { tabsOf, type Sight } from '../dashboard/sight';
+import type { Sight } from '../dashboard/sight';
 import { viewOf } from '../dashboard/views';
+import { kindOf } from '../../compare/kinds';
+import { t } from '../../base/l10n';
+import { IterationFolder } from '../../workspace/iteration';
 
 interface Opened {
   ledger: Ledger;
@@ -47,9 +50,12 @@ export const reading = {
   async content(dir: string, sight: Sight): Promise<Content> {
     const found = await open(dir);
     const { ledger } = found;
-    const tabs = tabsOf(ledger.project.config);
+    const { tabs } = kindOf(ledger.project.config);
     const tab = tabs.includes(sight.tab) ? sight.tab : tabs[0];
+    const log = await new IterationFolder(ledger.project).read().catch(() => undefined);
+    const hasStopped = log?.status === 'paused' || log?.status === 'interrupted';
     return {
+      unfinished: hasStopped ? t`Its iteration has work left.` : undefined,
       report: (found.report ??= summarise(ledger)),
       tabs,
       tab,

@@ -3,21 +3,14 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { catalogue } from '../../library/catalogue';
-import { resumedTask } from '../../tasks/draft';
 import { deleteTask, saveTaskAsCase } from '../../tasks/manage';
 import { reportOf, type TaskReport } from '../../tasks/report';
 import { listTasks, TaskFolder } from '../../workspace/tasks';
-import {
-  askWithSuggestions,
-  ofKind,
-  oneOf,
-  saveEdits,
-  type Target,
-} from '../commands/pick-entries';
+import { askWithSuggestions, ofKind, oneOf, type Target } from '../commands/pick-entries';
 import { answered, withProgress } from '../commands/progress';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
-import { carryOut } from './carry-out';
+import { resumeTask } from './carry-out';
 import { showTaskDiff } from './diff';
 import { TaskRow, taskSummary } from './rows';
 
@@ -50,16 +43,12 @@ export async function resume(host: Host, target: Target): Promise<void> {
     target,
     ({ stage, status }) => stage !== 'done' && status !== 'running',
   );
-  await saveEdits(task.planFile);
-  const goOn = host.tasks.waiting.get(task.dir);
-  host.tasks.waiting.delete(task.dir);
-  await (goOn && task.record.status === 'waiting'
-    ? goOn()
-    : carryOut(host, await resumedTask(task)));
+  await resumeTask(host, task);
 }
 
 export async function stop(host: Host, target: Target): Promise<void> {
-  host.tasks.stop((await taskFor(host, target, ({ folder }) => host.tasks.has(folder))).dir);
+  const { dir } = await taskFor(host, target, ({ folder }) => !!host.runs.of(folder));
+  host.runs.of(dir)?.stop();
 }
 
 export async function openDiff(host: Host, target: Target): Promise<void> {

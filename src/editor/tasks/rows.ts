@@ -77,7 +77,7 @@ export async function taskRows(host: Host): Promise<Row[]> {
   const { items, broken } = await listTasks((await host.library()).workspace);
   const rows = items.map(
     async (task) =>
-      new TaskRow(await reportOf(task, process.env), host.tasks.has(task.dir), await partsOf(task)),
+      new TaskRow(await reportOf(task, process.env), !!host.runs.of(task.dir), await partsOf(task)),
   );
   return [...(await Promise.all(rows)), ...broken.map((item) => brokenRow(item, 'task.json'))];
 }

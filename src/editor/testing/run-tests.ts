@@ -1,17 +1,18 @@
 import * as vscode from 'vscode';
-import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine, plural, printable } from '../../base/text';
 import { sum } from '../../base/values';
-import { batchOf, type Batch } from '../../compare/batch';
+import { batchOf } from '../../compare/batch';
 import { trialDetail } from '../../compare/case-detail';
 import { slotOf } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
+import { Ledger } from '../../compare/ledger';
 import { planComparison } from '../../compare/plan';
 import type { CaseDetail } from '../../compare/report';
 import { caseOutcome } from '../../reports/case-outcome';
-import { agreeOn, runAgreed } from '../commands/batches';
-import { dismissed } from '../commands/progress';
+import { batchJob } from '../../jobs/batch';
+import type { Planner } from '../../jobs/perform';
+import { openProject } from '../../workspace/project';
+import { type JobDialog, performJob } from '../jobs/perform';
 import type { Host } from '../host';
 import { labFromSettings, modeFromSettings, passScore } from '../settings';
 import type { Suite } from './outline';
@@ -34,7 +35,7 @@ export async function runTests(
 ): Promise<void> {
   const [library, lab] = [await host.library(), labFromSettings()];
   await vscode.workspace.saveAll(false);
-  const agreed = await agreeOn(host, lab, async (skipExec, signal): Promise<Batch | undefined> => {
+  const plan: Planner<undefined> = async ({ skipExec, signal }) => {
     const terms = {
       ...modeFromSettings(),
       repeats: 1,
@@ -57,38 +58,34 @@ export async function runTests(
       parts.push(await planComparison(lab, library, { ...terms, ...request }, signal));
     }
     const count = plural(sum(selections.map(({ cases }) => cases.size)), 'case');
-    return batchOf(parts, {
-      name: count,
-      scope: t`${count}, each against its expected output`,
-      notes: [],
-    });
-  });
-  if (!agreed) return;
+    const head = { name: count, scope: t`${count}, each against its expected output` };
+    return batchJob({ ...batchOf(library.workspace, parts, head), isBrief: true });
+  };
 
-  const [run, cancel] = [start(), new AbortController()];
-  for (const each of [token, run.token])
-    each.onCancellationRequested(() => cancel.abort(dismissed()));
-  for (const { cases } of selections) cases.forEach((item) => run.enqueued(item));
-  const { stop } = await runAgreed(host, agreed, {
-    signal: cancel.signal,
-    onProgress: (message) => run.appendOutput(`${oneLine(message)}\r\n`),
-    around: async (running, { dir }, index) => {
-      const waiting = new Map(selections[index]?.cases);
+  let finish = (): Promise<void> => Promise.resolve();
+  const watch: JobDialog['watch'] = (job) => {
+    const run = start();
+    for (const each of [token, run.token]) each.onCancellationRequested(() => job.stop());
+    for (const { cases } of selections) cases.forEach((item) => run.enqueued(item));
+    const suites = [...selections];
+    let reports = Promise.resolve();
+    let follow: ((isOver: boolean) => void) | undefined;
+    finish = () => (follow?.(true), reports.finally(() => run.end()));
+    return (event) => {
+      if (event.type === 'step') run.appendOutput(`${oneLine(event.message)}\r\n`);
+      if (event.type === 'progress') follow?.(false);
+      if (event.type !== 'project') return;
+      follow?.(true);
+      const waiting = new Map(suites.shift()?.cases);
       waiting.forEach((item) => run.started(item));
-      let reports = Promise.resolve();
-      const follow = (ledger: Ledger | undefined, isOver: boolean): void => {
-        if (ledger) reports = reports.then(() => report(run, ledger, waiting, isOver));
+      const loaded = openProject(event.dir).then((project) => Ledger.load(project));
+      follow = (isOver) => {
+        reports = reports.then(async () => report(run, await loaded, waiting, isOver));
       };
-      const listener = host.runs.onDidChange(() => follow(host.runs.of(dir)?.ledger, false));
-      const outcome = await running.finally(() => void listener.dispose());
-      follow(outcome.ledger, true);
-      await reports;
-      return outcome;
-    },
-  }).catch((error: unknown) => ({ stop: toAssayError(error) }));
-  if (stop) run.appendOutput(`${oneLine(stop.advice, 1000)}\r\n`);
-  run.end();
-  if (stop && stop.code !== 'RESULTS_UNSCORED') throw stop;
+    };
+  };
+  const { stop, isKept } = await performJob(host, lab, plan, { watch }).finally(() => finish());
+  if (stop && !isKept && stop.code !== 'RESULTS_UNSCORED') throw stop;
 }
 
 /** Reports the cases that have a score, and once the run is over the rest too. */
@@ -98,6 +95,7 @@ async function report(
   waiting: Selection['cases'],
   isOver: boolean,
 ): Promise<void> {
+  await ledger.catchUp();
   const {
     variants: [variant],
     trials,

@@ -2,9 +2,12 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
+import { kindOf } from '../../compare/kinds';
+import { jobInWords, jobsOn } from '../../jobs/list';
+import type { JobRun } from '../../jobs/run';
+import type { JobRecord } from '../../workspace/jobs';
 import { isResumable, type Project, type ProjectStatus } from '../../workspace/project';
-import type { Host } from '../host';
-import type { Run } from '../runs';
+import type { Host, UnfinishedJob } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
 
 type State = ProjectStatus | 'pausing';
@@ -18,15 +21,16 @@ const ICONS: Record<State, string> = {
   completed: 'pass',
 };
 
-export function stateOf({ config }: Project, run: Run | undefined): State {
-  if (!run) return config.status;
-  return run.pause.signal.aborted ? 'pausing' : 'running';
-}
+export const stateOf = (run: JobRun): State => (run.isPausing ? 'pausing' : 'running');
 
-export function projectSummary(project: Project, run: Run | undefined): string {
-  const { simulated, created_at } = project.config;
-  const state = stateOf(project, run);
-  return [simulated && t`simulated`, state !== 'completed' && term(state), shortDate(created_at)]
+export function projectSummary(
+  { config }: Project,
+  run: JobRun | undefined,
+  job?: JobRecord,
+): string {
+  const state = run ? stateOf(run) : config.status;
+  const words = !run && job ? jobInWords(job) : state !== 'completed' && term(state);
+  return [config.simulated && t`simulated`, words, shortDate(config.created_at)]
     .filter(Boolean)
     .join(' · ');
 }
@@ -34,33 +38,54 @@ export function projectSummary(project: Project, run: Run | undefined): string {
 export class ProjectRow extends Row {
   readonly dir: string;
 
-  constructor(project: Project, run: Run | undefined) {
-    const { name, stop_reason } = project.config;
-    super(oneLine(name));
-    const state = stateOf(project, run);
-    this.id = this.dir = project.dir;
-    this.description = projectSummary(project, run);
-    this.tooltip = [oneLine(name), this.description, !run && stop_reason?.message]
+  /** `job` is its own run or iteration, when that has work left. */
+  constructor(project: Project, run: JobRun | undefined, job: JobRecord | undefined) {
+    const { config, dir } = project;
+    super(oneLine(config.name));
+    const { status, stop_reason } = job ?? config;
+    const state = run ? stateOf(run) : status;
+    this.id = this.dir = dir;
+    this.description = projectSummary(project, run, job);
+    this.tooltip = [oneLine(config.name), this.description, !run && stop_reason?.message]
       .filter(Boolean)
       .join('\n');
     this.iconPath = new vscode.ThemeIcon(ICONS[state]);
     // A run in another window or terminal can be watched here, but not steered.
-    const standing = run ? state : isResumable(project.config) ? 'resumable' : 'idle';
-    this.contextValue = `project${project.config.study ? ':study' : ''}:${standing}`;
-    this.command = {
-      title: t`Open Dashboard`,
-      command: 'assay.openDashboard',
-      arguments: [project.dir],
-    };
+    const standing = run ? state : isResumable({ ...config, status }) ? 'resumable' : 'idle';
+    this.contextValue = `project${kindOf(config).comparesSkills ? '' : ':study'}:${standing}`;
+    this.command = { title: t`Open Dashboard`, command: 'assay.openDashboard', arguments: [dir] };
   }
 }
 
+/** A job that is no single project's, such as a check. */
+export class JobRow extends Row {
+  readonly job: JobRecord;
+  readonly workspace: UnfinishedJob['workspace'];
+
+  constructor({ job, workspace }: UnfinishedJob, run: JobRun | undefined) {
+    super(oneLine(job.name));
+    const state = run ? stateOf(run) : job.status;
+    [this.id, this.job, this.workspace] = [job.id, job, workspace];
+    this.description = run ? term(state) : jobInWords(job);
+    this.tooltip = [oneLine(job.name), this.description, !run && job.stop_reason?.message]
+      .filter(Boolean)
+      .join('\n');
+    this.iconPath = new vscode.ThemeIcon(ICONS[state]);
+    this.contextValue = `job:${run ? state : state === 'running' ? 'elsewhere' : 'resumable'}`;
+  }
+}
+
+const HAVE_OWN_ROWS = ['project', 'iteration', 'task'];
+
 export async function projectRows(host: Host): Promise<Row[]> {
   const { items, broken } = await host.projects();
+  const jobs = await host.jobs(items);
+  const hasOwnRow = ({ job }: UnfinishedJob): boolean => HAVE_OWN_ROWS.includes(job.scope.kind);
+  const own = jobs.filter(hasOwnRow).map(({ job }) => job);
   const rowsOf = (areSpotChecks: boolean): Row[] =>
     items
       .filter(({ config }) => Boolean(config.spot_check) === areSpotChecks)
-      .map((project) => new ProjectRow(project, host.runs.of(project.dir)));
+      .map((one) => new ProjectRow(one, host.runs.of(one.dir), jobsOn(own, one.dir)[0]));
   const children = rowsOf(true);
   const tests = Object.assign(new Row(t`Test runs`, vscode.TreeItemCollapsibleState.Collapsed), {
     id: 'test runs',
@@ -68,6 +93,9 @@ export async function projectRows(host: Host): Promise<Row[]> {
     children,
   });
   return [
+    ...jobs
+      .filter((one) => !hasOwnRow(one))
+      .map((one) => new JobRow(one, host.runs.withId(one.job.id))),
     ...rowsOf(false),
     ...(children.length > 0 ? [tests] : []),
     ...broken.map((item) => brokenRow(item, 'config.json')),

@@ -22,7 +22,7 @@ export function registerTrees(host: Host): vscode.Disposable {
   // Redrawing a row for each result would pull it from under the pointer.
   let shown = '';
   const followRuns = (): void => {
-    const states = host.runs.all.map((run) => run.project.dir + stateOf(run.project, run)).join();
+    const states = host.runs.all.map((run) => [run.record.id, run.dir, stateOf(run)].join()).join();
     if (states !== shown) void projects.refresh();
     shown = states;
   };

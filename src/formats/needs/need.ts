@@ -2,6 +2,7 @@ import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { listOf } from '../../base/text';
 import { z } from '../../base/zod';
+import type { Mode } from '../mode';
 
 export const NEED_KINDS = [
   'conversation',
@@ -57,4 +58,17 @@ export function needsInWords(needs: readonly Need[]): string {
   ]
     .filter(Boolean)
     .join(' ');
+}
+
+/** One skill's part of a quote. It is a public format. */
+export interface QuotedSkill {
+  /** Set in a check, where every skill is in the library. */
+  id?: string;
+  name: string;
+  mode: Mode;
+  /** Those that will be run, and those that cannot be. */
+  cases: number;
+  cases_left_out: number;
+  cost_usd: number;
+  needs: Need[];
 }

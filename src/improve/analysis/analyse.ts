@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { estimateTokens, listOf, plural } from '../../base/text';
@@ -23,6 +24,7 @@ import {
 import { leadsOf, rankedSkills, unsealedTable } from './leads';
 import { analysisPrompt, type AnalysisReply, analysisSchema } from './prompt';
 import { verified } from './verify';
+import type { JobResult } from '../../runner/job';
 
 const BUDGET_TOKENS = 40_000;
 /** A skill's text has this many times the claim on the budget of an answer or a case. */
@@ -35,18 +37,12 @@ const NOTHING_FOUND = new AssayError(
   t`Try again, or with another model.`,
 );
 
-export interface Analysed {
-  analysis: Analysis;
-  /** Set when the model's reply could not be used. */
-  error?: AssayError | undefined;
-}
-
 /** One call that asks why the scores differ, from the unsealed cases alone. */
 export async function planAnalysis(
   lab: Lab,
   ledger: Ledger,
   signal: AbortSignal,
-): Promise<Errand<Analysed>> {
+): Promise<Errand<Analysis>> {
   const { project } = ledger;
   const table = unsealedTable(ledger);
   // A damaged report is refused now, rather than overwritten later.
@@ -54,7 +50,7 @@ export async function planAnalysis(
   const sources = await sourcesOf(project);
   const materials = materialsOf(table, sources);
 
-  const work = async (runner: Runner): Promise<Analysed> => {
+  const work = async (runner: Runner): Promise<JobResult<Analysis>> => {
     const { outcome, cut } = await ask(runner, materials);
     if (!outcome.ok && outcome.raw === undefined) throw runner.stopReason ?? outcome.error;
     const claims = outcome.ok
@@ -75,15 +71,23 @@ export async function planAnalysis(
     const kept = { ...(isEmpty && earlier?.advantage_segments.length ? earlier : analysis), raw };
     await writeAnalysis(project.dir, kept);
     return {
-      analysis: kept,
-      error: outcome.ok ? (isEmpty ? NOTHING_FOUND : undefined) : outcome.error,
+      value: kept,
+      sentence: t`The analysis is ready.`,
+      stop: outcome.ok ? (isEmpty ? NOTHING_FOUND : undefined) : outcome.error,
     };
   };
   const prompts = [promptTokens(analysisPrompt(fitInto(BUDGET_TOKENS, materials).parts))];
   return planErrand(
     lab,
     project.workspace,
-    { scenario: 'analysis', project: project.config, prompts, work },
+    {
+      name: t`Analysing the differences`,
+      scope: { kind: 'analysis', project: basename(project.dir) },
+      scenario: 'analysis',
+      project: project.config,
+      prompts,
+      work,
+    },
     signal,
   );
 }

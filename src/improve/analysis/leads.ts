@@ -9,6 +9,7 @@ import { outcomeOf } from '../../grading/score';
 import { decide } from '../../stats/decision';
 import type { Lead } from '../../workspace/analysis';
 import { assertRunnable } from '../../workspace/project';
+import { kindOf } from '../../compare/kinds';
 
 /** Something that the cases score: the total, a rubric's dimension, or the checks. */
 export interface Measure {
@@ -23,7 +24,7 @@ export interface Measure {
 export function unsealedTable(ledger: Ledger): ScoreTable {
   const { config } = ledger.project;
   assertRunnable(ledger.project);
-  if (config.study)
+  if (!kindOf(config).comparesSkills)
     throw new AssayError('BAD_USAGE', t`"${config.name}" is not a comparison of skills.`);
   const table = new ScoreTable(
     ledger,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Ledger } from '../../compare/ledger';
 import { frontMatterOf } from '../../formats/skill';
 import { type Errand, planErrand } from '../../runner/errand';
@@ -19,6 +20,9 @@ import {
   skillIn,
   withOmissions,
 } from './recompose-prompt';
+import type { JobResult } from '../../runner/job';
+import { t } from '../../base/l10n';
+import { type Wishes, workbenchWith } from './workbench';
 
 /** A body under another skill's front matter, with that skill's line ends. */
 export function inPlaceOf(original: string, body: string): string {
@@ -30,11 +34,12 @@ export function inPlaceOf(original: string, body: string): string {
 export async function planRecomposition(
   lab: Lab,
   ledger: Ledger,
-  bench: Workbench,
+  { keep, rule, base: wanted }: Wishes,
   signal: AbortSignal,
 ): Promise<Errand<SkillDraft>> {
   const { project } = ledger;
-  const sources = await sourcesOf(project);
+  const wishes = { keep, rule, base: wanted };
+  const [bench, sources] = [await workbenchWith(ledger, wishes), await sourcesOf(project)];
   const base = sourceIn(sources, bench.base);
   const analysis = await readAnalysis(project.dir);
   const kept = bench.candidates
@@ -50,7 +55,7 @@ export async function planRecomposition(
     });
   const prompt = recomposePrompt(await briefOf(ledger, bench));
 
-  const work = async (runner: Runner): Promise<SkillDraft> => {
+  const work = async (runner: Runner): Promise<JobResult<SkillDraft>> => {
     const ask = (input: string): Promise<Outcome<{ skill: string }>> =>
       runner.structured(
         { ...prompt, input, scenario: 'recompose', target: 'recompose', subject: 'recompose' },
@@ -81,9 +86,11 @@ export async function planRecomposition(
     const mended = second?.ok ? skillIn(second.value.skill) : body;
     if (missingFrom(mended, kept).length < missing.length)
       await writeText(draft.file, inPlaceOf(base.content, mended));
-    return draft;
+    return { value: draft, sentence: t`Draft ${draft.number} is ready.`, file: draft.file };
   };
   const request = {
+    name: t`Recomposing`,
+    scope: { kind: 'recomposition', project: basename(project.dir), ...wishes },
     scenario: 'recompose',
     project: project.config,
     prompts: [promptTokens(prompt)],

@@ -22,6 +22,7 @@ import { gradedIn, searchCases } from './graded';
 import { given, GROWTH } from './search/start';
 import { SUBJECTS } from './subject';
 import { unique } from '../../base/values';
+import { kindOf } from '../../compare/kinds';
 
 export interface IterationRequest {
   mode?: SearchMode | undefined;
@@ -42,9 +43,7 @@ export interface IterationRequest {
 const DESCRIPTION_TOKENS = 256;
 
 export function canIterate(config: ProjectConfig): boolean {
-  return (
-    !isReadOnly(config) && !config.shard && (!config.study || config.study.kind === 'triggers')
-  );
+  return !config.shard && kindOf(config).iterates !== undefined;
 }
 
 export function assertIterable(project: Project): void {
@@ -67,7 +66,7 @@ export type Opening = Pick<IterationLog, 'candidates' | 'rival' | 'base' | 'cont
 /** What a search begins with. The best source is chosen on the unsealed cases alone. */
 export async function openingOf(ledger: Ledger, request: IterationRequest): Promise<Opening> {
   const { project, design } = ledger;
-  const subject = project.config.study ? 'description' : 'body';
+  const subject = kindOf(project.config).iterates ?? 'body';
   const { textOf } = SUBJECTS[subject];
   const trials = searchCases(ledger).map(({ trial }) => trial);
   const frozen = await sourcesOf(project);
@@ -123,7 +122,9 @@ async function wishesOf(
   built: { kept: Passage[]; rules: string } | undefined,
   { base, text }: { base: string; text: string },
 ): Promise<{ kept: Passage[]; rules: string }> {
-  const bench = ledger.project.config.study ? undefined : await workbenchWith(ledger, {});
+  const bench = kindOf(ledger.project.config).comparesSkills
+    ? await workbenchWith(ledger, {})
+    : undefined;
   const passages = (bench?.candidates ?? []).map((one) => ({ ...one, title: one.origin }));
   const named = keep?.map((words, index): Passage => {
     const span = locate(text, passages.find(({ id }) => id === words)?.text ?? words);

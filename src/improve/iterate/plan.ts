@@ -129,7 +129,7 @@ export async function planIteration(
 export interface Resumption {
   /** Ends the search where it stands, and goes on to the proof. */
   finish?: boolean | undefined;
-  /** From here on it has the lab's budget, in place of what is left of its own. */
+  /** The user has just set the budget, and can be told that it is too small. */
   hasNewBudget?: boolean | undefined;
 }
 
@@ -142,20 +142,19 @@ export async function planResumption(
 ): Promise<IterationPlan> {
   const { project } = ledger;
   const folder = new IterationFolder(project);
-  const amended = async (): Promise<{ log: IterationLog; budgetUsd: number }> => {
+  const { budgetUsd } = lab;
+  const amended = async (): Promise<IterationLog> => {
     const log = await folder.read();
     if (!isUnfinished(log))
       throw new AssayError('BAD_USAGE', t`"${project.config.name}" has no unfinished iteration.`);
-    const spent = (await spentOn(project, log)).cost_usd;
-    if (hasNewBudget === true || log.halt?.code === 'BUDGET_REACHED')
-      log.budget_usd = spent + lab.budgetUsd;
+    log.budget_usd = (await spentOn(project, log)).cost_usd + budgetUsd;
     if (finish) {
       endSearch(log, 'manual');
       log.more_cases = (await folder.moreCases()).length;
     }
-    return { log, budgetUsd: log.budget_usd - spent };
+    return log;
   };
-  const { log, budgetUsd } = await amended();
+  const log = await amended();
   const { policy, info } = await consult(lab, project, signal, log.proposer_model);
   const sealed = unseenTrials(project, ledger.design).length + log.more_cases;
   assertEnoughSealed(project, sealed, t`Start the iteration again.`);
@@ -172,7 +171,6 @@ export async function planResumption(
   return {
     ...(await quoteIteration(lab, ledger, log, { policy, info, notes, budgetUsd })),
     log,
-    accept: () =>
-      withLock(project, async () => folder.write((await amended()).log).then(() => project)),
+    accept: () => withLock(project, async () => folder.write(await amended()).then(() => project)),
   };
 }

@@ -1,7 +1,7 @@
 import { withConsentFor } from '../../compare/commands';
 import { type Design, readDesign } from '../../compare/design';
-import type { RunControls, RunOutcome } from '../../compare/open-runner';
-import { runProject } from '../../compare/run';
+import type { JobControls } from '../../runner/job';
+import { type RunOutcome, runProject } from '../../compare/run';
 import type { Lab } from '../../runner/lab';
 import type { IterationFolder } from '../../workspace/iteration';
 import type { IterationLog } from '../../workspace/iteration-log';
@@ -53,7 +53,7 @@ export async function prove(
     log,
     allowed,
   }: { project: Project; folder: IterationFolder; log: IterationLog; allowed: Design },
-  controls: RunControls,
+  controls: JobControls,
 ): Promise<RunOutcome> {
   if (log.draft === null) {
     const record = {

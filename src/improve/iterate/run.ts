@@ -2,16 +2,10 @@ import { AssayError, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { Design } from '../../compare/design';
 import type { Ledger } from '../../compare/ledger';
-import {
-  endingOf,
-  openRunner,
-  type RunControls,
-  type RunEvent,
-  type RunOutcome,
-} from '../../compare/open-runner';
-import { withLock } from '../../compare/run';
+import { openRunner } from '../../compare/buyer';
+import { type RunOutcome, withLock } from '../../compare/run';
+import { endingOf, type JobControls, type JobEvent } from '../../runner/job';
 import { modelsOf, policyFor, withConnection, type Connection, type Lab } from '../../runner/lab';
-import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
 import { IterationFolder } from '../../workspace/iteration';
 import type { IterationLog } from '../../workspace/iteration-log';
 import type { Project } from '../../workspace/project';
@@ -23,7 +17,7 @@ import { hasChampion, hasEnded, prove } from './prove';
 import { PRESETS } from './search/modes';
 import { endSearch, search } from './search/search';
 import { candidateIn } from './search/standings';
-import { iterationOf, spentOn } from './summary';
+import { iterationOf } from './summary';
 import { variantFor } from './tester';
 import { pinned } from '../../claude/providers/profile';
 
@@ -36,11 +30,11 @@ export async function scopeOf(ledger: Ledger, log: IterationLog): Promise<Design
     : { ...design, variants: [...design.variants, start] };
 }
 
-/** Does whatever a project's iteration still lacks: the search, and then the proof. Its budget is in its log. */
+/** Does whatever a project's iteration still lacks: the search, and then the proof. */
 export function runIteration(
   lab: Lab,
   project: Project,
-  controls: RunControls,
+  controls: JobControls,
 ): Promise<RunOutcome> {
   return withLock(project, async (ledger, lost) => {
     const folder = new IterationFolder(ledger.project);
@@ -56,103 +50,74 @@ export function runIteration(
       ...(await iterationOf(ledger)),
       generated_at: new Date().toISOString(),
     });
-    return { ledger, spent: run.spent, stop };
+    return { ledger, stop };
   });
 }
 
 class IterationRun {
-  spent: Usage = NO_USAGE;
-
   constructor(
     private readonly lab: Lab,
     private readonly ledger: Ledger,
     private readonly folder: IterationFolder,
     private readonly log: IterationLog,
-    private readonly controls: RunControls,
+    private readonly controls: JobControls,
   ) {}
 
   async perform(): Promise<void> {
     const { lab, ledger, folder, log, controls } = this;
     const { project } = ledger;
     const allowed = await scopeOf(ledger, log);
-    const budgetLeft = async (): Promise<number> =>
-      log.budget_usd - (await spentOn(project, log)).cost_usd;
+    controls.onEvent({ type: 'project', dir: project.dir, isSimulated: project.config.simulated });
     log.status = 'running';
     await folder.write(log);
     if (!log.stop_reason) {
-      const usd = await budgetLeft();
       const policy = await policyFor(lab, project.workspace, project.config);
       const models = [...modelsOf(policy), log.proposer_model];
       await withConnection(
         lab,
         { ...project.config, models, signal: controls.signal },
-        (connection) => this.search(connection, allowed, usd),
+        (connection) => this.search(connection, allowed),
       );
     }
     if (!hasChampion(log)) return;
 
-    const before = this.spent;
-    const onEvent = (event: RunEvent): void => {
-      if (event.type !== 'progress') {
-        controls.onEvent(event);
-        return;
-      }
-      this.spent = addUsage(before, event.spent);
-      const { done, total } = event.ledger.progress;
-      this.step(t`The proof: ${done} of ${total} sealed answers scored`);
+    const onEvent = (event: JobEvent): void => {
+      if (event.type === 'progress') {
+        const { done, total } = event.count();
+        this.step(t`The proof: ${done} of ${total} sealed answers scored`);
+      } else controls.onEvent(event);
     };
-    const rest = { ...lab, budgetUsd: await budgetLeft() };
-    const {
-      ledger: proof,
-      spent,
-      stop,
-    } = await prove(rest, { project, folder, log, allowed }, { ...controls, onEvent });
-    this.spent = addUsage(before, spent);
+    const subject = { project, folder, log, allowed };
+    const { ledger: proof, stop } = await prove(lab, subject, { ...controls, onEvent });
     if (stop && !hasEnded(proof)) throw stop;
   }
 
-  private async search(connection: Connection, allowed: Design, usd: number): Promise<void> {
+  private async search(connection: Connection, allowed: Design): Promise<void> {
     const { ledger, folder, log, controls } = this;
     const { project, design } = ledger;
     const sealed = unseenTrials(project, design).length + log.more_cases;
     const costs = costsOf(ledger, log, connection.info.model(log.proposer_model).price);
-    const lab = withProposer(
-      { ...this.lab, budgetUsd: usd - proofReserve(costs, sealed) },
-      log.proposer_model,
-    );
+    const { budget } = controls;
+    const lab = withProposer(this.lab, log.proposer_model);
     const bought = { answers: 0, usd: 0 };
-    const { runner, policy } = await openRunner(lab, connection, ledger, {
-      ...controls,
-      halt: log.halt,
-      onCall: (record) => {
-        if (record.scenario === 'test_exec') bought.answers++;
-        if (record.scenario === 'test_exec' || record.scenario === 'scoring')
-          bought.usd += record.cost_usd;
-        return folder.pay({ ...record, round: log.rounds.length + 1 });
-      },
+    const open = await openRunner(lab, connection, ledger, controls, (record) => {
+      if (record.scenario === 'test_exec') bought.answers++;
+      if (record.scenario === 'test_exec' || record.scenario === 'scoring')
+        bought.usd += record.cost_usd;
+      return folder.pay({ ...record, round: log.rounds.length + 1 });
     });
-    const onStep = (message: string): void => {
-      this.spent = runner.usage;
+    const { runner } = open;
+    const onStep = (message: string): void =>
       this.step(t`Round ${log.rounds.length + 1} of ${log.params.max_rounds}: ${message}`);
-    };
     // Candidates may answer at greater length than their source did, and then the proof will too.
     const answersLeft = (): number => {
       const answer = Math.max(costs.answer, bought.usd / (bought.answers || 1));
       const proposals = PRESETS[log.params.mode].beam * costs.proposal;
-      return (usd - runner.usage.cost_usd - proofReserve({ answer }, sealed) - proposals) / answer;
+      const left = budget.leftUsd + budget.heldBackUsd;
+      return (left - proofReserve({ answer }, sealed) - proposals) / answer;
     };
-    const rig = {
-      lab,
-      connection,
-      runner,
-      policy,
-      ledger,
-      folder,
-      log,
-      allowed,
-      onStep,
-      signal: controls.signal,
-    };
+    const rig = { ...open, lab, ledger, folder, log, allowed, onStep };
+    budget.heldBackUsd = proofReserve(costs, sealed);
     try {
       if ((await folder.moreCases()).length < log.more_cases) {
         this.step(t`Writing more sealed cases`);
@@ -164,13 +129,13 @@ class IterationRun {
       endSearch(log, 'budget');
       await folder.write(log);
     } finally {
-      this.spent = runner.usage;
+      budget.heldBackUsd = 0;
       await runner.close();
     }
   }
 
   private step(message: string): void {
-    this.controls.onEvent({ type: 'step', ledger: this.ledger, spent: this.spent, message });
+    this.controls.onEvent({ type: 'step', message });
   }
 }
 

@@ -95,7 +95,7 @@ export async function planSegments(
       scope: t`${plural(parts.length, 'part')} of ${skill.variant.label}, in ${size} mixes on each of ${plural(cases.length, 'unsealed case')}`,
       detectableGap: round(detectableGap(noise, cases.length, parts.length), 1),
     },
-    withoutCommands: (again) => planSegments(lab, library, { ...request, skipExec: true }, again),
+    canSkipCommands: !request.skipExec,
     accept: () =>
       freeze(library, {
         ...blueprint,

@@ -14,6 +14,7 @@ import type { ReportFormat } from './formats';
 import { toHtml } from './html';
 import { toJunit } from './junit';
 import { toMarkdown } from './markdown';
+import { kindOf } from '../../compare/kinds';
 
 export interface ExportOptions {
   passScore?: number | undefined;
@@ -26,7 +27,7 @@ export async function exportReport(
   format: ReportFormat,
   { passScore = DEFAULT_PASS_SCORE, gates = [] }: ExportOptions = {},
 ): Promise<string> {
-  if (ledger.project.config.study?.kind === 'segments') {
+  if (!kindOf(ledger.project.config).isRanked) {
     const message = t`A measurement of a skill's parts has no ranking to export.`;
     throw new AssayError('BAD_USAGE', message, t`"assay report --json" gives its findings.`);
   }

@@ -78,17 +78,11 @@ async function chat(skill: string | undefined, options: ChatOptions): Promise<Re
   for (const note of notes) say(oneLine(note, 600));
   try {
     if (message === undefined) await new Repl(sitting, library).run();
+    else lab.approver = session.asking(lab).approver;
+    const onNotice = (line: string): void => say(oneLine(line, 600));
+    const onTool = (line: string): void => onNotice(`· ${line}`);
     const reply =
-      message &&
-      (await session.during(lab, ({ approver }) => {
-        lab.approver = approver;
-        const onNotice = (line: string): void => say(oneLine(line, 600));
-        return sitting.chat.send(message, {
-          signal: session.signal,
-          onNotice,
-          onTool: (line) => onNotice(`· ${line}`),
-        });
-      }));
+      message && (await sitting.chat.send(message, { signal: session.signal, onNotice, onTool }));
     const { record, tokens, threshold, line, unsaved } = sitting.chat;
     const json = {
       reply,
@@ -99,7 +93,7 @@ async function chat(skill: string | undefined, options: ChatOptions): Promise<Re
         tokens,
         threshold,
       },
-      usage: { cost_usd: line.spentUsd },
+      usage: { cost_usd: line.budget.spent },
     };
     return { json, text: printable(reply ?? ''), error: unsaved };
   } finally {

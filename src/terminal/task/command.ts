@@ -5,7 +5,7 @@ import type { Library } from '../../library/library';
 import { webhookIn } from '../../system/webhook';
 import { type Draft, givenIn, newTask, resumedTask } from '../../tasks/draft';
 import { deleteTask, saveTaskAsCase } from '../../tasks/manage';
-import { prepareTask, type TaskTerms } from '../../tasks/prepare';
+import { planTask, type TaskTerms } from '../../tasks/prepare';
 import { reportOf } from '../../tasks/report';
 import {
   readRequirement,
@@ -15,9 +15,12 @@ import {
 } from '../../tasks/request';
 import { readPlan } from '../../tasks/stages';
 import { findTask, listTasks, type TaskFolder, type TaskSettings } from '../../workspace/tasks';
-import { allowCommands, type ExecOptions } from '../allow-exec';
+import { listJobs } from '../../jobs/list';
+import { perform } from '../../jobs/perform';
+import { labToResume } from '../../jobs/resume';
 import { agrees, answerTo, confirm } from '../consent';
-import { labelled, workspaceFlag } from '../execute';
+import { resumeHint, withResumeHint } from '../execute';
+import { dryRunReply } from '../quote-text';
 import { labOf, openLibrary, type RunOptions } from '../options';
 import { type Reply, say } from '../output';
 import { Session } from '../session';
@@ -25,10 +28,9 @@ import { listText, planText, taskText } from './text';
 
 type Actions = Partial<Record<'task' | 'resume' | 'status' | 'saveCase' | 'delete', string>>;
 
-interface TaskOptions extends RunOptions, ExecOptions, TaskTerms, Partial<TaskRequest>, Actions {
+interface TaskOptions extends RunOptions, TaskTerms, Partial<TaskRequest>, Actions {
   list?: boolean;
   baseline?: string;
-  planOnly?: boolean;
   copyFile?: string[];
   startTimeout?: number;
   push?: string | boolean;
@@ -43,7 +45,7 @@ export async function task(options: TaskOptions): Promise<Reply> {
     const problems = broken.map(({ problem }) => problem);
     return { json: { tasks, problems }, text: listText(tasks, problems) };
   }
-  if (options.status !== undefined) return replyWith(await find(options.status));
+  if (options.status !== undefined) return taskReply(await find(options.status));
   if (options.saveCase !== undefined) {
     const message = await saveTaskAsCase(library, await find(options.saveCase), options.baseline);
     const hint = 'To run it, give "assay compare" that baseline and --mode agent.';
@@ -58,7 +60,7 @@ export async function task(options: TaskOptions): Promise<Reply> {
     await deleteTask(found, process.env);
     return { json: { deleted: found.record.id }, text: 'Deleted.' };
   }
-  const session = new Session();
+  const session = new Session(options);
   const draft =
     options.resume === undefined
       ? await newTask(library, await requestOf(options, session.signal), process.env)
@@ -119,53 +121,51 @@ async function carryOut(
   options: TaskOptions,
   session: Session,
 ): Promise<Reply> {
-  const [lab, { signal }] = [labOf(options, 'task'), session];
-  const terms = { ...options, webhook: webhookIn(process.env) };
-  const { quote, notes, commands, accept, run } = await prepareTask(
-    lab,
-    library,
-    draft,
-    terms,
-    signal,
+  const { workspace } = library;
+  const name = draft.record.id.slice(0, 8);
+  const earlier = (await listJobs(workspace)).find(
+    ({ scope }) => scope.kind === 'task' && scope.task === name,
   );
-  const lines = [...quote, ...notes.map((note) => ['Note', note] as const)].map(([label, value]) =>
-    labelled(label, value),
-  );
-  const runs = [...commands.lines, ...commands.unconfined];
-  if (options.dryRun)
-    return {
-      json: { quote: { lines, commands: runs } },
-      text: [...lines, ...runs.map((line) => labelled('Runs', line))].join('\n'),
-    };
-  say(`${lines.join('\n')}\n`);
-  const consent = await allowCommands(commands, options, signal);
-  await confirm('Run it?', options.yes, signal);
-  const folder = await accept();
-  const go = (planOnly: boolean): Promise<AssayError | undefined> =>
-    run(session.asking({ ...lab, consent }), folder, {
-      signal,
-      planOnly,
-      onProgress: (message) => say(oneLine(message, 600)),
-    });
+  const given = session.asking(labOf(options, 'task'));
+  const lab = earlier ? await labToResume(given, workspace, earlier, options.budget) : given;
   const isReviewed = !options.yes && draft.record.stage === 'plan';
-  let stop = await go(options.planOnly ?? isReviewed);
+  const terms = {
+    ...options,
+    webhook: webhookIn(process.env),
+    planOnly: options.planOnly ?? isReviewed,
+  };
+  const { signal } = session;
+  const job = await planTask(lab, library, draft, terms, signal);
+  if (options.dryRun) return dryRunReply(job);
+
+  const ui = session.ui<TaskFolder>();
+  let outcome = await perform(lab, () => Promise.resolve(job), ui, earlier);
+  const folder = outcome.value;
   if (folder.record.status === 'waiting') {
     say(`\n${planText(await readPlan(folder))}\n\nTo change it, edit ${folder.planFile}\n`);
-    if (!options.planOnly && (await agrees('Go on with the plan, as it is now saved?', signal)))
-      stop = await go(false);
+    if (!options.planOnly && (await agrees('Go on with the plan, as it is now saved?', signal))) {
+      const { record, consent } = outcome;
+      const rest = await labToResume(lab, workspace, record);
+      const next = await planTask(
+        rest,
+        library,
+        await resumedTask(folder),
+        { ...terms, planOnly: false },
+        signal,
+      );
+      const agreed = { ...ui, confirm: () => Promise.resolve({ consent }) };
+      outcome = await perform(rest, () => Promise.resolve(next), agreed, record);
+    }
   }
-  const reply = await replyWith(folder);
-  if (folder.record.stage === 'done') return reply;
-  const hint = `To go on from here: assay task --resume ${folder.record.id.slice(0, 8)}${workspaceFlag(options)}`;
+  const { value, stop, record } = outcome;
+  const reply = await taskReply(value);
+  if (value.record.stage === 'done') return reply;
   return stop
-    ? {
-        ...reply,
-        error: new AssayError(stop.code, stop.message, `${stop.nextStep} ${hint}`.trim()),
-      }
-    : { ...reply, text: `${reply.text}\n\n${hint}` };
+    ? { ...reply, error: withResumeHint(stop, record.id, options) }
+    : { ...reply, text: `${reply.text}\n\n${resumeHint(record.id, options)}` };
 }
 
-async function replyWith(folder: TaskFolder): Promise<Reply> {
+export async function taskReply(folder: TaskFolder): Promise<Reply> {
   const report = await reportOf(folder, process.env);
   return { json: { task: report }, text: taskText(report) };
 }

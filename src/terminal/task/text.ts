@@ -3,7 +3,7 @@ import { dollars, listOf, oneLine, printable } from '../../base/text';
 import type { TaskReport } from '../../tasks/report';
 import { stepInWords } from '../../tasks/steps';
 import type { TaskPlan } from '../../workspace/tasks';
-import { labelled } from '../execute';
+import { labelled } from '../quote-text';
 import { table } from '../table';
 
 export function planText({ changes, steps }: TaskPlan): string {

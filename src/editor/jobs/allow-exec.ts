@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import type { Commands } from '../../compare/commands';
+import type { Commands } from '../../runner/job';
 import type { Lab } from '../../runner/lab';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
 import { showText } from '../show-text';
-import { answered } from './progress';
+import { answered } from '../commands/progress';
 
 const [ALLOW, SHOW] = [t`Allow`, t`Show in Full`];
 const MOST_LINES = 6;

@@ -1,0 +1,81 @@
+import { listOf } from '../../base/english';
+import { AssayError } from '../../base/errors';
+import { hashOf } from '../../base/hash';
+import type { Kit } from '../../claude/agent/kit';
+import { fixturesOf } from '../../grading/fixtures';
+import { rerunGate } from '../../hooks/gate';
+import { installHooks } from '../../hooks/install';
+import type { Lab } from '../../runner/lab';
+import { estimateAgentCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
+import type { HookSet } from '../../workspace/hook-set';
+import { hashOfFiles } from '../agent/native';
+import { recordOf } from '../agent/record';
+import { bashAccess } from '../agent/terms';
+import { assertGranted } from '../commands';
+import type { Design, Trial } from '../design';
+import type { AnswerBasis, Solve, Solver } from './solver';
+
+const MOST_NAMED = 20;
+
+/** A run of Claude Code in a folder of its own, with the skill on offer. */
+export const AGENT_SOLVER: Solver = {
+  kind: 'agent',
+  messageOf,
+  cacheKey: (trial) =>
+    hashOf(messageOf(trial), hashOfFiles(Object.fromEntries(fixturesOf(trial.testCase)))),
+  estimate: estimateAgent,
+  guessedSeconds: 75,
+  open,
+};
+
+/** The case's input as it was written, and the names of any files that it does not name itself. */
+function messageOf({ testCase }: Trial): string {
+  const { input } = testCase;
+  const unnamed = [...fixturesOf(testCase).keys()].filter((path) => !input.includes(path));
+  if (unnamed.length === 0) return input;
+  return `${input}\n\nThe working folder holds ${listOf(unnamed, MOST_NAMED)}.`;
+}
+
+export function estimateAgent(
+  { design, tokens, price, past }: AnswerBasis,
+  turns?: number,
+): ReturnType<Solver['estimate']> {
+  const usd = past?.costUsd ?? estimateAgentCost(tokens, price, turns);
+  return {
+    usd: Math.min(usd, design.agent?.max_cost_usd ?? usd),
+    // The judge reads its changes too.
+    judgedTokens: 3 * TYPICAL_OUTPUT_TOKENS.test_exec,
+  };
+}
+
+async function open(lab: Lab, design: Design): Promise<Solve> {
+  const { agent: terms, skipExec } = design;
+  if (!terms) throw new AssayError('BAD_USAGE', 'This project is not in agent mode.');
+  assertGranted(lab, design);
+  const bash = await bashAccess(lab, terms);
+  return async (runner, task, { of: { native }, trial }) => {
+    const kit: Kit = {
+      skills: native && !native.given ? [native.skill, ...(native.rivals ?? [])] : [],
+      stopAtChoice: native?.rivals !== undefined,
+      given: native?.given ? native.skill : undefined,
+      files: fixturesOf(trial.testCase),
+      hooks: native?.hooks && installer(lab, native.hooks),
+      maxTurns: terms.max_turns,
+      maxCostUsd: terms.max_cost_usd,
+      bash,
+      powers: !skipExec,
+    };
+    const outcome = await runner.agent(task, kit);
+    const { text = '', run } = outcome.call ?? {};
+    const hasWorked = run && (outcome.ok || run.steps.length > 0);
+    return { outcome, text, run: hasWorked ? recordOf(run, kit, trial) : undefined };
+  };
+}
+
+export function installer({ cli, consent }: Lab, set: HookSet): Kit['hooks'] {
+  return async (folders) => {
+    const place = { ...folders, env: cli.env, unsandboxed: consent?.unsandboxed ?? false };
+    const installed = await installHooks(set, place);
+    return { ...installed, rerunGate: (signal) => rerunGate(set, installed, place, signal) };
+  };
+}

@@ -1,0 +1,39 @@
+import type { Price } from '../../claude/prices';
+import type { CallKind, Experience } from '../../runner/history';
+import type { Lab } from '../../runner/lab';
+import type { Runner } from '../../runner/runner';
+import type { Outcome, Task } from '../../runner/task';
+import type { CachedAnswer } from '../../workspace/cache';
+import type { CheckResult, Result } from '../../workspace/results';
+import type { Design, Slot, Trial } from '../design';
+
+/** How a variant answers a case. */
+export interface Solver {
+  /** Its calls are logged under this, and later quotes learn from them. */
+  kind: Exclude<CallKind, 'grading'>;
+  /** What the model is sent for a case. */
+  messageOf: (trial: Trial) => string;
+  /** All of a case that can change the answer. */
+  cacheKey: (trial: Trial) => string;
+  /** The likely cost of one answer, and the tokens that the judge will read of it. */
+  estimate: (basis: AnswerBasis) => { usd: number; judgedTokens: number };
+  guessedSeconds: number;
+  /** Throws unless all that it would execute is allowed and can run. */
+  open: (lab: Lab, design: Design) => Promise<Solve>;
+  /** Decides a result's checks, where they are not about its text or its files. */
+  decide?: (trial: Trial, result: Result) => CheckResult[];
+}
+
+export interface AnswerBasis {
+  design: Design;
+  /** Of the skill and the case. */
+  tokens: number;
+  price: Price;
+  past: Experience | undefined;
+}
+
+export type Solve = (runner: Runner, task: Task, slot: Slot) => Promise<Solution>;
+
+export interface Solution extends Pick<CachedAnswer, 'text' | 'run'> {
+  outcome: Outcome<string>;
+}

@@ -1,0 +1,109 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import { isRecord } from '../../base/values';
+import { Ledger } from '../../compare/ledger';
+import { planResume } from '../../compare/plan';
+import { jobInWords, jobsOn } from '../../jobs/list';
+import { planRest } from '../../jobs/resume';
+import { folderOfJob, type JobRun } from '../../jobs/run';
+import { openProject } from '../../workspace/project';
+import { TaskFolder } from '../../workspace/tasks';
+import { reportIteration } from '../commands/iterate';
+import { oneOf, type Target } from '../commands/pick-entries';
+import { nothingToDo } from '../commands/progress';
+import { reportProject, runPlan } from '../commands/projects';
+import type { Host, UnfinishedJob } from '../host';
+import { type Action, notify } from '../messages';
+import { labFromSettings } from '../settings';
+import { resumeTask } from '../tasks/carry-out';
+import { performJob } from './perform';
+import { resuming } from './resuming';
+
+const NOTHING_LEFT = t`Nothing has work left.`;
+
+/** A row or a notification names a job, a project's folder, or both. */
+function subjectOf(clicked: unknown): { id?: string; dir?: string } {
+  if (typeof clicked === 'string') return { dir: clicked };
+  const { job, dir } = isRecord(clicked) ? clicked : {};
+  if (typeof dir === 'string') return { dir };
+  return isRecord(job) ? { id: String(job.id) } : {};
+}
+
+async function runFor(host: Host, { clicked }: Target): Promise<JobRun | undefined> {
+  const { id, dir } = subjectOf(clicked);
+  if (dir) return host.runs.of(dir);
+  if (id) return host.runs.withId(id);
+  const choices = host.runs.all.map((run) => ({ run, label: oneLine(run.record.name) }));
+  return (await oneOf(choices, t`Which one?`, t`Nothing is running in this window.`)).run;
+}
+
+export async function pause(host: Host, target: Target): Promise<void> {
+  host.runs.pause(await runFor(host, target));
+}
+
+export async function stop(host: Host, target: Target): Promise<void> {
+  (await runFor(host, target))?.stop();
+}
+
+/** Goes on with a job of any kind: the one clicked, the only one, or the user's pick. */
+export async function resume(host: Host, { clicked }: Target): Promise<void> {
+  const { id, dir } = subjectOf(clicked);
+  await Promise.all(host.runs.all.map((run) => host.runs.afterPause(run)));
+  if (dir && host.runs.of(dir)) {
+    host.dashboards.show(dir);
+    return;
+  }
+  const all = (await host.jobs()).filter(({ job }) => !host.runs.withId(job.id));
+  const fitting = dir
+    ? jobsOn(
+        all.map(({ job }) => job),
+        dir,
+      )
+    : [];
+  const wanted = id ?? (fitting.find((job) => host.runs.agreed.has(job.id)) ?? fitting[0])?.id;
+  const found = (id ?? dir) ? all.find(({ job }) => job.id === wanted) : await pick(all);
+  if (found) return goOn(host, found);
+  if (!dir) throw nothingToDo(NOTHING_LEFT);
+  // A finished project can lack something again, as when a result's file is deleted.
+  const [lab, ledger] = [labFromSettings(), await Ledger.load(await openProject(dir))];
+  await runPlan(host, lab, ({ signal }) => planResume(lab, ledger, signal));
+}
+
+async function pick(all: UnfinishedJob[]): Promise<UnfinishedJob> {
+  const choices = all
+    .filter(({ job }) => job.status !== 'running')
+    .map((one) => ({ ...one, label: oneLine(one.job.name), description: jobInWords(one.job) }));
+  return oneOf(choices, t`Which one?`, NOTHING_LEFT);
+}
+
+async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void> {
+  const dir = folderOfJob(workspace, job);
+  const { kind } = job.scope;
+  if (kind === 'task') return resumeTask(host, await TaskFolder.open(workspace, dir ?? ''));
+  const library = { ...(await host.library()), workspace };
+  const { lab, dialog } = await resuming(host, workspace, job);
+  const outcome = await performJob(
+    host,
+    lab,
+    (controls) => planRest(lab, library, job, controls),
+    dialog,
+  );
+  const { value, sentence, file, stop, isKept } = outcome;
+  if (value instanceof Ledger)
+    return (kind === 'iteration' ? reportIteration : reportProject)(host, { ...outcome, value });
+  if (stop && !isKept) throw stop;
+  if (stop || kind === 'check' || kind === 'projects') return;
+  const open: Action[] = file
+    ? [
+        [
+          t`Open`,
+          kind === 'recomposition' ? 'assay.draft.open' : 'vscode.open',
+          vscode.Uri.file(file),
+        ],
+      ]
+    : dir
+      ? [[t`Open Dashboard`, 'assay.openDashboard', dir]]
+      : [];
+  notify('info', sentence, ...open);
+}

@@ -1,0 +1,120 @@
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import { type JobUi, perform, type Planner } from '../../jobs/perform';
+import type { JobOutcome, JobRun } from '../../jobs/run';
+import { isUsersDoing, type Job, type JobEvent, type JobQuote } from '../../runner/job';
+import type { Lab } from '../../runner/lab';
+import { resetOf } from '../../runner/quota';
+import type { JobRecord } from '../../workspace/jobs';
+import { dismissed, withProgress } from '../commands/progress';
+import type { Host } from '../host';
+import { doctorFor, inert, notify } from '../messages';
+import { notifyFromSettings } from '../webhook';
+import { allowCommands } from './allow-exec';
+import { askAboutQuote } from './quote-dialog';
+import { offerResumeAtReset } from './resume-at-reset';
+
+/** How one command puts its quote to the user, and follows its run. */
+export interface JobDialog {
+  question?: (quote: JobQuote) => string;
+  /** The button that accepts the quote, and the one that does without its commands. */
+  run?: string;
+  skip?: string;
+  /** More buttons. After one, the quote is made again, unless it returns `run` or `same`. */
+  buttons?: (quote: JobQuote) => Record<string, (() => unknown) | undefined>;
+  /** By default the quote is shown when there is something to pay. */
+  asks?: 'always' | 'never' | undefined;
+  /** Wraps the making of the quote, to mend what keeps it from being made. */
+  around?: <T>(prepare: () => Promise<T>) => Promise<T>;
+  /** The job that this goes on with. */
+  earlier?: JobRecord | undefined;
+  /** In place of showing the run where its kind is usually shown. */
+  watch?: (run: JobRun) => (event: JobEvent) => void;
+}
+
+/** Quotes a job, gets consent to its commands, runs it, and offers to resume it if it stops short. */
+export async function performJob<T>(
+  host: Host,
+  lab: Lab,
+  plan: Planner<T>,
+  dialog: JobDialog = {},
+): Promise<JobOutcome<T>> {
+  const { around = (prepare) => prepare(), earlier, watch } = dialog;
+  lab.notify = await notifyFromSettings();
+  const ui: JobUi<T> = {
+    prepare: (make) =>
+      around(() =>
+        withProgress(t`Preparing the quote…`, (signal, onProgress) => make({ signal, onProgress })),
+      ),
+    confirm: (job) => confirm(host, job, dialog),
+    progress: (run) => (watch ? host.runs.start(run, watch(run)) : show(host, run)),
+  };
+  const outcome = await perform(lab, plan, ui, earlier).finally(host.refresh);
+  const { record, stop, sentence, isKept } = outcome;
+  host.log.info(oneLine(`${record.name}: ${stop?.advice ?? sentence}`, 1000));
+  if (!stop || !isKept || isUsersDoing(stop)) return outcome;
+  const [text, resetsAt] = [
+    t`${record.name} stopped with work left. ${stop.advice}`,
+    resetOf(stop),
+  ];
+  if (resetsAt) offerResumeAtReset(host, record, text, resetsAt);
+  else notify('warning', text, [t`Resume`, 'assay.resume', { job: record }], ...doctorFor(stop));
+  return outcome;
+}
+
+/** A few calls, whose result the command goes on with. `stop` is set when the user has yet to be told why they ended early. */
+export async function runErrand<T>(
+  host: Host,
+  lab: Lab,
+  plan: (lab: Lab, signal: AbortSignal) => Promise<Job<T>>,
+  asks?: 'never',
+): Promise<JobOutcome<T>> {
+  const question = ({ name }: JobQuote): string => name;
+  const outcome = await performJob(host, lab, ({ signal }) => plan(lab, signal), {
+    question,
+    asks,
+  });
+  if (outcome.isKept) throw dismissed();
+  return outcome;
+}
+
+async function confirm(
+  host: Host,
+  job: Job<unknown>,
+  dialog: JobDialog,
+): ReturnType<JobUi<unknown>['confirm']> {
+  const { quote, commands, canSkipCommands } = job;
+  const { run = t`Run`, skip = t`Run Without Them`, asks } = dialog;
+  if (asks ? asks === 'always' : quote.isPaid) {
+    const others = dialog.buttons?.(quote) ?? {};
+    const question = dialog.question?.(quote) ?? t`Run "${quote.name}"?`;
+    const buttons = [run, ...Object.keys(others).filter((label) => others[label])];
+    const pressed = await askAboutQuote(host.log, question, quote, buttons);
+    const next = pressed === run ? 'run' : await others[pressed]?.();
+    if (next !== 'run') return next === 'same' ? confirm(host, job, dialog) : 'changed';
+  }
+  const consent = await allowCommands(host, commands, ...(canSkipCommands ? [skip] : []));
+  return typeof consent === 'string' ? 'without commands' : { consent };
+}
+
+/** A project has its dashboard, and a batch the overview. The rest get a notification that can stop them. */
+function show<T>(host: Host, run: JobRun<T>): Promise<JobOutcome<T>> {
+  const { scope, name } = run.record;
+  const { kind } = scope;
+  if (kind === 'project' || kind === 'iteration' || kind === 'check' || kind === 'projects') {
+    const running = host.runs.start(run, ({ type }) => type === 'project' && host.refresh());
+    if (kind === 'check' || kind === 'projects') host.overview.show();
+    else host.dashboards.show(run.dir ?? '', kind === 'iteration' ? 'iterate' : undefined);
+    return running;
+  }
+  return withProgress(inert(name), (signal, report) => {
+    signal.addEventListener('abort', () => run.stop());
+    return host.runs.start(run, (event) => {
+      if (!('message' in event)) return;
+      report(inert(event.message));
+      if (kind !== 'task') return;
+      host.log.info(oneLine(`${name}: ${event.message}`, 1000));
+      host.refresh();
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import { basename } from 'node:path';
+import { AssayError, type ErrorCode, toAssayError } from '../base/errors';
+import { t } from '../base/l10n';
+import { plural } from '../base/text';
+import type { Batch, BatchPart } from '../compare/batch';
+import { type Job, type JobControls, type JobResult, PAUSED } from '../runner/job';
+import type { Lab } from '../runner/lab';
+import type { Project } from '../workspace/project';
+import { runAndAnnounce } from './projects';
+
+/** These concern one part, and the next may do better. */
+const OWN_TROUBLES: ErrorCode[] = [
+  'RESULTS_UNSCORED',
+  'PROJECT_BUSY',
+  'TOO_FEW_CASES',
+  'TESTS_FAULTY',
+  'OUTPUT_PARSE_FAILED',
+  'MODEL_REFUSED',
+  'INVALID_FILE',
+];
+
+/** The job that runs several projects in turn. */
+export function batchJob(batch: Batch): Job<undefined> {
+  const { workspace, quote, commands, isBrief, canSkipCommands, hold = (run) => run() } = batch;
+  return {
+    ...{ quote, commands, canSkipCommands },
+    accept: async () => {
+      // A part makes its project once, however often the job is run.
+      const made = new Map<BatchPart, Project>();
+      // With no scope to plan them again from, the projects themselves say what is left.
+      for (const part of batch.scope ? [] : batch.parts) made.set(part, await part.accept());
+      const projects = [...made.values()].map(({ dir }) => basename(dir));
+      return {
+        ...{ workspace, isBrief, scope: batch.scope ?? { kind: 'projects', projects } },
+        run: (lab, controls) => hold(() => runParts(lab, batch, made, controls)),
+      };
+    },
+  };
+}
+
+async function runParts(
+  lab: Lab,
+  { parts, commands }: Batch,
+  made: Map<BatchPart, Project>,
+  controls: JobControls,
+): Promise<JobResult<undefined>> {
+  const given = lab.consent?.digest === commands?.digest ? lab.consent : undefined;
+  const run = async (part: BatchPart, index: number): Promise<AssayError | undefined> => {
+    controls.signal.throwIfAborted();
+    if (controls.pause.aborted) return PAUSED;
+    const title = t`${part.quote.name} (${index + 1} of ${parts.length})`;
+    const onEvent: JobControls['onEvent'] = (event) =>
+      controls.onEvent(
+        event.type === 'step' ? { ...event, message: `${title}: ${event.message}` } : event,
+      );
+    controls.onEvent({ type: 'step', message: title });
+    if (!made.has(part)) await part.prepare?.({ ...controls, onEvent });
+    const project = made.get(part) ?? (await part.accept());
+    made.set(part, project);
+    const consent = given && part.commands && { ...given, digest: part.commands.digest };
+    return (await runAndAnnounce({ ...lab, consent }, project, controls)).stop;
+  };
+
+  const result = { value: undefined, sentence: t`Finished ${plural(parts.length, 'project')}.` };
+  let trouble: AssayError | undefined;
+  for (const [index, part] of parts.entries()) {
+    const stop = await run(part, index).catch(toAssayError);
+    if (!stop) continue;
+    if (!OWN_TROUBLES.includes(stop.code)) return { ...result, stop };
+    const message = `${part.quote.name}: ${stop.message}`;
+    trouble ??= new AssayError('RESULTS_UNSCORED', message, stop.nextStep);
+  }
+  return { ...result, stop: trouble };
+}
