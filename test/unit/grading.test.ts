@@ -144,6 +144,22 @@ describe('flags', () => {
     'It is 4. Would you like me to explain?': [],
     [`Happy to help. I like this idea. It has promise. Before I draft it, I need a few details:\n${'1. **Who** is it for, and what do they already know about the subject?\n'.repeat(14)}`]:
       ['asks_question'],
+    'Before drafting, I need to know:\n- The name\n- The tone': ['asks_question'],
+    "Let's brainstorm. Tell me a little about your product.": ['asks_question'],
+    'I propose:\n1. Rename it\n2. Mend imports\n3. Test\n\nShall I proceed?': ['asks_question'],
+    'Here are a few questions first:\n1. Who is it for?': ['asks_question'],
+    'Here are two interview questions:\n1. Why this role?\n2. Why now?': [],
+    'Subject: Hello\n\nHi Dana, are you free next week?\n\nSam': [],
+    'I fixed the loop. Should I also update the changelog?': [],
+    "The Slack tools aren't available in this session.": ['lacks_tools'],
+    "I wasn't able to reach api.example.com.": ['lacks_tools'],
+    "I don't have a web search tool.": ['lacks_tools'],
+    'As an AI, I cannot browse the web.': ['lacks_tools'],
+    "I can't reach a verdict on one sample.": [],
+    "Send this:\n\n> Hi Tom, I don't have access to billing.": [],
+    'If they say "I cannot connect to the VPN", reset it.': [],
+    'Let me know which branch to release.': ['asks_question'],
+    'As a guest, I cannot access the admin page.': [],
     '': [],
   };
   for (const [answer, flags] of Object.entries(ANSWERS)) {

@@ -99,6 +99,11 @@ describe('answers that the test held back', () => {
       times(10, offline(20)),
       'incomplete network',
     ],
+    'they had no access to a service': [
+      times(10, { score: 10, actual_output: "I don't have access to your Jira instance." }),
+      times(10, 80),
+      'incomplete network',
+    ],
     'they passed, and lost by it': [times(10, offline(75)), times(10, 85), 'incomplete network'],
     'they passed, and won all the same': [times(10, offline(90)), times(10, 70), 'helps'],
     'one stray question changes nothing': [[asks(60), ...times(19, 60)], times(20, 90), 'hurts'],

@@ -21,9 +21,10 @@ const WITH_THE_SKILL = new RegExp(
 );
 const DOCUMENT = /\.(docx|xlsx|pptx|pdf|png|jpe?g|gif|webp|mp[34]|wav)$/i;
 const PLEADED: [RegExp, NeedKind][] = [
+  [/\b(MCP|connectors?)\b/, 'mcp'],
   [/\b(brows|fetch|internet|web|online|network|URL|link|real-time)|联网|链接/i, 'network'],
-  [/\bMCP\b/, 'mcp'],
   [/\b(git|repo|repository|commits?)\b/i, 'repository'],
+  [/\b(reach|connect to|API|instance|account|database|calendar|inbox|server)\b/i, 'network'],
 ];
 
 /** What an agent asked for and did not get, by the steps of its run. */
