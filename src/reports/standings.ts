@@ -112,7 +112,11 @@ async function standingOf({
     warnings: showing?.warnings ?? [],
     project: showing ? linkTo(showing.project) : null,
   };
-  return { ...row, next_step: nextStepOf(row, showing) };
+  const next_step = nextStepOf(row, showing, mode === 'agent' && row.mode === 'prompt');
+  // What was missing is still said when something else comes first.
+  if (showing?.untestable && next_step.action !== 'read')
+    row.warnings = [...row.warnings, showing.untestable.sentence];
+  return { ...row, next_step };
 }
 
 async function examine(
@@ -140,6 +144,7 @@ async function examine(
 function nextStepOf(
   { finding, stale, lint, tokens, outcome_lift, needs }: Omit<SkillStanding, 'next_step'>,
   showing: Dated | undefined,
+  lackedTools: boolean,
 ): SkillStanding['next_step'] {
   const fault = lint.find(({ severity }) => severity === 'error');
   if (fault) return { action: 'mend', sentence: t`Mend it. ${fault.message}` };
@@ -165,6 +170,11 @@ function nextStepOf(
       action: 'read',
       sentence: t`Read its answers before you decide: it seems to need ${wantsInWords(guessed)}, which this test does not provide.`,
     };
+  if ((finding === 'hurts' || finding === 'no_gain') && lackedTools)
+    return {
+      action: 'read',
+      sentence: t`Read its answers before you decide: it seems to work with files or commands, and was tested in prompt mode, without them.`,
+    };
   switch (finding) {
     case 'untestable':
       return {
@@ -189,6 +199,9 @@ function nextStepOf(
         sentence: t`Consider removing it: its ${plural(tokens, 'token')} buy nothing on these cases.`,
       };
     case 'hurts':
-      return { action: 'iterate', sentence: t`Remove it, or iterate: no skill does better.` };
+      return {
+        action: 'iterate',
+        sentence: t`Remove it, or iterate: Claude does better without it.`,
+      };
   }
 }

@@ -107,6 +107,23 @@ describe('a fair check of a real repository', () => {
     assert.equal(api.requests.length, 24);
   });
 
+  it('says what was missing when the next step is to mend the skill', async () => {
+    const cwd = folder({
+      ...skill('party', '', wanting('Menu', 1, { turns: ['And a dessert?'] })),
+      'skills/party/SKILL.md': '---\nname: party\ndescription: Use for: parties\n---\nPlan it.\n',
+    });
+    const [{ finding, next_step, warnings }] = (await run(cwd, 'check')).skills;
+    assert.deepEqual([finding, next_step.action], ['untestable', 'mend']);
+    assert.match(warnings.at(-1), /cannot be tested fairly here.*And a dessert/);
+  });
+
+  it('does not advise removing a skill that was denied its tools', async () => {
+    const cwd = folder(skill('menu', 'Be sloppy. Save the result to menu.md.', cases(6).cases));
+    const [{ finding, next_step }] = (await run(cwd, 'check --yes --mode prompt')).skills;
+    assert.deepEqual([finding, next_step.action], ['hurts', 'read']);
+    assert.match(next_step.sentence, /tested in prompt mode/);
+  });
+
   it('does not force a skill on a case where it should not load', async () => {
     const sum = { prompt: 'Add 2 and 2.', should_trigger: false };
     const cwd = folder(skill('soup', 'Name one soup.', [...wanting('soup', 2), sum]));

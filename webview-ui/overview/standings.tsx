@@ -139,7 +139,9 @@ function Row({
           title={next_step.sentence}
           onClick={() => send({ type: 'nextStep', skillId: id })}
         >
-          {ACTIONS[next_step.action]}
+          {next_step.action === 'read' && skill.cases === 0
+            ? t`See why`
+            : ACTIONS[next_step.action]}
         </button>
         {notes.length > 0 && (
           <details>

@@ -39,6 +39,6 @@ export function joinNeeds(...lists: (readonly Need[])[]): Need[] {
 export function guessNotes(label: string, guessed: readonly Need[]): string[] {
   if (guessed.length === 0) return [];
   return [
-    t`${label} seems to need ${wantsInWords(guessed)}, which this test does not provide. That is a guess from its wording, so it runs all the same.`,
+    t`${label} seems to need ${wantsInWords(guessed)}, which this test does not provide. That is a guess from its wording, and keeps no case from running.`,
   ];
 }
