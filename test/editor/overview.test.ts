@@ -244,9 +244,17 @@ describe('the overview, projects and tests in the editor', () => {
       ...inPlugin('party', 'First, ask how many guests there are.', [meal]),
       ...inPlugin('orders', 'Report the order.', [{ ...meal, turns: ['And a dessert?'] }]),
       'tests/fixtures/toy/SKILL.md': 'A fixture.',
+      'apart/zest/SKILL.md': 'Alone in its folder.',
+      // The overview has a filter only for more than a dozen skills.
+      ...Object.fromEntries([...'abcdefghij'].map((one) => [`skills/${one}/SKILL.md`, one])),
     });
+    // A tree draws only the rows that it has room for.
+    for (const name of ['Baselines', 'Projects'])
+      await editor.pane(name).locator('.pane-header .title').click();
     api.intercept = ({ system }) => ({ text: /guests/.test(system) ? 'How many guests?' : 'Menu' });
     await editor.row('Skills', /^Test fixtures/).waitFor();
+    const top = async (name) => (await editor.row('Skills', name).boundingBox()).y;
+    assert.ok((await top(/^kitchen/)) < (await top(/^zest/)), 'groups come before lone skills');
     await editor.contextMenu(editor.row('Skills', /^kitchen/), 'Check My Skills...');
     await editor.dialog.getByText(/party: .*Seems to need someone to answer it/).waitFor();
     await editor.screenshot('check quote with needs');
@@ -259,14 +267,19 @@ describe('the overview, projects and tests in the editor', () => {
     await press('Run');
     const rows = webview.locator('.standings tr.untestable');
     await until(async () => (await rows.count()) === 2);
-    assert.match((await rows.allInnerTexts()).join(), /And a dessert\?[^]*How many guests\?/);
+    assert.match(
+      (await rows.allInnerTexts()).join(),
+      /And a dessert\?[^]*See why[^]*How many guests\?[^]*Read the answers/,
+    );
     await webview.getByLabel('Filter by name, plugin or folder').fill('kitchen');
     await until(async () => (await webview.locator('.standings tbody th').count()) === 2);
     await editor.screenshot('untestable skills');
     await editor.command('Skill Assay: Check My Skills');
     await page.locator('.quick-input-title', { hasText: 'Check My Skills' }).waitFor();
-    assert.equal(await editor.pickRow('toy').getByRole('checkbox').isChecked(), false);
-    assert.equal(await editor.pickRow('party').getByRole('checkbox').isChecked(), true);
+    for (const [name, isTicked] of Object.entries({ toy: false, party: true })) {
+      await page.locator('.quick-input-box input[type=text]').fill(name);
+      assert.equal(await editor.pickRow(name).getByRole('checkbox').isChecked(), isTicked);
+    }
     await page.keyboard.press('Escape');
   });
 });

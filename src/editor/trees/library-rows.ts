@@ -101,9 +101,12 @@ function skillRows(skills: readonly Entry[], rowOf: (entry: Entry) => Row): Row[
   return sections.flatMap(({ label: section, isOwn, groups }) => {
     const all = groups.flatMap(({ entries }) => entries);
     const isOpen = isOwn && all.length <= MOST_UNFOLDED;
-    const rows = groups.flatMap(({ label, entries }) => {
-      // A plugin of one skill would be a row to open for nothing.
-      if (groups.length === 1 || (isOwn && entries.length === 1)) return entries.map(rowOf);
+    // A plugin of one skill would be a row to open for nothing.
+    const folded = groups.filter(
+      ({ entries }) => groups.length > 1 && (!isOwn || entries.length > 1),
+    );
+    const loose = groups.filter((one) => !folded.includes(one)).flatMap(({ entries }) => entries);
+    const rows: Row[] = folded.map(({ label, entries }) => {
       const row = groupRow(
         `skill ${section} ${label}`,
         label,
@@ -113,6 +116,8 @@ function skillRows(skills: readonly Entry[], rowOf: (entry: Entry) => Row): Row[
       );
       return Object.assign(row, { entries, contextValue: 'skills' });
     });
+    // Their groups are not shown, so in that order they would look unsorted.
+    rows.push(...loose.sort((a, b) => a.name.localeCompare(b.name)).map(rowOf));
     return sections.length === 1 && isOwn
       ? rows
       : groupRow(`skill ${section}`, section, all.length, rows, isOwn);
