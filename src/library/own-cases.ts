@@ -32,6 +32,14 @@ function once<T>(read: (dir: string) => Promise<T>): (dir: string) => Promise<T>
   };
 }
 
+/** The skill that is named like its plugin has the cases whose names point to no other skill. */
+function mainSkillFor(entry: string, plugin: string, skills: Set<string>): string | undefined {
+  const wordsOf = (name: string): string[] => name.split(/[-_]/);
+  const others = [...skills].flatMap(wordsOf).filter((word) => !wordsOf(plugin).includes(word));
+  const isOthers = wordsOf(entry).some((word) => others.includes(word));
+  return skills.has(plugin) && !isOthers ? plugin : undefined;
+}
+
 /** Finds the cases that authors keep for their skills. It lists each folder once, for any number of skills. */
 export class OwnCases {
   private readonly suiteIn = once(findSuite);
@@ -133,7 +141,8 @@ export class OwnCases {
     const skills = await this.skillsOf(plugin);
     for (const entry of await this.namesIn(evals)) {
       const starts = [...entry.matchAll(/[-_]|$/g)].map(({ index }) => entry.slice(0, index));
-      const skill = starts.findLast((one) => skills.has(one));
+      const skill =
+        starts.findLast((one) => skills.has(one)) ?? mainSkillFor(entry, basename(plugin), skills);
       if (skill && isCaseFolder(await namesAt(join(evals, entry))))
         shares.set(skill, [...(shares.get(skill) ?? []), join(evals, entry)]);
     }

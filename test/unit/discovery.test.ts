@@ -174,6 +174,19 @@ describe("finding a skill's own cases", () => {
     });
   }
 
+  it("gives a plugin's main skill the cases that name no other", async () => {
+    const names = ['plan-a-week', 'soup-for-two', 'cold-soup'];
+    const { dir, library } = await shelfWith({
+      ...skillsAt('kitchen/skills/kitchen'),
+      ...skillsAt('kitchen/skills/soup'),
+      ...Object.fromEntries(names.map((name) => [`kitchen/evals/${name}/prompt.md`, 'Cook.'])),
+    });
+    const of = (name) =>
+      new OwnCases(library).of(join(dir, `kitchen/skills/${name}/SKILL.md`), name);
+    assert.deepEqual(await of('kitchen'), [join(dir, 'kitchen/evals/plan-a-week')]);
+    assert.deepEqual(await of('soup'), [join(dir, 'kitchen/evals/soup-for-two')]);
+  });
+
   it('keeps them out of the skill, which would otherwise be handed its answers', async () => {
     const { read } = await shelfWith({
       ...skillsAt('skills/soup'),
