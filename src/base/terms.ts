@@ -41,7 +41,7 @@ const TERMS = new Map(
     network: t`the network`,
     repository: t`a repository or a set-up script`,
     other_skill: t`another skill`,
-    missing_files: t`a file that is not there`,
+    missing_files: t`files that the test does not hold`,
     documents: t`a way to read documents and images`,
     explore: t`explore`,
     adaptive: t`adaptive`,

@@ -1,5 +1,6 @@
 import { hashOf } from '../base/hash';
-import { sum, unique } from '../base/values';
+import { listOf } from '../base/text';
+import { groupBy, sum, unique } from '../base/values';
 import type { Commands, JobControls, JobQuote } from '../runner/job';
 import type { JobScope } from '../workspace/jobs';
 import type { Workspace } from '../workspace/workspace';
@@ -26,6 +27,8 @@ export interface Batch extends Pick<Plan, 'commands' | 'canSkipCommands'> {
   /** Wraps the whole run. */
   hold?: <T>(run: () => Promise<T>) => Promise<T>;
 }
+
+const MOST_NAMED = 6;
 
 interface BatchHead extends Pick<Quote, 'name' | 'scope'> {
   problems?: string[];
@@ -82,8 +85,17 @@ function totalOf(
     rubrics: parts.length > 1 ? '' : first.quote.rubrics,
     detectableGap: gaps.length > 0 ? Math.max(...gaps) : null,
     skills: quotes.flatMap(({ skills = [] }) => skills),
-    notes: unique([...problems, ...notes, ...quotes.flatMap((quote) => quote.notes)]),
+    notes: unique([...problems, ...notes, ...merged(quotes.flatMap((quote) => quote.notes))]),
   };
+}
+
+/** "a: note" and "b: note" become "a, b: note". */
+function merged(notes: readonly string[]): string[] {
+  const split = unique(notes).map((note) => /^(?:([^\s:]+): )?([^]*)$/.exec(note) ?? []);
+  return groupBy(split, ([, name, said]) => `${String(!name)} ${said ?? ''}`).map((same) => {
+    const names = same.flatMap(([, name]) => name ?? []);
+    return [listOf(names, MOST_NAMED), same[0]?.[2]].filter(Boolean).join(': ');
+  });
 }
 
 function joined(all: Commands[]): Commands | undefined {

@@ -10,7 +10,7 @@ import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import type { Shard } from '../workspace/project-config';
 import { agentNotes } from './agent/terms';
 import { INLINE_BUDGET_TOKENS, systemPromptOf, userMessageOf } from './answer-prompt';
-import { type Design, fingerprintOf, type Trial, type Variant } from './design';
+import { type Design, fingerprintOf, type Variant } from './design';
 import { guessedNeeds, guessNotes } from './fairness/needs';
 
 const BUDGET = t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
@@ -105,10 +105,10 @@ export function twinNotes(variants: readonly Variant[]): string[] {
 export const FEW_CASES = 20;
 export const ENOUGH_CASES = 30;
 
-export function sizeNotes(trials: readonly Trial[]): string[] {
-  if (trials.length >= FEW_CASES) return [];
+export function sizeNotes(cases: number): string[] {
+  if (cases >= FEW_CASES) return [];
   return [
-    t`With ${plural(trials.length, 'case')}, only a large gap will show. Extending the baseline to ${ENOUGH_CASES} finds most gaps of 5 points.`,
+    t`With ${plural(cases, 'case')}, only a large gap will show. Extending the baseline to ${ENOUGH_CASES} finds most gaps of 5 points.`,
   ];
 }
 

@@ -136,7 +136,7 @@ export async function planComparison(
     ...(request.race ? [raceNote(race)] : []),
     ...shardNotes(request.shard),
     ...basis.notes,
-    ...(request.only || due.length === 0 ? [] : sizeNotes(blueprint.trials)),
+    ...(request.only || due.length === 0 ? [] : sizeNotes(blueprint.trials.length)),
   ];
   const { quote, commands } = await planWork(lab, {
     ...basis,

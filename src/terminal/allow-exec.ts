@@ -65,7 +65,7 @@ export async function allowCommands(
       'CONFIRMATION_NEEDED',
       'This would run commands, and nobody has allowed that, so nothing was done.',
       confined
-        ? 'Add --allow-exec, or compare with --skip-exec to leave out the checks that run code.'
+        ? 'Add --allow-exec, or --skip-exec to leave out the checks that run code.'
         : 'Add --allow-exec.',
     ),
   );

@@ -55,7 +55,7 @@ export async function executeProject(
   const planner: Planner<Ledger> = async (controls) => {
     const planned = await plan(controls);
     const [job, { cases }] = [projectJob(planned), planned.quote];
-    if (cases >= FEW_CASES || !extendable || options.dryRun) return job;
+    if (cases === 0 || cases >= FEW_CASES || !extendable || options.dryRun) return job;
     const hint = `To extend it: assay baseline generate --extend ${oneLine(JSON.stringify(extendable))} --count ${ENOUGH_CASES - cases}`;
     return { ...job, quote: { ...job.quote, notes: [...job.quote.notes, hint] } };
   };

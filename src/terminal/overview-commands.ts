@@ -110,7 +110,12 @@ async function idsFor(library: Library, reference: string): Promise<string[]> {
     const own = below.filter(isOwnSkill);
     if (below.length > 0) return (own.length > 0 ? own : below).map(({ id }) => id);
   }
-  return [(await entryFor(library, reference)).id];
+  const namesakes = (await catalogue(library, 'skill')).entries.filter(
+    (entry) => entry.name === reference && isOwnSkill(entry),
+  );
+  return (namesakes.length > 1 ? namesakes : [await entryFor(library, reference)]).map(
+    ({ id }) => id,
+  );
 }
 
 async function check(references: string[], options: CheckOptions): Promise<Reply> {

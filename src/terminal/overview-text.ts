@@ -6,13 +6,14 @@ import type { Board, BoardRow, SkillStanding } from '../reports/report';
 import { FINDING_WORDS } from '../reports/standings';
 import { liftText } from './report-text';
 import { table } from './table';
+import { groupBy } from '../base/values';
 
 /** The lines of a check's quote that go through its skills. */
 export function quotedSkillsText(skills: readonly QuotedSkill[]): string[] {
   if (skills.length === 0) return [];
   const listing = table<QuotedSkill>(
     [
-      { title: 'Skill', cell: ({ name }) => oneLine(name, 40) },
+      { title: 'Skill', cell: namerOf(skills) },
       { title: 'Mode', cell: ({ mode }) => mode },
       { title: 'Runs', cell: casesInWords, right: true },
       { title: 'Cost', cell: ({ cost_usd }) => dollars(cost_usd), right: true },
@@ -27,7 +28,7 @@ export function standingsText(skills: readonly SkillStanding[]): string {
   if (skills.length === 0) return 'No skills.';
   const listing = table<SkillStanding>(
     [
-      { title: 'Skill', cell: ({ name }) => oneLine(name, 32) },
+      { title: 'Skill', cell: namerOf(skills) },
       {
         title: 'Finding',
         cell: ({ finding, stale }) => FINDING_WORDS[finding] + (stale.length > 0 ? ', stale' : ''),
@@ -105,4 +106,12 @@ function boardText({
     listing,
     ...(hasTies ? ['= not clearly behind the leader'] : []),
   ].join('\n');
+}
+
+/** Skills that share a name are told apart by their plugin or folder. */
+function namerOf(
+  all: readonly { name: string }[],
+): (skill: { name: string; group?: string | null | undefined }) => string {
+  const shared = new Set(groupBy(all, ({ name }) => name).flatMap((same) => same[1]?.name ?? []));
+  return ({ name, group }) => oneLine(name, 40) + (group && shared.has(name) ? ` (${group})` : '');
 }

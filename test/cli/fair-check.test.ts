@@ -60,6 +60,21 @@ describe('a fair check of a real repository', () => {
     assert.equal((await run(cwd, 'check menu --list')).skills[0].needs[0].kind, 'network');
   });
 
+  it('checks all the skills of one name, tells them apart, and says a shared note once', async () => {
+    const own = { evals: [{ prompt: 'Cook.', patience: 3 }] };
+    const at = (dir, name) => ({
+      [`${dir}/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Cooks.\n---\nCook as in ${dir}.`,
+      [`${dir}/${name}/evals/evals.json`]: { skill_name: name, ...own },
+    });
+    const cwd = folder({ ...at('east', 'soup'), ...at('west', 'soup'), ...at('west', 'stew') });
+    const { stdout } = await assay(api, cwd, 'check soup stew --dry-run');
+    assert.match(stdout, /soup \(east\) +prompt[^]*soup \(west\) +prompt[^]*stew +prompt/);
+    assert.deepEqual(
+      [stdout.match(/patience/g).length, stdout.match(/only a large/g).length],
+      [1, 1],
+    );
+  });
+
   it('calls a skill that asks first untestable, and never advises removing it', async () => {
     const cwd = folder(skill('party', 'Find out the number of guests.', wanting('Menu', 6)));
     api.intercept = ({ system }) => ({

@@ -19,7 +19,7 @@ import { labFromSettings } from '../settings';
 import { shortDate } from '../trees/list-tree';
 import { field, repeatCount } from './compare-options';
 import { saveEdits, type Target } from './pick-entries';
-import { answered, nothingToDo, withProgress } from './progress';
+import { answered, nothingToDo } from './progress';
 import { runPlan } from './projects';
 
 /** The draft that was clicked, is open, or is picked. Its unsaved edits are saved first. */

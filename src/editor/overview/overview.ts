@@ -10,7 +10,7 @@ import type { Survey } from '../../reports/survey';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
 import { loadPage } from '../webview-page';
-import type { PageState, SkillStanding, Tab, ToHost, ToPage } from './protocol';
+import type { PageState, SkillStanding, ToHost, ToPage } from './protocol';
 import { oneLine } from '../../base/text';
 import { jobInWords } from '../../jobs/list';
 import type { JobRun } from '../../jobs/run';

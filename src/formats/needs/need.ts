@@ -64,6 +64,8 @@ export function needsInWords(needs: readonly Need[]): string {
 export interface QuotedSkill {
   /** Set in a check, where every skill is in the library. */
   id?: string;
+  /** Its plugin or folder. */
+  group?: string | undefined;
   name: string;
   mode: Mode;
   /** Those that will be run, and those that cannot be. */

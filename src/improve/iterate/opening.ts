@@ -6,12 +6,7 @@ import type { Ledger } from '../../compare/ledger';
 import { ScoreTable } from '../../compare/score-table';
 import { locate } from '../../formats/parts/places';
 import type { IterationLog, SearchMode } from '../../workspace/iteration-log';
-import {
-  assertRunnable,
-  isReadOnly,
-  type Project,
-  type ProjectConfig,
-} from '../../workspace/project';
+import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/project';
 import { draftText, type Passage } from '../../workspace/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
 import { findDraft } from '../drafts/draft';

@@ -1,0 +1,184 @@
+import { hashOf } from '../base/hash';
+import { t } from '../base/l10n';
+import { oneLine } from '../base/text';
+import { round } from '../base/values';
+import { modeOf, type ModeRequest } from '../compare/agent/terms';
+import type { BatchPart } from '../compare/batch';
+import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
+import { Ledger } from '../compare/ledger';
+import { planComparison, planResume, type SourcedRequest, type Plan } from '../compare/plan';
+import { quotedSkills } from '../compare/quote';
+import { Pairings } from '../compare/usual-baselines';
+import { BASELINES } from '../library/baselines';
+import type { Entry } from '../library/catalogue';
+import { acceptDraft, planGeneration } from '../library/generate';
+import { currentSource } from '../library/resolve';
+import { SKILLS } from '../library/skills';
+import type { Source } from '../library/source';
+import type { Errand } from '../runner/errand';
+import type { Lab } from '../runner/lab';
+import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
+import { checkDraftPath } from '../workspace/drafts';
+import { measuredIn } from './standings';
+import { unfinishedFor, type Survey } from './survey';
+import type { Project } from '../workspace/project';
+import { sizeNotes } from '../compare/notes';
+
+export interface CheckRequest extends ModeRequest {
+  skills: readonly Entry[];
+  /** How many to generate for a skill that has none. */
+  cases: number;
+  /** Also checks those that are fresh, and takes nothing from the cache. */
+  fresh?: boolean | undefined;
+  skipExec?: boolean | undefined;
+  onProgress?: (message: string) => void;
+}
+
+export const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
+  mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
+
+export interface Checking {
+  lab: Lab;
+  survey: Survey;
+  request: CheckRequest;
+  signal: AbortSignal;
+  pairings: Pairings;
+}
+
+/** A skill's needs and size are shown in its row, and not once more among the notes. */
+function inTable(part: BatchPart, { id, group }: Entry, source: Source<SkillBody>): BatchPart {
+  const { quote } = part;
+  const told = [...guessNotes(source.name, guessedNeeds(source)), ...sizeNotes(quote.cases)].map(
+    (note) => oneLine(note, 600),
+  );
+  const notes = quote.notes.filter((note) => !told.includes(note));
+  const cost_usd = round(quote.estimate.costUsd, 4);
+  const skills = quote.skills?.map((row) => ({ ...row, id, group, cost_usd }));
+  return { ...part, quote: { ...quote, notes, skills } };
+}
+
+function compare(
+  { lab, survey, request, signal }: Checking,
+  skill: Source<SkillBody>,
+  more: Partial<SourcedRequest>,
+): Promise<Plan> {
+  const { mode = 'auto', maxTurns, maxCost, fresh, skipExec } = request;
+  const terms = {
+    mode,
+    maxTurns,
+    maxCost,
+    fresh,
+    skipExec,
+    repeats: 1,
+    control: true,
+    skipsNegatives: true,
+    simulated: false,
+  };
+  return planComparison(
+    lab,
+    survey.library,
+    { ...terms, name: t`Check: ${skill.name}`, skills: [skill], baselines: [], ...more },
+    signal,
+  );
+}
+
+/** Plans one skill against the control, on its own cases or on new ones. */
+export async function planSkill(checking: Checking, skill: Entry): Promise<BatchPart> {
+  const source = await currentSource(SKILLS, skill);
+  return inTable(await partFor(checking, skill, source), skill, source);
+}
+
+async function partFor(
+  checking: Checking,
+  skill: Entry,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
+  const { survey, request, pairings } = checking;
+  const begun = await unfinishedFor(survey, pairings.projects, skill);
+  if (begun && isInMode(begun, request) && (!request.skipExec || begun.config.skip_exec))
+    return resumed(checking, begun, source);
+  const standing = measuredIn(survey, skill.id).showing?.baselineHashes;
+  const kept = pairings.baselines.flatMap(({ id }) => (standing?.has(id) ? id : []));
+  const usual = await pairings.usual(skill, kept.length > 0 ? kept : undefined);
+  if (usual.length === 0) return withNewCases(checking, skill, source);
+  const baselines = await Promise.all(usual.map((reference) => pairings.read(reference)));
+  return compare(checking, source, { baselines });
+}
+
+async function resumed(
+  { lab, signal }: Checking,
+  project: Project,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
+  const ledger = await Ledger.load(project);
+  const plan = await planResume(lab, ledger, signal);
+  const skills = [{ source, variant: { label: source.name } }];
+  const blueprint = { skills, trials: ledger.design.trials, settings: project.config };
+  return { ...plan, quote: { ...plan.quote, skills: quotedSkills(blueprint, plan.quote) } };
+}
+
+async function withNewCases(
+  checking: Checking,
+  skill: Entry,
+  source: Source<SkillBody>,
+): Promise<BatchPart> {
+  const {
+    lab,
+    survey: { library },
+    request,
+    signal,
+  } = checking;
+  const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
+  const draftPath = checkDraftPath(library.workspace, skill.id);
+  const order = { skill: source, count: request.cases, mode, draftPath };
+  const writing = await planGeneration(lab, library, order, signal);
+  const { quote, commands } = await compare(checking, source, {
+    mode,
+    baselines: [standIn(request.cases)],
+  });
+  return {
+    quote: withWriting(quote, writing.estimate),
+    commands,
+    canSkipCommands: !request.skipExec,
+    prepare: async (controls) => {
+      const { stop } = await (await writing.accept()).run(lab, controls);
+      if (stop && stop.code !== 'TOO_FEW_CASES') throw stop;
+    },
+    accept: async () => {
+      const baselines = [(await acceptDraft(library, draftPath)).meta.id];
+      const plan = await compare(checking, source, { mode, baselines });
+      // The user has allowed only what the quote showed.
+      if (plan.commands?.digest === commands?.digest) return plan.accept();
+      return (await compare(checking, source, { mode, baselines, skipExec: true })).accept();
+    },
+  };
+}
+
+function withWriting(
+  quote: Plan['quote'],
+  { calls, model, usd }: Errand<unknown>['estimate'],
+): Plan['quote'] {
+  const {
+    costUsd,
+    rangeUsd: [low, high],
+  } = quote.estimate;
+  return {
+    ...quote,
+    rubrics: '',
+    writing: { what: 'cases', calls, model },
+    estimate: {
+      ...quote.estimate,
+      costUsd: costUsd + usd,
+      rangeUsd: [low + usd / 2, high + 2 * usd],
+    },
+  };
+}
+
+/** Cases of the size and with the checks that generated ones usually have. */
+function standIn(count: number): Source<BaselineBody> {
+  const cases = Array.from({ length: count }, (_, index) => ({
+    input: hashOf(index).repeat(8),
+    assertions: ['An outcome', 'Another outcome', 'A convention'],
+  }));
+  return BASELINES.readText(JSON.stringify({ cases }), 'cases to be written');
+}
