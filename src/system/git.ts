@@ -1,17 +1,50 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
-import { AssayError, messageOf, systemCode } from '../base/errors';
+import { devNull } from 'node:os';
+import { resolve } from 'node:path';
+import { AssayError, messageOf } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { type FileTree, UNLISTED } from './file-tree';
 import { onPath } from './on-path';
-import { executableOf, WINDOWS } from './windows';
+import { type ProcessRequest, runProcess } from './process';
 
-/** For reading history. Only plumbing is used, which runs none of a repository's hooks or filters. */
-async function git(cwd: string, ...args: string[]): Promise<Buffer> {
-  const options = { cwd, encoding: 'buffer', maxBuffer: 2 ** 27, windowsHide: true } as const;
-  const command = WINDOWS ? await executableOf('git', process.env) : 'git';
-  return (await promisify(execFile)(command, args, options)).stdout;
+export interface GitOptions extends Pick<ProcessRequest, 'stdin' | 'signal' | 'timeoutMs'> {
+  userEnv?: NodeJS.ProcessEnv;
+  /** What is set on top of the user's environment. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** A hook would run unasked, and could be one that an agent has just edited. */
+const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.fsmonitor='];
+/** Started from a git hook, we would inherit these. */
+const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+/** The one place that starts git. Returns what it prints. */
+export async function git(
+  cwd: string,
+  args: string[],
+  { userEnv = process.env, env, ...io }: GitOptions = {},
+): Promise<Buffer> {
+  const [command] = await onPath('git', userEnv);
+  const chunks: Buffer[] = [];
+  const exit =
+    command &&
+    (await runProcess({
+      timeoutMs: 600_000,
+      ...io,
+      cwd,
+      command,
+      args: [...NO_HOOKS, ...args],
+      env: { ...userEnv, ...NOT_INHERITED, GIT_TERMINAL_PROMPT: '0', ...env },
+      encoding: 'latin1',
+      onText: (stream, text) =>
+        void (stream === 'stdout' && chunks.push(Buffer.from(text, 'latin1'))),
+    }).catch(() => undefined));
+  io.signal?.throwIfAborted();
+  if (!exit) throw new AssayError('GIT_FAILED', t`git or the folder is missing`);
+  if (exit.code === 0) return Buffer.concat(chunks);
+  // A remote's address may hold a password.
+  const cause = oneLine(exit.stderr.replace(/\/\/[^/@\s]+@/g, '//'), 500);
+  throw new AssayError('GIT_FAILED', `git ${args[0] ?? ''}: ${cause}`);
 }
 
 /** A folder as it was in a revision, and that revision's short id. */
@@ -19,27 +52,13 @@ export async function gitTree(
   dir: string,
   revision: string,
 ): Promise<FileTree & { commit: string }> {
-  const commit = await git(
-    dir,
-    'rev-parse',
-    '--short',
-    '--verify',
-    '--end-of-options',
-    `${revision}^{commit}`,
-  ).then(
-    (output) => output.toString().trim(),
-    (error: unknown) => {
-      const cause =
-        systemCode(error) === 'ENOENT'
-          ? t`git or the folder is missing`
-          : messageOf(error).split('\n').slice(1).join(' ');
-      throw new AssayError(
-        'NOT_FOUND',
-        t`There is no git revision "${revision}" in ${dir} (${oneLine(cause)}).`,
-      );
-    },
-  );
-  const listing = (await git(dir, 'ls-tree', '-r', '-l', '-z', commit)).toString();
+  const args = ['rev-parse', '--short', '--verify', '--end-of-options', `${revision}^{commit}`];
+  const found = await git(dir, args).catch((error: unknown) => {
+    const message = t`There is no git revision "${revision}" in ${dir} (${messageOf(error)}).`;
+    throw new AssayError('NOT_FOUND', message);
+  });
+  const commit = found.toString().trim();
+  const listing = (await git(dir, ['ls-tree', '-r', '-l', '-z', commit])).toString();
   const blobs = new Map<string, { id: string; size: number }>();
   // Mode 100 is a plain file: links and submodules are passed over.
   for (const [, id = '', size, path = ''] of listing.matchAll(
@@ -51,39 +70,39 @@ export async function gitTree(
     commit,
     list: () => Promise.resolve([...blobs.keys()].sort()),
     sizeOf: (path) => Promise.resolve(blobs.get(path)?.size),
-    read: (path) => git(dir, 'cat-file', 'blob', blobs.get(path)?.id ?? ''),
+    read: (path) => git(dir, ['cat-file', 'blob', blobs.get(path)?.id ?? '']),
   };
 }
 
 /** A file as it is in a commit or a tree; empty when it is not there. */
 export function gitFile(dir: string, revision: string, path: string): Promise<Buffer> {
-  return git(dir, 'cat-file', 'blob', `${revision}:${path}`).catch(() => Buffer.alloc(0));
+  return git(dir, ['cat-file', 'blob', `${revision}:${path}`]).catch(() => Buffer.alloc(0));
 }
 
-const LISTING_TIMEOUT_MS = 30_000;
+/** Safe in a folder that nobody has vouched for, whose config can name a program to fetch missing objects. */
+function listFiles(dir: string, ...flags: string[]): Promise<string | undefined> {
+  const args = ['ls-files', '-z', '--others', '--exclude-standard', ...flags];
+  const env = { GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1' };
+  return git(dir, args, { env, timeoutMs: 30_000 }).then(String, () => undefined);
+}
 
 /**
  * What git does not ignore below a folder, by relative path. A repository within it is one entry.
- * Undefined when git cannot say. It is safe in a folder that nobody has vouched for.
+ * Undefined when git cannot say.
  */
 export async function gitListing(
   dir: string,
 ): Promise<{ tracked: string[]; untracked: string[] } | undefined> {
-  const [command] = await onPath('git', process.env);
-  if (!command) return undefined;
-  // A repository's config can name a program to watch its files, and one to fetch missing objects.
-  const args = '-c core.fsmonitor= ls-files -z -t --cached --others --exclude-standard'.split(' ');
-  const env = { ...process.env, GIT_ALLOW_PROTOCOL: 'none', GIT_NO_LAZY_FETCH: '1' };
-  const output = await promisify(execFile)(command, args, {
-    cwd: dir,
-    env,
-    maxBuffer: 2 ** 27,
-    timeout: LISTING_TIMEOUT_MS,
-    windowsHide: true,
-  }).catch(() => undefined);
-  if (!output) return undefined;
+  const output = await listFiles(dir, '-t', '--cached');
+  if (output === undefined) return undefined;
   const listing = { tracked: [] as string[], untracked: [] as string[] };
-  for (const [, tag, path = ''] of output.stdout.matchAll(/(\S) ([^\0]+?)\/?\0/g))
+  for (const [, tag, path = ''] of output.matchAll(/(\S) ([^\0]+?)\/?\0/g))
     listing[tag === '?' ? 'untracked' : 'tracked'].push(path);
   return listing;
+}
+
+/** The files and whole folders below `dir` that git ignores. None outside a repository. */
+export async function ignoredBelow(dir: string): Promise<string[]> {
+  const listing = (await listFiles(dir, '--ignored', '--directory')) ?? '';
+  return listing.split('\0').flatMap((path) => (path ? resolve(dir, path) : []));
 }

@@ -24,6 +24,8 @@ export interface ProcessRequest {
   strict?: boolean;
   /** Its children end with it, though it gets time to wind up. */
   sweep?: boolean;
+  /** `latin1` keeps each byte of `stdout` as it is. */
+  encoding?: 'latin1';
   onStart?: (pid: number) => void;
   onLine?: (line: string) => void;
   /** Output as it arrives, for a caller that cannot let a line grow without bound. */
@@ -72,7 +74,10 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
   if (signal?.aborted) end();
 
   for (const stream of ['stdout', 'stderr'] as const) {
-    child[stream].setEncoding('utf8').on('data', (text: string) => request.onText?.(stream, text));
+    const encoding = stream === 'stdout' ? request.encoding : undefined;
+    child[stream]
+      .setEncoding(encoding ?? 'utf8')
+      .on('data', (text: string) => request.onText?.(stream, text));
   }
   if (request.onLine) {
     const lines = splitLines(request.onLine);

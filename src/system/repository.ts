@@ -1,74 +1,35 @@
 import { realpath } from 'node:fs/promises';
-import { devNull } from 'node:os';
 import { resolve } from 'node:path';
-import { AssayError } from '../base/errors';
+import { AssayError, messageOf } from '../base/errors';
 import { t } from '../base/l10n';
-import { oneLine } from '../base/text';
-import { runProcess } from './process';
-
-export interface GitOptions {
-  stdin?: string;
-  env?: NodeJS.ProcessEnv;
-  cwd?: string;
-  signal?: AbortSignal;
-}
-
-/** A hook would run unasked, and could be one that an agent has just edited. */
-const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.fsmonitor=false'];
-const TIMEOUT_MS = 600_000;
+import { git, type GitOptions } from './git';
 
 /** A user's git repository. Nothing here touches its checkout, its index or a branch that it has. */
 export class Repository {
   private constructor(
     readonly root: string,
     readonly gitDir: string,
-    private readonly env: NodeJS.ProcessEnv,
+    private readonly userEnv: NodeJS.ProcessEnv,
   ) {}
 
   /** The repository that holds this folder. */
   static async at(dir: string, userEnv: NodeJS.ProcessEnv): Promise<Repository> {
-    // Started from a git hook, we would inherit these.
-    const env = {
-      ...userEnv,
-      GIT_DIR: undefined,
-      GIT_WORK_TREE: undefined,
-      GIT_INDEX_FILE: undefined,
-    };
     try {
-      const found = await new Repository(dir, '', env).git([
-        'rev-parse',
-        '--show-toplevel',
-        '--git-common-dir',
-      ]);
-      const [root = '', gitDir = ''] = found.split('\n');
-      return new Repository(await realpath(root), await realpath(resolve(dir, gitDir)), env);
+      const args = ['rev-parse', '--show-toplevel', '--git-common-dir'];
+      const [root = '', gitDir = ''] = String(await git(dir, args, { userEnv })).split('\n');
+      return new Repository(await realpath(root), await realpath(resolve(dir, gitDir)), userEnv);
     } catch (error) {
-      const cause = error instanceof AssayError ? error.message : t`git or the folder is missing`;
       throw new AssayError(
         'NOT_A_REPOSITORY',
-        t`${dir} is not in a git repository (${cause}).`,
+        t`${dir} is not in a git repository (${messageOf(error)}).`,
         t`Run "git init" there, and make a first commit.`,
       );
     }
   }
 
   /** What the command prints, without its last line break. */
-  async git(args: string[], { env, cwd = this.root, ...io }: GitOptions = {}): Promise<string> {
-    let output = '';
-    const { code, stderr } = await runProcess({
-      ...io,
-      cwd,
-      command: 'git',
-      args: [...NO_HOOKS, ...args],
-      env: { ...this.env, GIT_TERMINAL_PROMPT: '0', ...env },
-      timeoutMs: TIMEOUT_MS,
-      onText: (stream, text) => void (output += stream === 'stdout' ? text : ''),
-    });
-    io.signal?.throwIfAborted();
-    if (code === 0) return output.replace(/\n$/, '');
-    // A remote's address may hold a password.
-    const cause = oneLine(stderr.replace(/\/\/[^/@\s]+@/g, '//'), 500);
-    throw new AssayError('GIT_FAILED', `git ${args[0] ?? ''}: ${cause}`);
+  async git(args: string[], options: GitOptions = {}, cwd = this.root): Promise<string> {
+    return String(await git(cwd, args, { ...options, userEnv: this.userEnv })).replace(/\n$/, '');
   }
 
   /** For a question that git answers with its exit code. */

@@ -1,7 +1,8 @@
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { statOf } from './files';
-import type { GitOptions, Repository } from './repository';
+import type { GitOptions } from './git';
+import type { Repository } from './repository';
 import { makeScratch } from './scratch';
 
 const DIFFERING = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules'];
@@ -77,6 +78,6 @@ export class Worktree {
   /** The folder's own `.git` file is not believed: whatever ran there could have pointed it elsewhere. */
   private git(args: string[], options: GitOptions = {}): Promise<string> {
     const env = { ...options.env, GIT_DIR: this.gitDir, GIT_WORK_TREE: this.dir };
-    return this.repository.git(args, { ...options, env, cwd: this.dir });
+    return this.repository.git(args, { ...options, env }, this.dir);
   }
 }

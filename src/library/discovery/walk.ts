@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMap from 'p-map';
-import { ignoredBelow } from '../../system/ignored';
+import { ignoredBelow } from '../../system/git';
 import { READ_AT_ONCE } from '../../workspace/storage';
 
 export const MOST_FOLDERS = 50_000;
