@@ -1,7 +1,8 @@
 import { parseDocument } from 'yaml';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
-import { linkedPaths, markedLines, withoutOwnFolder } from './references';
+import { markedLines } from './markdown';
+import { linkedPaths, withoutOwnFolder } from './references';
 import { fieldText, parseSkill, splitFrontMatter } from './skill';
 
 /** A fault at a place in a skill's text. Lines count from 0. */

@@ -1,6 +1,6 @@
 import { unique } from '../base/values';
+import { linksOf } from './markdown';
 
-const MARKDOWN_LINK = /\]\(\s*(?:<([^>\n]{1,300})>|([^)\s]{1,300}))/g;
 const PATH_LIKE =
   /(?<![\p{L}\p{N}_./:@~$}-])[\p{L}\p{N}_.][\p{L}\p{N}_./-]{0,200}\.[a-z]{1,5}\b/giu;
 /** Stands for the skill's own folder. */
@@ -12,9 +12,7 @@ export const withoutOwnFolder = (text: string): string => text.replace(OWN_FOLDE
 
 /** The relative paths that a Markdown text links to. */
 export function linkedPaths(text: string): string[] {
-  const targets = [...withoutOwnFolder(text).matchAll(MARKDOWN_LINK)].map(([, angled, bare]) =>
-    unescaped((angled ?? bare ?? '').replace(/[#?].*/, '')),
-  );
+  const targets = linksOf(withoutOwnFolder(text));
   return unique(
     targets.filter((path) => /\.\w+$/.test(path) && !/^([a-z][\w+.-]*:|\/)/i.test(path)),
   );
@@ -27,28 +25,6 @@ export function mentionedPaths(text: string): string[] {
   return unique([...(text.match(PATH_LIKE) ?? []), ...(spaced.match(PATH_LIKE) ?? [])]);
 }
 
-/** The lines of a Markdown text, without its code fences. A line of code has its block's language, which may be empty. */
-export function markedLines(
-  lines: readonly string[],
-): { text: string; line: number; language?: string }[] {
-  let open: { marks: string; language: string } | undefined;
-  return lines.flatMap((text, line) => {
-    const [, marks, language = ''] = /^\s{0,20}(`{3,}|~{3,})\s*([\w-]*)/.exec(text) ?? [];
-    if (!marks || (open && !marks.startsWith(open.marks)))
-      return { text, line, ...(open && { language: open.language }) };
-    open = open ? undefined : { marks, language };
-    return [];
-  });
-}
-
 export function isScript(path: string): boolean {
   return SCRIPT.test(path);
-}
-
-function unescaped(url: string): string {
-  try {
-    return decodeURIComponent(url);
-  } catch {
-    return url;
-  }
 }

@@ -43,6 +43,11 @@ describe('reading a skill', () => {
     assert.match(messages(parseSkill('---\nname: a\n---\n'), 'error'), /no instructions/);
   });
 
+  it('follows a link by reference, and none inside code', () => {
+    const body = 'See [a][1], `[b](b.md)`.\n\n```md\n[c](c.md)\n```\n\n[1]: ref/a(1).md';
+    assert.deepEqual(linkedPaths(body), ['ref/a(1).md']);
+  });
+
   it('finds the files that it counts on', () => {
     const body =
       'See [a](ref/a%20b.md#top), [web](https://x.test/c.md), FORMS.md, 见ref/d.md. Run `${CLAUDE_SKILL_DIR}/scripts/go.py` in a subagent.';
@@ -142,6 +147,18 @@ describe('decoding a file', () => {
   it('reads paired accents, and UTF-16 with no mark', () => {
     assert.equal(decodeText(iconv.encode('A situação', 'Windows-1252')).value, 'A situação');
     assert.equal(decodeText(iconv.encode('id,input', 'UTF-16BE')).value, 'id,input');
+  });
+
+  it('reads one foreign line after much English, and a text that starts like a binary file', () => {
+    const english = 'You tidy code.\n'.repeat(20_000);
+    for (const [text, encoding] of [
+      [`${english}请用中文回答。`, 'GB18030'],
+      [`${english}café`, 'Windows-1252'],
+      ['BMI,年龄\n20,30', 'GB18030'],
+      ['BMI,Größe', 'Windows-1252'],
+      ['\x1b[31mred\x1b[0m\x07', 'UTF-8'],
+    ])
+      assert.ok(decodeText(iconv.encode(text, encoding)).value === text, text.slice(-20));
   });
 
   it('knows a binary file', () => {

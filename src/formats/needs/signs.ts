@@ -1,5 +1,5 @@
 import { sum } from '../../base/values';
-import { markedLines } from '../references';
+import { markedLines } from '../markdown';
 import { fieldText, parseSkill } from '../skill';
 
 /** A skill's text, sorted by what each line is for. */

@@ -1,4 +1,4 @@
-import { isBlank } from '../../base/text';
+import { tokensOf } from '../markdown';
 import { frontMatterOf, linesOf } from '../skill';
 
 /** How firm the break before a block is. A heading's is its level, 1 to 6; a higher number is weaker. */
@@ -11,61 +11,61 @@ export interface Block {
   rank: number;
 }
 
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})/;
-const HEADING = /^ {0,3}(#{1,6})\s|^【[^】]+】\s*$/;
-const UNDERLINE = /^ {0,3}(=+|-{2,})\s*$/;
-/** A rule, or a lone tag such as `<rules>`: it holds the text together and says nothing. */
-const FRAME = /^\s*(([-*_] *){3,}|<\/?[\w-]+( [^<>]*)?>)\s*$/;
+const KINDS: Partial<Record<string, Block['kind']>> = {
+  hr: 'frame',
+  heading_open: 'heading',
+  paragraph_open: 'paragraph',
+  list_item_open: 'item',
+  fence: 'code',
+  table_open: 'rows',
+  blockquote_open: 'rows',
+};
 const ITEM =
-  /^\s*([-*+•]\s|\d{1,3}[.)](?!\d)|[\d一二三四五六七八九十]{1,3}[、．]|[(（][\d一二三四五六七八九十]{1,3}[)）])/;
-const ROW = /^\s*[|>]/;
+  /^(•\s|\d{1,3}[.)](?!\d)|[\d一二三四五六七八九十]{1,3}[、．]|[(（][\d一二三四五六七八九十]{1,3}[)）])/;
 const SHORT_LINE = 60;
 
-const indentOf = (line: string): number =>
-  /^[ \t]*/.exec(line)?.[0].replaceAll('\t', '    ').length ?? 0;
+/** Prompts are indented freely, and have marks that Markdown lacks. A lone tag such as `<rules>` is as a rule. */
+const asMarkdown = (line: string): string =>
+  line
+    .replace(/^[ \t]+(?![\s#])/, '')
+    .replace(/^<\/?[\w-]+( [^<>]*)?>(?=\s*$)/, '***')
+    .replace(/^【[^】]+】\s*$/, '## $&')
+    .replace(ITEM, '* ');
 
 /** A skill's text by its Markdown structure. Joined, the blocks are the text again. */
 export function blocksOf(content: string): Block[] {
   const header = frontMatterOf(content);
+  const lines = linesOf(content.slice(header.length));
+  const openings = openingsIn(lines);
   let last: Block = { kind: 'frame', text: header, rank: 0 };
   const blocks = [last];
-  let [fence, previous] = ['', ''];
-  for (const line of linesOf(content.slice(header.length))) {
-    if (!fence && isUnderline(line, previous, last)) {
-      Object.assign(last, { kind: 'heading', rank: line.includes('=') ? 1 : 2 });
-    } else if (!fence && !isBlank(line)) {
-      const opened = opening(line, previous, last);
-      if (opened) blocks.push((last = { ...opened, text: '' }));
+  for (const [at, text] of lines.entries()) {
+    const opened = openings.get(at);
+    // What is indented under an item belongs to it, even by less than Markdown asks.
+    const isNested = last.kind === 'item' && text.search(/\S/) > last.text.search(/\S/) + 1;
+    if (!opened || isNested || !text.trim()) last.text += text;
+    else {
+      const rank = opened.kind === 'item' && last.kind === 'item' ? BREAK.item : opened.rank;
+      blocks.push((last = { ...opened, rank, text }));
     }
-    last.text += line;
-    previous = line;
-    if (!fence) fence = FENCE.exec(line.replace(ITEM, ''))?.[1] ?? '';
-    else if (line.trim().startsWith(fence) && /^[`~]+$/.test(line.trim())) fence = '';
   }
   return blocks.flatMap(sentencesOf).filter(({ text }) => text !== '');
 }
 
-function isUnderline(line: string, previous: string, last: Block): boolean {
-  return last.kind === 'paragraph' && last.text === previous && UNDERLINE.test(line);
-}
-
-/** The block that this line starts, unless it goes on with the last. */
-function opening(line: string, previous: string, last: Block): Omit<Block, 'text'> | undefined {
-  if (last.kind === 'item' && indentOf(line) > indentOf(last.text) + 1) return undefined;
-  if (FENCE.test(line)) return { kind: 'code', rank: BREAK.block };
-  const heading = HEADING.exec(line);
-  if (heading) return { kind: 'heading', rank: heading[1]?.length ?? 2 };
-  if (FRAME.test(line)) return { kind: 'frame', rank: BREAK.block - 0.5 };
-  if (ITEM.test(line))
-    return { kind: 'item', rank: last.kind === 'item' ? BREAK.item : BREAK.block };
-  const adjoins = !isBlank(previous);
-  if (ROW.test(line))
-    return adjoins && last.kind === 'rows' ? undefined : { kind: 'rows', rank: BREAK.block };
-  if (!adjoins || (last.kind !== 'paragraph' && last.kind !== 'item'))
-    return { kind: 'paragraph', rank: BREAK.block };
-  return isWrapped(previous.trim(), line.trim())
-    ? undefined
-    : { kind: 'paragraph', rank: BREAK.line };
+/** The blocks, by the line that each starts on. */
+function openingsIn(lines: string[]): Map<number, Omit<Block, 'text'>> {
+  const openings = new Map<number, Omit<Block, 'text'>>();
+  for (const { type, tag, level, map } of tokensOf(lines.map(asMarkdown).join(''))) {
+    const [kind, [first, end]] = [KINDS[type], map ?? [0, 0]];
+    const rank = kind === 'heading' ? Number(tag[1]) : BREAK.block - (kind === 'frame' ? 0.5 : 0);
+    if (kind && level === (kind === 'item' ? 1 : 0)) openings.set(first, { kind, rank });
+    for (let at = first + 1; kind === 'paragraph' && at < end; at++) {
+      const [previous = '', line = ''] = lines.slice(at - 1, at + 1).map((one) => one.trim());
+      if (!/^[>|]/.test(line) && !isWrapped(previous, line))
+        openings.set(at, { kind, rank: BREAK.line });
+    }
+  }
+  return openings;
 }
 
 /** Plain text often has one rule a line, with no marks. Wrapped prose breaks in mid-sentence. */
