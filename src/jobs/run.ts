@@ -162,7 +162,9 @@ export class JobRun<T = unknown> {
 
   private save(): Promise<void> {
     const write = (): Promise<void> => {
-      this.record.left_usd = this.budget.limitUsd - this.budget.chargedUsd;
+      // Simulated calls cost nothing, so there is no budget to remember.
+      if (this.isSimulated) this.record.budget_usd = this.record.left_usd = undefined;
+      else this.record.left_usd = this.budget.limitUsd - this.budget.chargedUsd;
       this.record.updated_at = new Date().toISOString();
       return writeJob(this.workspace, this.record);
     };

@@ -50,7 +50,9 @@ export class Budget {
   /** Why a job stops when this cannot pay. */
   get reached(): AssayError {
     const message = t`This run has spent ${dollars(this.chargedUsd)}, and its budget of ${dollars(this.limitUsd)} cannot pay for more.`;
-    return new AssayError('BUDGET_REACHED', message, t`Going on starts a new budget.`);
+    const nextStep =
+      this.spent > 0 ? t`Going on starts a new budget.` : t`Go on with a larger budget.`;
+    return new AssayError('BUDGET_REACHED', message, nextStep);
   }
 
   /**
