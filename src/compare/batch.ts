@@ -91,7 +91,7 @@ function totalOf(
 
 /** "a: note" and "b: note" become "a, b: note". */
 function merged(notes: readonly string[]): string[] {
-  const split = unique(notes).map((note) => /^(?:([^\s:]+): )?([^]*)$/.exec(note) ?? []);
+  const split = unique(notes).map((note) => /^(?:([^:]{1,80}): )?([^]*)$/.exec(note) ?? []);
   return groupBy(split, ([, name, said]) => `${String(!name)} ${said ?? ''}`).map((same) => {
     const names = same.flatMap(([, name]) => name ?? []);
     return [listOf(names, MOST_NAMED), same[0]?.[2]].filter(Boolean).join(': ');

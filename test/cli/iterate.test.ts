@@ -194,8 +194,9 @@ describe('assay iterate', () => {
       [stopped.code, stopped.json.stop_reason, stopped.json.total_rounds],
       [3, null, 1],
     );
-    assert.match(stopped.json.error.next_step, /assay iterate \w{8}/);
+    assert.match(stopped.json.error.next_step, /assay run \w{8}/);
     api.intercept = undefined;
+    assert.match((await run('run first --dry-run')).json.quote.notes.join(), /goes on with iteration 1/);
     const { json } = await run('iterate first --yes --finish');
     assert.deepEqual(
       [json.stop_reason, json.total_rounds, json.sealed.improved],
