@@ -40,6 +40,12 @@ module.exports = {
     ),
     forbid('front-ends-are-apart', { path: within('editor') }, { path: within('terminal') }),
     forbid(
+      'front-ends-use-entry-points',
+      // A page's protocol names only the types that the page shares.
+      { path: within('editor', 'terminal'), pathNot: '/protocol\\.ts$' },
+      { path: '^src/', pathNot: [within('editor', 'terminal', 'base'), '^src/\\w+/index\\.ts$'] },
+    ),
+    forbid(
       'vscode-only-in-editor',
       { pathNot: [within('editor'), '^src/extension\\.ts$'] },
       { path: '^vscode$|@types/vscode/' },
