@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { bash, call } from '../support/agent';
 import { closeApis, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, folder, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 
 const skill = (name, body, own = undefined) => ({
   '.claude-plugin/plugin.json': { name: 'kitchen' },

@@ -7,8 +7,9 @@ import which from 'which';
 import { section } from '../../src/simulator/request';
 import { replyIn } from '../../src/simulator/world';
 import { closeApis, codeGrades, inTurn, PLANTED, startApi } from '../support/api';
-import { assay, resultsIn } from '../support/assay';
+import { resultsIn } from '../support/assay';
 import { cases, folder, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
 
 const ALONE = 'compare s.md --baseline cases.json --no-control --yes --json';

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { section } from '../../src/simulator/request';
 import { closeApis, inTurn, PLANTED, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, filesIn, folder, readJson, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 
 const world = {
   ...PLANTED,

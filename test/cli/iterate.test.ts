@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { section } from '../../src/simulator/request';
 import { closeApis, startApi } from '../support/api';
-import { assay, logIn, projectDir, startAssay } from '../support/assay';
+import { logIn, projectDir, startAssay } from '../support/assay';
 import { cases, filesIn, folder, readJson, until } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
+import { assay } from '../support/quick-assay';
 
 const A_FILE = '.claude/skills/a/SKILL.md';
 const A = skillWith('a', 'Be careful', 'Be sloppy', 'Show your work').replaceAll('\n', '\r\n');

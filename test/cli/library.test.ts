@@ -4,8 +4,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, codeGrades, inTurn, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, filesIn, folder, readJson, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 
 const FILE = '.claude/skills/tidy/SKILL.md';
 const tidy = (body) => `---\nname: tidy\ndescription: Tidies functions.\n---\n${body}\n`;

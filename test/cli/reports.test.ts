@@ -5,9 +5,9 @@ import { parse } from 'csv-parse/sync';
 import MarkdownIt from 'markdown-it';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, folder, write } from '../support/files';
 import { HOSTILE, TRAPS } from '../support/hostile';
+import { assay } from '../support/quick-assay';
 
 const CONTROL_CODE = /[^\P{Cc}\n\r\t]/u;
 const SKILLS = {

@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { agentFolder, LOAD, scripted, SORT } from '../support/agent';
 import { closeApis, inTurn, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, filesIn, folder, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 
 const setUp = (count = 2) =>
   folder({ 'a.md': 'Be careful.', 'b.md': 'Be sloppy.', 'cases.json': cases(count) });

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { closeApis, inTurn, startApi } from '../support/api';
-import { assay, startAssay } from '../support/assay';
+import { startAssay } from '../support/assay';
 import { cases, filesIn, folder, until } from '../support/files';
+import { assay } from '../support/quick-assay';
 
 const FILES = {
   '.claude/skills/tidy/SKILL.md':

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { replyIn } from '../../src/simulator/world';
 import { PLANTED, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { folder, until, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
 import { assertUsable } from './usability';
 import { useWorkbench } from './workbench';

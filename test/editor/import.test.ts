@@ -3,9 +3,9 @@ import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { CLAUDE, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { folder, until, write } from '../support/files';
 import { withoutOtherClis } from '../support/installs';
+import { assay } from '../support/quick-assay';
 import { workbook } from '../support/workbook';
 import { useWorkbench } from './workbench';
 

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, folder, until, write } from '../support/files';
+import { assay } from '../support/quick-assay';
 import { assertUsable } from './usability';
 import { useWorkbench } from './workbench';
 

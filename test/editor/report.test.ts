@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { closeApis, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { folder, ROOT } from '../support/files';
 import { HOSTILE, TRAPS } from '../support/hostile';
 import { launchChromium } from '../support/chromium';
+import { assay } from '../support/quick-assay';
 import { violationsIn } from './usability';
 
 describe('reports in a browser with no network', () => {

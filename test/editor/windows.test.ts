@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { closeApis, startApi } from '../support/api';
-import { assay } from '../support/assay';
 import { cases, folder } from '../support/files';
+import { assay } from '../support/quick-assay';
 import { openWorkbench } from './workbench';
 
 const skill = (name, text) => ({

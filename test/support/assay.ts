@@ -6,6 +6,15 @@ import { text } from 'node:stream/consumers';
 import { CLAUDE } from './api';
 import { filesIn, readJson, ROOT } from './files';
 
+export const outcome = (code, stdout, stderr) => ({
+  code,
+  stdout,
+  stderr,
+  get json() {
+    return JSON.parse(stdout);
+  },
+});
+
 /**
  * Starts the built `assay` in `cwd`. Arguments are split at spaces unless given as a list.
  * `wrapper` is a command to run it under.
@@ -19,14 +28,7 @@ export function startAssay(api, cwd, args, wrapper = [], input = '') {
   });
   child.stdin.on('error', () => undefined).end(input);
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]).then(
-    ([[code], stdout, stderr]) => ({
-      code,
-      stdout,
-      stderr,
-      get json() {
-        return JSON.parse(stdout);
-      },
-    }),
+    ([[code], stdout, stderr]) => outcome(code, stdout, stderr),
   );
   return { child, ended };
 }

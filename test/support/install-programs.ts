@@ -1,0 +1,3 @@
+import { mochaGlobalSetup } from './setup';
+
+mochaGlobalSetup();
