@@ -39,6 +39,8 @@ describe('comparing skills in the editor', () => {
           { id: 2, name: 'greeting', prompt: 'Say hello.' },
         ],
       },
+      // Only what the trees do not find by themselves is offered for import.
+      'loose/skill.md': '---\nname: loose\n---\nBe brief.\n',
       'broken/cases.json': '{"cases": [',
       'cases.json': { name: 'Eight tasks', ...cases(8) },
     }),
@@ -65,8 +67,8 @@ describe('comparing skills in the editor', () => {
   it('imports a skill, and opens one from the tree', async () => {
     const { editor } = suite;
     await editor.command('Skill Assay: Import Skill');
-    await editor.tick('Import skills', 'solo');
-    await editor.toast('Imported solo v1').waitFor();
+    await editor.tick('Import skills', 'loose');
+    await editor.toast('Imported loose v1').waitFor();
     await editor.row('Skills', /Takes care/).click();
     await editor.page.locator('.view-line', { hasText: /Be\scareful/ }).waitFor();
     await editor.clearToasts();
@@ -141,7 +143,7 @@ describe('comparing skills in the editor', () => {
     await editor.pickRow('Use prompt mode').click();
     assert.match(
       await editor.dialog.innerText(),
-      /Rubric: General[^]*solo: it seems to expect its declared tools and scripts/,
+      /Rubric: General[^]*solo: it seems to work with files or commands.*only its words are tested/,
     );
     await editor.screenshot('quote');
 
