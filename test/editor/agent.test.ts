@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
+import { cpSync } from 'node:fs';
 import { agentFolder, bash, call, LOAD, scripted, SORT, TIDY } from '../support/agent';
-import { startApi } from '../support/api';
 import { ensureSandbox } from '../support/sandbox';
+import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
 
 const withSkill = scripted(
   LOAD,
@@ -16,26 +16,24 @@ const withSkill = scripted(
 );
 
 describe('agent mode in the editor', () => {
-  const suite = useWorkbench(async () => {
+  const suite = useSharedWorkbench(({ api, folder }) => {
     ensureSandbox();
     const queries = [
       { query: 'Tidy my settings', should_trigger: true },
       { query: 'Alphabetise the keys', should_trigger: true },
       { query: 'Sort out my travel plans', should_trigger: false },
     ];
-    return {
-      api: await startApi({
-        intercept: (request) => (request.raw.includes('lab:tidy') ? withSkill(request) : undefined),
-      }),
-      folder: agentFolder(
-        {},
-        {
-          '.claude/skills/tidy/SKILL.md': TIDY,
-          '.claude/skills/tidy/references/rules.md': 'Sort the keys.',
-          'queries.cases.json': queries,
-        },
-      ),
-    };
+    api.intercept = (request) =>
+      request.raw.includes('lab:tidy') ? withSkill(request) : undefined;
+    const files = agentFolder(
+      {},
+      {
+        '.claude/skills/tidy/SKILL.md': TIDY,
+        '.claude/skills/tidy/references/rules.md': 'Sort the keys.',
+        'queries.cases.json': queries,
+      },
+    );
+    cpSync(files, folder, { recursive: true });
   });
   const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { replyIn } from '../../src/simulator/world';
-import { PLANTED, startApi } from '../support/api';
-import { folder, until, write } from '../support/files';
+import { PLANTED } from '../support/api';
+import { until, write } from '../support/files';
 import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
+import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
 
 const baseline = (command) => ({
   name: 'Helpers',
@@ -40,16 +40,14 @@ const world = {
 };
 
 describe('grading in the editor', () => {
-  const suite = useWorkbench(async () => {
-    await ensureSandbox();
-    return {
-      api: await startApi({ world }),
-      folder: folder({
-        '.claude/skills/careful/SKILL.md':
-          '---\nname: careful\ndescription: Takes care.\n---\nBe careful.\n',
-        'cases.json': baseline('python3 solution.py'),
-      }),
-    };
+  const suite = useSharedWorkbench(({ api, folder }) => {
+    ensureSandbox();
+    api.world = world;
+    write(folder, {
+      '.claude/skills/careful/SKILL.md':
+        '---\nname: careful\ndescription: Takes care.\n---\nBe careful.\n',
+      'cases.json': baseline('python3 solution.py'),
+    });
   });
   const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
   const startComparing = async (...baselines) => {

@@ -1,17 +1,15 @@
 import assert from 'node:assert/strict';
-import { startApi } from '../support/api';
-import { folder } from '../support/files';
+import { write } from '../support/files';
 import { commandHooks } from '../support/hooks';
-import { useWorkbench } from './workbench';
+import { useSharedWorkbench } from './shared-workbench';
 
 describe('hooks in the editor', () => {
-  const suite = useWorkbench(async () => ({
-    api: await startApi(),
-    folder: folder({
+  const suite = useSharedWorkbench(({ folder }) =>
+    write(folder, {
       '.claude/settings.json': commandHooks('PreToolUse', 'sh .claude/hooks/no-rm.sh', 'Bash'),
       '.claude/hooks/no-rm.sh': 'if grep -q "rm -rf"; then echo "Not that." >&2; exit 1; fi',
     }),
-  }));
+  );
 
   it('tries a hook after consent, and points out its mistake', async () => {
     const { editor, api } = suite;

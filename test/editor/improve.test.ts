@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PLANTED, startApi } from '../support/api';
+import { PLANTED } from '../support/api';
 import { assay } from '../support/assay';
-import { cases, filesIn, folder, until } from '../support/files';
+import { cases, filesIn, until, write } from '../support/files';
+import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
 
 const FILE = '.claude/skills/careful/SKILL.md';
 const CAREFUL = `---
@@ -36,22 +36,24 @@ const world = {
 };
 
 describe('improving a skill in the editor', () => {
-  const suite = useWorkbench(async () => {
-    const api = await startApi({ world });
-    const dir = folder({
+  const suite = useSharedWorkbench(async ({ api, folder }) => {
+    api.world = world;
+    write(folder, {
       [FILE]: CAREFUL,
       '.claude/skills/tutor/SKILL.md': TUTOR,
       'cases.json': cases(15),
       'few.cases.json': { name: 'Few', ...cases(6) },
     });
-    await assay(api, dir, 'compare careful tutor -b cases.json --no-control --seed 1 --yes');
-    return { api, folder: dir };
+    await assay(api, folder, 'compare careful tutor -b cases.json --no-control --seed 1 --yes');
   });
   const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
   const line = (text, within = '.editor-instance') =>
     suite.editor.page.locator(`${within} .view-line`, { hasText: text });
   const lens = (text) => suite.editor.page.locator('.codelens-decoration a', { hasText: text });
-  const pressLens = (text, outcome) => suite.editor.insist(() => lens(text).click(), outcome);
+  const pressLens = async (text, outcome) => {
+    await lens(text).click();
+    await outcome.waitFor();
+  };
   const titleButton = (name) =>
     suite.editor.page.locator('.editor-actions').getByRole('button', { name });
   /** What decorations have written after a line. */
@@ -99,15 +101,14 @@ describe('improving a skill in the editor', () => {
       async () => (await editor.page.locator('.glyph-margin-widgets .cgmr').count()) === 4,
     );
     await editor.screenshot('marks');
-    await editor.insist(
-      () =>
-        editor.page.mouse.move(0, 0).then(() =>
-          line(/Be\scareful/)
-            .getByText(/careful/)
-            .hover(),
-        ),
-      editor.page.locator('.monaco-hover', { hasText: /Part 1: helps[^]*Robustness\s\+/ }),
-    );
+    // The lenses come late, and push every line down from under the pointer.
+    await lens(/Measure\sparts/).waitFor();
+    await line(/Be\scareful/)
+      .getByText(/careful/)
+      .hover();
+    await editor.page
+      .locator('.monaco-hover', { hasText: /Part 1: helps[^]*Robustness\s\+/ })
+      .waitFor();
     await editor.page.mouse.move(0, 0);
     await editor.page.keyboard.press('Escape');
 

@@ -1,25 +1,23 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startApi } from '../support/api';
 import { assay } from '../support/assay';
-import { cases, folder } from '../support/files';
+import { cases, write } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
+import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
 
 const FILE = '.claude/skills/careful/SKILL.md';
 
 describe('iterating in the editor', () => {
-  const suite = useWorkbench(async () => {
-    const api = await startApi({ world: LINES });
-    const dir = folder({
+  const suite = useSharedWorkbench(async ({ api, folder }) => {
+    api.world = LINES;
+    write(folder, {
       [FILE]: skillWith('careful', 'Be careful', 'Be sloppy'),
       '.claude/skills/hasty/SKILL.md': skillWith('hasty', 'Be sloppy', 'Be kind'),
       'cases.json': cases(12),
     });
-    await assay(api, dir, 'compare careful hasty -b cases.json --no-control --seed 1 --yes');
-    return { api, folder: dir };
+    await assay(api, folder, 'compare careful hasty -b cases.json --no-control --seed 1 --yes');
   });
 
   it('runs an iteration, with a pause, through the proof to Apply', async () => {

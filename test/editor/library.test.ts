@@ -1,31 +1,28 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { startApi } from '../support/api';
-import { cases, folder, until, write } from '../support/files';
+import { cases, until, write } from '../support/files';
 import { assay } from '../support/quick-assay';
+import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
 
 const FILE = '.claude/skills/tidy/SKILL.md';
 const tidy = (body) => `---\nname: tidy\ndescription: Tidies functions.\n---\n${body}\n`;
 
 describe('the library in the editor', () => {
-  const suite = useWorkbench(async () => {
-    const api = await startApi();
+  const suite = useSharedWorkbench(async ({ api, folder }) => {
     write(api.home, {
       '.claude/skills/mine/SKILL.md':
         '---\nname: mine\ndescription: Use when: always\n---\n请检查边界条件。See [notes](gone.md).\n',
     });
-    const dir = folder({
+    write(folder, {
       [FILE]: tidy('Be sloppy.'),
       '.claude/skills/tidy/evals/evals.json': { skill_name: 'tidy', ...cases(4) },
       'support-tests.csv':
         'Customer says;Agent says\r\nMy order is late;Apologises\r\nI want a refund;Explains the steps\r\n',
       'notes.md': 'Answer in rhyme.',
     });
-    await assay(api, dir, 'skill import .');
-    return { api, folder: dir };
+    await assay(api, folder, 'skill import .');
   });
   const json = async (args) => (await assay(suite.api, suite.folder, `${args} --json`)).json;
   const line = (text) => suite.editor.page.locator('.view-line', { hasText: text });
@@ -53,7 +50,7 @@ describe('the library in the editor', () => {
     await editor.row('Skills', /^tidy/).click();
     await line(/Be\scareful/).waitFor();
     const lens = editor.page.locator('.codelens-decoration a', { hasText: /Did\smy\sedit\shelp/ });
-    await editor.insist(() => lens.click(), editor.pickRow('The previous version, v1'));
+    await lens.click();
     await editor.pickRow('The previous version, v1').click();
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
     await editor.dashboard.getByText(/^tidy \(current\) wins: it beats tidy \(v1\)/).waitFor();
@@ -86,6 +83,7 @@ describe('the library in the editor', () => {
     await editor.tick('Import baselines', 'support-tests.csv');
     await editor.pickRow('Customer says').click();
     await editor.page.getByText('Which column holds the expected answer?').waitFor();
+    await editor.outlastToastLimit();
     await editor.pickRow('Agent says').click();
     await editor.toast('Rubric: General, chosen from the cases').waitFor();
     await editor.row('Baselines', /^support-tests/).click();

@@ -144,10 +144,11 @@ describe('the overview, projects and tests in the editor', () => {
     const { dashboard, page } = editor;
     await assay(api, suite.folder, 'compare hostile.md -b hostile.json --name traps --yes');
     const hover = page.locator('.monaco-hover', { hasText: '=cmd()' });
-    await editor.insist(async () => {
-      await page.mouse.move(0, 0);
-      await editor.row('Skills', /^=cmd/).hover({ position: { x: 80, y: 10 } });
-    }, hover);
+    // The row is redrawn, and its hover dropped, until it shows the end of the run.
+    const row = editor.row('Skills', /^=cmd/);
+    await row.getByText(/ [+-]?\d+\.\d · v1/).waitFor();
+    await row.hover({ position: { x: 80, y: 10 } });
+    await hover.waitFor();
     assert.equal(await hover.locator('a, img, script').count(), 0);
     await editor.row('Projects', /^traps/).click();
     await dashboard.locator('.heat-map tbody button').first().click();

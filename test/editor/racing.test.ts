@@ -1,23 +1,23 @@
 import assert from 'node:assert/strict';
-import { PLANTED, startApi } from '../support/api';
+import { PLANTED } from '../support/api';
 import { projectDir } from '../support/assay';
-import { cases, folder, readJson } from '../support/files';
-import { useWorkbench } from './workbench';
+import { cases, readJson, write } from '../support/files';
+import { useSharedWorkbench } from './shared-workbench';
 
 const skill = (name, text) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\n---\n${text}\n`,
 });
 
 describe('racing and extending in the editor', () => {
-  const suite = useWorkbench(async () => ({
-    api: await startApi({ world: { ...PLANTED, noise: 6 } }),
-    folder: folder({
+  const suite = useSharedWorkbench(({ api, folder }) => {
+    api.world = { ...PLANTED, noise: 6 };
+    write(folder, {
       ...skill('careful', 'Be careful.'),
       ...skill('polite', 'Be careful, please.'),
       ...skill('sloppy', 'Be sloppy.'),
       'cases.json': { name: 'Ten tasks', ...cases(10) },
-    }),
-  }));
+    });
+  });
 
   it('races, says who was dropped, and takes the step that an undecided verdict offers', async () => {
     const { editor, api } = suite;

@@ -7,6 +7,29 @@ const THEMES = [
   ['Dark Modern', 'vscode-dark'],
 ];
 
+/** All that a theme is to a page: the editor sets variables on its root, and marks on its body. */
+const lookOf = (body) => ({
+  variables: body.parentElement.style.cssText,
+  className: body.className,
+  dataset: { ...body.dataset },
+});
+
+function putOn(body, { variables, className, dataset }) {
+  body.parentElement.style.cssText = variables;
+  body.className = className;
+  Object.assign(body.dataset, dataset);
+}
+
+const looks = new Map();
+
+/** Restyling the whole editor is slow, so each theme is really chosen once, and then put on pages. */
+async function learnThemes(editor, body) {
+  for (const [theme, bodyClass] of THEMES) {
+    await editor.useTheme(theme, bodyClass);
+    looks.set(theme, await body.evaluate(lookOf));
+  }
+}
+
 /** axe-core's serious and critical findings in the document that holds `body`. */
 export async function violationsIn(body) {
   await body.evaluate((_, source) => void (globalThis.axe ?? (0, eval)(source)), axe.source);
@@ -40,8 +63,9 @@ const overflow = ({ ownerDocument: page }) =>
 export async function assertUsable(editor, name) {
   const body = editor.webview.locator('body');
   const problems = await body.evaluate(mouseOnly);
+  if (looks.size < THEMES.length) await learnThemes(editor, body);
   for (const [theme, bodyClass] of THEMES) {
-    await editor.useTheme(theme, bodyClass);
+    await body.evaluate(putOn, looks.get(theme));
     problems.push(...(await violationsIn(body)).map((one) => `${theme}: ${one}`));
     await editor.screenshot(`${name} ${bodyClass}`);
   }

@@ -14,10 +14,15 @@ console.log(`Editor: ${EDITOR}`);
 const USER_SETTINGS = {
   'assay.claude.path': CLAUDE,
   'chat.disableAIFeatures': true,
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
   'extensions.autoCheckUpdates': false,
   'files.simpleDialog.enable': true,
   'files.autoSave': 'off',
   'git.enabled': false,
+  'remote.autoForwardPorts': false,
+  // Or else the editor goes on reading all of /proc in search of ports.
+  'remote.autoForwardPortsSource': 'output',
   'security.workspace.trust.startupPrompt': 'never',
   'telemetry.telemetryLevel': 'off',
   'terminal.integrated.gpuAcceleration': 'off',
@@ -26,9 +31,34 @@ const USER_SETTINGS = {
   'window.titleBarStyle': 'custom',
   'workbench.colorTheme': 'Dark Modern',
   'workbench.quickOpen.closeOnFocusLost': false,
+  'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };
+
+/**
+ * VS Code's own commands that only tidy up between steps have keys, since the palette is slow.
+ * Ours always go through the palette, which shows that they are offered.
+ */
+const SHORTCUTS = [
+  ['View: Close All Editors', 'workbench.action.closeAllEditors'],
+  ['View: Show Skill Assay', 'workbench.view.extension.assay'],
+  ['Notifications: Clear All Notifications', 'notifications.clearAll'],
+  [
+    'Close Everything',
+    ...['closeQuickOpen', 'files.saveFiles', 'closeAllGroups', 'closePanel', 'closeSidebar'].map(
+      (name) => `workbench.action.${name}`,
+    ),
+  ],
+].map(([title, ...commands], index) => ({
+  title,
+  commands,
+  key: `F${13 + index}`,
+  keyCode: 124 + index,
+}));
+
+/** The folder into which each set of extensions has been installed. */
+const installed = new Map();
 
 /** A real VS Code with the packaged extension installed, whose CLI can reach only `api`. */
 export async function openWorkbench({
@@ -43,25 +73,26 @@ export async function openWorkbench({
   // A server reads machine-scoped settings from a file of their own.
   const profile = newFolder({
     'data/User/settings.json': all,
+    'data/User/keybindings.json': SHORTCUTS.map(({ key, commands }) => ({
+      key,
+      command: 'runCommands',
+      args: { commands },
+    })),
     'data/Machine/settings.json': { 'assay.claude.path': all['assay.claude.path'] },
   });
+  const packages = [join(ROOT, 'dist/skill-assay.vsix'), ...others];
+  const ready = installed.get(packages.join());
+  const extensions = ready ?? newFolder();
   const { page, close } = await LAUNCHERS[EDITOR]({
     folder,
-    profileArgs: [
-      '--user-data-dir',
-      join(profile, 'data'),
-      '--extensions-dir',
-      join(profile, 'extensions'),
-    ],
+    profileArgs: ['--user-data-dir', join(profile, 'data'), '--extensions-dir', extensions],
     editorArgs: trusted ? ['--disable-workspace-trust'] : [],
-    installArgs: [join(ROOT, 'dist/skill-assay.vsix'), ...others].flatMap((vsix) => [
-      '--install-extension',
-      vsix,
-    ]),
+    installArgs: ready ? [] : packages.flatMap((vsix) => ['--install-extension', vsix]),
     env: api.cli.env,
     locale,
     viewport: { width: 1400, height: 900 },
   });
+  installed.set(packages.join(), extensions);
   page.setDefaultTimeout(Number(process.env.EDITOR_TIMEOUT_MS ?? 90_000));
   const userSettings = () => readFileSync(join(profile, 'data/User/settings.json'), 'utf8');
   return Object.assign(new Workbench(page, close), { userSettings });
@@ -76,6 +107,14 @@ function pressEnterIfFocused(entry) {
   for (const type of ['keydown', 'keyup'])
     entry.dispatchEvent(new KeyboardEvent(type, { key: 'Enter', keyCode: 13, bubbles: true }));
   return true;
+}
+
+/** Runs in the page. A real key could go to a webview or a terminal, and come late or never. */
+function pressKey(workbench, { title, key, keyCode }) {
+  const { KeyboardEvent } = workbench.ownerDocument.defaultView;
+  const init = { key, code: key, keyCode, bubbles: true, cancelable: true };
+  if (workbench.dispatchEvent(new KeyboardEvent('keydown', init)))
+    throw new Error(`The key of "${title}" is not bound.`);
 }
 
 /** What a user can do and see. */
@@ -97,6 +136,14 @@ class Workbench {
     await this.pane('Projects').waitFor();
   }
 
+  /** Leaves the window as bare as a new one, once its runs have ended. */
+  async closeEverything() {
+    await this.status.getByText(/Assay \d+\//).waitFor({ state: 'detached' });
+    await this.command('Close Everything');
+    await this.page.locator('.part.sidebar').waitFor({ state: 'hidden' });
+    await this.command('Notifications: Clear All Notifications');
+  }
+
   pane(name) {
     return this.page.locator('.pane', {
       has: this.page.locator(`.pane-header[aria-label^="${name} Section"]`),
@@ -116,12 +163,18 @@ class Workbench {
   }
 
   /** VS Code shows at most three toasts in 800 ms, which a test can exceed and a user cannot. */
+  outlastToastLimit() {
+    return sleep(800);
+  }
+
   async clearToasts() {
     await this.command('Notifications: Clear All Notifications');
-    await sleep(800);
+    await this.outlastToastLimit();
   }
 
   async command(title) {
+    const shortcut = SHORTCUTS.find((one) => one.title === title);
+    if (shortcut) return this.page.locator('.monaco-workbench').evaluate(pressKey, shortcut);
     await this.page.keyboard.press('F1');
     await this.page.locator('.quick-input-box input').fill(`>${title}`);
     await this.pickRow(title).click();
@@ -159,17 +212,6 @@ class Workbench {
     });
   }
 
-  /** A lens or a hover that is redrawn at that moment takes no notice, so `act` is repeated until `outcome` shows. */
-  async insist(act, outcome) {
-    await until(async () => {
-      if (!(await outcome.isVisible())) await act().catch(() => undefined);
-      return outcome.waitFor({ timeout: 3 * MENU_MS }).then(
-        () => true,
-        () => false,
-      );
-    }, 120_000);
-  }
-
   async useTheme(name, bodyClass) {
     await this.command('Preferences: Color Theme');
     await this.page.getByPlaceholder(/Select Color Theme/).fill(name);
@@ -179,7 +221,7 @@ class Workbench {
       ),
     );
     await this.page.keyboard.press('Enter');
-    await this.dashboard.locator(`body.${bodyClass}`).waitFor();
+    await this.dashboard.locator(`body.${bodyClass}[data-vscode-theme-name="${name}"]`).waitFor();
   }
 
   /** Into .test-output/, for a person to look at. */

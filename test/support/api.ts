@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { offlineCli } from '../../src/claude/launch';
 import { startSimulator } from '../../src/simulator/server';
+import { replyIn } from '../../src/simulator/world';
 import { folder, ROOT } from './files';
 
 /** The project's own copy of the CLI. Tests never start any other. */
@@ -33,19 +34,24 @@ const open = new Set();
 
 /**
  * A simulator that records its requests, and the real CLI set up to reach only that: a cleared
- * environment, a scratch HOME and a dummy key. Assign `intercept` to inject faults.
+ * environment, a scratch HOME and a dummy key. Assign `intercept` to inject faults, and `world` to
+ * replace the world. One that `isKept` outlasts `closeApis`.
  */
-export async function startApi({ intercept = undefined, world = PLANTED, home = folder() } = {}) {
-  const api = { requests: [], intercept, home };
+export async function startApi({
+  intercept = undefined,
+  world = PLANTED,
+  home = folder(),
+  isKept = false,
+} = {}) {
+  const api = { requests: [], intercept, world, home };
   const simulator = await startSimulator({
-    world,
-    intercept: (request) => {
+    intercept: async (request) => {
       api.requests.push(request);
-      return api.intercept?.(request, api.requests.length);
+      return (await api.intercept?.(request, api.requests.length)) ?? replyIn(api.world, request);
     },
   });
-  const close = () => open.delete(close) && simulator.close();
-  open.add(close);
+  const close = () => (isKept || open.delete(close)) && simulator.close();
+  if (!isKept) open.add(close);
   return Object.assign(api, {
     url: simulator.url,
     close,

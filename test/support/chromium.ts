@@ -3,6 +3,8 @@ import { chromium } from 'playwright-core';
 import which from 'which';
 
 const onPath = (name) => which.sync(name, { nothrow: true });
+/** Chromium without the browser's own windows, which nobody would see. It is used where it is there. */
+const SHELL = 'chromium-headless-shell';
 
 /** Installs it where that takes no password. */
 export function findChromium() {
@@ -19,7 +21,7 @@ export function findChromium() {
   const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
   execFileSync('apt-get', ['update', '-qq'], { stdio: 'inherit', env });
   // What Chromium recommends is over a hundred more packages, of which only the fonts are of use here.
-  const packages = ['--no-install-recommends', 'chromium', 'fonts-liberation'];
+  const packages = ['--no-install-recommends', 'chromium', SHELL, 'fonts-liberation'];
   execFileSync('apt-get', ['install', '-y', '-qq', ...packages], { stdio: 'inherit', env });
   return which.sync('chromium');
 }
@@ -27,7 +29,7 @@ export function findChromium() {
 /** A browser that can reach only this machine. */
 export function launchChromium() {
   return chromium.launch({
-    executablePath: findChromium(),
+    executablePath: process.env.CHROMIUM ?? onPath(SHELL) ?? findChromium(),
     args: [
       ...['background-networking', 'component-update', 'sync', 'quic', 'gpu'].map(
         (name) => `--disable-${name}`,

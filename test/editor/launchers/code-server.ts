@@ -1,11 +1,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import which from 'which';
 import { guard } from '../../../src/system/watchdog';
-import { until } from '../../support/files';
+import { folder as newFolder, until } from '../../support/files';
 import { launchChromium } from '../../support/chromium';
 
 const VERSION = process.env.CODE_SERVER_VERSION ?? '4.114.0';
@@ -37,6 +37,26 @@ function installCodeServer() {
   writeFileSync(COMPLETE, '');
 }
 
+/** The tests need themes, some languages and the checking of JSON. The rest would load in each window. */
+const BUILT_IN = [
+  ...['theme-defaults', 'theme-seti', 'json-language-features'],
+  ...['javascript', 'json', 'log', 'markdown-basics', 'prompt-basics', 'yaml'],
+];
+
+function builtInExtensions() {
+  const [all, some] = [join(PREFIX, 'share/code-server/lib/vscode/extensions'), newFolder()];
+  for (const name of BUILT_IN)
+    if (existsSync(join(all, name))) symlinkSync(join(all, name), join(some, name));
+  return some;
+}
+
+/** Runs in the page. With no GPU, the editor's progress bars and spinners keep a core busy. */
+function stopAnimations() {
+  const sheet = new globalThis.CSSStyleSheet();
+  sheet.replaceSync('.progress-bit, .codicon, .codicon::before { animation: none !important }');
+  globalThis.document.adoptedStyleSheets.push(sheet);
+}
+
 /** VS Code in a browser, for machines that cannot download the desktop build. */
 export async function launchCodeServer({
   folder,
@@ -52,13 +72,14 @@ export async function launchCodeServer({
   const node = join(PREFIX, 'bin/node');
   const common = [join(PREFIX, 'share/code-server/out/node/entry.js'), ...profileArgs];
   const options = { env: { ...env, EXTENSIONS_GALLERY: '{}' } };
-  execFileSync(node, [...common, ...installArgs], options);
+  if (installArgs.length > 0) execFileSync(node, [...common, ...installArgs], options);
 
   const quiet = [
     '--disable-telemetry',
     '--disable-update-check',
     '--disable-proxy',
     '--ignore-last-opened',
+    ...['--builtin-extensions-dir', builtInExtensions()],
   ];
   const server = spawn(
     node,
@@ -78,7 +99,11 @@ export async function launchCodeServer({
   const page = await browser.newPage({
     viewport,
     permissions: ['clipboard-read', 'clipboard-write'],
+    reducedMotion: 'reduce',
+    // Or else each window would begin by compressing 16 MB of script.
+    extraHTTPHeaders: { 'accept-encoding': 'identity' },
   });
+  await page.addInitScript(stopAnimations);
   // A language pack cannot be had offline, so the workbench is told its language as a pack would tell it.
   if (locale) await page.addInitScript((id) => (globalThis._VSCODE_NLS_LANGUAGE = id), locale);
   const kind = folder?.endsWith('.code-workspace') ? 'workspace' : 'folder';

@@ -37,12 +37,14 @@ export async function launchDesktop({
   const fullEnv = { ...env, ...Object.fromEntries(display) };
   const sandbox = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   const cli = resolveCliPathFromVSCodeExecutablePath(executablePath);
-  const install = spawn.sync(cli, [...profileArgs, ...sandbox, ...installArgs], {
-    env: fullEnv,
-    encoding: 'utf8',
-  });
-  if (install.status !== 0)
-    throw new Error(`The extension could not be installed: ${install.stderr}`);
+  if (installArgs.length > 0) {
+    const install = spawn.sync(cli, [...profileArgs, ...sandbox, ...installArgs], {
+      env: fullEnv,
+      encoding: 'utf8',
+    });
+    if (install.status !== 0)
+      throw new Error(`The extension could not be installed: ${install.stderr}`);
+  }
 
   const quiet = [
     '--disable-updates',
