@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 const SENTENCE = '/^[A-Z][a-z]+ [a-z]/';
 
 export default defineConfig(
-  { ignores: ['dist', '.test-output'] },
+  { ignores: ['dist', '.cache', '.test-output'] },
   js.configs.recommended,
   ts.configs.recommended,
   {
