@@ -1,4 +1,4 @@
-// Runs the checks and tests in two lanes at once, since each leaves a core idle much of the time.
+// Runs the checks and tests in lanes side by side, since each leaves a core idle much of the time.
 // With --quick, runs only those that are worth running after every edit.
 import { once } from 'node:events';
 import { rmSync } from 'node:fs';
@@ -16,7 +16,8 @@ const FULL = {
 const QUICK = {
   first: ['npm run --silent build', PROGRAMS],
   lanes: [
-    [...CHECKS, 'mocha --config test/quick/unit.cjs'],
+    CHECKS,
+    ['mocha --config test/quick/unit.cjs'],
     ['mocha --config test/quick/main-paths.cjs'],
   ],
 };

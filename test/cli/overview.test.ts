@@ -3,9 +3,8 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, startApi } from '../support/api';
-import { startAssay } from '../support/assay';
+import { assay, startAssay } from '../support/assay';
 import { cases, folder, until, write } from '../support/files';
-import { assay } from '../support/quick-assay';
 
 const skill = (name, text, count = 8) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use when writing ${name} code.\n---\n${text}\n`,

@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, PLANTED, startApi } from '../support/api';
-import { projectDir, startAssay } from '../support/assay';
+import { assay, projectDir, startAssay } from '../support/assay';
 import { cases, folder, readJson, until, write } from '../support/files';
-import { assay } from '../support/quick-assay';
 
 const setUp = (count) =>
   folder({
