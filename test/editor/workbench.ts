@@ -173,6 +173,9 @@ class Workbench {
   }
 
   async command(title) {
+    // A save reaches the disk before its tab knows, and a tab closed in between asks to be saved.
+    if (title === 'View: Close All Editors')
+      await this.page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     const shortcut = SHORTCUTS.find((one) => one.title === title);
     if (shortcut) return this.page.locator('.monaco-workbench').evaluate(pressKey, shortcut);
     await this.page.keyboard.press('F1');
