@@ -1,5 +1,5 @@
 module.exports = {
   ...require('../../.mocharc.json'),
-  spec: 'test/unit/*.test.ts',
+  spec: 'test/unit/**/*.test.ts',
   parallel: false,
 };

@@ -18,9 +18,13 @@ describe('the layout of the code', () => {
   it('gives every exported type a name of its own', () => {
     const names = filesOf('src', 'webview-ui').flatMap(
       (path) =>
-        readFileSync(join(ROOT, path), 'utf8').match(/(?<=^export (interface|type|class) )\w+/gm) ?? [],
+        readFileSync(join(ROOT, path), 'utf8').match(/(?<=^export (interface|type|class) )\w+/gm) ??
+        [],
     );
     assert.ok(names.length > 400);
-    assert.deepEqual(groupBy(names, String).flatMap(([, twin]) => twin ?? []), []);
+    assert.deepEqual(
+      groupBy(names, String).flatMap(([, twin]) => twin ?? []),
+      [],
+    );
   });
 });

@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { jsonSchemaOf } from '../../src/claude/structured';
 import { SCENARIOS } from '../../src/workspace/settings';
-import { ROOT } from '../support/files';
+import { filesIn, ROOT } from '../support/files';
 import { PROMPTS } from '../support/prompts';
 
 const DIR = join(ROOT, 'test/snapshots');
+const fileOf = (name) => `${name.replace(/^(generate|judge)-/, '$1/')}.txt`;
 
 describe('prompts', () => {
   for (const [name, { system, input, schema }] of Object.entries(PROMPTS)) {
@@ -20,7 +21,7 @@ describe('prompts', () => {
         .filter(([, text]) => text)
         .map(([part, text]) => `======== ${part} ========\n${text}\n`)
         .join('\n');
-      const file = join(DIR, `${name}.txt`);
+      const file = join(DIR, fileOf(name));
       if (process.env.UPDATE_SNAPSHOTS) writeFileSync(file, rendered);
       assert.equal(rendered, readFileSync(file, 'utf8'));
     });
@@ -29,12 +30,7 @@ describe('prompts', () => {
   it('covers every scenario, with no stale snapshot', () => {
     const covered = new Set(Object.values(PROMPTS).map(({ scenario }) => scenario));
     assert.deepEqual([...covered].sort(), [...SCENARIOS].sort());
-    assert.deepEqual(
-      readdirSync(DIR).sort(),
-      Object.keys(PROMPTS)
-        .map((name) => `${name}.txt`)
-        .sort(),
-    );
+    assert.deepEqual(filesIn(DIR).sort(), Object.keys(PROMPTS).map(fileOf).sort());
   });
 
   it('has schemas that pass through a Windows command line', () => {
