@@ -3,18 +3,18 @@ import './editor/language';
 import type { ExtensionContext } from 'vscode';
 import { registerBaselineFiles } from './editor/case-editor/baseline-files';
 import { registerChangedFiles } from './editor/changed-files';
-import { registerCommands } from './editor/commands/register';
+import { registerCommands } from './editor/commands';
 import { registerDraftAnnotations } from './editor/drafts/annotations';
 import { Host } from './editor/host';
+import { registerPartMarks } from './editor/improve/part-marks';
 import { offerInterrupted } from './editor/jobs/interrupted';
-import { registerPartMarks } from './editor/part-marks';
 import { registerSkillFiles } from './editor/skill-files';
 import { showStatus } from './editor/status-bar';
 import { registerTaskFiles } from './editor/tasks/diff';
 import { registerTesting } from './editor/testing/register';
 import { registerTrees } from './editor/trees/register';
-import { registerVersionDocuments } from './editor/version-documents';
 import { vault } from './editor/vault';
+import { registerVersionDocuments } from './editor/version-documents';
 
 let host: Host | undefined;
 

@@ -1,13 +1,13 @@
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { round } from '../base/values';
-import type { Ledger } from '../compare/ledger';
+import type { ResultStore } from '../compare/result-store';
 import { samplesOf } from '../grading/samples';
 import { judgedScore } from '../grading/score';
 import { pooledSpread, shareHigher } from '../stats/agreement';
-import { probesOf } from '../workspace/records';
-import { spentOn } from './judge-errand';
-import { type Examined, judgedAnswers } from './judged';
+import { probesOf } from '../workspace/projects/records';
+import { spentOn } from './judge-calls';
+import { type ExaminedAnswer, judgedAnswers } from './judged';
 import { lengthFinding } from './length-bias';
 import { type ProbeKind, probeName } from './probes';
 import type { Audit, Separation } from './report';
@@ -18,9 +18,9 @@ const NOISY_ABOVE = 8;
 const ORDERED_FROM = 75;
 
 /** How far the judge can be believed, from what is on disk. It makes no call. */
-export async function auditOf(ledger: Ledger): Promise<Audit> {
-  const { found, problems } = await probesOf(ledger.project.dir).all();
-  const answers = judgedAnswers(ledger).map((answer): Examined => {
+export async function auditOf(store: ResultStore): Promise<Audit> {
+  const { found, problems } = await probesOf(store.project.dir).all();
+  const answers = judgedAnswers(store).map((answer): ExaminedAnswer => {
     const { slot, result } = answer;
     const probed = (kind: ProbeKind): number | undefined => {
       const probe = found.get(probeName(slot, kind));
@@ -31,7 +31,7 @@ export async function auditOf(ledger: Ledger): Promise<Audit> {
     return { ...answer, gradings, padded: probed('padded'), unaided: probed('unaided') };
   });
   return {
-    user: userFinding(ledger, answers),
+    user: userFinding(store, answers),
     execution: executionFinding(answers),
     noise: noiseFinding(answers),
     length: lengthFinding(answers),
@@ -42,7 +42,7 @@ export async function auditOf(ledger: Ledger): Promise<Audit> {
   };
 }
 
-function noiseFinding(answers: readonly Examined[]): Audit['noise'] {
+function noiseFinding(answers: readonly ExaminedAnswer[]): Audit['noise'] {
   const repeated = answers.map(({ gradings }) => gradings).filter(({ length }) => length > 1);
   if (repeated.length < FEWEST) {
     const sentence = t`Too few answers have been graded twice. Probing the judge measures this.`;
@@ -62,8 +62,8 @@ function noiseFinding(answers: readonly Examined[]): Audit['noise'] {
 }
 
 function separation(
-  answers: readonly Examined[],
-  scoreOf: (answer: Examined) => number | undefined,
+  answers: readonly ExaminedAnswer[],
+  scoreOf: (answer: ExaminedAnswer) => number | undefined,
 ): Separation | null {
   const where = (wanted: boolean): number[] =>
     answers.filter(({ codePassed }) => codePassed === wanted).flatMap((one) => scoreOf(one) ?? []);
@@ -74,7 +74,7 @@ function separation(
 }
 
 /** Only unaided gradings can vouch for the judge: the project's own were told the outcome. */
-function executionFinding(answers: readonly Examined[]): Audit['execution'] {
+function executionFinding(answers: readonly ExaminedAnswer[]): Audit['execution'] {
   const informed = separation(answers, ({ score }) => score);
   const unaided = separation(answers, (answer) => answer.unaided);
   const figures = { informed, unaided };

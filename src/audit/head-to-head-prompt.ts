@@ -6,7 +6,7 @@ import { numbered, type Submission } from '../grading/judge-prompt';
 import { isPlanted, PLANTED } from '../grading/judge-reply';
 import type { Prompt } from '../runner/task';
 
-export interface Choice {
+export interface HeadToHeadChoice {
   reason: string;
   better: 'A' | 'B' | 'tie';
 }
@@ -16,7 +16,7 @@ export function headToHeadRequest(
   { dimensions }: Rubric,
   a: Submission,
   b: Submission,
-): Prompt & { schema: z.ZodType<Choice> } {
+): Prompt & { schema: z.ZodType<HeadToHeadChoice> } {
   const criteria = dimensions.map(
     ({ name, max, description }) => `- ${name} (weight ${max})${description && `: ${description}`}`,
   );

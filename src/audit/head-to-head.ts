@@ -1,35 +1,35 @@
+import { basename } from 'node:path';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { CONTROL, fingerprintOf, type Trial, type Variant } from '../compare/design';
-import type { Ledger } from '../compare/ledger';
-import { rank } from '../compare/ranking';
-import { type Entry, ScoreTable } from '../compare/score-table';
-import { submissionOf } from '../compare/submission';
-import type { Errand } from '../runner/errand';
-import type { Lab } from '../runner/lab';
-import { boutsOf } from '../workspace/records';
-import { headToHeadRequest } from './head-to-head-prompt';
-import { type JudgeCall, planJudgeCalls } from './judge-errand';
-import { rivalsIn } from '../workspace/project-config';
 import { kindOf } from '../compare/kinds';
-import { basename } from 'node:path';
+import { rank } from '../compare/report/ranking';
+import { type ScoredAnswer, ScoreTable } from '../compare/report/score-table';
+import type { ResultStore } from '../compare/result-store';
+import { submissionOf } from '../compare/submission';
+import type { RunContext } from '../runner/context';
+import type { ShortJob } from '../runner/short-job';
 import type { JobScope } from '../workspace/jobs';
+import { rivalsIn } from '../workspace/projects/project-config';
+import { pairJudgementsOf } from '../workspace/projects/records';
+import { headToHeadRequest } from './head-to-head-prompt';
+import { type JudgeCall, planJudgeCalls } from './judge-calls';
 
-export type Pair = [a: Variant, b: Variant];
+export type VariantPair = [a: Variant, b: Variant];
 
 /** One case's two answers, from its first repeat that both have a score for. */
-export interface Match {
+export interface PairedCase {
   trial: Trial;
-  entries: [a: Entry, b: Entry];
+  entries: [a: ScoredAnswer, b: ScoredAnswer];
   /** Set when the judge is not needed: who won, if anyone, and why. */
   settled?: { winner: Variant | undefined; reason: string };
 }
 
 /** The two that the verdict turns on: the best skills, or a lone skill and the control. */
-export function closestPair(ledger: Ledger): Pair {
-  const { variants } = ledger.design;
-  const ranked = rank(new ScoreTable(ledger)).flatMap(({ variant }) =>
+export function closestPair(store: ResultStore): VariantPair {
+  const { variants } = store.design;
+  const ranked = rank(new ScoreTable(store)).flatMap(({ variant }) =>
     variants.filter(({ key }) => key === variant),
   );
   const [a, b] = [
@@ -43,12 +43,12 @@ export function closestPair(ledger: Ledger): Pair {
   );
 }
 
-export function matchesOf(whole: ScoreTable, [a, b]: Pair): Match[] {
+export function matchesOf(whole: ScoreTable, [a, b]: VariantPair): PairedCase[] {
   const table = whole.running().with(a).with(b);
-  return table.compared.flatMap((trial): Match[] => {
+  return table.compared.flatMap((trial): PairedCase[] => {
     const [[first], [second]] = [table.counted(a, trial), table.counted(b, trial)];
     if (!first || !second) return [];
-    const entries: Match['entries'] = [first, second];
+    const entries: PairedCase['entries'] = [first, second];
     const answered = entries.filter(({ standing }) => standing.state === 'scored');
     if (answered.length < 2) {
       const winner = answered[0]?.slot.of;
@@ -75,15 +75,15 @@ export function matchesOf(whole: ScoreTable, [a, b]: Pair): Match[] {
 
 /** Asks the judge about each case in both orders. What it has answered before is not bought again. */
 export function planHeadToHead(
-  lab: Lab,
-  ledger: Ledger,
-  pair: Pair,
+  context: RunContext,
+  store: ResultStore,
+  pair: VariantPair,
   signal: AbortSignal,
-): Promise<Errand<undefined>> {
+): Promise<ShortJob<undefined>> {
   const [a, b] = pair;
-  if (rivalsIn(ledger.project.config))
+  if (rivalsIn(store.project.config))
     throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
-  if (!kindOf(ledger.project.config).isRanked)
+  if (!kindOf(store.project.config).isRanked)
     throw new AssayError(
       'BAD_USAGE',
       t`This project measures a skill's parts, so it has no rivals.`,
@@ -93,7 +93,7 @@ export function planHeadToHead(
       'BAD_USAGE',
       t`${a.label} and ${b.label} are the same text, so any preference would be noise.`,
     );
-  const matches = matchesOf(new ScoreTable(ledger), pair);
+  const matches = matchesOf(new ScoreTable(store), pair);
   if (matches.length === 0)
     throw new AssayError(
       'BAD_USAGE',
@@ -102,20 +102,20 @@ export function planHeadToHead(
     );
   const orders = matches
     .filter(({ settled }) => !settled)
-    .flatMap(({ entries: [first, second] }): Match['entries'][] => [
+    .flatMap(({ entries: [first, second] }): PairedCase['entries'][] => [
       [first, second],
       [second, first],
     ]);
   const lacking = async (): Promise<JudgeCall[]> => {
     const calls: JudgeCall[] = [];
-    for (const order of orders) calls.push(...(await callFor(ledger, order)));
+    for (const order of orders) calls.push(...(await callFor(store, order)));
     return calls;
   };
-  const project = basename(ledger.project.dir);
+  const project = basename(store.project.dir);
   const scope: JobScope = { kind: 'head_to_head', project, variants: [a.key, b.key] };
   return planJudgeCalls(
-    lab,
-    ledger.project,
+    context,
+    store.project,
     { name: t`Judging head to head`, scope },
     lacking,
     signal,
@@ -123,12 +123,12 @@ export function planHeadToHead(
 }
 
 async function callFor(
-  { project }: Ledger,
-  [first, second]: Match['entries'],
+  { project }: ResultStore,
+  [first, second]: PairedCase['entries'],
 ): Promise<JudgeCall[]> {
   const { trial, caseId } = first.slot;
-  const bouts = boutsOf(project.dir, first.slot.variant, second.slot.variant);
-  if (await bouts.read(caseId)) return [];
+  const pairJudgements = pairJudgementsOf(project.dir, first.slot.variant, second.slot.variant);
+  if (await pairJudgements.read(caseId)) return [];
   const { schema, ...prompt } = headToHeadRequest(
     trial.rubric,
     submissionOf(trial, first.result),
@@ -141,7 +141,7 @@ async function callFor(
       schema,
     );
     if (!outcome.ok) return outcome.error;
-    await bouts.write(caseId, { ...outcome.value, usage: { ...outcome.usage } });
+    await pairJudgements.write(caseId, { ...outcome.value, usage: { ...outcome.usage } });
     return undefined;
   };
   return [{ prompt, buy }];

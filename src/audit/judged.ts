@@ -1,13 +1,13 @@
 import { hashOf, orderByHash } from '../base/hash';
 import { groupBy } from '../base/values';
 import type { Slot } from '../compare/design';
-import type { Ledger } from '../compare/ledger';
+import type { ResultStore } from '../compare/result-store';
 import { codePassed, judgedScore, runsCode } from '../grading/score';
-import { recordName } from '../workspace/records';
-import type { Result } from '../workspace/results';
+import { recordName } from '../workspace/projects/records';
+import type { Result } from '../workspace/projects/results';
 
 /** An answer that the judge has graded. */
-export interface Judged {
+export interface JudgedAnswer {
   slot: Slot;
   result: Result;
   /** From the judge's parts alone. */
@@ -17,17 +17,17 @@ export interface Judged {
 }
 
 /** A judged answer with all that the judge has said of it, in points. */
-export interface Examined extends Judged {
+export interface ExaminedAnswer extends JudgedAnswer {
   /** Each grading of the answer as it is: the project's, then the audit's. */
   gradings: number[];
   padded: number | undefined;
   unaided: number | undefined;
 }
 
-export function judgedAnswers(ledger: Ledger): Judged[] {
-  return ledger.slots.flatMap((slot) => {
-    const result = ledger.get(slot);
-    if (!result || ledger.standing(slot).state !== 'scored') return [];
+export function judgedAnswers(store: ResultStore): JudgedAnswer[] {
+  return store.slots.flatMap((slot) => {
+    const result = store.get(slot);
+    if (!result || store.standing(slot).state !== 'scored') return [];
     const score = judgedScore(result, slot.trial);
     const passed = runsCode(slot.trial) ? codePassed(result, slot.trial) : undefined;
     return score === undefined ? [] : { slot, result, score, codePassed: passed };
@@ -39,12 +39,12 @@ export function judgedAnswers(ledger: Ledger): Judged[] {
  * and a larger sample holds the smaller one.
  */
 export function inSampleOrder(
-  ledger: Ledger,
-  groupOf: (answer: Judged) => unknown,
+  store: ResultStore,
+  groupOf: (answer: JudgedAnswer) => unknown,
   purpose: string,
-): Judged[] {
-  const seed = hashOf(ledger.project.config.seed, purpose);
-  const shuffled = orderByHash(judgedAnswers(ledger), ({ slot }) => recordName(slot), seed);
+): JudgedAnswer[] {
+  const seed = hashOf(store.project.config.seed, purpose);
+  const shuffled = orderByHash(judgedAnswers(store), ({ slot }) => recordName(slot), seed);
   return groupBy(shuffled, groupOf)
     .flatMap((group) => group.map((answer, turn) => ({ answer, turn })))
     .sort((a, b) => a.turn - b.turn)

@@ -1,12 +1,12 @@
 import { t } from '../base/l10n';
 import { signed } from '../base/text';
 import { groupBy, mean } from '../base/values';
-import { shown } from '../compare/ranking';
-import type { Gap } from '../compare/report';
+import { shown } from '../compare/report/ranking';
+import type { Gap } from '../compare/report/report';
 import { flagsOfResult } from '../grading/flags';
 import { estimateGap } from '../stats/interval';
 import { slopeWithin } from '../stats/slope';
-import type { Examined } from './judged';
+import type { ExaminedAnswer } from './judged';
 import type { Audit } from './report';
 
 /** Fewer points than this for each doubling of length would rarely turn a verdict. */
@@ -26,7 +26,7 @@ const points = ({ mean: gap, interval }: Gap): string =>
  * explain. Repeating an answer adds length and nothing else, so a gain there is the judge's doing.
  * No gain there clears nothing: a judge that likes length may still see through a repeat.
  */
-export function lengthFinding(answers: readonly Examined[]): Audit['length'] {
+export function lengthFinding(answers: readonly ExaminedAnswer[]): Audit['length'] {
   const [observed, padded] = [observedSlope(answers), paddingGain(answers)];
   const biased = rises(padded) || rises(observed);
   const isClear = !biased && ((observed ?? padded)?.interval[1] ?? Infinity) < LARGE;
@@ -51,7 +51,7 @@ export function lengthFinding(answers: readonly Examined[]): Audit['length'] {
   };
 }
 
-function observedSlope(answers: readonly Examined[]): Gap | null {
+function observedSlope(answers: readonly ExaminedAnswer[]): Gap | null {
   // An answer that only asks a question is short and poor, with no bias needed.
   const attempts = answers.filter(({ result }) => flagsOfResult(result).length === 0);
   const slope = slopeWithin(
@@ -66,11 +66,11 @@ function observedSlope(answers: readonly Examined[]): Gap | null {
   return slope ? shown(slope) : null;
 }
 
-function paddingGain(answers: readonly Examined[]): Gap | null {
+function paddingGain(answers: readonly ExaminedAnswer[]): Gap | null {
   const probed = answers.filter(({ padded }) => padded !== undefined);
   const cases = groupBy(probed, ({ slot }) => slot.caseId);
   if (cases.length < FEWEST_PADDED) return null;
-  const byCase = (measure: (answer: Examined) => number): number[] =>
+  const byCase = (measure: (answer: ExaminedAnswer) => number): number[] =>
     cases.map((group) => mean(group.map(measure)));
   return shown(
     estimateGap(

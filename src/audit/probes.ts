@@ -1,17 +1,17 @@
+import { basename } from 'node:path';
 import { AssayError } from '../base/errors';
+import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import type { Slot } from '../compare/design';
-import type { Ledger } from '../compare/ledger';
+import type { ResultStore } from '../compare/result-store';
 import { about, submissionOf } from '../compare/submission';
 import { judge } from '../grading/judge';
 import { judgePrompt, type Submission } from '../grading/judge-prompt';
-import type { Errand } from '../runner/errand';
-import type { Lab } from '../runner/lab';
-import { probesOf, recordName } from '../workspace/records';
-import { type JudgeCall, planJudgeCalls } from './judge-errand';
-import { inSampleOrder, type Judged } from './judged';
-import { basename } from 'node:path';
-import { t } from '../base/l10n';
+import type { RunContext } from '../runner/context';
+import type { ShortJob } from '../runner/short-job';
+import { probesOf, recordName } from '../workspace/projects/records';
+import { type JudgeCall, planJudgeCalls } from './judge-calls';
+import { inSampleOrder, type JudgedAnswer } from './judged';
 
 export const DEFAULT_PROBES = 20;
 export const probeCount = z.int().min(2).max(1000);
@@ -34,31 +34,34 @@ export function probeName(slot: Slot, kind: string): string {
 
 /** Probes a sample of `count` answers. Those probed before are part of it, and cost nothing. */
 export function planProbes(
-  lab: Lab,
-  ledger: Ledger,
+  context: RunContext,
+  store: ResultStore,
   count: number,
   signal: AbortSignal,
-): Promise<Errand<undefined>> {
+): Promise<ShortJob<undefined>> {
   // Code that passed and code that failed take turns, so that the rarer kind is there too.
-  const sample = inSampleOrder(ledger, ({ codePassed }) => codePassed, 'probe').slice(0, count);
+  const sample = inSampleOrder(store, ({ codePassed }) => codePassed, 'probe').slice(0, count);
   if (sample.length === 0)
     throw new AssayError('BAD_USAGE', 'The judge has graded nothing in this project.');
   const lacking = async (): Promise<JudgeCall[]> => {
     const calls: JudgeCall[] = [];
-    for (const answer of sample) calls.push(...(await callsFor(ledger, answer)));
+    for (const answer of sample) calls.push(...(await callsFor(store, answer)));
     return calls;
   };
-  const scope = { kind: 'probes', project: basename(ledger.project.dir), count } as const;
+  const scope = { kind: 'probes', project: basename(store.project.dir), count } as const;
   return planJudgeCalls(
-    lab,
-    ledger.project,
+    context,
+    store.project,
     { name: t`Probing the judge`, scope },
     lacking,
     signal,
   );
 }
 
-async function callsFor({ project }: Ledger, { slot, result }: Judged): Promise<JudgeCall[]> {
+async function callsFor(
+  { project }: ResultStore,
+  { slot, result }: JudgedAnswer,
+): Promise<JudgeCall[]> {
   const probes = probesOf(project.dir);
   const { rubric } = slot.trial;
   const calls: JudgeCall[] = [];

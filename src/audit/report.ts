@@ -1,8 +1,8 @@
 // Public formats, like compare/report.ts: fields may be added, never renamed or removed.
-import type { Gap } from '../compare/report';
+import type { Gap } from '../compare/report/report';
 
 /** One thing that the audit looked at. `unknown` means that there is too little to go on. */
-export interface Finding {
+export interface AuditFinding {
   status: 'good' | 'warning' | 'unknown';
   sentence: string;
 }
@@ -25,13 +25,13 @@ export interface Separation {
 }
 
 export interface Audit {
-  user: Finding & { blind: Agreement | null; overrides: Agreement | null };
+  user: AuditFinding & { blind: Agreement | null; overrides: Agreement | null };
   /** `unaided` is from gradings that were not shown how the code ran. */
-  execution: Finding & { informed: Separation | null; unaided: Separation | null };
+  execution: AuditFinding & { informed: Separation | null; unaided: Separation | null };
   /** `spread` is the standard deviation between gradings of one answer. */
-  noise: Finding & { answers: number; spread: number | null };
+  noise: AuditFinding & { answers: number; spread: number | null };
   /** In points for each doubling of length: as found in the answers, and when one is only repeated. */
-  length: Finding & { biased: boolean; observed: Gap | null; padded: Gap | null };
+  length: AuditFinding & { biased: boolean; observed: Gap | null; padded: Gap | null };
   /** How many answers the judge has graded, and how many of them the audit has probed. */
   judged: number;
   probed: number;

@@ -3,35 +3,35 @@ import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { isBlank } from '../base/text';
 import type { Slot } from '../compare/design';
-import type { Ledger } from '../compare/ledger';
+import { kindOf } from '../compare/kinds';
+import { summarise, summaryFile } from '../compare/report/summary';
+import type { ResultStore } from '../compare/result-store';
 import { submissionOf } from '../compare/submission';
-import { summarise, summaryFile } from '../compare/summary';
-import { assertRunnable } from '../workspace/project';
-import { recordName, type Review, reviewsOf, userScore } from '../workspace/records';
-import { writeSummary } from '../workspace/results';
+import { assertRunnable } from '../workspace/projects/project';
+import { type AnswerReview, recordName, reviewsOf, userScore } from '../workspace/projects/records';
+import { writeSummary } from '../workspace/projects/results';
 import { inSampleOrder } from './judged';
 import type { BlindAnswer } from './report';
-import { kindOf } from '../compare/kinds';
 
 /** It names an answer without giving away its variant. */
-function blindId({ project }: Ledger, slot: Slot): string {
+function blindId({ project }: ResultStore, slot: Slot): string {
   return hashOf(project.config.seed, recordName(slot)).slice(0, 12);
 }
 
 /** The next of a random sample, with each case once before any comes again. */
 export function nextBlind(
-  ledger: Ledger,
+  store: ResultStore,
   skipped: readonly string[] = [],
 ): BlindAnswer | undefined {
-  const next = inSampleOrder(ledger, ({ slot }) => slot.caseId, 'blind').find(({ slot }) => {
-    const { blind, override } = ledger.review(slot) ?? {};
-    return !blind && !override && !skipped.includes(blindId(ledger, slot));
+  const next = inSampleOrder(store, ({ slot }) => slot.caseId, 'blind').find(({ slot }) => {
+    const { blind, override } = store.review(slot) ?? {};
+    return !blind && !override && !skipped.includes(blindId(store, slot));
   });
   if (!next) return undefined;
   const { slot, result } = next;
   const { task, expected, assertions, answer, work } = submissionOf(slot.trial, result);
   return {
-    id: blindId(ledger, slot),
+    id: blindId(store, slot),
     input: task,
     expected,
     assertions: [...assertions],
@@ -45,33 +45,33 @@ export function nextBlind(
 }
 
 /** Records the user's grade for the audit. It changes no score. */
-export async function gradeBlind(ledger: Ledger, id: string, score: number): Promise<void> {
-  const slot = ledger.slots.find((one) => blindId(ledger, one) === id);
+export async function gradeBlind(store: ResultStore, id: string, score: number): Promise<void> {
+  const slot = store.slots.find((one) => blindId(store, one) === id);
   if (!slot) throw new AssayError('NOT_FOUND', t`No answer in this project has the id "${id}".`);
-  await changeReview(ledger, slot, {
+  await changeReview(store, slot, {
     blind: { score: checked(score), at: new Date().toISOString() },
   });
 }
 
 /** Puts the user's score in place of the computed one, which is kept. Null takes it back. */
 export async function setOverride(
-  ledger: Ledger,
+  store: ResultStore,
   slot: Slot,
   override: { score: number; note: string } | null,
 ): Promise<void> {
-  if (override && kindOf(ledger.project.config).isFinal) {
+  if (override && kindOf(store.project.config).isFinal) {
     const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
     throw new AssayError('BAD_USAGE', message);
   }
   if (override && isBlank(override.note))
     throw new AssayError('BAD_USAGE', t`An override needs a note that says why.`);
   const at = new Date().toISOString();
-  await changeReview(ledger, slot, {
+  await changeReview(store, slot, {
     override: override
       ? { score: checked(override.score), note: override.note.trim(), at }
       : undefined,
   });
-  await writeSummary(ledger.project.dir, summaryFile(summarise(ledger)));
+  await writeSummary(store.project.dir, summaryFile(summarise(store)));
 }
 
 function checked(score: number): number {
@@ -79,16 +79,20 @@ function checked(score: number): number {
   throw new AssayError('BAD_USAGE', t`A score must be a number from 0 to 100.`);
 }
 
-async function changeReview(ledger: Ledger, slot: Slot, change: Partial<Review>): Promise<void> {
-  assertRunnable(ledger.project);
-  if (ledger.standing(slot).state !== 'scored') {
+async function changeReview(
+  store: ResultStore,
+  slot: Slot,
+  change: Partial<AnswerReview>,
+): Promise<void> {
+  assertRunnable(store.project);
+  if (store.standing(slot).state !== 'scored') {
     const message = t`${slot.of.label} has no graded answer to case ${slot.caseId}.`;
     throw new AssayError('BAD_USAGE', message);
   }
-  const reviews = reviewsOf(ledger.project.dir);
-  const answer_hash = hashOf(ledger.get(slot)?.actual_output);
+  const reviews = reviewsOf(store.project.dir);
+  const answer_hash = hashOf(store.get(slot)?.actual_output);
   const earlier = await reviews.read(recordName(slot));
   const kept = earlier?.answer_hash === answer_hash ? earlier : {};
   await reviews.write(recordName(slot), { ...kept, ...change, answer_hash });
-  await ledger.readReviews();
+  await store.readReviews();
 }

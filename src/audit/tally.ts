@@ -2,13 +2,13 @@ import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { round } from '../base/values';
 import type { Variant } from '../compare/design';
-import { nameOf } from '../compare/health';
-import type { Ledger } from '../compare/ledger';
-import { ScoreTable } from '../compare/score-table';
+import { nameOf } from '../compare/report/health';
+import { ScoreTable } from '../compare/report/score-table';
+import type { ResultStore } from '../compare/result-store';
 import { signTest } from '../stats/counts';
-import { type Bout, boutsOf, pairsMet } from '../workspace/records';
-import { matchesOf, type Pair } from './head-to-head';
-import { spentOn } from './judge-errand';
+import { type PairJudgement, pairJudgementsOf, pairsMet } from '../workspace/projects/records';
+import { matchesOf, type VariantPair } from './head-to-head';
+import { spentOn } from './judge-calls';
 import type { HeadToHead } from './report';
 
 const SIGNIFICANT = 0.05;
@@ -20,22 +20,24 @@ interface Ruling {
 }
 
 /** Every head-to-head that the project has had. */
-export async function headToHeadsOf(ledger: Ledger): Promise<HeadToHead[]> {
-  const { variants } = ledger.design;
-  const met = await pairsMet(ledger.project.dir);
-  const pairs = variants.flatMap((a, index) => variants.slice(index + 1).map((b): Pair => [a, b]));
+export async function headToHeadsOf(store: ResultStore): Promise<HeadToHead[]> {
+  const { variants } = store.design;
+  const met = await pairsMet(store.project.dir);
+  const pairs = variants.flatMap((a, index) =>
+    variants.slice(index + 1).map((b): VariantPair => [a, b]),
+  );
   return Promise.all(
     pairs
       .filter((pair) => met.some((keys) => pair.every(({ key }) => keys.includes(key))))
-      .map((pair) => tally(ledger, pair)),
+      .map((pair) => tally(store, pair)),
   );
 }
 
-export async function tally(ledger: Ledger, pair: Pair): Promise<HeadToHead> {
+export async function tally(store: ResultStore, pair: VariantPair): Promise<HeadToHead> {
   const [a, b] = pair;
-  const forward = (await boutsOf(ledger.project.dir, a.key, b.key).all()).found;
-  const backward = (await boutsOf(ledger.project.dir, b.key, a.key).all()).found;
-  const matches = matchesOf(new ScoreTable(ledger), pair);
+  const forward = (await pairJudgementsOf(store.project.dir, a.key, b.key).all()).found;
+  const backward = (await pairJudgementsOf(store.project.dir, b.key, a.key).all()).found;
+  const matches = matchesOf(new ScoreTable(store), pair);
   const rulings = matches.flatMap(({ trial, settled }) => {
     const ruling: Ruling | undefined =
       settled ?? rule(pair, forward.get(trial.id), backward.get(trial.id));
@@ -77,7 +79,11 @@ export async function tally(ledger: Ledger, pair: Pair): Promise<HeadToHead> {
   };
 }
 
-function rule([a, b]: Pair, forward?: Bout, backward?: Bout): Ruling | undefined {
+function rule(
+  [a, b]: VariantPair,
+  forward?: PairJudgement,
+  backward?: PairJudgement,
+): Ruling | undefined {
   if (!forward || !backward) return undefined;
   const [first, second] = [
     { A: a, B: b, tie: undefined }[forward.better],

@@ -1,12 +1,12 @@
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { mean, round } from '../base/values';
-import type { Ledger } from '../compare/ledger';
-import { shown } from '../compare/ranking';
+import { shown } from '../compare/report/ranking';
+import type { ResultStore } from '../compare/result-store';
 import { scoreOf } from '../grading/score';
 import { rankCorrelation } from '../stats/agreement';
 import { estimateGap } from '../stats/interval';
-import type { Judged } from './judged';
+import type { JudgedAnswer } from './judged';
 import type { Agreement, Audit } from './report';
 
 const ENOUGH_BLIND = 10;
@@ -15,11 +15,11 @@ const CORRELATED_FROM = 0.5;
 const CLOSE = 5;
 
 /** Only blind grades settle it: overrides are picked where the judge seemed wrong. */
-export function userFinding(ledger: Ledger, answers: readonly Judged[]): Audit['user'] {
+export function userFinding(store: ResultStore, answers: readonly JudgedAnswer[]): Audit['user'] {
   const [blind = null, overrides = null] = (['blind', 'override'] as const).map((kind) =>
     agreement(
       answers.flatMap(({ slot, result, score }) => {
-        const given = ledger.review(slot)?.[kind];
+        const given = store.review(slot)?.[kind];
         // An override stands for the whole score, with its checks.
         const judge = kind === 'blind' ? score : (scoreOf(result, slot.trial) ?? score);
         return given ? { judge, user: given.score } : [];

@@ -1,7 +1,7 @@
 import { t } from '../base/l10n';
-import { z } from '../base/zod';
 import { listOf } from '../base/text';
 import { unique } from '../base/values';
+import { z } from '../base/zod';
 
 export const accountReply = z
   .object({

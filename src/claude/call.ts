@@ -1,10 +1,10 @@
+import { round } from '../base/values';
 import type { ProcessExit } from '../system/process';
-import type { AgentRun } from './agent/kit';
+import type { AgentRun } from './agent/spec';
 import { diagnose } from './diagnose';
 import { type CallError, callError, redact } from './errors';
 import { inputOf, type Transcript } from './events';
-import type { Cli, Session } from './launch';
-import { round } from '../base/values';
+import type { Cli, CliSession } from './launch';
 
 /** All that is known of one call. A failed call may have cost money too. */
 export interface Call {
@@ -43,7 +43,7 @@ const QUOTA: Record<string, Call['quota']> = { allowed_warning: 'near', rejected
 
 export function callOf(
   cli: Cli,
-  request: Pick<Session, 'model' | 'schema' | 'thread'>,
+  request: Pick<CliSession, 'model' | 'schema' | 'thread'>,
   transcript: Transcript,
   exit: ProcessExit,
   started: number,

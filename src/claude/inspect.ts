@@ -9,12 +9,12 @@ import { diagnoseSilence } from './diagnose';
 import { callError, OLDEST_CLI, redact } from './errors';
 import { type Cli, runCli, runSession } from './launch';
 import { type Price, priceOf } from './prices';
-import { splitModel, type Abilities } from './providers/profile';
+import { type Abilities, splitModel } from './providers/profile';
 
 const TIMEOUT_MS = 60_000;
 
 /** What --restricted drops of the user's settings, and a call cannot do without. It may hold secrets. */
-export interface Inheritance {
+export interface InheritedSettings {
   env: Record<string, string>;
   settings: object;
 }
@@ -29,7 +29,7 @@ export interface ModelInfo {
   abilities: Abilities;
   account: Account;
   cli: Cli;
-  inherited: Inheritance;
+  inherited: InheritedSettings;
   /** A hash of where calls go, and of each setting of the user's that could change a reply. */
   setUp: string;
 }
@@ -39,7 +39,7 @@ export interface CliInfo {
   version: string;
   account: Account;
   told: z.infer<typeof accountReply>;
-  inherited: Inheritance;
+  inherited: InheritedSettings;
   model: (name: string) => ModelInfo;
 }
 

@@ -27,7 +27,7 @@ export interface Thread {
   onTool?: ((name: string, input: unknown) => void) | undefined;
 }
 
-export interface Session {
+export interface CliSession {
   thread?: Thread | undefined;
   model: string;
   effort: string;
@@ -47,7 +47,7 @@ const ISOLATION = [
 
 /** What --safe-mode still takes from the user's settings. Only a settings file outranks those. */
 export function pinnedSettings(
-  { effort, thread }: Pick<Session, 'effort' | 'thread'>,
+  { effort, thread }: Pick<CliSession, 'effort' | 'thread'>,
   env: object = {},
 ): { env: object; [key: string]: unknown } {
   return {
@@ -78,7 +78,7 @@ export function pinnedSettings(
 const NO_ENVIRONMENT_NOTE = { CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO: '1' };
 
 /** Runs one isolated, tool-less session that speaks stream-json. No text goes through argv. */
-export async function runSession(cli: Cli, session: Session, io: Io): Promise<ProcessExit> {
+export async function runSession(cli: Cli, session: CliSession, io: Io): Promise<ProcessExit> {
   const scratch = await makeScratch();
   try {
     const [promptFile, settingsFile] = [join(scratch.dir, 'prompt'), join(scratch.dir, 'a.json')];
@@ -101,7 +101,7 @@ export async function runSession(cli: Cli, session: Session, io: Io): Promise<Pr
 /** What every session starts with. */
 export function streamingArgs(
   cli: Cli,
-  { model, effort, thread, schema }: Omit<Session, 'systemPrompt'>,
+  { model, effort, thread, schema }: Omit<CliSession, 'systemPrompt'>,
 ): string[] {
   return [
     ...allowedExtras(cli),

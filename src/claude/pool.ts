@@ -1,17 +1,17 @@
 import { hashOf } from '../base/hash';
 import type { Call } from './call';
-import type { Cli, Session } from './launch';
-import { type Question, Worker } from './worker';
+import type { Cli, CliSession } from './launch';
+import { type CallInput, Worker } from './worker';
 
 /** A session with its key. Calls of one kind can share a worker. */
-export interface Kind {
+export interface WorkerKind {
   key: string;
-  session: Session;
+  session: CliSession;
   /** In place of the pool's, for a model of another provider. */
   cli?: Cli | undefined;
 }
 
-export function kindOf(session: Session, route?: { id: string; cli: Cli }): Kind {
+export function kindOf(session: CliSession, route?: { id: string; cli: Cli }): WorkerKind {
   const { model, effort, systemPrompt, schema } = session;
   return {
     key: hashOf(route?.id ?? model, effort, systemPrompt, schema),
@@ -21,12 +21,12 @@ export function kindOf(session: Session, route?: { id: string; cli: Cli }): Kind
 }
 
 /** The right to one process, for all the attempts of one task. */
-export interface Seat {
-  call: (kind: Kind, question: Question) => Promise<Call>;
+export interface WorkerLease {
+  call: (kind: WorkerKind, question: CallInput) => Promise<Call>;
   leave: () => void;
 }
 
-export interface PoolOptions {
+export interface WorkerPoolOptions {
   /** The most processes, busy or idle. */
   size: number;
   /** False for one process a call. */
@@ -53,7 +53,7 @@ const CHARACTERS_A_CALL = 40_000;
 const MOST_AGE_MS = 30 * 60_000;
 
 /** The workers of one run. */
-export class Pool {
+export class WorkerPool {
   /** Whether a worker serves more than one call. */
   isWarm: boolean;
   /** The longest idle first. */
@@ -64,7 +64,7 @@ export class Pool {
 
   constructor(
     private readonly cli: Cli,
-    private readonly options: PoolOptions,
+    private readonly options: WorkerPoolOptions,
   ) {
     // That limit is on a process, so a worker's calls would add up to it.
     this.isWarm = options.warm && !cli.extraArgs.some((arg) => arg.startsWith('--max-budget-usd'));
@@ -79,11 +79,11 @@ export class Pool {
   }
 
   hasBusy(key: string): boolean {
-    return [...this.seats].some((seat) => seat.key === key);
+    return [...this.seats].some((lease) => lease.key === key);
   }
 
   /** An agent gives no key: it brings its own process. Workers that are `wanted` make way last. */
-  seat(key: string | undefined, wanted: (key: string) => boolean): Seat {
+  lease(key: string | undefined, wanted: (key: string) => boolean): WorkerLease {
     let member = key === undefined ? undefined : this.idleOf(key);
     if (member) this.wake(member);
     else if (!this.hasRoom) this.makeWay(wanted);
@@ -108,7 +108,7 @@ export class Pool {
   }
 
   /** Starts processes ahead of their calls, while there is room, until `count` wait for such a call. */
-  prepare(kind: Kind, count: number): void {
+  prepare(kind: WorkerKind, count: number): void {
     let waiting = [...this.idle].filter(({ key }) => key === kind.key).length;
     while (waiting++ < count && this.hasRoom && !this.isClosed) this.rest(this.start(kind));
   }
@@ -125,7 +125,7 @@ export class Pool {
     await Promise.all([...this.living].map((worker) => worker.end()));
   }
 
-  private start({ key, session, cli = this.cli }: Kind): Member {
+  private start({ key, session, cli = this.cli }: WorkerKind): Member {
     const worker = new Worker(cli, session);
     const member = { key, worker, ready: Promise.resolve(), born: Date.now(), wear: 0 };
     this.living.add(worker);
@@ -136,7 +136,7 @@ export class Pool {
     return member;
   }
 
-  private async ask(member: Member, question: Question): Promise<Call> {
+  private async ask(member: Member, question: CallInput): Promise<Call> {
     const { worker } = member;
     const call = await worker.ask(question);
     member.wear += 1 + (question.input.length + call.text.length) / CHARACTERS_A_CALL;

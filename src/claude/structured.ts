@@ -2,7 +2,7 @@ import { isRecord, tryJson } from '../base/values';
 import { describeIssues, z } from '../base/zod';
 import type { Call } from './call';
 
-export type Reading<T> = { value: T } | { problem: string; raw: string };
+export type ParsedReply<T> = { value: T } | { problem: string; raw: string };
 
 const converted = new WeakMap<z.core.$ZodType, object>();
 
@@ -22,7 +22,7 @@ export function jsonSchemaOf(schema: z.ZodType): object {
 export function readStructured<T>(
   call: Pick<Call, 'text' | 'structured'>,
   schema: z.ZodType<T>,
-): Reading<T> {
+): ParsedReply<T> {
   const candidates = call.structured === undefined ? objectsIn(call.text) : [call.structured];
   const attempts = candidates.map((candidate) => schema.safeParse(candidate));
   const valid = attempts.findLast((attempt) => attempt.success);

@@ -7,9 +7,9 @@ import type { ProcessExit } from '../system/process';
 import { type Call, callOf, costSince } from './call';
 import { callError } from './errors';
 import { Transcript } from './events';
-import { type Cli, runSession, type Session, userLine } from './launch';
+import { type Cli, type CliSession, runSession, userLine } from './launch';
 
-export interface Question {
+export interface CallInput {
   input: string;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
@@ -43,7 +43,7 @@ export class Worker {
 
   constructor(
     private readonly cli: Cli,
-    private readonly session: Session,
+    private readonly session: CliSession,
   ) {
     this.told.costUsd = session.thread?.costUsd ?? 0;
     this.exit = runSession(cli, session, {
@@ -66,7 +66,7 @@ export class Worker {
    * Makes one call. The process ends with a call that fails, since the CLI adapts its later
    * requests to some failures. Rejects when it could not be started.
    */
-  async ask({ input, timeoutMs, signal }: Question): Promise<Call> {
+  async ask({ input, timeoutMs, signal }: CallInput): Promise<Call> {
     // The CLI would send "(no content)", or nothing, and report success.
     if (isBlank(input)) throw callError('UNKNOWN', 'the input is blank');
     const started = performance.now();
@@ -157,7 +157,7 @@ export class Worker {
 }
 
 /** One call in a process of its own. Rejects when the CLI cannot be started. */
-export async function callModel(cli: Cli, request: Session & Question): Promise<Call> {
+export async function callModel(cli: Cli, request: CliSession & CallInput): Promise<Call> {
   const worker = new Worker(cli, request);
   return worker.ask(request).finally(() => worker.end());
 }

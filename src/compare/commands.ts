@@ -8,8 +8,8 @@ import { commandLine, type Execution, Executor, listingOf } from '../grading/exe
 import { runsCode } from '../grading/score';
 import type { Work } from '../grading/work';
 import { assertHooksRunnable } from '../hooks/set';
+import type { RunContext } from '../runner/context';
 import type { Commands } from '../runner/job';
-import type { Lab } from '../runner/lab';
 import { type Grant, grantsOf, hookSetsOf, keyOf, listingOfGrants } from './agent/powers';
 import type { Design, Trial } from './design';
 
@@ -28,13 +28,16 @@ function digestOf(design: Design): string {
 }
 
 /** Undefined when the run would execute nothing. */
-export async function commandsOf(lab: Lab, design: Design): Promise<Commands | undefined> {
+export async function commandsOf(
+  context: RunContext,
+  design: Design,
+): Promise<Commands | undefined> {
   const { trials } = design;
   const checks = trials.flatMap((trial) => trial.checks.filter(isExecutable));
   const grants = grantsOf(design);
   if (checks.length + grants.length === 0) return undefined;
-  await Promise.all(hookSetsOf(design).map((set) => assertHooksRunnable(set, lab.cli.env)));
-  const executor = await Executor.open(lab.cli.env);
+  await Promise.all(hookSetsOf(design).map((set) => assertHooksRunnable(set, context.cli.env)));
+  const executor = await Executor.open(context.cli.env);
   const missing = await Promise.all(checks.map((check) => executor.missing(check)));
   const programs = unique(missing.filter((program) => program !== undefined));
   const linesOf = (some: Grant[]): string[] => unique(some.map(({ line }) => line));
@@ -64,15 +67,15 @@ const NOT_ALLOWED = new AssayError(
 );
 
 /** No agent may start until its hooks and its skill's powers are allowed. */
-export function assertGranted({ consent }: Lab, design: Design): void {
+export function assertGranted({ consent }: RunContext, design: Design): void {
   if (grantsOf(design).length > 0 && consent?.digest !== digestOf(design)) throw NOT_ALLOWED;
 }
 
 /** Carries consent over to a design that, as the caller vouches, executes only what `allowed` does. */
-export function withConsentFor(lab: Lab, allowed: Design, design: Design): Lab {
-  const { consent } = lab;
-  if (consent?.digest !== digestOf(allowed)) return lab;
-  return { ...lab, consent: { ...consent, digest: digestOf(design) } };
+export function withConsentFor(context: RunContext, allowed: Design, design: Design): RunContext {
+  const { consent } = context;
+  if (consent?.digest !== digestOf(allowed)) return context;
+  return { ...context, consent: { ...consent, digest: digestOf(design) } };
 }
 
 function missingNote(programs: string[]): string {
@@ -94,11 +97,11 @@ export interface CodeRunner {
 }
 
 /** The only way to run code. It refuses unless these very commands were allowed. */
-export function executorFor(lab: Lab, design: Design, signal: AbortSignal): CodeRunner {
+export function executorFor(context: RunContext, design: Design, signal: AbortSignal): CodeRunner {
   let opened: Promise<Executor> | undefined;
   const allowed = (): Promise<Executor> =>
-    (opened ??= Executor.open(lab.cli.env).then((executor) => {
-      const { consent } = lab;
+    (opened ??= Executor.open(context.cli.env).then((executor) => {
+      const { consent } = context;
       if (consent?.digest === digestOf(design) && (executor.sandbox.name ?? consent.unsandboxed))
         return executor;
       throw NOT_ALLOWED;

@@ -3,8 +3,8 @@ import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { riskAt } from '../stats/looks';
 import { roundEnds } from '../stats/race';
-import type { Drop, ProjectConfig, Race } from '../workspace/project-config';
-import type { ResultKey } from '../workspace/results';
+import type { Drop, ProjectConfig, Race } from '../workspace/projects/project-config';
+import type { ResultKey } from '../workspace/projects/results';
 import type { Design, Trial } from './design';
 
 type History = Pick<ProjectConfig, 'race' | 'extensions'>;

@@ -5,10 +5,10 @@ import { unique } from '../base/values';
 import type { TestCase } from '../formats/case';
 import type { RubricChoice } from '../formats/rubric';
 import { rubricChooser } from '../grading/choose-rubric';
-import type { Scheme } from '../grading/score';
-import type { AgentTerms } from '../workspace/agent-run';
+import type { ScoringScheme } from '../grading/score';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../workspace/names';
+import type { AgentTerms } from '../workspace/projects/agent-run';
 import {
   CONTROL_ID,
   type Project,
@@ -17,13 +17,13 @@ import {
   readPrompt,
   runPromptFile,
   runSkillFile,
-} from '../workspace/project';
-import type { ResultKey } from '../workspace/results';
+} from '../workspace/projects/project';
+import type { ResultKey } from '../workspace/projects/results';
 import { damaged } from '../workspace/storage';
-import { asMix, hashOfNative, type Native, readNative } from './agent/native';
+import { asMix, hashOfNative, type NativeVariant, readNative } from './agent/native';
 import { userMessageOf } from './answer-prompt';
-import { countedChecks, type Counting, countingOf, rubricKeeper } from './scheme';
 import { kindOf } from './kinds';
+import { type CheckCounting, countedChecks, countingOf, rubricKeeper } from './scheme';
 
 export interface Variant {
   /** Unique in the project, and the name of its folder of results. */
@@ -36,12 +36,12 @@ export interface Variant {
   /** Set when it is not the project's own. */
   model?: string | undefined;
   /** In agent mode, what is loaded in place of the prompt. */
-  native?: Native | undefined;
+  native?: NativeVariant | undefined;
   /** The ids of its cases, when it does not answer them all. */
   only?: ReadonlySet<string>;
 }
 
-export interface Trial extends Scheme {
+export interface Trial extends ScoringScheme {
   /** Unique in the project, and the name of its result files. */
   id: string;
   testCase: TestCase;
@@ -94,7 +94,7 @@ export function fingerprintOf({ prompt, native, model = '' }: Variant): string {
 /** Gives each case an id that is safe as a file name, its rubric, and its side of the seal. */
 export function layOutTrials(
   baselines: readonly BaselineBody[],
-  { rubric, ...counting }: Counting & { rubric?: RubricChoice | undefined } = {},
+  { rubric, ...counting }: CheckCounting & { rubric?: RubricChoice | undefined } = {},
 ): Trial[] {
   const [idFor, keep] = [nameDispenser(), rubricKeeper()];
   const sealed = sealedInputs(baselines.flatMap(({ cases }) => cases.map(({ input }) => input)));

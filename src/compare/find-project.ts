@@ -2,7 +2,7 @@ import { basename, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { findNamed } from '../library/find-named';
-import { listProjects, type Project } from '../workspace/project';
+import { listProjects, type Project } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
 
 /** The project with this folder, id or name. */

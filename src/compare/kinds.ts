@@ -1,4 +1,4 @@
-import type { ProjectConfig } from '../workspace/project-config';
+import type { ProjectConfig } from '../workspace/projects/project-config';
 
 export type ProjectKindName = 'comparison' | NonNullable<ProjectConfig['study']>['kind'];
 

@@ -4,7 +4,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { isBlank, oneLine } from '../base/text';
 import { namesIn } from '../system/files';
-import { forgetGlimpse } from '../workspace/glimpse';
+import { forgetCachedReport } from '../workspace/projects/cached-report';
 import {
   assertRunnable,
   copyProjectIn,
@@ -12,17 +12,17 @@ import {
   deriveProject,
   listProjects,
   lockProject,
+  type Project,
   projectsBelow,
   readProject,
   updateProject,
-  type Project,
-} from '../workspace/project';
+} from '../workspace/projects/project';
 import { readFolder, writeText } from '../workspace/storage';
 import type { Workspace } from '../workspace/workspace';
 import { layOutRace } from './course';
 import { readDesign } from './design';
-import { Ledger } from './ledger';
 import { kindOf } from './kinds';
+import { ResultStore } from './result-store';
 
 async function whileIdle<T>(stale: Project, change: (project: Project) => Promise<T>): Promise<T> {
   const lock = await lockProject(stale);
@@ -62,7 +62,7 @@ export async function removeProject(project: Project): Promise<void> {
     throw new AssayError('BAD_USAGE', message, t`It can be deleted once that project is.`);
   }
   await whileIdle(project, deleteProject);
-  await forgetGlimpse(project);
+  await forgetCachedReport(project);
 }
 
 /** The same skills, cases and settings with no results, for an independent repetition. */
@@ -111,7 +111,7 @@ export async function importProjects(
 ): Promise<{ added: Project[]; known: Project[] }> {
   const found = await projectsBelow(workspace, folder);
   if (found.length === 0) throw new AssayError('NOT_FOUND', t`There is no project in ${folder}.`);
-  for (const project of found) await Ledger.load(project);
+  for (const project of found) await ResultStore.load(project);
 
   const { items } = await listProjects(workspace);
   const [added, known]: [Project[], Project[]] = [[], []];

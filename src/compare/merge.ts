@@ -3,20 +3,20 @@ import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { isBlank, listOf, oneLine, plural } from '../base/text';
-import { readTranscript, transcriptFile } from '../workspace/agent-run';
+import { readTranscript, transcriptFile } from '../workspace/projects/agent-run';
 import {
   deriveProject,
   type Project,
   type ProjectConfig,
   projectsBelow,
-} from '../workspace/project';
-import { recordName, REVIEWS_FOLDER } from '../workspace/records';
-import { resultFile } from '../workspace/results';
+} from '../workspace/projects/project';
+import { recordName, REVIEWS_FOLDER } from '../workspace/projects/records';
+import { resultFile } from '../workspace/projects/results';
 import { type Files, toJson } from '../workspace/storage';
 import type { Workspace } from '../workspace/workspace';
 import { fingerprintOf, type Slot, slotOf } from './design';
-import { Ledger } from './ledger';
-import { finish, withLock } from './run';
+import { ResultStore } from './result-store';
+import { finish, withLock } from './run/run';
 import { submissionOf } from './submission';
 
 /**
@@ -27,7 +27,7 @@ export async function mergeShards(
   workspace: Workspace,
   folders: readonly string[],
   name?: string,
-): Promise<{ ledger: Ledger; stop: AssayError | undefined }> {
+): Promise<{ store: ResultStore; stop: AssayError | undefined }> {
   const shards = await readShards(workspace, folders);
   const [first] = shards;
   const now = new Date().toISOString();
@@ -51,17 +51,17 @@ export async function mergeShards(
     .sort((a, b) => a.scored - b.scored);
   for (const { shard, slot } of found) Object.assign(files, await filesOf(shard, slot, first));
 
-  return withLock(await deriveProject(first.project, config, files, false), async (ledger) => {
-    const stop = shortfallOf(ledger, shards);
-    await finish({ ledger, stop });
-    return { ledger, stop };
+  return withLock(await deriveProject(first.project, config, files, false), async (store) => {
+    const stop = shortfallOf(store, shards);
+    await finish({ store, stop });
+    return { store, stop };
   });
 }
 
 async function readShards(
   workspace: Workspace,
   folders: readonly string[],
-): Promise<[Ledger, ...Ledger[]]> {
+): Promise<[ResultStore, ...ResultStore[]]> {
   const projects = new Map<string, Project>();
   for (const folder of folders) {
     const shards = (await projectsBelow(workspace, folder)).filter(({ config }) => config.shard);
@@ -76,7 +76,7 @@ async function readShards(
   const inOrder = [...projects.values()].sort(
     (a, b) => (a.config.shard?.index ?? 0) - (b.config.shard?.index ?? 0),
   );
-  const [first, ...others] = await Promise.all(inOrder.map((project) => Ledger.load(project)));
+  const [first, ...others] = await Promise.all(inOrder.map((project) => ResultStore.load(project)));
   if (!first) throw new AssayError('BAD_USAGE', t`Name the folders that hold the shards.`);
   const wanted = termsOf(first);
   for (const other of others) {
@@ -95,7 +95,7 @@ async function readShards(
 }
 
 /** All that shards must have in common. Ids are not among it, since each machine gives its own. */
-function termsOf({ project: { config }, design }: Ledger): Record<string, string> {
+function termsOf({ project: { config }, design }: ResultStore): Record<string, string> {
   const { model, judge_model, effort } = config.cli_config;
   return {
     skills: hashOf(design.variants.map(fingerprintOf)),
@@ -120,7 +120,7 @@ function termsOf({ project: { config }, design }: Ledger): Record<string, string
 }
 
 /** One result of a shard with its transcript and review, under the first shard's names. */
-async function filesOf(shard: Ledger, slot: Slot, first: Ledger): Promise<Files> {
+async function filesOf(shard: ResultStore, slot: Slot, first: ResultStore): Promise<Files> {
   const of = first.design.variants[shard.design.variants.indexOf(slot.of)] ?? slot.of;
   const baseline = first.project.config.baselines[slot.trial.baseline];
   const target = slotOf(of, slot.trial, slot.repeat);
@@ -140,8 +140,8 @@ async function filesOf(shard: Ledger, slot: Slot, first: Ledger): Promise<Files>
 }
 
 function shortfallOf(
-  { progress: { done, total } }: Ledger,
-  shards: readonly Ledger[],
+  { progress: { done, total } }: ResultStore,
+  shards: readonly ResultStore[],
 ): AssayError | undefined {
   if (done === total) return undefined;
   const had = shards.flatMap(({ project }) => project.config.shard ?? []);

@@ -5,19 +5,23 @@ import { isExecutable } from '../formats/checks/kinds';
 import { checksOf, type PlacedCheck } from '../formats/checks/read';
 import type { Mode } from '../formats/mode';
 import type { Rubric } from '../formats/rubric';
-import { type Scheme, totalWeightOf } from '../grading/score';
+import { type ScoringScheme, totalWeightOf } from '../grading/score';
 import { nameDispenser } from '../workspace/names';
-import { type ProjectConfig, rivalsIn } from '../workspace/project-config';
+import { type ProjectConfig, rivalsIn } from '../workspace/projects/project-config';
 
 /** What decides which checks count in a project. */
-export interface Counting {
+export interface CheckCounting {
   mode?: Mode | undefined;
   skipExec?: boolean | undefined;
   /** Only whether the skill was loaded counts. */
   triggers?: boolean | undefined;
 }
 
-export function countingOf({ agent, skip_exec, study }: ProjectConfig): Counting & { mode: Mode } {
+export function countingOf({
+  agent,
+  skip_exec,
+  study,
+}: ProjectConfig): CheckCounting & { mode: Mode } {
   return {
     mode: agent ? 'agent' : 'prompt',
     skipExec: skip_exec,
@@ -27,7 +31,7 @@ export function countingOf({ agent, skip_exec, study }: ProjectConfig): Counting
 
 export function countedChecks(
   testCase: TestCase,
-  { mode, skipExec, triggers }: Counting,
+  { mode, skipExec, triggers }: CheckCounting,
 ): PlacedCheck[] {
   if (triggers) {
     const negate = testCase.should_trigger === false;
@@ -55,7 +59,7 @@ export function rubricKeeper(): (rubric: Rubric) => Rubric {
   };
 }
 
-export function assertScorable(trials: readonly (Scheme & { testCase: TestCase })[]): void {
+export function assertScorable(trials: readonly (ScoringScheme & { testCase: TestCase })[]): void {
   const bare = trials.find((trial) => totalWeightOf(trial) === 0);
   if (!bare) return;
   const message = `Nothing would score case ${oneLine(bare.testCase.id, 40)}: it has no rubric, and no check that is run and has a weight.`;

@@ -1,5 +1,5 @@
 import { orderByHash } from '../base/hash';
-import type { Shard } from '../workspace/project-config';
+import type { Shard } from '../workspace/projects/project-config';
 import type { Design, Slot } from './design';
 
 /** The slots of one shard. It gets whole cases, with all their variants, and the same ones on every machine. */

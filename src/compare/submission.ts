@@ -2,8 +2,8 @@ import { masked } from '../grading/describe-work';
 import type { Submission } from '../grading/judge-prompt';
 import { evidenceOf } from '../grading/run-checks';
 import { assertionsIn } from '../grading/score';
-import type { Task } from '../runner/task';
-import type { Result } from '../workspace/results';
+import type { CallTask } from '../runner/task';
+import type { Result } from '../workspace/projects/results';
 import type { Slot, Trial } from './design';
 
 /** What the judge is shown of a case, and of an answer to it once there is one. */
@@ -22,6 +22,6 @@ export function submissionOf(
 }
 
 /** How a call for this slot is named in the log. */
-export function about({ of, caseId, repeat }: Slot): Pick<Task, 'target' | 'subject'> {
+export function about({ of, caseId, repeat }: Slot): Pick<CallTask, 'target' | 'subject'> {
   return { target: `${of.label} / ${caseId}${repeat > 1 ? ` #${repeat}` : ''}`, subject: caseId };
 }

@@ -6,15 +6,15 @@ import { listOf } from '../base/text';
 import { cliVersion } from '../claude/inspect';
 import { type Cli, commandOf } from '../claude/launch';
 import { installedClis } from '../claude/locate';
-import { failed, ok, warning, type Finding, type Repair } from './finding';
 import { findGitBash } from '../system/windows';
+import { type DoctorFinding, failed, ok, type Repair, warning } from './finding';
 
 /** No install but the chosen one is started. */
 export async function probeCli(
   cli: Cli,
   signal: AbortSignal,
   platform = process.platform,
-): Promise<Finding[]> {
+): Promise<DoctorFinding[]> {
   const installs = await installsIn(cli.env, platform);
   const choices = installs.map((path): Repair => ({ action: 'choose_cli', path }));
   const found = await cliVersion(cli, signal).then(
@@ -40,7 +40,7 @@ async function installsIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): Pr
   return [...byFile.values()];
 }
 
-async function gitBash(env: NodeJS.ProcessEnv): Promise<Finding> {
+async function gitBash(env: NodeJS.ProcessEnv): Promise<DoctorFinding> {
   const path = await findGitBash(env);
   if (path) return ok(t`Git Bash is at ${path}.`);
   const nextStep = t`Install Git for Windows, or set CLAUDE_CODE_GIT_BASH_PATH.`;

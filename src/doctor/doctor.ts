@@ -7,12 +7,12 @@ import { LOGIN, splitModel } from '../claude/providers/profile';
 import { openProfile } from '../claude/providers/routes';
 import { readUserSettings } from '../claude/providers/user-file';
 import type { Library } from '../library/library';
-import { policyFor, type Lab } from '../runner/lab';
+import { policyFor, type RunContext } from '../runner/context';
 import { probeCli } from './cli';
 import { probeFeatures } from './features';
-import { failed, skipped, STATUSES, type Finding } from './finding';
+import { type DoctorFinding, failed, skipped, STATUSES } from './finding';
 import { probeNetwork } from './network';
-import { probeCredentials, probeProvider, type Patient } from './provider';
+import { probeCredentials, probeProvider, type ProviderUnderTest } from './provider';
 
 export const PROBES = {
   cli: t`Claude Code`,
@@ -23,55 +23,64 @@ export const PROBES = {
 };
 
 /** The worst of its findings speaks for it. */
-export interface Probe extends Finding {
+export interface DoctorProbe extends DoctorFinding {
   name: keyof typeof PROBES;
-  findings: Finding[];
+  findings: DoctorFinding[];
 }
 
 /** Examines the set-up that would answer a case. It spends nothing, unless it may make one `paid` call. */
 export async function examine(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   { paid, signal }: { paid: boolean; signal: AbortSignal },
-): Promise<Probe[]> {
+): Promise<DoctorProbe[]> {
   const { workspace } = library;
-  const safely = (probe: Promise<Finding[]>): Promise<Finding[]> =>
+  const safely = (probe: Promise<DoctorFinding[]>): Promise<DoctorFinding[]> =>
     probe.catch((error: unknown) => [failed(error)]);
   const none = [skipped(t`An earlier probe must pass first.`)];
   const found = {
-    cli: await probeCli(lab.cli, signal),
+    cli: await probeCli(context.cli, signal),
     credentials: none,
     provider: none,
     features: none,
     network: none,
   };
   if (found.cli[0]?.status === 'ok') {
-    found.features = await safely(probeFeatures(lab, library, signal));
+    found.features = await safely(probeFeatures(context, library, signal));
     found.credentials = await safely(
-      admit(lab, library, signal).then(async (patient) => {
-        found.provider = await safely(probeProvider(patient, workspace));
-        found.network = await safely(probeNetwork(patient, workspace, paid, signal));
-        return probeCredentials(patient);
+      admit(context, library, signal).then(async (provider) => {
+        found.provider = await safely(probeProvider(provider, workspace));
+        found.network = await safely(probeNetwork(provider, workspace, paid, signal));
+        return probeCredentials(provider);
       }),
     );
   }
   signal.throwIfAborted();
   return Object.entries(found).map(([name, raw]) => {
-    const findings = raw.map((one) => ({ ...one, message: redact(one.message, lab.cli.env) }));
+    const findings = raw.map((one) => ({ ...one, message: redact(one.message, context.cli.env) }));
     const [worst = skipped('')] = findings.toSorted(
       (a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status),
     );
-    return { name: name as Probe['name'], ...worst, findings };
+    return { name: name as DoctorProbe['name'], ...worst, findings };
   });
 }
 
-async function admit(lab: Lab, { workspace }: Library, signal: AbortSignal): Promise<Patient> {
-  const [file, login] = [await readUserSettings(lab.cli.env), await inspectCli(lab.cli, signal)];
+async function admit(
+  context: RunContext,
+  { workspace }: Library,
+  signal: AbortSignal,
+): Promise<ProviderUnderTest> {
+  const [file, login] = [
+    await readUserSettings(context.cli.env),
+    await inspectCli(context.cli, signal),
+  ];
   const { profile: name = LOGIN, model } = splitModel(
-    (await policyFor(lab, workspace)).scenarios.test_exec.model,
+    (await policyFor(context, workspace)).scenarios.test_exec.model,
   );
   const opened =
-    name === LOGIN ? Promise.resolve(login) : openProfile({ ...lab, login }, file, name, signal);
+    name === LOGIN
+      ? Promise.resolve(login)
+      : openProfile({ ...context, login }, file, name, signal);
   return {
     name,
     file,
@@ -83,8 +92,8 @@ async function admit(lab: Lab, { workspace }: Library, signal: AbortSignal): Pro
 
 /** For a bug report: it holds no secret and no e-mail address. */
 export function reportOf(
-  probes: readonly Probe[],
-  more: (finding: Finding) => string[] = () => [],
+  probes: readonly DoctorProbe[],
+  more: (finding: DoctorFinding) => string[] = () => [],
 ): string {
   const lines = probes.flatMap(({ name, findings }) => [
     PROBES[name],

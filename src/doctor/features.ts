@@ -4,19 +4,19 @@ import { whyNoSandbox } from '../claude/agent/bounds';
 import { callError } from '../claude/errors';
 import { Worker } from '../claude/worker';
 import type { Library } from '../library/library';
-import { withConnection, type Lab } from '../runner/lab';
+import { type RunContext, withConnection } from '../runner/context';
 import { namesIn } from '../system/files';
 import { listChats } from '../workspace/chats';
-import { failed, ok, warning, type Finding } from './finding';
+import { type DoctorFinding, failed, ok, warning } from './finding';
 
 export async function probeFeatures(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   signal: AbortSignal,
-): Promise<Finding[]> {
-  const why = await whyNoSandbox(lab.cli.env);
+): Promise<DoctorFinding[]> {
+  const why = await whyNoSandbox(context.cli.env);
   return [
-    ...(await tryOut(lab, signal)),
+    ...(await tryOut(context, signal)),
     why === undefined
       ? ok(t`The sandbox starts.`)
       : warning('SANDBOX_FAILED', t`Agents get no Bash, and checks no sandbox. ${why}`),
@@ -25,8 +25,8 @@ export async function probeFeatures(
 }
 
 /** On the built-in simulator, so it costs nothing. A CLI that reads input as commands never sends this one. */
-function tryOut(lab: Lab, signal: AbortSignal): Promise<Finding[]> {
-  return withConnection(lab, { simulated: true, signal, models: [] }, async ({ cli }) => {
+function tryOut(context: RunContext, signal: AbortSignal): Promise<DoctorFinding[]> {
+  return withConnection(context, { simulated: true, signal, models: [] }, async ({ cli }) => {
     const worker = new Worker(cli, { model: 'sonnet', effort: 'low', systemPrompt: '' });
     try {
       const { error } = await worker.ask({ input: '/clear', timeoutMs: 60_000, signal });
@@ -51,7 +51,7 @@ function tryOut(lab: Lab, signal: AbortSignal): Promise<Finding[]> {
   });
 }
 
-async function conversations({ workspace, claudeHome }: Library): Promise<Finding[]> {
+async function conversations({ workspace, claudeHome }: Library): Promise<DoctorFinding[]> {
   const { chats, broken } = await listChats(workspace);
   const root = join(claudeHome, 'projects');
   // Only the names of Claude Code's own files are read.

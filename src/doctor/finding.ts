@@ -1,4 +1,4 @@
-import { toAssayError, type AssayError, type ErrorCode } from '../base/errors';
+import { type AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import type { Profile } from '../claude/providers/profile';
 import { FATAL } from '../runner/retry';
 
@@ -14,27 +14,31 @@ export type Repair =
 /** The worst first. */
 export const STATUSES = ['failed', 'warning', 'ok', 'skipped'] as const;
 
-export interface Finding {
+export interface DoctorFinding {
   status: (typeof STATUSES)[number];
   code: ErrorCode | null;
   message: string;
   repairs: Repair[];
 }
 
-export const ok = (message: string): Finding => ({
+export const ok = (message: string): DoctorFinding => ({
   status: 'ok',
   code: null,
   message,
   repairs: [],
 });
 
-export const skipped = (message: string): Finding => ({ ...ok(message), status: 'skipped' });
+export const skipped = (message: string): DoctorFinding => ({ ...ok(message), status: 'skipped' });
 
-export function warning(code: ErrorCode | null, message: string, ...repairs: Repair[]): Finding {
+export function warning(
+  code: ErrorCode | null,
+  message: string,
+  ...repairs: Repair[]
+): DoctorFinding {
   return { status: 'warning', code, message, repairs };
 }
 
-export function failed(failure: unknown, ...repairs: Repair[]): Finding {
+export function failed(failure: unknown, ...repairs: Repair[]): DoctorFinding {
   const { code, advice } = toAssayError(failure);
   return { status: 'failed', code, message: advice, repairs };
 }

@@ -4,34 +4,34 @@ import { dollars } from '../base/text';
 import { callError } from '../claude/errors';
 import type { ModelInfo } from '../claude/inspect';
 import { authOf, needsSecret } from '../claude/providers/profile';
-import { resolvePolicy } from '../runner/policy';
-import { Runner } from '../runner/runner';
-import type { Outcome } from '../runner/task';
-import type { Workspace } from '../workspace/workspace';
-import { failed, ok, skipped, type Finding } from './finding';
-import { variablesOf, type Patient } from './provider';
 import { Budget } from '../runner/budget';
 import { loneControls } from '../runner/job';
+import { resolvePolicy } from '../runner/policy';
+import { Runner } from '../runner/runner';
+import type { CallOutcome } from '../runner/task';
+import type { Workspace } from '../workspace/workspace';
+import { type DoctorFinding, failed, ok, skipped } from './finding';
+import { type ProviderUnderTest, variablesOf } from './provider';
 
 const TIMEOUT_MS = 10_000;
 const MOST_USD = 0.25;
 
 export async function probeNetwork(
-  patient: Patient,
+  provider: ProviderUnderTest,
   workspace: Workspace,
   paid: boolean,
   signal: AbortSignal,
-): Promise<Finding[]> {
-  const { model } = patient;
+): Promise<DoctorFinding[]> {
+  const { model } = provider;
   if (model instanceof AssayError) return [skipped(t`It needs a working profile first.`)];
   const reach = await knock(model, signal);
   return paid && reach.status !== 'failed'
-    ? [await callOnce(patient, model, workspace, signal), reach]
+    ? [await callOnce(provider, model, workspace, signal), reach]
     : [reach];
 }
 
 /** Any reply will do. It carries no secret, and follows no redirect. */
-async function knock(model: ModelInfo, signal: AbortSignal): Promise<Finding> {
+async function knock(model: ModelInfo, signal: AbortSignal): Promise<DoctorFinding> {
   const env = variablesOf(model);
   const address = [env.ANTHROPIC_BASE_URL, 'https://api.anthropic.com'].find(Boolean) ?? '';
   const hasProxy = Object.entries(env).some(
@@ -55,12 +55,12 @@ async function knock(model: ModelInfo, signal: AbortSignal): Promise<Finding> {
 }
 
 async function callOnce(
-  { name, profile, login }: Patient,
+  { name, profile, login }: ProviderUnderTest,
   model: ModelInfo,
   workspace: Workspace,
   signal: AbortSignal,
-): Promise<Finding> {
-  const ask = async (env: NodeJS.ProcessEnv): Promise<Outcome<string>> => {
+): Promise<DoctorFinding> {
+  const ask = async (env: NodeJS.ProcessEnv): Promise<CallOutcome<string>> => {
     const cli = { ...model.cli, env };
     const runner = new Runner(
       {

@@ -4,15 +4,15 @@ import { unique } from '../base/values';
 import { callError } from '../claude/errors';
 import type { CliInfo, ModelInfo } from '../claude/inspect';
 import { PRESETS } from '../claude/providers/presets';
-import { authOf, LOGIN, needsSecret, splitModel, type Profile } from '../claude/providers/profile';
+import { authOf, LOGIN, needsSecret, type Profile, splitModel } from '../claude/providers/profile';
 import { profileFrom } from '../claude/providers/resolve';
 import type { UserFile } from '../claude/providers/user-file';
-import { listProjects } from '../workspace/project';
+import { listProjects } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
-import { failed, ok, skipped, warning, type Finding, type Repair } from './finding';
+import { type DoctorFinding, failed, ok, type Repair, skipped, warning } from './finding';
 
 /** The profile under examination. */
-export interface Patient {
+export interface ProviderUnderTest {
   name: string;
   /** Undefined for the login. */
   profile: Profile | undefined;
@@ -28,22 +28,22 @@ export const variablesOf = ({ cli, inherited }: ModelInfo): NodeJS.ProcessEnv =>
   ...inherited.env,
 });
 
-function otherDefaults({ name, file, login }: Patient): Repair[] {
+function otherDefaults({ name, file, login }: ProviderUnderTest): Repair[] {
   const names = [...Object.keys(file.profiles), ...(login.account.kind === 'none' ? [] : [LOGIN])];
   return names.filter((one) => one !== name).map((profile) => ({ action: 'set_default', profile }));
 }
 
-export function probeCredentials(patient: Patient): Finding[] {
-  const { name, profile, model } = patient;
+export function probeCredentials(provider: ProviderUnderTest): DoctorFinding[] {
+  const { name, profile, model } = provider;
   if (model instanceof AssayError)
     return [
       model.code === 'PROVIDER_NOT_APPLIED'
         ? skipped(t`The profile is not applied.`)
-        : failed(model, ...otherDefaults(patient)),
+        : failed(model, ...otherDefaults(provider)),
     ];
   const { account } = model;
   if (account.kind === 'none')
-    return [failed(callError('NO_CREDENTIALS'), ...otherDefaults(patient))];
+    return [failed(callError('NO_CREDENTIALS'), ...otherDefaults(provider))];
   const findings = [
     account.warning ? warning(null, account.warning) : ok(t`Calls are paid by ${account.label}.`),
   ];
@@ -68,8 +68,11 @@ export function probeCredentials(patient: Patient): Finding[] {
   return findings;
 }
 
-export async function probeProvider(patient: Patient, workspace: Workspace): Promise<Finding[]> {
-  const { name, profile, model, file } = patient;
+export async function probeProvider(
+  provider: ProviderUnderTest,
+  workspace: Workspace,
+): Promise<DoctorFinding[]> {
+  const { name, profile, model, file } = provider;
   if (model instanceof AssayError)
     return [
       model.code === 'PROVIDER_NOT_APPLIED'
@@ -101,7 +104,7 @@ export async function probeProvider(patient: Patient, workspace: Workspace): Pro
   ];
 }
 
-function addressFindings(address: string | undefined): Finding[] {
+function addressFindings(address: string | undefined): DoctorFinding[] {
   if (!address) return [];
   const url = URL.canParse(address) ? new URL(address) : undefined;
   if (
@@ -126,7 +129,7 @@ const OF_THE_PROVIDER: unknown[] = [
 ] satisfies ErrorCode[];
 
 /** A project keeps the profile that it began with, so a new default does not help one that has stopped. */
-async function strandedProjects(profile: string, workspace: Workspace): Promise<Finding[]> {
+async function strandedProjects(profile: string, workspace: Workspace): Promise<DoctorFinding[]> {
   const { items } = await listProjects(workspace);
   return items.flatMap(({ config: { id, name, stop_reason, cli_config } }) => {
     const own = unique(

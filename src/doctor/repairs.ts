@@ -6,16 +6,16 @@ import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
 import { profileFrom } from '../claude/providers/resolve';
 import { addProfile, changeUserSettings, profileIn } from '../claude/providers/user-file';
 import { findProject } from '../compare/find-project';
-import { withLock } from '../compare/run';
-import { policyFor, withConnection, type Lab } from '../runner/lab';
+import { withLock } from '../compare/run/run';
+import { policyFor, type RunContext, withConnection } from '../runner/context';
 import { chatLockName, findChat, listChats, saveChat } from '../workspace/chats';
 import { tryLock } from '../workspace/lock';
-import { updateProject } from '../workspace/project';
+import { updateProject } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
 import type { Repair } from './finding';
 
-export interface Toolkit {
-  lab: Lab;
+export interface RepairContext {
+  context: RunContext;
   workspace: Workspace;
   signal: AbortSignal;
   /** For a front end that has a place for secrets. */
@@ -23,9 +23,12 @@ export interface Toolkit {
 }
 
 /** Carries a repair out, and says what was done. */
-export async function mend(repair: Repair & { name?: string }, toolkit: Toolkit): Promise<string> {
+export async function mend(
+  repair: Repair & { name?: string },
+  toolkit: RepairContext,
+): Promise<string> {
   const {
-    lab: { cli },
+    context: { cli },
     workspace,
     signal,
   } = toolkit;
@@ -60,7 +63,7 @@ export async function mend(repair: Repair & { name?: string }, toolkit: Toolkit)
 
 async function importProfile(
   name: string,
-  { lab: { cli }, signal, keepSecret }: Toolkit,
+  { context: { cli }, signal, keepSecret }: RepairContext,
 ): Promise<string> {
   const env = { ...cli.env, ...(await inspectCli(cli, signal)).inherited.env };
   const profile = profileFrom(env);
@@ -80,14 +83,14 @@ async function importProfile(
 async function applyToProject(
   profile: string,
   reference: string,
-  { lab, workspace, signal }: Toolkit,
+  { context, workspace, signal }: RepairContext,
 ): Promise<string> {
-  return withLock(await findProject(workspace, reference), async (ledger) => {
-    const { project } = ledger;
+  return withLock(await findProject(workspace, reference), async (store) => {
+    const { project } = store;
     const { cli_config, name, simulated } = project.config;
-    const results = ledger.slots.flatMap((slot) => ledger.get(slot) ?? []);
+    const results = store.slots.flatMap((slot) => store.get(slot) ?? []);
     const { scenarios } = await policyFor(
-      { ...lab, profile, flags: cli_config.settings },
+      { ...context, profile, flags: cli_config.settings },
       workspace,
     );
     const wanted = [
@@ -97,7 +100,7 @@ async function applyToProject(
       results.some(({ scores }) => scores) ? cli_config.judge_model : scenarios.scoring.model,
     ].map((one) => joinModel(profile, splitModel(one).model));
     const [model = '', judge_model = ''] = await withConnection(
-      lab,
+      context,
       { simulated, signal, models: wanted },
       ({ info }) => wanted.map((one) => info.model(one).id),
     );

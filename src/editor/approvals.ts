@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
-import type { Approval } from '../claude/agent/kit';
+import type { Approval } from '../claude';
 import { inert } from './messages';
 
 /** A dialog, since the run waits for it and a notification slips out of sight. */

@@ -1,11 +1,8 @@
 import * as vscode from 'vscode';
 import { oneLine } from '../base/text';
-import { readRun } from '../compare/agent/record';
-import { findSlot } from '../compare/find-slot';
-import { readDesign } from '../compare/design';
-import { asText } from '../library/restore';
-import { openProject } from '../workspace/project';
-import type { ResultKey } from '../workspace/results';
+import { findSlot, readDesign, readRun } from '../compare';
+import { asText } from '../library';
+import { openProject, type ResultKey } from '../workspace';
 
 const SCHEME = 'assay-work';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { type AssayError, toAssayError } from '../base/errors';
-import { cliVersion, inspectCli, type CliInfo } from '../claude/inspect';
+import { type CliInfo, cliVersion, inspectCli } from '../claude';
 import { cliFromSettings } from './settings';
 
 export type CliState = { version: string } | { error: AssayError };

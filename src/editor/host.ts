@@ -1,23 +1,17 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { Filter } from '../library/catalogue';
-import { acceptDraft } from '../library/generate';
-import { type Library, libraryOf } from '../library/library';
-import type { showingsIn } from '../reports/showings';
-import { survey, type Survey } from '../reports/survey';
-import { listProjects, type Project } from '../workspace/project';
-import type { Broken } from '../workspace/storage';
-import { Workspace } from '../workspace/workspace';
+import { listJobs } from '../jobs';
+import { acceptDraft, type Library, type LibraryFilter, libraryOf } from '../library';
+import { type measurementsIn, survey, type Survey } from '../reports';
+import { type Broken, type JobRecord, listProjects, type Project, Workspace } from '../workspace';
 import { CaseEditor } from './case-editor/case-editor';
 import { CliStatus } from './cli-status';
 import { Dashboards } from './dashboard/dashboards';
+import { Runs } from './jobs/runs';
 import { Overview } from './overview/overview';
 import { Reader } from './reader/reader';
-import { Runs } from './jobs/runs';
-import { labFromSettings, workspacePath } from './settings';
+import { contextFromSettings, workspacePath } from './settings';
 import { throttled } from './throttle';
-import { listJobs } from '../jobs/list';
-import type { JobRecord } from '../workspace/jobs';
 
 export interface UnfinishedJob {
   workspace: Workspace;
@@ -34,7 +28,7 @@ export class Host implements vscode.Disposable {
   readonly overview: Overview;
   readonly caseEditor: CaseEditor;
   /** What the Skills and Baselines trees are narrowed to. */
-  filter: Filter = {};
+  filter: LibraryFilter = {};
 
   private readonly changed = new vscode.EventEmitter<void>();
   /** Something on disk may have changed, by our hand or by `assay` or git. */
@@ -93,16 +87,19 @@ export class Host implements vscode.Disposable {
 
   /** How the skills stand. It is kept until something changes, unless it is wanted `anew`. */
   survey(anew = false): Promise<Survey> {
-    const read: typeof showingsIn = async (workspace) => {
-      const { showings, problems } = await this.reader.calls.showings(workspace.root);
+    const read: typeof measurementsIn = async (workspace) => {
+      const { measurements, problems } = await this.reader.calls.measurements(workspace.root);
       return {
         problems,
-        showings: showings.map((one) => ({ ...one, project: { ...one.project, workspace } })),
+        measurements: measurements.map((one) => ({
+          ...one,
+          project: { ...one.project, workspace },
+        })),
       };
     };
     if (anew) this.surveyed = undefined;
     return (this.surveyed ??= this.library().then((library) =>
-      survey(labFromSettings(), library, { read, inspect: () => this.cli.info() }),
+      survey(contextFromSettings(), library, { read, inspect: () => this.cli.info() }),
     ));
   }
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { type ErrorCode, toAssayError, type AssayError } from '../base/errors';
+import { type AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
-import { isOfSetUp } from '../doctor/finding';
-import { isUsersDoing } from '../runner/job';
+import { isOfSetUp } from '../doctor';
+import { isUsersDoing } from '../runner';
 
 /** A notification turns `[text](command:…)` into a link, and names come from users' files. */
 export function inert(text: string): string {
@@ -11,7 +11,7 @@ export function inert(text: string): string {
 }
 
 /** A button, and the command behind it with its arguments. */
-export type Action = [title: string, command: string, ...args: unknown[]];
+export type NotificationButton = [title: string, command: string, ...args: unknown[]];
 
 const SHOW = {
   info: vscode.window.showInformationMessage,
@@ -20,7 +20,11 @@ const SHOW = {
 };
 
 /** Returns at once: a notification that nobody closes must not hold up the work. */
-export function notify(level: keyof typeof SHOW, text: string, ...actions: Action[]): void {
+export function notify(
+  level: keyof typeof SHOW,
+  text: string,
+  ...actions: NotificationButton[]
+): void {
   void SHOW[level](inert(text), ...actions.map(([title]) => title)).then((picked) => {
     const [, command, ...args] = actions.find(([title]) => title === picked) ?? [];
     if (command) void vscode.commands.executeCommand(command, ...args);
@@ -35,19 +39,19 @@ export function isTrustedOrWarn(): boolean {
   return vscode.workspace.isTrusted;
 }
 
-const openSetting = (key: string): Action => [
+const openSetting = (key: string): NotificationButton => [
   t`Open Setting`,
   'workbench.action.openSettings',
   key,
 ];
 
-const REMEDIES: Partial<Record<ErrorCode, Action>> = {
+const REMEDIES: Partial<Record<ErrorCode, NotificationButton>> = {
   CLI_NOT_FOUND: openSetting('assay.claude.path'),
   WORKSPACE_FOREIGN: openSetting('assay.workspace'),
   UNKNOWN: [t`Show Log`, 'assay.showLog'],
 };
 
-export function doctorFor(error: AssayError): Action[] {
+export function doctorFor(error: AssayError): NotificationButton[] {
   return isOfSetUp(error) ? [[t`Run Doctor`, 'assay.doctor']] : [];
 }
 

@@ -4,20 +4,19 @@ import * as vscode from 'vscode';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { describeIssues, z } from '../base/zod';
-import type { Cli } from '../claude/launch';
-import { DEFAULT_COMMAND, OFFICIAL_EXTENSION } from '../claude/locate';
-import type { ModeRequest } from '../compare/agent/terms';
-import { MODES } from '../formats/mode';
-import type { Lab } from '../runner/lab';
-import { startSimulator } from '../simulator/server';
-import { isInside } from '../system/files';
-import { agentTerms } from '../workspace/agent-run';
+import { type Cli, DEFAULT_COMMAND, OFFICIAL_EXTENSION } from '../claude';
+import type { ModeRequest } from '../compare';
+import { MODES } from '../formats';
+import type { RunContext } from '../runner';
+import { startSimulator } from '../simulator';
+import { isInside } from '../system';
 import {
+  agentTerms,
   budgetUsd,
   scenarioSettings,
   type SettingsLayer,
   settingsLayer,
-} from '../workspace/settings';
+} from '../workspace';
 import { askApproval } from './approvals';
 import { vault } from './vault';
 
@@ -60,7 +59,7 @@ function officialExtensionHome(): string | undefined {
   return path && !opened.some(({ uri }) => isInside(uri.fsPath, path)) ? dirname(path) : undefined;
 }
 
-export function labFromSettings(): Lab {
+export function contextFromSettings(): RunContext {
   const { model, timeout_seconds, retries } = scenarioSettings.shape;
   const scenario = (section: string): NonNullable<SettingsLayer['scenarios']>['scoring'] => ({
     model: setting(`${section}.model`, model),

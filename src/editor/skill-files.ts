@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
 import { estimateTokens, plural } from '../base/text';
-import { lintSkillText } from '../library/lint';
+import { lintSkillText } from '../library';
 import { throttled } from './throttle';
 
 const SKILL_FILES: vscode.DocumentSelector = [

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
+import type { JobRun } from '../jobs';
 import type { CliState } from './cli-status';
 import type { Host } from './host';
-import type { JobRun } from '../jobs/run';
 
 type Look = Pick<vscode.StatusBarItem, 'text' | 'tooltip' | 'command' | 'backgroundColor'>;
 

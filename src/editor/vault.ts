@@ -1,5 +1,5 @@
 import type { SecretStorage } from 'vscode';
-import { readUserSettings } from '../claude/providers/user-file';
+import { readUserSettings } from '../claude';
 
 let storage: SecretStorage | undefined;
 

@@ -1,26 +1,29 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
-import type { Entry } from '../library/catalogue';
-import { resolveSource } from '../library/resolve';
-import { asText, changesBetween } from '../library/restore';
-import { shelfOf } from '../library/shelves';
-import { safeName } from '../workspace/names';
+import {
+  asText,
+  changesBetween,
+  type LibraryEntry,
+  libraryKindOf,
+  resolveSource,
+} from '../library';
+import { safeName } from '../workspace';
 import type { Host } from './host';
 import { notify } from './messages';
 import { showPairs } from './show-text';
 
 const SCHEME = 'assay-version';
 
-type Item = Pick<Entry, 'kind' | 'id' | 'name'>;
+type Item = Pick<LibraryEntry, 'kind' | 'id' | 'name'>;
 
 /** Stored versions open read-only: an edit there would change a version without a trace. */
 export function registerVersionDocuments(host: Host): vscode.Disposable {
   return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
     provideTextDocumentContent: async ({ query }) => {
-      const [kind, reference, file] = JSON.parse(query) as [Entry['kind'], string, string];
-      const shelf = shelfOf(kind);
-      const { body } = await resolveSource(await host.library(), shelf, reference);
-      return asText(shelf.kind.toFiles(body, { id: '', version: '' })[file]);
+      const [kind, reference, file] = JSON.parse(query) as [LibraryEntry['kind'], string, string];
+      const libraryKind = libraryKindOf(kind);
+      const { body } = await resolveSource(await host.library(), libraryKind, reference);
+      return asText(libraryKind.kind.toFiles(body, { id: '', version: '' })[file]);
     },
   });
 }
@@ -28,7 +31,7 @@ export function registerVersionDocuments(host: Host): vscode.Disposable {
 export function versionUri(
   { kind, id, name }: Item,
   version: string,
-  file = shelfOf(kind).kind.mainFile,
+  file = libraryKindOf(kind).kind.mainFile,
 ): vscode.Uri {
   const main = `${safeName(name)} ${version}.${kind === 'skill' ? 'md' : 'json'}`;
   const path = `/${file.startsWith('files/') ? `${version}/${file.slice('files/'.length)}` : main}`;
@@ -46,11 +49,11 @@ export async function showDifference(
   from: string,
   to: string,
 ): Promise<void> {
-  const [library, shelf] = [await host.library(), shelfOf(item.kind)];
+  const [library, libraryKind] = [await host.library(), libraryKindOf(item.kind)];
   const [before, after] = await Promise.all(
-    [from, to].map((version) => resolveSource(library, shelf, `${item.id}@${version}`)),
+    [from, to].map((version) => resolveSource(library, libraryKind, `${item.id}@${version}`)),
   );
-  const pairs = changesBetween(shelf.kind, before?.body, after?.body).map(({ path }) => [
+  const pairs = changesBetween(libraryKind.kind, before?.body, after?.body).map(({ path }) => [
     versionUri(item, from, path),
     versionUri(item, to, path),
   ]);

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { z } from '../base/zod';
 import { messageOf } from '../base/errors';
 import { t } from '../base/l10n';
-import type { Lab } from '../runner/lab';
-import { sendNotice, type Webhook, webhookAt, webhookIn } from '../system/webhook';
-import { answered, withProgress } from './commands/progress';
+import { z } from '../base/zod';
+import type { RunContext } from '../runner';
+import { sendNotice, type Webhook, webhookAt, webhookIn } from '../system';
 import { notify } from './messages';
+import { answered, withProgress } from './progress';
 import { setting } from './settings';
 import { vault } from './vault';
 
@@ -59,7 +59,7 @@ export async function setWebhook(): Promise<void> {
 }
 
 /** Where a run says how it ended, if it took long. */
-export async function notifyFromSettings(): Promise<Lab['notify']> {
+export async function notifyFromSettings(): Promise<RunContext['notify']> {
   const afterMs = setting('notify.afterMinutes', z.number().min(0)) * 60_000;
   // A locked keychain is no reason not to run.
   const webhook = await savedWebhook().catch(() => undefined);

@@ -31,7 +31,7 @@ export interface ImportOptions extends ColumnChoice {
   skillNames?: readonly string[];
 }
 
-export interface Imported extends Parsed<BaselineFile> {
+export interface ImportedBaseline extends Parsed<BaselineFile> {
   /** Of a table with no expected answer: the unused columns, one of which may hold it. */
   spareColumns: string[];
 }
@@ -72,7 +72,7 @@ const TOP_KEYS = [
 ];
 
 /** Reads cases from text in any format. Files that it refers to are not read. */
-export function parseBaseline(text: string, options: ImportOptions = {}): Imported {
+export function parseBaseline(text: string, options: ImportOptions = {}): ImportedBaseline {
   const notes = new Notes();
   try {
     const document = readDocument(text, options.name ?? '', notes);
@@ -87,12 +87,15 @@ export function importBaseline(
   bytes: Buffer,
   folder: Folder,
   options: ImportOptions = {},
-): Promise<Imported> {
+): Promise<ImportedBaseline> {
   return imported((notes) => readFile(bytes, folder, options, notes));
 }
 
 /** Reads one case from each of `dirs`: `claude plugin eval` cases, Tessl scenarios or Harbor tasks. */
-export function importCaseFolders(folder: Folder, dirs: readonly string[]): Promise<Imported> {
+export function importCaseFolders(
+  folder: Folder,
+  dirs: readonly string[],
+): Promise<ImportedBaseline> {
   return imported(async (notes) => untitled(await readCaseFolders(folder, dirs, notes)));
 }
 
@@ -101,7 +104,7 @@ export function importFiles(
   folder: Folder,
   paths: readonly string[],
   options: ImportOptions = {},
-): Promise<Imported> {
+): Promise<ImportedBaseline> {
   return imported(async (notes) => {
     const cases: TestCase[] = [];
     for (const path of paths) {
@@ -136,7 +139,7 @@ function startingAbove(dir: string, file: Attachment): Attachment {
   return { ...file, from: posix.join(dir, textOf(file.from ?? file.path)) };
 }
 
-async function imported(read: (notes: Notes) => Promise<BaselineFile>): Promise<Imported> {
+async function imported(read: (notes: Notes) => Promise<BaselineFile>): Promise<ImportedBaseline> {
   const notes = new Notes();
   try {
     return parsed(await read(notes), notes);
@@ -232,12 +235,12 @@ function untitled(cases: TestCase[]): BaselineFile {
   return { name: '', description: '', cases };
 }
 
-function parsed(value: BaselineFile, notes: Notes): Imported {
+function parsed(value: BaselineFile, notes: Notes): ImportedBaseline {
   if (value.cases.length === 0) notes.error(NO_CASES);
   return { value, problems: notes.problems(), spareColumns: notes.spareColumns };
 }
 
-function refused(thrown: unknown): Imported {
+function refused(thrown: unknown): ImportedBaseline {
   if (!(thrown instanceof Refusal)) throw thrown;
   const { message, columns, choice } = thrown;
   return {

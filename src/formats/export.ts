@@ -7,7 +7,7 @@ import {
   surroundings,
   type TestCase,
 } from './case';
-import { defuse, EXCEL_CELL_LENGTH, spreadsheetOf, listInCell } from './cells';
+import { defuse, EXCEL_CELL_LENGTH, listInCell, spreadsheetOf } from './cells';
 import { looksLikeCommand } from './import/surroundings';
 import { type Parsed, warning } from './parsed';
 

@@ -6,7 +6,7 @@ import { linkedPaths, withoutOwnFolder } from './references';
 import { fieldText, parseSkill, splitFrontMatter } from './skill';
 
 /** A fault at a place in a skill's text. Lines count from 0. */
-export interface Finding {
+export interface LintFinding {
   code:
     | 'invalid-front-matter'
     | 'missing-description'
@@ -28,12 +28,12 @@ const MOST_LINKS = 500;
 /** A one-line field whose bare value YAML cannot read, or would cut short. */
 const NEEDS_QUOTES = /^([\w-]+):[ \t]+(?![>|"'[{ \t])(?=[@`*]|.*(?::[ \t]|:$| #))(.*)$/;
 
-export async function lintSkill(content: string, exists: Exists): Promise<Finding[]> {
+export async function lintSkill(content: string, exists: Exists): Promise<LintFinding[]> {
   const lines = content.split(/\r\n?|\n/);
   return [...lintFrontMatter(lines), ...(await lintLinks(lines, exists))];
 }
 
-function lintFrontMatter(lines: string[]): Finding[] {
+function lintFrontMatter(lines: string[]): LintFinding[] {
   const text = lines.join('\n');
   const { header, yaml } = splitFrontMatter(text);
   if (header === '') {
@@ -63,7 +63,7 @@ function lintFrontMatter(lines: string[]): Finding[] {
   }).errors.toReversed()) {
     errorLines.set(first + (linePos?.[0].line ?? 1) - 1, message.replace(/ at line \d+[^]*/, ''));
   }
-  const findings = [...errorLines].toReversed().map(([line, cause]): Finding => {
+  const findings = [...errorLines].toReversed().map(([line, cause]): LintFinding => {
     const fix = quoting(line);
     return {
       code: 'invalid-front-matter',
@@ -101,7 +101,7 @@ function lintFrontMatter(lines: string[]): Finding[] {
   return findings;
 }
 
-function missingDescription(line: number): Finding {
+function missingDescription(line: number): LintFinding {
   const message = t`There is no description, which is what Claude reads to decide when to use the skill.`;
   return { code: 'missing-description', severity: 'warning', line, message };
 }
@@ -114,7 +114,7 @@ const NOT_A_POINTER =
   /\b(e\.g\.|examples?\b|such as|create|write|save|generate|output|add\b|copy|if\b|would)|例如|比如|创建|生成/i;
 
 /** Links inside code are examples, not links. */
-async function lintLinks(lines: string[], exists: Exists): Promise<Finding[]> {
+async function lintLinks(lines: string[], exists: Exists): Promise<LintFinding[]> {
   const prose = markedLines(lines).filter(({ language }) => language === undefined);
   const links: { path: string; line: number; isQuoted: boolean }[] = [];
   for (const { text, line } of prose) {
@@ -125,7 +125,7 @@ async function lintLinks(lines: string[], exists: Exists): Promise<Finding[]> {
       links.push({ path, line, isQuoted: !linked.includes(path) });
     if (links.length > MOST_LINKS) break;
   }
-  const findings: Finding[] = [];
+  const findings: LintFinding[] = [];
   for (const { path, line, isQuoted } of links.slice(0, MOST_LINKS)) {
     if (!(await exists(path, isQuoted)))
       findings.push({

@@ -1,4 +1,4 @@
-import type { Result } from '../workspace/results';
+import type { Result } from '../workspace/projects/results';
 
 /** Signs that an answer's score may say little about the skill. */
 export type Flag = 'asks_question' | 'lacks_tools' | 'addresses_judge';

@@ -1,19 +1,19 @@
 import { sum } from '../base/values';
 import type { Rubric } from '../formats/rubric';
 import type { Runner } from '../runner/runner';
-import type { Outcome, Task } from '../runner/task';
-import type { Grade } from '../workspace/results';
+import type { CallOutcome, CallTask } from '../runner/task';
+import type { Grade } from '../workspace/projects/results';
 import { judgePrompt, type Submission } from './judge-prompt';
 import { isQuoted, type JudgeReply, judgeSchema } from './judge-reply';
 
 /** Grades an answer on the rubric and on the case's assertions, in one call. */
 export async function judge(
   runner: Runner,
-  about: Pick<Task, 'target' | 'subject'>,
+  about: Pick<CallTask, 'target' | 'subject'>,
   rubric: Rubric,
   submission: Submission,
-): Promise<Outcome<Grade>> {
-  const task: Task = { ...about, ...judgePrompt(rubric, submission), scenario: 'scoring' };
+): Promise<CallOutcome<Grade>> {
+  const task: CallTask = { ...about, ...judgePrompt(rubric, submission), scenario: 'scoring' };
   const outcome = await runner.structured(task, judgeSchema(rubric, submission));
   return outcome.ok ? { ...outcome, value: toGrade(outcome.value, submission) } : outcome;
 }

@@ -1,20 +1,20 @@
 import { AssayError } from '../base/errors';
 import { describeCheck } from '../formats/checks/describe';
 import {
+  type CodeOutcome,
   type ExecutableCheck,
   isExecutable,
   isTextCheck,
   isWorkCheck,
-  type RunOutcome,
 } from '../formats/checks/kinds';
 import type { PlacedCheck } from '../formats/checks/read';
-import type { CheckResult } from '../workspace/results';
+import type { CheckResult } from '../workspace/projects/results';
 import type { Execution } from './execution/executor';
 import { runTextCheck } from './text-checks';
 import type { Work } from './work';
 import { runOnTarget, runWorkCheck } from './work-checks';
 
-const OUTCOMES: Record<RunOutcome, string> = {
+const OUTCOMES: Record<CodeOutcome, string> = {
   passed: 'The code ran and passed.',
   failed: 'The code ran and failed.',
   no_code: 'The answer holds no code.',

@@ -1,8 +1,8 @@
 import { mean, median, unique } from '../base/values';
 import { z } from '../base/zod';
-import type { Grade, Result } from '../workspace/results';
+import type { Grade, Result } from '../workspace/projects/results';
 import { withTotal } from './judge';
-import { judgedScore, type Scheme } from './score';
+import { judgedScore, type ScoringScheme } from './score';
 
 export const judgeSamples = z.int().min(1).max(9);
 /** Gradings of one answer that lie further apart than this, in points, disagree. */
@@ -17,7 +17,7 @@ export function samplesOf({ judge_samples, scores, score_reasons, assertions }: 
  * Each dimension's median and each assertion's majority, so that one fooled grading cannot carry the
  * rest. A tied assertion fails. The reasons are those of a grading that agrees.
  */
-export function combine(samples: readonly Grade[], { rubric }: Scheme): Grade {
+export function combine(samples: readonly Grade[], { rubric }: ScoringScheme): Grade {
   const dimensions = rubric.dimensions.map(({ key }) => {
     const score = median(samples.map(({ scores }) => scores[key] ?? NaN));
     const miss = ({ scores }: Grade): number => Math.abs((scores[key] ?? NaN) - score);
@@ -34,7 +34,7 @@ export function combine(samples: readonly Grade[], { rubric }: Scheme): Grade {
   };
 }
 
-export function disagree(samples: readonly Grade[], scheme: Scheme): boolean {
+export function disagree(samples: readonly Grade[], scheme: ScoringScheme): boolean {
   const scores = samples.flatMap((sample) => judgedScore(sample, scheme) ?? []);
   return (
     Math.max(...scores) - Math.min(...scores) > DISAGREEMENT ||

@@ -2,10 +2,10 @@ import { sum } from '../base/values';
 import { isExecutable } from '../formats/checks/kinds';
 import type { PlacedCheck } from '../formats/checks/read';
 import type { Rubric } from '../formats/rubric';
-import type { CheckResult, Grade, Result } from '../workspace/results';
+import type { CheckResult, Grade, Result } from '../workspace/projects/results';
 
 /** How one case is scored. */
-export interface Scheme {
+export interface ScoringScheme {
   rubric: Rubric;
   /** By default the rubric counts as much as all the checks together. */
   rubricWeight?: number | undefined;
@@ -24,31 +24,31 @@ interface Part {
   check?: PlacedCheck;
 }
 
-export function assertionsIn({ checks }: Pick<Scheme, 'checks'>): PlacedCheck[] {
+export function assertionsIn({ checks }: Pick<ScoringScheme, 'checks'>): PlacedCheck[] {
   return checks.filter(({ type }) => type === 'assertion');
 }
 
-export function needsJudge(scheme: Scheme): boolean {
+export function needsJudge(scheme: ScoringScheme): boolean {
   return scheme.rubric.dimensions.length > 0 || assertionsIn(scheme).length > 0;
 }
 
-export function runsCode({ checks }: Pick<Scheme, 'checks'>): boolean {
+export function runsCode({ checks }: Pick<ScoringScheme, 'checks'>): boolean {
   return checks.some(isExecutable);
 }
 
-export function rubricWeightOf({ rubric, rubricWeight, checks }: Scheme): number {
+export function rubricWeightOf({ rubric, rubricWeight, checks }: ScoringScheme): number {
   if (rubric.dimensions.length === 0) return 0;
   return rubricWeight ?? (sum(checks.map(({ weight }) => weight)) || 1);
 }
 
 /** Zero when nothing would score the case. */
-export function totalWeightOf(scheme: Scheme): number {
+export function totalWeightOf(scheme: ScoringScheme): number {
   return rubricWeightOf(scheme) + sum(scheme.checks.map(({ weight }) => weight));
 }
 
 export function outcomeOf(
   marks: Omit<Marks, 'scores'> | undefined,
-  scheme: Scheme,
+  scheme: ScoringScheme,
   check: PlacedCheck,
 ): CheckOutcome | undefined {
   return check.type === 'assertion'
@@ -57,7 +57,7 @@ export function outcomeOf(
 }
 
 /** Whether every run of the answer's code passed. */
-export function codePassed(marks: Marks | undefined, scheme: Scheme): boolean {
+export function codePassed(marks: Marks | undefined, scheme: ScoringScheme): boolean {
   return scheme.checks
     .filter(isExecutable)
     .every((check) => outcomeOf(marks, scheme, check)?.passed);
@@ -72,7 +72,7 @@ export function rubricScore(scores: Result['scores'], { dimensions }: Rubric): n
   return (100 * sum(points)) / sum(dimensions.map(({ max }) => max));
 }
 
-function partsOf(marks: Marks, scheme: Scheme): Part[] {
+function partsOf(marks: Marks, scheme: ScoringScheme): Part[] {
   const checks = scheme.checks.map((check) => ({
     check,
     weight: check.weight,
@@ -92,7 +92,7 @@ function weightedMean(parts: readonly Part[]): number | undefined {
 }
 
 /** The weighted mean of a case's parts, or 0 when a required check failed. Undefined while a part is missing. */
-export function scoreOf(marks: Marks, scheme: Scheme): number | undefined {
+export function scoreOf(marks: Marks, scheme: ScoringScheme): number | undefined {
   const parts = partsOf(marks, scheme);
   const mean = weightedMean(parts);
   const vetoed = parts.some(({ check, score }) => check?.required && score === 0);
@@ -100,7 +100,10 @@ export function scoreOf(marks: Marks, scheme: Scheme): number | undefined {
 }
 
 /** The same mean over the judge's parts alone: the rubric and the assertions. */
-export function judgedScore(grade: Omit<Marks, 'checks'>, scheme: Scheme): number | undefined {
+export function judgedScore(
+  grade: Omit<Marks, 'checks'>,
+  scheme: ScoringScheme,
+): number | undefined {
   const parts = partsOf(grade, scheme);
   return weightedMean(parts.filter(({ check }) => !check || check.type === 'assertion'));
 }

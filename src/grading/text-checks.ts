@@ -9,7 +9,7 @@ import type { RunnableCheck, TextCheck } from '../formats/checks/kinds';
 import { compileRegex, compileSchema } from '../formats/checks/patterns';
 import { jsonIn, wholeJson } from './json-in-text';
 
-export interface Finding {
+export interface CheckFinding {
   passed: boolean;
   /** What was found, whether or not that is what the check wanted. */
   reason: string;
@@ -18,7 +18,7 @@ export interface Finding {
 type Of<Type> = TextCheck & { type: Type };
 
 /** Throws CHECK_TOO_SLOW when a pattern cannot finish on this answer. */
-export function runTextCheck(check: TextCheck, answer: string): Finding {
+export function runTextCheck(check: TextCheck, answer: string): CheckFinding {
   const text = answer.replaceAll('\r\n', '\n');
   // A pattern may be about a file's first indent or its last line break.
   const isWhole = check.type === 'regex' && typeof check.target === 'object';
@@ -26,11 +26,11 @@ export function runTextCheck(check: TextCheck, answer: string): Finding {
   return { passed: passed !== check.negate, reason };
 }
 
-function examine(check: TextCheck, answer: string): Finding {
+function examine(check: TextCheck, answer: string): CheckFinding {
   const fold = (text: string): string =>
     (check.ignore_case ? text.toLowerCase() : text).normalize('NFC').replaceAll('\r\n', '\n');
   const opening = `${nameOfTarget(check.target ?? 'last_message')} is ${quoted(answer)}.`;
-  const lookFor = (values: string[], needed: number): Finding => {
+  const lookFor = (values: string[], needed: number): CheckFinding => {
     const folded = fold(answer);
     const found = values.filter((value) => folded.includes(fold(value)));
     const lacking = values.filter((value) => !found.includes(value));
@@ -78,7 +78,7 @@ const SIZES = {
   lines: (text: string): number => text.split('\n').filter((line) => line.trim()).length,
 };
 
-function match(check: Of<'regex'>, answer: string): Finding {
+function match(check: Of<'regex'>, answer: string): CheckFinding {
   const regex = compileRegex(check.pattern, check.flags + (check.ignore_case ? 'i' : ''));
   const matches = withinTime(check, (): string[] => answer.match(regex) ?? []);
   if (check.count !== undefined)
@@ -89,7 +89,7 @@ function match(check: Of<'regex'>, answer: string): Finding {
     : { passed: true, reason: `Matched ${quoted(first)}.` };
 }
 
-function fit(check: Of<'is_json' | 'contains_json'>, values: unknown[]): Finding {
+function fit(check: Of<'is_json' | 'contains_json'>, values: unknown[]): CheckFinding {
   const found = values.filter((value) => value !== undefined);
   if (found.length === 0) return { passed: false, reason: 'No valid JSON.' };
   if (check.schema === undefined) return { passed: true, reason: 'Valid JSON.' };

@@ -6,7 +6,7 @@ import { describeCall, quoted } from '../formats/checks/describe';
 import type { CallPattern, TextCheck, WorkCheck } from '../formats/checks/kinds';
 import { boundsOf } from '../formats/checks/on-work';
 import { compileRegex } from '../formats/checks/patterns';
-import { type Finding, runTextCheck, withinTime } from './text-checks';
+import { type CheckFinding, runTextCheck, withinTime } from './text-checks';
 import type { Work } from './work';
 import { addedPaths, textIn } from './work-files';
 
@@ -17,7 +17,7 @@ const GLOB = /[*?{]/;
 const GLOB_OPTIONS = { dot: true, nocomment: true, nonegate: true, platform: 'linux' } as const;
 
 /** Throws CHECK_TOO_SLOW when a pattern cannot finish on this work. */
-export function runWorkCheck(check: WorkCheck, work: Work): Finding {
+export function runWorkCheck(check: WorkCheck, work: Work): CheckFinding {
   switch (check.type) {
     case 'file_exists':
       return fileExists(check, work);
@@ -33,7 +33,7 @@ export function runWorkCheck(check: WorkCheck, work: Work): Finding {
 }
 
 /** A check on the text, run on what its target names. A file that cannot be read fails it, negated or not. */
-export function runOnTarget(check: TextCheck, answer: string, work: Work): Finding {
+export function runOnTarget(check: TextCheck, answer: string, work: Work): CheckFinding {
   const { target } = check;
   if (target === 'trace') return runTextCheck(check, traceOf(work, answer));
   if (target === 'files') return runTextCheck(check, addedPaths(work).join('\n'));
@@ -69,7 +69,7 @@ function foldersIn({ after }: Work): string[] {
 
 const named = (paths: readonly string[]): string => listOf(paths.map((path) => oneLine(path, 80)));
 
-function presence({ negate }: { negate: boolean }, found: string[], noun: string): Finding {
+function presence({ negate }: { negate: boolean }, found: string[], noun: string): CheckFinding {
   const exists = found.length > 0;
   return {
     passed: exists !== negate,
@@ -77,7 +77,7 @@ function presence({ negate }: { negate: boolean }, found: string[], noun: string
   };
 }
 
-function fileExists(check: Of<'file_exists'>, work: Work): Finding {
+function fileExists(check: Of<'file_exists'>, work: Work): CheckFinding {
   // A bare glob would otherwise be met by the case's own files, before any work is done.
   const { pattern, created = GLOB.test(check.path) && pattern === undefined } = check;
   const paths = matching(check, created ? addedPaths(work) : [...work.after.keys()]);
@@ -91,7 +91,7 @@ function fileExists(check: Of<'file_exists'>, work: Work): Finding {
   );
 }
 
-function fileContains(check: Of<'file_contains'>, work: Work): Finding {
+function fileContains(check: Of<'file_contains'>, work: Work): CheckFinding {
   const texts = textsAt(matching(check, [...work.after.keys()]), work);
   // Deleting a file is no way to pass a negated check.
   if (texts.length === 0)
@@ -137,7 +137,7 @@ function callsLike(wanted: CallPattern, check: WorkCheck, calls: Work['calls']):
   );
 }
 
-function toolUsed(check: Of<'tool_used'>, { calls }: Work): Finding {
+function toolUsed(check: Of<'tool_used'>, { calls }: Work): CheckFinding {
   const [min, max] = boundsOf(check);
   const tried = callsLike(check, check, calls);
   const denied = tried.filter((call) => call.denied).length;
@@ -150,7 +150,7 @@ function toolUsed(check: Of<'tool_used'>, { calls }: Work): Finding {
   };
 }
 
-function toolOrder(check: Of<'tool_order'>, { calls }: Work): Finding {
+function toolOrder(check: Of<'tool_order'>, { calls }: Work): CheckFinding {
   const ran = calls.filter(({ denied }) => !denied);
   const firstOf = (wanted: CallPattern): number => {
     const [first] = callsLike(wanted, check, ran);

@@ -6,8 +6,8 @@ import { executableCheck } from '../formats/checks/kinds';
 import { excerptOf } from '../grading/execution/excerpt';
 import { Toolbox } from '../grading/execution/toolbox';
 import { realPathInside } from '../system/files';
+import type { SandboxResult } from '../system/sandbox/command';
 import { CAPS, MB } from '../system/sandbox/confinement';
-import type { JobResult } from '../system/sandbox/job';
 import { openSandbox, type Sandbox } from '../system/sandbox/sandbox';
 import { batchOf, WINDOWS } from '../system/windows';
 
@@ -62,7 +62,7 @@ export async function runConfined(
   };
 }
 
-function noteOn({ stopped, code }: JobResult): string {
+function noteOn({ stopped, code }: SandboxResult): string {
   return stopped ? `It was stopped at its limit on ${stopped}.` : `Exit code ${code ?? 'none'}.`;
 }
 

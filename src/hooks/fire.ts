@@ -5,11 +5,11 @@ import { EVENTS } from '../formats/hooks/events';
 import type { HookExit } from '../formats/hooks/explain';
 import type { CommandHandler } from '../formats/hooks/handler';
 import { type Hook, readHookFile } from '../formats/hooks/read';
-import { runProcess } from '../system/process';
 import { onPath } from '../system/on-path';
+import { runProcess } from '../system/process';
+import { findGitBash, WINDOWS } from '../system/windows';
 import type { HookPlace, InstalledHooks } from './install';
 import { HOOKS_FILE } from './layout';
-import { findGitBash, WINDOWS } from '../system/windows';
 
 const USUAL_SECONDS = 600;
 const MOST_OUTPUT = 100_000;

@@ -32,14 +32,14 @@ export const READY_HOOKS = {
 } as const;
 
 const ready = z.object({ kind: z.enum(['guard', 'check', 'gate']), command: z.string() });
-export type Ready = z.infer<typeof ready>;
+export type ReadyHook = z.infer<typeof ready>;
 
 const READY_FILE = 'ready.json';
 /** Claude Code lets a hook that it had to stop pass, so our own limit must come first. */
 const SPARE_SECONDS = 60;
 
 /** The ready hook that a reference such as `gate:npm test` names, if it names one. */
-export function parseReady(reference: string): Ready | undefined {
+export function parseReady(reference: string): ReadyHook | undefined {
   const [, kind, rest = ''] = /^(guard|check|gate)(?::(.*))?$/s.exec(reference) ?? [];
   const { data } = ready.safeParse({ kind, command: rest.trim() });
   if (!data) return undefined;
@@ -52,16 +52,16 @@ export function parseReady(reference: string): Ready | undefined {
   return data;
 }
 
-export function readySet(hook: Ready): HookSet {
+export function readySet(hook: ReadyHook): HookSet {
   return { name: hook.kind, files: { ...readyFiles(hook), [READY_FILE]: jsonFile(hook) } };
 }
 
 /** Such a set is always built anew from this, so no other file in it can pass for ours. */
-export function readyIn({ files }: HookSet): Ready | undefined {
+export function readyIn({ files }: HookSet): ReadyHook | undefined {
   return ready.safeParse(tryJson(String(files[READY_FILE]))).data;
 }
 
-export function readyHook({ kind }: Ready, node = 'node'): Hook {
+export function readyHook({ kind }: ReadyHook, node = 'node'): Hook {
   const { event, matcher, seconds } = READY_HOOKS[kind];
   return {
     event,
@@ -79,7 +79,7 @@ export function readyHook({ kind }: Ready, node = 'node'): Hook {
 
 /** Without `run`, the plugin as users ship it: on their own Node, with the command run plainly. */
 export function readyFiles(
-  hook: Ready,
+  hook: ReadyHook,
   run?: { node: string; confined: Confined & { module: string } },
 ): HookSet['files'] {
   const { kind, command } = hook;

@@ -10,7 +10,7 @@ import type { HookSet } from '../workspace/hook-set';
 import { HOOKS_FILE, ROOT } from './layout';
 import { type HookSource, readSource } from './locate';
 import { parseReady, readySet } from './ready';
-import { isRun, type Named, relocate, wordsOf } from './rewrite';
+import { isRun, type NamedScript, relocate, wordsOf } from './rewrite';
 import { gatherScripts } from './scripts';
 import { hooksOrThrow } from './set';
 
@@ -44,7 +44,7 @@ export async function pack(
 ): Promise<ResolvedHooks> {
   const exists = (path: string): boolean =>
     statSync(join(roots.project, path), { throwIfNoEntry: false })?.isFile() ?? false;
-  const named: Named[] = [];
+  const named: NamedScript[] = [];
   const moved = hooks.map((hook) => {
     if (hook.handler.type !== 'command') return hook;
     const relocated = relocate(hook.handler, exists);
@@ -76,7 +76,7 @@ function unfrozen({ handler }: Hook): string[] {
 }
 
 /** `node test.js` may well mean the tests of the work. */
-function ambiguous({ origin, path, required }: Named): string[] {
+function ambiguous({ origin, path, required }: NamedScript): string[] {
   return origin === 'project' && required && !/^\.|hooks\//.test(path)
     ? [t`${path} is copied from your project, and runs in place of any that a case has.`]
     : [];

@@ -4,7 +4,7 @@ import { rolesOf, SCRIPT_NAME, type Word, wordsIn } from '../formats/hooks/words
 import { type Origin, ROOT } from './layout';
 
 /** A path that a hook's command names. */
-export interface Named {
+export interface NamedScript {
   origin: Origin;
   path: string;
   /** It is run, so the hook cannot do without it. */
@@ -26,8 +26,8 @@ export const isRun = ({ role }: Pick<Word, 'role'>): boolean =>
 export function relocate(
   handler: CommandHandler,
   exists: (path: string) => boolean,
-): { handler: CommandHandler; named: Named[] } {
-  const named: Named[] = [];
+): { handler: CommandHandler; named: NamedScript[] } {
+  const named: NamedScript[] = [];
   const inPlugin = (text: string): string => text.replace(PLUGIN, () => `${ROOT}/plugin`);
 
   /** Notes the word's path, and gives the new one for a file of the project's. */
@@ -70,7 +70,7 @@ export function wordsOf({ command, args }: CommandHandler): Pick<Word, 'value' |
   return [command, ...args].map((value, index) => ({ value, role: roles[index] ?? 'argument' }));
 }
 
-function namedBy(word: Pick<Word, 'value' | 'role'>): Named | undefined {
+function namedBy(word: Pick<Word, 'value' | 'role'>): NamedScript | undefined {
   const { value, role } = word;
   if (role === 'target') return undefined;
   const inPlugin = IN_PLUGIN.exec(value)?.[1];

@@ -7,7 +7,7 @@ import { diskTree } from '../system/file-tree';
 import { portablePath, realPathInside, statOf } from '../system/files';
 import type { HookSet } from '../workspace/hook-set';
 import type { Origin } from './layout';
-import type { Named } from './rewrite';
+import type { NamedScript } from './rewrite';
 
 const MAX_FILES = 2000;
 const MAX_MB = 20;
@@ -21,7 +21,7 @@ const isPrivate = (path: string): boolean => HIDDEN.test(path) || SECRET.test(pa
 /** Copies of the files that hooks name, and of their helpers, by their paths in a set. */
 export async function gatherScripts(
   roots: Record<Origin, string>,
-  named: readonly Named[],
+  named: readonly NamedScript[],
 ): Promise<HookSet['files']> {
   const files = new Map<string, Buffer>();
   let bytes = 0;

@@ -19,14 +19,14 @@ import { hookLines, hooksIn } from './set';
 type Fields = Record<string, unknown>;
 
 /** The event to feed to a set. */
-export interface Sample {
+export interface HookSample {
   event: HookEvent;
   /** Set for the events of a tool. */
   tool: string | undefined;
   given: Fields;
 }
 
-export interface HookTrial extends Pick<Sample, 'event' | 'tool'> {
+export interface HookTrial extends Pick<HookSample, 'event' | 'tool'> {
   /** What the hooks read on stdin. */
   input: Fields;
   hooks: ({ line: string } & ({ skipped: string } | (Explanation & { exit: HookExit })))[];
@@ -44,7 +44,7 @@ export const eventsOf = (set: HookSet): HookEvent[] =>
 export function sampleFor(
   set: HookSet,
   wanted: { event?: string | undefined; tool?: string | undefined; given?: Fields | undefined },
-): Sample {
+): HookSample {
   const { given = {} } = wanted;
   const stated = (key: string): string | undefined =>
     typeof given[key] === 'string' ? given[key] : undefined;
@@ -73,7 +73,7 @@ export function linesFor(set: HookSet, event: HookEvent): string[] {
 /** Feeds the sample to the hooks that match it, in a scratch folder. The caller has got consent. */
 export async function tryHooks(
   set: HookSet,
-  { event, tool, given }: Sample,
+  { event, tool, given }: HookSample,
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<HookTrial> {

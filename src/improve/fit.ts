@@ -1,7 +1,7 @@
 import { estimateTokens } from '../base/text';
 import { sum } from '../base/values';
 
-export interface Material {
+export interface FittedText {
   name: string;
   text: string;
   /** Its claim on the room, beside the others. Infinity is never cut. */
@@ -14,7 +14,7 @@ export interface Material {
  */
 export function fitInto(
   tokens: number,
-  materials: readonly Material[],
+  materials: readonly FittedText[],
 ): { parts: Record<string, string>; cut: string[] } {
   const sized = materials.map((material) => ({ ...material, size: estimateTokens(material.text) }));
   const allowed = new Map<string, number>();

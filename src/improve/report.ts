@@ -1,8 +1,8 @@
 // Public formats, like compare/report.ts: fields may be added, never renamed or removed.
-import type { Gap } from '../compare/report';
+import type { Gap } from '../compare/report/report';
 import type { Lines } from '../formats/parts/places';
 import type { Interval } from '../stats/interval';
-import type { Analysis } from '../workspace/analysis';
+import type { Analysis } from '../workspace/projects/analysis';
 
 export type { Analysis };
 
@@ -66,7 +66,7 @@ export interface Candidate {
 }
 
 /** All that the user chooses from, before a recomposition. */
-export interface Workbench {
+export interface RecomposeInputs {
   /** The best first. */
   sources: { variant: string; label: string; body: string }[];
   base: string;

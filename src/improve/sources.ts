@@ -4,10 +4,10 @@ import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { type AssetMeta, readSkillContent, SKILL, type SkillBody } from '../workspace/asset-kinds';
 import { readFrozenMeta } from '../workspace/assets';
-import type { Project } from '../workspace/project';
+import type { Project } from '../workspace/projects/project';
 
 /** A skill as its project froze it. */
-export interface Frozen {
+export interface FrozenSkill {
   variant: string;
   label: string;
   meta: AssetMeta;
@@ -16,7 +16,7 @@ export interface Frozen {
 }
 
 /** A skill that also ran on other models is one source, on the project's own. */
-export function sourcesOf({ dir, config }: Project): Promise<Frozen[]> {
+export function sourcesOf({ dir, config }: Project): Promise<FrozenSkill[]> {
   return Promise.all(
     config.skills
       .filter(({ model }) => !model)
@@ -34,7 +34,7 @@ export function sourcesOf({ dir, config }: Project): Promise<Frozen[]> {
 }
 
 /** The first, when no variant is named. */
-export function sourceIn(sources: readonly Frozen[], variant?: string): Frozen {
+export function sourceIn(sources: readonly FrozenSkill[], variant?: string): FrozenSkill {
   const found = sources.find((source) => variant === undefined || source.variant === variant);
   if (found) return found;
   throw new AssayError('NOT_FOUND', t`The project has no skill "${variant ?? ''}".`);

@@ -2,10 +2,10 @@ import { basename } from 'node:path';
 import { AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
-import type { Batch, BatchPart } from '../compare/batch';
+import type { Batch, BatchPart } from '../compare/plan/batch';
+import type { RunContext } from '../runner/context';
 import { type Job, type JobControls, type JobResult, PAUSED } from '../runner/job';
-import type { Lab } from '../runner/lab';
-import type { Project } from '../workspace/project';
+import type { Project } from '../workspace/projects/project';
 import { runAndAnnounce } from './projects';
 
 /** These concern one part, and the next may do better. */
@@ -32,19 +32,19 @@ export function batchJob(batch: Batch): Job<undefined> {
       const projects = [...made.values()].map(({ dir }) => basename(dir));
       return {
         ...{ workspace, isBrief, scope: batch.scope ?? { kind: 'projects', projects } },
-        run: (lab, controls) => hold(() => runParts(lab, batch, made, controls)),
+        run: (context, controls) => hold(() => runParts(context, batch, made, controls)),
       };
     },
   };
 }
 
 async function runParts(
-  lab: Lab,
+  context: RunContext,
   { parts, commands }: Batch,
   made: Map<BatchPart, Project>,
   controls: JobControls,
 ): Promise<JobResult<undefined>> {
-  const given = lab.consent?.digest === commands?.digest ? lab.consent : undefined;
+  const given = context.consent?.digest === commands?.digest ? context.consent : undefined;
   const run = async (part: BatchPart, index: number): Promise<AssayError | undefined> => {
     controls.signal.throwIfAborted();
     if (controls.pause.aborted) return PAUSED;
@@ -58,7 +58,7 @@ async function runParts(
     const project = made.get(part) ?? (await part.accept());
     made.set(part, project);
     const consent = given && part.commands && { ...given, digest: part.commands.digest };
-    return (await runAndAnnounce({ ...lab, consent }, project, controls)).stop;
+    return (await runAndAnnounce({ ...context, consent }, project, controls)).stop;
   };
 
   const result = { value: undefined, sentence: t`Finished ${plural(parts.length, 'project')}.` };

@@ -4,9 +4,9 @@ import { term } from '../base/terms';
 import { dollars } from '../base/text';
 import { statOf } from '../system/files';
 import { draftsFolder } from '../workspace/drafts';
-import { IterationFolder } from '../workspace/iteration';
 import { jobIdOf, type JobRecord, type JobScope, readJobs } from '../workspace/jobs';
-import { isReadOnly, listProjects, type Project } from '../workspace/project';
+import { IterationFolder } from '../workspace/projects/iteration';
+import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
 import { listTasks, type TaskFolder } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
 

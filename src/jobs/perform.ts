@@ -1,5 +1,5 @@
+import type { RunContext } from '../runner/context';
 import type { Job } from '../runner/job';
-import type { Lab } from '../runner/lab';
 import type { JobRecord } from '../workspace/jobs';
 import { type JobOutcome, JobRun } from './run';
 
@@ -17,14 +17,14 @@ export interface JobUi<T> {
   /** Shows that the quote is being made, and lets the user cancel that. */
   prepare: (plan: (controls: Omit<PlanControls, 'skipExec'>) => Promise<Job<T>>) => Promise<Job<T>>;
   /** Shows the quote and the commands. It throws when the user backs out. */
-  confirm: (job: Job<T>) => Promise<Pick<Lab, 'consent'> | 'changed' | 'without commands'>;
+  confirm: (job: Job<T>) => Promise<Pick<RunContext, 'consent'> | 'changed' | 'without commands'>;
   /** Starts the run, shows its progress, and lets the user pause and stop it. */
   progress: (run: JobRun<T>) => Promise<JobOutcome<T>>;
 }
 
 /** The one way to spend money: quote, consent, and then a run. `earlier` is the job that it goes on with. */
 export async function perform<T>(
-  lab: Lab,
+  context: RunContext,
   plan: Planner<T>,
   ui: JobUi<T>,
   earlier?: JobRecord,
@@ -34,7 +34,7 @@ export async function perform<T>(
     const answer = await ui.confirm(job);
     if (typeof answer === 'object') {
       const accepted = await job.accept();
-      return ui.progress(new JobRun({ ...lab, ...answer }, job.quote.name, accepted, earlier));
+      return ui.progress(new JobRun({ ...context, ...answer }, job.quote.name, accepted, earlier));
     }
     skipExec ||= answer === 'without commands';
   }

@@ -2,43 +2,43 @@ import { basename } from 'node:path';
 import { type AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { dollars, oneLine } from '../base/text';
-import type { Ledger } from '../compare/ledger';
-import type { Plan } from '../compare/plan';
-import { jobQuoteOf } from '../compare/quote-text';
-import { runProject } from '../compare/run';
+import type { ProjectPlan } from '../compare/plan/plan';
+import { jobQuoteOf } from '../compare/plan/quote-text';
+import type { ResultStore } from '../compare/result-store';
+import { runProject } from '../compare/run/run';
 import { runIteration } from '../improve/iterate/run';
 import { iterationOf } from '../improve/iterate/summary';
 import { findingOf } from '../reports/finding';
+import type { RunContext } from '../runner/context';
 import type { AcceptedJob, Job, JobControls, JobResult } from '../runner/job';
-import type { Lab } from '../runner/lab';
 import { resetOf } from '../runner/quota';
 import { sendNotice } from '../system/webhook';
-import type { Project } from '../workspace/project';
-import type { ResultKey } from '../workspace/results';
+import type { Project } from '../workspace/projects/project';
+import type { ResultKey } from '../workspace/projects/results';
 
 /** The job that buys a project's results, whatever its kind. */
-export function projectJob(plan: Plan): Job<Ledger> {
+export function projectJob(plan: ProjectPlan): Job<ResultStore> {
   return jobOf(plan, (project) => ({
     scope: { kind: 'project', project: basename(project.dir), only: plan.only },
-    run: (lab, controls) => runAndAnnounce(lab, project, controls, plan.only),
+    run: (context, controls) => runAndAnnounce(context, project, controls, plan.only),
   }));
 }
 
-export function iterationJob(plan: Plan): Job<Ledger> {
+export function iterationJob(plan: ProjectPlan): Job<ResultStore> {
   return jobOf(plan, (project) => ({
     scope: { kind: 'iteration', project: basename(project.dir) },
-    run: (lab, controls) =>
-      announced('iteration', { lab, project, controls }, async () => {
-        const { ledger, stop } = await runIteration(lab, project, controls);
-        return { value: ledger, stop, sentence: (await iterationOf(ledger))?.sentence ?? '' };
+    run: (context, controls) =>
+      announced('iteration', { context, project, controls }, async () => {
+        const { store, stop } = await runIteration(context, project, controls);
+        return { value: store, stop, sentence: (await iterationOf(store))?.sentence ?? '' };
       }),
   }));
 }
 
 function jobOf(
-  { quote, commands, canSkipCommands, accept }: Plan,
-  workOn: (project: Project) => Omit<AcceptedJob<Ledger>, 'workspace'>,
-): Job<Ledger> {
+  { quote, commands, canSkipCommands, accept }: ProjectPlan,
+  workOn: (project: Project) => Omit<AcceptedJob<ResultStore>, 'workspace'>,
+): Job<ResultStore> {
   return {
     ...{ quote: jobQuoteOf(quote), commands, canSkipCommands },
     accept: () => accept().then((project) => ({ ...project, ...workOn(project) })),
@@ -46,29 +46,29 @@ function jobOf(
 }
 
 export function runAndAnnounce(
-  lab: Lab,
+  context: RunContext,
   project: Project,
   controls: JobControls,
   only?: ResultKey,
-): Promise<JobResult<Ledger>> {
-  return announced('project', { lab, project, controls }, async () => {
-    const { ledger, stop } = await runProject(lab, project, controls, only);
-    const isDone = (key: ResultKey): boolean => ledger.get(key)?.status === 'completed';
+): Promise<JobResult<ResultStore>> {
+  return announced('project', { context, project, controls }, async () => {
+    const { store, stop } = await runProject(context, project, controls, only);
+    const isDone = (key: ResultKey): boolean => store.get(key)?.status === 'completed';
     const hasWorkLeft = stop && !(only && stop.code === 'RESULTS_UNSCORED' && isDone(only));
-    return { value: ledger, stop, hasWorkLeft, sentence: await findingOf(ledger) };
+    return { value: store, stop, hasWorkLeft, sentence: await findingOf(store) };
   });
 }
 
 /** Tells the webhook how a run ended, unless the user ended it or it will go on by itself. */
 async function announced<T>(
   event: 'project' | 'iteration',
-  { lab, project, controls }: { lab: Lab; project: Project; controls: JobControls },
+  { context, project, controls }: { context: RunContext; project: Project; controls: JobControls },
   run: () => Promise<JobResult<T>>,
 ): Promise<JobResult<T>> {
   const { id, name, simulated } = project.config;
   const [started, spentBefore] = [Date.now(), controls.budget.spent];
   const tell = async (sentence: string, stop: AssayError | undefined): Promise<void> => {
-    const { notify, waitsForReset } = lab;
+    const { notify, waitsForReset } = context;
     if (!notify || Date.now() - started < notify.afterMs) return;
     if (controls.signal.aborted || controls.pause.aborted || (waitsForReset && resetOf(stop)))
       return;

@@ -3,29 +3,29 @@ import { planHeadToHead } from '../audit/head-to-head';
 import { planProbes } from '../audit/probes';
 import { plural } from '../base/text';
 import { isRecord } from '../base/values';
-import { batchOf } from '../compare/batch';
 import { findSlot, findVariant } from '../compare/find-slot';
-import { Ledger } from '../compare/ledger';
-import { planResume } from '../compare/plan';
+import { batchOf } from '../compare/plan/batch';
+import { planResume } from '../compare/plan/plan';
+import { ResultStore } from '../compare/result-store';
 import { planAnalysis } from '../improve/analysis/analyse';
 import { planRecomposition } from '../improve/drafts/recompose';
 import { planResumption } from '../improve/iterate/plan';
 import { spentOn } from '../improve/iterate/summary';
 import { catalogue } from '../library/catalogue';
-import { planRubricDraft } from '../library/draft-rubric';
-import { planGeneration } from '../library/generate';
+import { planRubricDraft } from '../library/generation/draft-rubric';
+import { planGeneration } from '../library/generation/generate';
 import type { Library } from '../library/library';
-import { planTagSuggestions, withoutSuggestions } from '../library/suggest-tags';
+import { planTagSuggestions, withoutSuggestions } from '../library/tags/suggest-tags';
 import { planCheck } from '../reports/check';
 import { surveyWithCli } from '../reports/survey';
+import type { RunContext } from '../runner/context';
 import type { Job } from '../runner/job';
-import type { Lab } from '../runner/lab';
 import { resumedTask } from '../tasks/draft';
 import { planTask, type TaskTerms } from '../tasks/prepare';
 import { draftsFolder } from '../workspace/drafts';
-import { IterationFolder } from '../workspace/iteration';
 import type { JobRecord } from '../workspace/jobs';
-import { listProjects, openProject, type Project } from '../workspace/project';
+import { IterationFolder } from '../workspace/projects/iteration';
+import { listProjects, openProject, type Project } from '../workspace/projects/project';
 import { TaskFolder } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
 import { batchJob } from './batch';
@@ -33,19 +33,20 @@ import type { PlanControls } from './perform';
 import { iterationJob, projectJob } from './projects';
 import { budgetToResume, folderOfJob } from './run';
 
-/** The lab under which a job goes on: with what is left of its budget, and the flags that it began with. */
-export async function labToResume(
-  lab: Lab,
+/** The context under which a job goes on: with what is left of its budget, and the flags that it began with. */
+export async function contextToResume(
+  context: RunContext,
   workspace: Workspace,
   job: JobRecord,
   newBudgetUsd?: number,
-): Promise<Lab> {
+): Promise<RunContext> {
   const budgetUsd =
-    newBudgetUsd ?? budgetToResume(job) ?? (await leftInLog(workspace, job)) ?? lab.budgetUsd;
+    newBudgetUsd ?? budgetToResume(job) ?? (await leftInLog(workspace, job)) ?? context.budgetUsd;
   // A project keeps its own.
-  if (job.scope.kind === 'project' || job.scope.kind === 'iteration') return { ...lab, budgetUsd };
-  const flags = overlay(job.settings, lab.flags);
-  return { ...lab, budgetUsd, flags, profile: lab.profile ?? job.profile };
+  if (job.scope.kind === 'project' || job.scope.kind === 'iteration')
+    return { ...context, budgetUsd };
+  const flags = overlay(job.settings, context.flags);
+  return { ...context, budgetUsd, flags, profile: context.profile ?? job.profile };
 }
 
 /** An iteration that has no job's record still has its budget in its log. */
@@ -65,7 +66,7 @@ function overlay<T>(under: T, over: T): T {
 
 /** Plans what a job of any kind still lacks. */
 export async function planRest(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   job: JobRecord,
   { signal, onProgress, skipExec }: PlanControls,
@@ -74,48 +75,54 @@ export async function planRest(
   const { workspace } = library;
   const { scope } = job;
   const dir = folderOfJob(workspace, job) ?? '';
-  const load = async (): Promise<Ledger> => Ledger.load(await openProject(dir));
+  const load = async (): Promise<ResultStore> => ResultStore.load(await openProject(dir));
   const projectsIn = async (names: string[]): Promise<Project[]> =>
     (await listProjects(workspace)).items.filter((one) =>
       names.some((name) => one.dir === workspace.path('projects', name)),
     );
   switch (scope.kind) {
     case 'project': {
-      const [ledger, { only }] = [await load(), scope];
-      const slot = only && findSlot(ledger.design, only.variant, only.caseId, only.repeat);
-      const some = slot && (ledger.lacksScore(slot) ? [{ slot, result: ledger.get(slot) }] : []);
-      return projectJob({ ...(await planResume(lab, ledger, signal, some)), only });
+      const [store, { only }] = [await load(), scope];
+      const slot = only && findSlot(store.design, only.variant, only.caseId, only.repeat);
+      const some = slot && (store.lacksScore(slot) ? [{ slot, result: store.get(slot) }] : []);
+      return projectJob({ ...(await planResume(context, store, signal, some)), only });
     }
     case 'iteration':
-      return iterationJob(await planResumption(lab, await load(), {}, signal));
+      return iterationJob(await planResumption(context, await load(), {}, signal));
     case 'projects': {
       const parts = [];
       for (const project of (await projectsIn(scope.projects)).reverse())
         if (project.config.status !== 'completed')
-          parts.push(await planResume(lab, await Ledger.load(project), signal));
+          parts.push(await planResume(context, await ResultStore.load(project), signal));
       return batchJob(
         batchOf(workspace, parts, { name: job.name, scope: plural(parts.length, 'project') }),
       );
     }
     case 'check': {
-      const now = await surveyWithCli(lab, library, signal);
+      const now = await surveyWithCli(context, library, signal);
       const done = (await projectsIn(job.projects))
         .filter(({ config }) => config.status === 'completed')
         .map(({ config }) => config.skills[0]?.ref_id);
       const skills = now.skills.filter(({ id }) => scope.skills.includes(id) && !done.includes(id));
       const request = { ...scope, skills, onProgress, skipExec: skipExec || scope.skipExec };
-      return batchJob(await planCheck(lab, now, request, signal));
+      return batchJob(await planCheck(context, now, request, signal));
     }
     case 'task': {
       const draft = await resumedTask(await TaskFolder.open(workspace, dir));
-      return planTask(lab, library, draft, { ...terms, ...(skipExec && { hooks: false }) }, signal);
+      return planTask(
+        context,
+        library,
+        draft,
+        { ...terms, ...(skipExec && { hooks: false }) },
+        signal,
+      );
     }
     case 'cases': {
       const draftPath = join(draftsFolder(workspace), scope.draft);
-      return planGeneration(lab, library, { ...scope, draftPath }, signal);
+      return planGeneration(context, library, { ...scope, draftPath }, signal);
     }
     case 'rubric':
-      return planRubricDraft(lab, library, scope.skill, signal);
+      return planRubricDraft(context, library, scope.skill, signal);
     case 'tags': {
       const found = await Promise.all([
         catalogue(library, 'skill'),
@@ -124,18 +131,23 @@ export async function planRest(
       const entries = found
         .flatMap((one) => one.entries)
         .filter(({ id }) => scope.entries.includes(id));
-      return planTagSuggestions(lab, library, await withoutSuggestions(entries), signal);
+      return planTagSuggestions(context, library, await withoutSuggestions(entries), signal);
     }
     case 'analysis':
-      return planAnalysis(lab, await load(), signal);
+      return planAnalysis(context, await load(), signal);
     case 'recomposition':
-      return planRecomposition(lab, await load(), scope, signal);
+      return planRecomposition(context, await load(), scope, signal);
     case 'probes':
-      return planProbes(lab, await load(), scope.count, signal);
+      return planProbes(context, await load(), scope.count, signal);
     case 'head_to_head': {
-      const [ledger, [a, b]] = [await load(), scope.variants];
-      const { design } = ledger;
-      return planHeadToHead(lab, ledger, [findVariant(design, a), findVariant(design, b)], signal);
+      const [store, [a, b]] = [await load(), scope.variants];
+      const { design } = store;
+      return planHeadToHead(
+        context,
+        store,
+        [findVariant(design, a), findVariant(design, b)],
+        signal,
+      );
     }
   }
 }

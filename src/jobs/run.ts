@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { Budget } from '../runner/budget';
+import type { RunContext } from '../runner/context';
 import {
   type AcceptedJob,
   endingOf,
@@ -10,15 +11,14 @@ import {
   type JobResult,
   STOPPED,
 } from '../runner/job';
-import type { Lab } from '../runner/lab';
 import { clockTime, resetOf, waitForReset } from '../runner/quota';
 import { addUsage, NO_USAGE, type Usage } from '../runner/task';
 import { deleteJob, jobIdOf, jobLockName, type JobRecord, writeJob } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
-import type { Halt } from '../workspace/project-config';
+import type { Halt } from '../workspace/projects/project-config';
 import type { Workspace } from '../workspace/workspace';
 
-export interface JobOutcome<T> extends JobResult<T>, Pick<Lab, 'consent'> {
+export interface JobOutcome<T> extends JobResult<T>, Pick<RunContext, 'consent'> {
   record: JobRecord;
   /** It has work left, and is listed for resuming. */
   isKept: boolean;
@@ -60,21 +60,21 @@ export class JobRun<T = unknown> {
   private saved = Promise.resolve();
 
   constructor(
-    readonly lab: Lab,
+    readonly context: RunContext,
     name: string,
     private readonly job: AcceptedJob<T>,
     private readonly earlier: JobRecord | undefined,
   ) {
-    const isSameBudget = earlier && lab.budgetUsd === budgetToResume(earlier);
+    const isSameBudget = earlier && context.budgetUsd === budgetToResume(earlier);
     this.workspace = job.workspace;
-    this.budget = new Budget(lab.budgetUsd);
+    this.budget = new Budget(context.budgetUsd);
     this.record = {
       ...{ id: jobIdOf(job.scope), name, scope: job.scope, projects: [], stop_reason: null },
       ...earlier,
       status: 'running',
-      budget_usd: isSameBudget ? earlier.budget_usd : lab.budgetUsd,
-      settings: lab.flags,
-      profile: lab.profile,
+      budget_usd: isSameBudget ? earlier.budget_usd : context.budgetUsd,
+      settings: context.flags,
+      profile: context.profile,
       updated_at: '',
     };
   }
@@ -129,15 +129,15 @@ export class JobRun<T = unknown> {
         throw error;
       });
       const isKept = await this.end(result);
-      return { ...result, record, isKept, spent: this.spent, consent: this.lab.consent };
+      return { ...result, record, isKept, spent: this.spent, consent: this.context.consent };
     } finally {
       await lock.release();
     }
   }
 
   private async acrossResets(controls: JobControls): Promise<JobResult<T>> {
-    const result = await this.job.run(this.lab, controls);
-    const resetsAt = this.lab.waitsForReset && resetOf(result.stop);
+    const result = await this.job.run(this.context, controls);
+    const resetsAt = this.context.waitsForReset && resetOf(result.stop);
     if (!resetsAt) return result;
     const message = t`${result.stop?.message ?? ''} Waiting until ${clockTime(resetsAt)} to go on.`;
     controls.onEvent({ type: 'wait', message, until: resetsAt.getTime() });

@@ -11,7 +11,7 @@ import { type Asset, contentHash, listAssets } from '../workspace/assets';
 import { type Broken, READ_AT_ONCE } from '../workspace/storage';
 import { activeTags, pendingTags, readTags } from '../workspace/tags';
 import { setCopiesAside } from './discovery/copies';
-import type { Whereabouts } from './discovery/discover';
+import type { SkillLocation } from './discovery/discover';
 import { findNamed } from './find-named';
 import type { Library } from './library';
 import { idFor, Links, sourcePathOf } from './links';
@@ -20,7 +20,7 @@ import { peekSkill, SKILLS } from './skills';
 export type KindName = AssetKind<unknown>['name'];
 
 /** A skill or baseline that the user can choose: stored, found on disk, or both. */
-export interface Entry extends Whereabouts {
+export interface LibraryEntry extends SkillLocation {
   kind: KindName;
   id: string;
   name: string;
@@ -43,7 +43,7 @@ export interface Entry extends Whereabouts {
 const CLOCK_SLACK_MS = 50;
 
 export interface Catalogue {
-  entries: Entry[];
+  entries: LibraryEntry[];
   /** `dir` is an item's folder, or a discovered file that cannot be read. */
   broken: Broken[];
 }
@@ -56,9 +56,9 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
   const readAll = async <T>(
     things: T[],
     where: (thing: T) => string,
-    read: (thing: T) => Promise<Entry>,
-  ): Promise<Entry[]> => {
-    const orBroken = (thing: T): Promise<Entry[]> =>
+    read: (thing: T) => Promise<LibraryEntry>,
+  ): Promise<LibraryEntry[]> => {
+    const orBroken = (thing: T): Promise<LibraryEntry[]> =>
       read(thing).then(
         (entry) => [entry],
         (error: unknown) => {
@@ -98,9 +98,9 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
 
 async function predecessorOf(
   links: Links,
-  { name, file = '' }: Entry,
-  candidates: Entry[],
-): Promise<Entry | undefined> {
+  { name, file = '' }: LibraryEntry,
+  candidates: LibraryEntry[],
+): Promise<LibraryEntry | undefined> {
   const hash = (): Promise<string> =>
     SKILLS.readPath(file).then(
       ({ body }) => contentHash(SKILLS.kind, body),
@@ -118,10 +118,10 @@ async function predecessorOf(
   return undefined;
 }
 
-async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<Entry> {
+async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<LibraryEntry> {
   const { id, name, description, type = kind, purpose, provider, status } = asset.meta;
   const [tags, file] = await Promise.all([readTags(asset), links.fileOf(asset.meta)]);
-  const where: Whereabouts = file
+  const where: SkillLocation = file
     ? (links.discovered.files.get(file) ?? { place: 'folder' })
     : { place: 'library' };
   const state = {
@@ -135,7 +135,7 @@ async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<
 }
 
 /** What a linked skill's file says now, if its text has changed since it was last recorded. */
-async function newsOf(asset: Asset, file: string): Promise<Partial<Entry>> {
+async function newsOf(asset: Asset, file: string): Promise<Partial<LibraryEntry>> {
   const { updated_at = '', edited_fields = [] } = asset.meta;
   if (((await statOf(file))?.mtimeMs ?? 0) < Date.parse(updated_at) - CLOCK_SLACK_MS) return {};
   const now = await peekSkill(file).catch(() => undefined);
@@ -146,7 +146,11 @@ async function newsOf(asset: Asset, file: string): Promise<Partial<Entry>> {
   return { ...Object.fromEntries(told), changed: true };
 }
 
-async function foundEntry(library: Library, file: string, where: Whereabouts): Promise<Entry> {
+async function foundEntry(
+  library: Library,
+  file: string,
+  where: SkillLocation,
+): Promise<LibraryEntry> {
   const { name, description, type = 'skill' } = await peekSkill(file);
   const blank = {
     purpose: 'general',
@@ -168,7 +172,7 @@ async function foundEntry(library: Library, file: string, where: Whereabouts): P
 }
 
 /** Which of several namesakes a name means: the first of these that any of them is. */
-const PRECEDENCE: ((entry: Entry) => boolean)[] = [
+const PRECEDENCE: ((entry: LibraryEntry) => boolean)[] = [
   ({ archived, setAside, isUnloaded }) => !archived && !setAside && !isUnloaded,
   ({ archived, asset }) => !archived && asset !== undefined,
   ({ archived, setAside }) => !archived && !setAside,
@@ -177,7 +181,11 @@ const PRECEDENCE: ((entry: Entry) => boolean)[] = [
 ];
 
 /** The entry with this name or id, or that follows this path. */
-export async function findEntry(library: Library, kind: KindName, wanted: string): Promise<Entry> {
+export async function findEntry(
+  library: Library,
+  kind: KindName,
+  wanted: string,
+): Promise<LibraryEntry> {
   const { entries, broken } = await catalogue(library, kind);
   const paths = [resolve(wanted), resolve(wanted, 'SKILL.md')];
   const sourcePaths = paths.map((path) => sourcePathOf(library, path));
@@ -201,16 +209,17 @@ export async function findEntry(library: Library, kind: KindName, wanted: string
 }
 
 /** The user's own work, which is checked unless they choose otherwise. */
-export const isOwnSkill = ({ archived, isInstalled, setAside }: Entry): boolean =>
+export const isOwnSkill = ({ archived, isInstalled, setAside }: LibraryEntry): boolean =>
   !archived && !isInstalled && !setAside;
 
 /** The user's own first, and each plugin or folder together. */
-export function byGroup(a: Entry, b: Entry): number {
-  const rank = ({ setAside, isInstalled }: Entry): number => (setAside ? 2 : isInstalled ? 1 : 0);
+export function byGroup(a: LibraryEntry, b: LibraryEntry): number {
+  const rank = ({ setAside, isInstalled }: LibraryEntry): number =>
+    setAside ? 2 : isInstalled ? 1 : 0;
   return rank(a) - rank(b) || (a.group ?? '').localeCompare(b.group ?? '');
 }
 
-export interface Filter {
+export interface LibraryFilter {
   /** All of them must be there. */
   tags?: readonly string[] | undefined;
   purpose?: string | undefined;
@@ -218,7 +227,7 @@ export interface Filter {
   type?: string | undefined;
 }
 
-export function matches(entry: Entry, { tags = [], ...fields }: Filter): boolean {
+export function matches(entry: LibraryEntry, { tags = [], ...fields }: LibraryFilter): boolean {
   const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
   const facets = ['purpose', 'provider', 'type'] as const;
   return (
@@ -228,6 +237,6 @@ export function matches(entry: Entry, { tags = [], ...fields }: Filter): boolean
 }
 
 /** The values in use, to suggest. */
-export function valuesOf(entries: readonly Entry[], facet: keyof Filter): string[] {
+export function valuesOf(entries: readonly LibraryEntry[], facet: keyof LibraryFilter): string[] {
   return unique(entries.flatMap((entry) => entry[facet])).sort();
 }

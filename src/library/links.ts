@@ -2,7 +2,7 @@ import { dirname, join, resolve } from 'node:path';
 import { hashOf } from '../base/hash';
 import { isInside, portablePath, realPathInside, statOf } from '../system/files';
 import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
-import { type Discovery, discoverSkills } from './discovery/discover';
+import { discoverSkills, type Discovery } from './discovery/discover';
 import { pluginCache } from './discovery/plugins';
 import type { Library } from './library';
 

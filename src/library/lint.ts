@@ -1,6 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { type Finding, lintSkill } from '../formats/lint-skill';
+import { type LintFinding, lintSkill } from '../formats/lint-skill';
 import { PLUGIN_ROOT } from '../formats/references';
 import { namesIn, statOf } from '../system/files';
 import { pluginRootsOf } from './discovery/plugins';
@@ -12,7 +12,7 @@ async function isInAny(dirs: readonly string[], path: string): Promise<boolean> 
 }
 
 /** The problems of a skill's text, with its paths looked up from where its file really is. */
-export async function lintSkillText(file: string, content: string): Promise<Finding[]> {
+export async function lintSkillText(file: string, content: string): Promise<LintFinding[]> {
   const real = await realpath(file).catch(() => file);
   const [own, roots] = [dirname(real), await pluginRootsOf(real)];
   /** Prose may speak of a file of the plugin, or of another skill that it names. An agent may mean any. */

@@ -12,11 +12,11 @@ import {
   updateAsset,
   versionDir,
 } from '../workspace/assets';
-import type { Entry } from './catalogue';
+import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
-import { record } from './shelve';
 import { SKILLS } from './skills';
-import type { Shelf } from './source';
+import type { LibraryKind } from './source';
+import { record } from './store-source';
 
 export const DETAILS = ['name', 'description', 'author', 'purpose', 'provider'] as const;
 export type Details = Partial<Record<(typeof DETAILS)[number], string>>;
@@ -24,19 +24,19 @@ export type Details = Partial<Record<(typeof DETAILS)[number], string>>;
 /** Changes an item under the library's lock, starting from what is on disk by then. */
 export async function changeAsset<Body, T>(
   library: Library,
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
   change: (asset: Asset) => Promise<T>,
 ): Promise<T> {
-  const { dir } = entry.asset ?? (await record(library, shelf, entry));
+  const { dir } = entry.asset ?? (await record(library, libraryKind, entry));
   return changing(library, async () => change(await readAsset(dir)));
 }
 
 /** What the user sets here is kept when the file's own front matter changes. */
 export async function editDetails<Body>(
   library: Library,
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
   details: Details,
 ): Promise<Asset> {
   const given = DETAILS.flatMap((key) => {
@@ -46,12 +46,12 @@ export async function editDetails<Body>(
       throw new AssayError('BAD_USAGE', t`The ${key} cannot be blank.`);
     return [[key, key === 'description' ? value.trim() : oneLine(value, 100)] as const];
   });
-  return changeAsset(library, shelf, entry, (asset) => {
+  return changeAsset(library, libraryKind, entry, (asset) => {
     const edited_fields = unique([
       ...(asset.meta.edited_fields ?? []),
       ...given.map(([key]) => key),
     ]);
-    return updateAsset(library.workspace, shelf.kind, asset, {
+    return updateAsset(library.workspace, libraryKind.kind, asset, {
       ...Object.fromEntries(given),
       edited_fields,
     });
@@ -59,7 +59,11 @@ export async function editDetails<Body>(
 }
 
 /** Records the needs that were guessed from a skill's wording and that it does not have, in place of any before. */
-export function overruleNeeds(library: Library, entry: Entry, kinds: NeedKind[]): Promise<Asset> {
+export function overruleNeeds(
+  library: Library,
+  entry: LibraryEntry,
+  kinds: NeedKind[],
+): Promise<Asset> {
   return changeAsset(library, SKILLS, entry, (asset) =>
     updateAsset(library.workspace, SKILLS.kind, asset, { not_needed: kinds }),
   );
@@ -67,18 +71,18 @@ export function overruleNeeds(library: Library, entry: Entry, kinds: NeedKind[])
 
 export function setArchived<Body>(
   library: Library,
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
   archived: boolean,
 ): Promise<Asset> {
   const status = archived ? 'archived' : 'active';
-  return changeAsset(library, shelf, entry, (asset) =>
-    updateAsset(library.workspace, shelf.kind, asset, { status }),
+  return changeAsset(library, libraryKind, entry, (asset) =>
+    updateAsset(library.workspace, libraryKind.kind, asset, { status }),
   );
 }
 
 /** What deleting would do, for the user to confirm. */
-export function deletionWarning({ name, asset, file }: Entry): string {
+export function deletionWarning({ name, asset, file }: LibraryEntry): string {
   if (!asset)
     throw new AssayError(
       'BAD_USAGE',
@@ -99,7 +103,7 @@ export async function deleteStored(
 /** Stores an edit as the next version, unless it changes nothing. A baseline then stops following its file. */
 export async function revise<Body>(
   library: Library,
-  { kind }: Shelf<Body>,
+  { kind }: LibraryKind<Body>,
   dir: string,
   edit: (body: Body, asset: Asset) => Body,
   restored_from?: string,

@@ -4,10 +4,10 @@ import { t } from '../base/l10n';
 import { statOf } from '../system/files';
 import type { AssetMeta } from '../workspace/asset-kinds';
 import { type Asset, listAssets, listVersions, sameBody, versionDir } from '../workspace/assets';
-import { type Entry, findEntry } from './catalogue';
+import { findEntry, type LibraryEntry } from './catalogue';
 import type { Library } from './library';
 import { sourcePathOf } from './links';
-import type { ReadOptions, Shelf, Source } from './source';
+import type { LibraryKind, ReadOptions, Source } from './source';
 
 /**
  * Reads what the user named: a path, a name or an id. After it may come `@v3`, `@prev` (the last
@@ -16,29 +16,31 @@ import type { ReadOptions, Shelf, Source } from './source';
  */
 export async function resolveSource<Body>(
   library: Library,
-  shelf: Shelf<Body>,
+  libraryKind: LibraryKind<Body>,
   reference: string | Source<Body>,
   options?: ReadOptions,
 ): Promise<Source<Body>> {
   if (typeof reference !== 'string') return reference;
-  if (await statOf(reference)) return readKnownPath(library, shelf, reference, options);
+  if (await statOf(reference)) return readKnownPath(library, libraryKind, reference, options);
   const [, name = reference, selector] = /^(.+?)@(v\d+|prev|git:.+)$/.exec(reference) ?? [];
   if (selector?.startsWith('git:')) {
     const file = (await statOf(name))
       ? name
-      : (await findEntry(library, shelf.kind.name, name)).file;
-    if (file && shelf.readRevision) return shelf.readRevision(file, selector.slice(4));
+      : (await findEntry(library, libraryKind.kind.name, name)).file;
+    if (file && libraryKind.readRevision) return libraryKind.readRevision(file, selector.slice(4));
     throw new AssayError(
       'BAD_USAGE',
       t`${reference}: only a skill in a file of yours has git revisions.`,
     );
   }
 
-  const entry = await findEntry(library, shelf.kind.name, name);
+  const entry = await findEntry(library, libraryKind.kind.name, name);
   if (!selector)
-    return options?.lenient ? repairableSource(shelf, entry) : currentSource(shelf, entry);
-  const version = selector === 'prev' ? await previousVersion(shelf, entry) : selector;
-  if (entry.asset && version) return storedSource(shelf, entry.asset, version);
+    return options?.lenient
+      ? repairableSource(libraryKind, entry)
+      : currentSource(libraryKind, entry);
+  const version = selector === 'prev' ? await previousVersion(libraryKind, entry) : selector;
+  if (entry.asset && version) return storedSource(libraryKind, entry.asset, version);
   const nextStep = t`A version is recorded each time that a changed file is used. Try @git:HEAD.`;
   throw new AssayError('NOT_FOUND', t`"${entry.name}" has no earlier version.`, nextStep);
 }
@@ -46,20 +48,20 @@ export async function resolveSource<Body>(
 /** Reads a path as it was read before, and says when the library has moved on from it. */
 export async function readKnownPath<Body>(
   library: Library,
-  shelf: Shelf<Body>,
+  libraryKind: LibraryKind<Body>,
   path: string,
   options: ReadOptions = {},
 ): Promise<Source<Body>> {
-  const { items } = await listAssets(library.workspace, shelf.kind);
+  const { items } = await listAssets(library.workspace, libraryKind.kind);
   const metaOf = (file: string): AssetMeta | undefined =>
     items.find(({ meta }) => meta.source_path === sourcePathOf(library, resolve(file)))?.meta;
-  const source = await shelf.readPath(path, {
+  const source = await libraryKind.readPath(path, {
     ...options,
     inputColumn: options.inputColumn ?? metaOf(path)?.input_column,
     expectedColumn: options.expectedColumn ?? metaOf(path)?.expected_column,
   });
   const meta = 'file' in source.origin ? metaOf(source.origin.file) : undefined;
-  if (shelf.kind.name === 'skill') return { ...source, notNeeded: meta?.not_needed };
+  if (libraryKind.kind.name === 'skill') return { ...source, notNeeded: meta?.not_needed };
   if (meta && meta.source_version !== meta.version) {
     source.warnings.push(
       t`the library's "${meta.name}" has edits that this file lacks, and keeps them; go by that name to use them`,
@@ -70,22 +72,22 @@ export async function readKnownPath<Body>(
 
 /** For work that mends a broken file: a blank skill is read all the same, and an unreadable baseline is its latest version. */
 export async function repairableSource<Body>(
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
 ): Promise<Source<Body>> {
-  return currentSource(shelf, entry, true).catch((error: unknown) => {
+  return currentSource(libraryKind, entry, true).catch((error: unknown) => {
     if (entry.kind === 'skill' || !entry.asset) throw error;
-    return storedSource(shelf, entry.asset, entry.asset.meta.version);
+    return storedSource(libraryKind, entry.asset, entry.asset.meta.version);
   });
 }
 
 export async function currentSource<Body>(
-  shelf: Shelf<Body>,
-  { asset, file, name }: Entry,
+  libraryKind: LibraryKind<Body>,
+  { asset, file, name }: LibraryEntry,
   lenient = false,
 ): Promise<Source<Body>> {
-  if (!file && asset) return storedSource(shelf, asset, asset.meta.version);
-  const source = await shelf.readPath(file ?? '', {
+  if (!file && asset) return storedSource(libraryKind, asset, asset.meta.version);
+  const source = await libraryKind.readPath(file ?? '', {
     inputColumn: asset?.meta.input_column,
     expectedColumn: asset?.meta.expected_column,
     lenient,
@@ -95,7 +97,7 @@ export async function currentSource<Body>(
 }
 
 export async function storedSource<Body>(
-  { kind }: Shelf<Body>,
+  { kind }: LibraryKind<Body>,
   asset: Asset,
   version: string,
 ): Promise<Source<Body>> {
@@ -106,14 +108,14 @@ export async function storedSource<Body>(
 
 /** The newest stored version that differs from the item as it is now. */
 export async function previousVersion<Body>(
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
 ): Promise<string | undefined> {
   if (!entry.asset) return undefined;
-  const now = await currentSource(shelf, entry);
+  const now = await currentSource(libraryKind, entry);
   for (const { version } of await listVersions(entry.asset)) {
-    const { body } = await storedSource(shelf, entry.asset, version);
-    if (!sameBody(shelf.kind, body, now.body)) return version;
+    const { body } = await storedSource(libraryKind, entry.asset, version);
+    if (!sameBody(libraryKind.kind, body, now.body)) return version;
   }
   return undefined;
 }

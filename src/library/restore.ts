@@ -3,25 +3,29 @@ import { basename, dirname, join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { ifPresent, realPathInside, statOf } from '../system/files';
-import { type AssetKind } from '../workspace/asset-kinds';
+import type { AssetKind } from '../workspace/asset-kinds';
 import { type Asset, sameBody, updateAsset } from '../workspace/assets';
 import { writeText } from '../workspace/storage';
-import type { Entry } from './catalogue';
+import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
 import { revise } from './manage';
 import { repairableSource, storedSource } from './resolve';
-import { record } from './shelve';
 import { isSkillFile, textOf } from './skill-files';
-import type { Shelf } from './source';
+import type { LibraryKind } from './source';
+import { record } from './store-source';
 
 /** One file that differs between two versions. A side is undefined where the file is absent. */
-export interface Change {
+export interface FileChange {
   path: string;
   before: string | Buffer | undefined;
   after: string | Buffer | undefined;
 }
 
-export function changesBetween<Body>(kind: AssetKind<Body>, before: Body, after: Body): Change[] {
+export function changesBetween<Body>(
+  kind: AssetKind<Body>,
+  before: Body,
+  after: Body,
+): FileChange[] {
   const [a, b] = [before, after].map(
     (body) => new Map(Object.entries(kind.toFiles(body, { id: '', version: '' }))),
   );
@@ -35,14 +39,14 @@ export function changesBetween<Body>(kind: AssetKind<Body>, before: Body, after:
     );
 }
 
-export function asText(data: Change['before']): string {
+export function asText(data: FileChange['before']): string {
   if (typeof data !== 'object') return data ?? '';
   return textOf(data) ?? t`(binary, ${data.length} bytes)\n`;
 }
 
 /** A restore that has been worked out. Nothing is written until `apply`. */
 export interface Restoration {
-  changes: Change[];
+  changes: FileChange[];
   /** The user's file, when it will be overwritten. */
   overwrites: string | undefined;
   apply: () => Promise<Asset>;
@@ -51,45 +55,47 @@ export interface Restoration {
 /** Brings an old version back as a new one. A linked skill's files are rewritten, once what they held is stored. */
 export async function planRestore<Body>(
   library: Library,
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
   version: string,
 ): Promise<Restoration> {
   if (!entry.asset) throw new AssayError('NOT_FOUND', t`"${entry.name}" has no versions yet.`);
-  const { body: wanted } = await storedSource(shelf, entry.asset, version);
-  const { body: shown } = await repairableSource(shelf, entry);
-  return planRewrite(library, shelf, entry, shown, wanted, version);
+  const { body: wanted } = await storedSource(libraryKind, entry.asset, version);
+  const { body: shown } = await repairableSource(libraryKind, entry);
+  return planRewrite(library, libraryKind, entry, shown, wanted, version);
 }
 
 /** Makes `wanted` an item's next version, provided that it is still as `shown` by then. */
 export async function planRewrite<Body>(
   library: Library,
-  shelf: Shelf<Body>,
-  entry: Entry,
+  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
   shown: Body,
   wanted: Body,
   restoredFrom?: string,
 ): Promise<Restoration> {
-  const changes = changesBetween(shelf.kind, shown, wanted);
+  const changes = changesBetween(libraryKind.kind, shown, wanted);
   // A baseline's file may be in another tool's format, so it is never written.
-  const overwrites = shelf.kind.name === 'skill' ? entry.file : undefined;
+  const overwrites = libraryKind.kind.name === 'skill' ? entry.file : undefined;
 
   const writes = overwrites ? await checkedWrites(overwrites, changes) : [];
 
   const apply = async (): Promise<Asset> => {
-    if (!sameBody(shelf.kind, shown, (await repairableSource(shelf, entry)).body)) {
+    if (!sameBody(libraryKind.kind, shown, (await repairableSource(libraryKind, entry)).body)) {
       throw new AssayError(
         'BAD_USAGE',
         t`"${entry.name}" has changed since the difference was shown.`,
         t`Try again.`,
       );
     }
-    const { dir } = await record(library, shelf, entry);
+    const { dir } = await record(library, libraryKind, entry);
     for (const { target, data } of writes) await write(target, data);
-    const asset = await revise(library, shelf, dir, () => wanted, restoredFrom);
+    const asset = await revise(library, libraryKind, dir, () => wanted, restoredFrom);
     if (!overwrites) return asset;
     return changing(library, () =>
-      updateAsset(library.workspace, shelf.kind, asset, { source_version: asset.meta.version }),
+      updateAsset(library.workspace, libraryKind.kind, asset, {
+        source_version: asset.meta.version,
+      }),
     );
   };
   return { changes, overwrites, apply };
@@ -98,8 +104,8 @@ export async function planRewrite<Body>(
 /** The files to write, or with no data to remove. Refuses any that would destroy what no version holds. */
 async function checkedWrites(
   file: string,
-  changes: readonly Change[],
-): Promise<{ target: string; data: Change['after'] }[]> {
+  changes: readonly FileChange[],
+): Promise<{ target: string; data: FileChange['after'] }[]> {
   const root = dirname(file);
   const writes = [];
   for (const { path, before, after } of changes) {
@@ -119,7 +125,7 @@ async function checkedWrites(
   return writes;
 }
 
-async function write(target: string, data: Change['after']): Promise<void> {
+async function write(target: string, data: FileChange['after']): Promise<void> {
   if (data === undefined) return rm(target, { force: true });
   const isNew = !(await statOf(target));
   await writeText(target, data);

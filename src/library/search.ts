@@ -4,15 +4,15 @@ import { assertionsOf } from '../formats/case';
 import { readSkillContent } from '../workspace/asset-kinds';
 import { versionDir } from '../workspace/assets';
 import { READ_AT_ONCE } from '../workspace/storage';
-import { BASELINES } from './baselines';
-import { catalogue, type Entry, type Filter, matches } from './catalogue';
+import { BASELINES } from './baselines/baselines';
+import { catalogue, type LibraryEntry, type LibraryFilter, matches } from './catalogue';
 import type { Library } from './library';
 import { currentSource } from './resolve';
 import { peekSkill } from './skills';
 
 /** A skill, a baseline or one case, ready to be searched. */
 export interface Page {
-  entry: Entry;
+  entry: LibraryEntry;
   caseId?: string;
   title: string;
   text: string;
@@ -40,7 +40,7 @@ export async function readPages(library: Library): Promise<Page[]> {
   ).flat();
 }
 
-async function pagesOf(entry: Entry): Promise<Page[]> {
+async function pagesOf(entry: LibraryEntry): Promise<Page[]> {
   const { name, description, asset, file } = entry;
   if (entry.kind === 'skill') {
     const content =
@@ -61,7 +61,7 @@ async function pagesOf(entry: Entry): Promise<Page[]> {
   return [page(entry, name, description), ...casePages];
 }
 
-function page(entry: Entry, title: string, text: string): Page {
+function page(entry: LibraryEntry, title: string, text: string): Page {
   return {
     entry,
     title,
@@ -78,7 +78,7 @@ function page(entry: Entry, title: string, text: string): Page {
 export function search(
   pages: readonly Page[],
   query: string,
-  filter: Filter & { archived?: boolean | undefined } = {},
+  filter: LibraryFilter & { archived?: boolean | undefined } = {},
   limit = 100,
 ): Hit[] {
   const words = [...query.toLowerCase().matchAll(/"([^"]+)"|[^\s"]+/g)].map(

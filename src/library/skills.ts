@@ -9,9 +9,9 @@ import { namesIn, readUserFile, statOf, tooLarge } from '../system/files';
 import { gitTree } from '../system/git';
 import { SKILL, type SkillBody } from '../workspace/asset-kinds';
 import { folderFiles, isSkillFile, linkedFiles } from './skill-files';
-import { MB, parseBytes, type ReadOptions, type Shelf, type Source } from './source';
+import { type LibraryKind, MB, parseBytes, type ReadOptions, type Source } from './source';
 
-export const SKILLS: Shelf<SkillBody> = {
+export const SKILLS: LibraryKind<SkillBody> = {
   kind: SKILL,
   readPath: readSkill,
   readText: readSkillText,

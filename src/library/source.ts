@@ -39,7 +39,7 @@ export interface ReadOptions {
 }
 
 /** One half of the library: how its items are stored, and how a user's file becomes one. */
-export interface Shelf<Body> {
+export interface LibraryKind<Body> {
   kind: AssetKind<Body>;
   readPath: (path: string, options?: ReadOptions) => Promise<Source<Body>>;
   /** Text from the clipboard, an editor or a pipe. */

@@ -1,10 +1,10 @@
-import { relative } from 'node:path';
 import { randomUUID } from 'node:crypto';
+import { relative } from 'node:path';
 import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { estimateTokens, isBlank, oneLine } from '../base/text';
-import type { Outcome } from '../runner/task';
-import { saveChat, type ChatRecord } from '../workspace/chats';
+import type { CallOutcome } from '../runner/task';
+import { type ChatRecord, saveChat } from '../workspace/chats';
 import { timestamp } from '../workspace/names';
 import { writeText } from '../workspace/storage';
 import {
@@ -17,27 +17,27 @@ import {
   WARN_FROM,
   withHistory,
 } from './context';
-import { Line, type ChatControls, type Persona, type Setting } from './line';
+import { type ChatContext, type ChatControls, ChatTransport, type Persona } from './transport';
 
 const MOST_FAILED_SUMMARIES = 3;
 
 /** What the CLI adds to every request. */
-const overheadOf = ({ system, kit }: Persona): number =>
-  estimateTokens(system) + (kit ? 11_000 : 600);
+const overheadOf = ({ system, spec }: Persona): number =>
+  estimateTokens(system) + (spec ? 11_000 : 600);
 
 /** One conversation, kept under its threshold. Our record is the truth, and the CLI's session a copy. */
 export class Chat {
   /** Why the last save failed, if it did. */
   unsaved: AssayError | undefined;
-  readonly line: Line;
+  readonly line: ChatTransport;
 
   constructor(
-    readonly setting: Setting,
+    readonly setting: ChatContext,
     public record: ChatRecord,
     public persona: Persona,
     readonly threshold: number,
   ) {
-    this.line = new Line(setting);
+    this.line = new ChatTransport(setting);
     this.assertFits(persona);
   }
 
@@ -151,7 +151,7 @@ export class Chat {
     scenario: 'chat' | 'compress',
     message: string,
     controls: ChatControls,
-  ): Promise<Outcome<string>> {
+  ): Promise<CallOutcome<string>> {
     const { record, persona, line } = this;
     const input = record.session ? message : this.opening(message);
     const outcome = await line.say(record, persona, { scenario, input }, controls);

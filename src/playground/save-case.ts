@@ -1,7 +1,7 @@
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
-import { addCaseTo } from '../library/add-case';
+import { addCaseTo } from '../library/baselines/add-case';
 import type { Library } from '../library/library';
 import type { ChatRecord } from '../workspace/chats';
 

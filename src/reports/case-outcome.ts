@@ -1,6 +1,6 @@
 import { t } from '../base/l10n';
 import { mean } from '../base/values';
-import type { AnswerDetail } from '../compare/report';
+import type { AnswerDetail } from '../compare/report/report';
 
 export const DEFAULT_PASS_SCORE = 70;
 

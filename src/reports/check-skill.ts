@@ -3,29 +3,34 @@ import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { round } from '../base/values';
 import { modeOf, type ModeRequest } from '../compare/agent/terms';
-import type { BatchPart } from '../compare/batch';
 import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
-import { Ledger } from '../compare/ledger';
-import { planComparison, planResume, type SourcedRequest, type Plan } from '../compare/plan';
-import { quotedSkills } from '../compare/quote';
-import { Pairings } from '../compare/usual-baselines';
-import { BASELINES } from '../library/baselines';
-import type { Entry } from '../library/catalogue';
-import { acceptDraft, planGeneration } from '../library/generate';
+import type { BatchPart } from '../compare/plan/batch';
+import { sizeNotes } from '../compare/plan/notes';
+import {
+  planComparison,
+  planResume,
+  type ProjectPlan,
+  type SourcedRequest,
+} from '../compare/plan/plan';
+import { quotedSkills } from '../compare/plan/quote';
+import { Pairings } from '../compare/plan/usual-baselines';
+import { ResultStore } from '../compare/result-store';
+import { BASELINES } from '../library/baselines/baselines';
+import type { LibraryEntry } from '../library/catalogue';
+import { acceptDraft, planGeneration } from '../library/generation/generate';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { Source } from '../library/source';
-import type { Errand } from '../runner/errand';
-import type { Lab } from '../runner/lab';
+import type { RunContext } from '../runner/context';
+import type { ShortJob } from '../runner/short-job';
 import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { checkDraftPath } from '../workspace/drafts';
+import type { Project } from '../workspace/projects/project';
 import { measuredIn } from './standings';
-import { unfinishedFor, type Survey } from './survey';
-import type { Project } from '../workspace/project';
-import { sizeNotes } from '../compare/notes';
+import { type Survey, unfinishedFor } from './survey';
 
 export interface CheckRequest extends ModeRequest {
-  skills: readonly Entry[];
+  skills: readonly LibraryEntry[];
   /** How many to generate for a skill that has none. */
   cases: number;
   /** Also checks those that are fresh, and takes nothing from the cache. */
@@ -37,8 +42,8 @@ export interface CheckRequest extends ModeRequest {
 export const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
   mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
 
-export interface Checking {
-  lab: Lab;
+export interface CheckContext {
+  context: RunContext;
   survey: Survey;
   request: CheckRequest;
   signal: AbortSignal;
@@ -46,7 +51,11 @@ export interface Checking {
 }
 
 /** A skill's needs and size are shown in its row, and not once more among the notes. */
-function inTable(part: BatchPart, { id, group }: Entry, source: Source<SkillBody>): BatchPart {
+function inTable(
+  part: BatchPart,
+  { id, group }: LibraryEntry,
+  source: Source<SkillBody>,
+): BatchPart {
   const { quote } = part;
   const told = [...guessNotes(source.name, guessedNeeds(source)), ...sizeNotes(quote.cases)].map(
     (note) => oneLine(note, 600),
@@ -58,10 +67,10 @@ function inTable(part: BatchPart, { id, group }: Entry, source: Source<SkillBody
 }
 
 function compare(
-  { lab, survey, request, signal }: Checking,
+  { context, survey, request, signal }: CheckContext,
   skill: Source<SkillBody>,
   more: Partial<SourcedRequest>,
-): Promise<Plan> {
+): Promise<ProjectPlan> {
   const { mode = 'auto', maxTurns, maxCost, fresh, skipExec } = request;
   const terms = {
     mode,
@@ -75,7 +84,7 @@ function compare(
     simulated: false,
   };
   return planComparison(
-    lab,
+    context,
     survey.library,
     { ...terms, name: t`Check: ${skill.name}`, skills: [skill], baselines: [], ...more },
     signal,
@@ -83,21 +92,21 @@ function compare(
 }
 
 /** Plans one skill against the control, on its own cases or on new ones. */
-export async function planSkill(checking: Checking, skill: Entry): Promise<BatchPart> {
+export async function planSkill(checking: CheckContext, skill: LibraryEntry): Promise<BatchPart> {
   const source = await currentSource(SKILLS, skill);
   return inTable(await partFor(checking, skill, source), skill, source);
 }
 
 async function partFor(
-  checking: Checking,
-  skill: Entry,
+  checking: CheckContext,
+  skill: LibraryEntry,
   source: Source<SkillBody>,
 ): Promise<BatchPart> {
   const { survey, request, pairings } = checking;
   const begun = await unfinishedFor(survey, pairings.projects, skill);
   if (begun && isInMode(begun, request) && (!request.skipExec || begun.config.skip_exec))
     return resumed(checking, begun, source);
-  const standing = measuredIn(survey, skill.id).showing?.baselineHashes;
+  const standing = measuredIn(survey, skill.id).measurement?.baselineHashes;
   const kept = pairings.baselines.flatMap(({ id }) => (standing?.has(id) ? id : []));
   const usual = await pairings.usual(skill, kept.length > 0 ? kept : undefined);
   if (usual.length === 0) return withNewCases(checking, skill, source);
@@ -106,24 +115,24 @@ async function partFor(
 }
 
 async function resumed(
-  { lab, signal }: Checking,
+  { context, signal }: CheckContext,
   project: Project,
   source: Source<SkillBody>,
 ): Promise<BatchPart> {
-  const ledger = await Ledger.load(project);
-  const plan = await planResume(lab, ledger, signal);
+  const store = await ResultStore.load(project);
+  const plan = await planResume(context, store, signal);
   const skills = [{ source, variant: { label: source.name } }];
-  const blueprint = { skills, trials: ledger.design.trials, settings: project.config };
-  return { ...plan, quote: { ...plan.quote, skills: quotedSkills(blueprint, plan.quote) } };
+  const projectDraft = { skills, trials: store.design.trials, settings: project.config };
+  return { ...plan, quote: { ...plan.quote, skills: quotedSkills(projectDraft, plan.quote) } };
 }
 
 async function withNewCases(
-  checking: Checking,
-  skill: Entry,
+  checking: CheckContext,
+  skill: LibraryEntry,
   source: Source<SkillBody>,
 ): Promise<BatchPart> {
   const {
-    lab,
+    context,
     survey: { library },
     request,
     signal,
@@ -131,7 +140,7 @@ async function withNewCases(
   const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
   const draftPath = checkDraftPath(library.workspace, skill.id);
   const order = { skill: source, count: request.cases, mode, draftPath };
-  const writing = await planGeneration(lab, library, order, signal);
+  const writing = await planGeneration(context, library, order, signal);
   const { quote, commands } = await compare(checking, source, {
     mode,
     baselines: [standIn(request.cases)],
@@ -141,7 +150,7 @@ async function withNewCases(
     commands,
     canSkipCommands: !request.skipExec,
     prepare: async (controls) => {
-      const { stop } = await (await writing.accept()).run(lab, controls);
+      const { stop } = await (await writing.accept()).run(context, controls);
       if (stop && stop.code !== 'TOO_FEW_CASES') throw stop;
     },
     accept: async () => {
@@ -155,9 +164,9 @@ async function withNewCases(
 }
 
 function withWriting(
-  quote: Plan['quote'],
-  { calls, model, usd }: Errand<unknown>['estimate'],
-): Plan['quote'] {
+  quote: ProjectPlan['quote'],
+  { calls, model, usd }: ShortJob<unknown>['estimate'],
+): ProjectPlan['quote'] {
   const {
     costUsd,
     rangeUsd: [low, high],

@@ -1,34 +1,40 @@
-import { AssayError, isAssayError, INPUT_ERROR_CODES } from '../base/errors';
+import { AssayError, INPUT_ERROR_CODES, isAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
-import { batchOf, type Batch, type BatchPart } from '../compare/batch';
-import { Pairings } from '../compare/usual-baselines';
-import type { Entry } from '../library/catalogue';
-import type { Lab } from '../runner/lab';
+import { type Batch, batchOf, type BatchPart } from '../compare/plan/batch';
+import { FEW_CASES } from '../compare/plan/notes';
+import { Pairings } from '../compare/plan/usual-baselines';
+import type { LibraryEntry } from '../library/catalogue';
+import type { RunContext } from '../runner/context';
 import { tryLock } from '../workspace/lock';
-import { isWholeComparison } from './showings';
+import { listProjects, type Project } from '../workspace/projects/project';
+import { type CheckRequest, isInMode, planSkill } from './check-skill';
+import { isWholeComparison } from './measurements';
 import { measuredIn } from './standings';
 import type { Survey } from './survey';
-import { listProjects, type Project } from '../workspace/project';
-import { type CheckRequest, isInMode, planSkill } from './check-skill';
-import { FEW_CASES } from '../compare/notes';
 
 export const CHECK_CASES = 15;
 
 /** Plans to run each skill that has no fresh standing against the control. */
 export async function planCheck(
-  lab: Lab,
+  context: RunContext,
   survey: Survey,
   request: CheckRequest,
   signal: AbortSignal,
 ): Promise<Batch> {
-  const showings = survey.showings.filter(({ project }) => isInMode(project, request));
-  const isDue = ({ id }: Entry): boolean => {
-    const { showing, stale } = measuredIn({ ...survey, showings }, id);
-    return request.fresh === true || !showing || stale.length > 0;
+  const measurements = survey.measurements.filter(({ project }) => isInMode(project, request));
+  const isDue = ({ id }: LibraryEntry): boolean => {
+    const { measurement, stale } = measuredIn({ ...survey, measurements }, id);
+    return request.fresh === true || !measurement || stale.length > 0;
   };
   const due = request.skills.filter(isDue);
-  const checking = { lab, survey, request, signal, pairings: await Pairings.of(survey.library) };
+  const checking = {
+    context,
+    survey,
+    request,
+    signal,
+    pairings: await Pairings.of(survey.library),
+  };
   const [parts, problems] = [[] as BatchPart[], [] as string[]];
   /** What another check has made between this plan and its run. */
   let since: Project[] = [];

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { isRecord, unique } from '../base/values';
-import type { Ledger } from '../compare/ledger';
+import type { ResultStore } from '../compare/result-store';
 import { BASELINE, SKILL } from '../workspace/asset-kinds';
 import { contentHash } from '../workspace/assets';
-import { isReadOnly, readBaselines, readPrompt, type Project } from '../workspace/project';
+import { isReadOnly, type Project, readBaselines, readPrompt } from '../workspace/projects/project';
 import type { Environment, Fact, Pinned } from './report';
 
 /** The hashes of a project's frozen copies, in the order of its `config.json`. */
@@ -32,11 +32,11 @@ function flatten(value: unknown, path: string[] = []): [string, Environment['set
   return isPlain ? [[path.join('.'), value]] : [];
 }
 
-export async function environmentOf(ledger: Ledger): Promise<Environment> {
-  const { config } = ledger.project;
+export async function environmentOf(store: ResultStore): Promise<Environment> {
+  const { config } = store.project;
   const { cli_config, agent, skip_exec, fresh, race } = config;
-  const results = ledger.slots.flatMap((slot) => ledger.get(slot) ?? []);
-  const hashes = await frozenHashes(ledger.project);
+  const results = store.slots.flatMap((slot) => store.get(slot) ?? []);
+  const hashes = await frozenHashes(store.project);
   const switches = Object.fromEntries(
     Object.entries({ skip_exec, fresh, race: race && true }).filter(([, isOn]) => isOn),
   );

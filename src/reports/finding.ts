@@ -1,20 +1,20 @@
 import { kindOf, type ProjectKindName } from '../compare/kinds';
-import type { Ledger } from '../compare/ledger';
-import { summarise } from '../compare/summary';
+import { summarise } from '../compare/report/summary';
+import type { ResultStore } from '../compare/result-store';
 import { proofOf } from '../improve/drafts/proof';
 import { creditOf } from '../improve/segments/credit';
 import { triggersOf } from '../triggers/tally';
 
 type Found = { sentence: string } | undefined;
 
-const FINDERS: Record<ProjectKindName, (ledger: Ledger) => Found | Promise<Found>> = {
-  comparison: (ledger) => summarise(ledger).verdict,
+const FINDERS: Record<ProjectKindName, (store: ResultStore) => Found | Promise<Found>> = {
+  comparison: (store) => summarise(store).verdict,
   segments: creditOf,
   triggers: triggersOf,
   proof: proofOf,
 };
 
 /** What a project of any kind has found, in a sentence. */
-export async function findingOf(ledger: Ledger): Promise<string> {
-  return (await FINDERS[kindOf(ledger.project.config).name](ledger))?.sentence ?? '';
+export async function findingOf(store: ResultStore): Promise<string> {
+  return (await FINDERS[kindOf(store.project.config).name](store))?.sentence ?? '';
 }

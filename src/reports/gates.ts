@@ -4,12 +4,12 @@ import { mean } from '../base/values';
 import { riskOf } from '../compare/course';
 import { CONTROL, fingerprintOf, type Variant } from '../compare/design';
 import { firstUntestable } from '../compare/fairness/untestable';
-import type { Ledger } from '../compare/ledger';
-import { gapInWords, shown } from '../compare/ranking';
-import { ScoreTable } from '../compare/score-table';
+import { kindOf } from '../compare/kinds';
+import { gapInWords, shown } from '../compare/report/ranking';
+import { ScoreTable } from '../compare/report/score-table';
+import type { ResultStore } from '../compare/result-store';
 import { duel, type Entrant } from '../stats/decision';
 import type { Gate } from './report';
-import { kindOf } from '../compare/kinds';
 
 export interface GateRequest {
   failUnder?: number | undefined;
@@ -35,20 +35,20 @@ export function assertGateable(request: GateRequest, skills: number, isShard: bo
 }
 
 /** An outage is no reason to fail a skill, nor to pass one, so every result must have its score. */
-export function gatesOf(ledger: Ledger, request: GateRequest): Gate[] {
-  const { config } = ledger.project;
+export function gatesOf(store: ResultStore, request: GateRequest): Gate[] {
+  const { config } = store.project;
   if (!kindOf(config).isRanked)
     throw new AssayError('BAD_USAGE', t`A measurement of a skill's parts has no gate.`);
-  const [first, ...others] = ledger.design.variants.filter((variant) => variant !== CONTROL);
+  const [first, ...others] = store.design.variants.filter((variant) => variant !== CONTROL);
   assertGateable(request, others.length + 1, config.shard !== undefined);
-  const { done, total } = ledger.progress;
+  const { done, total } = store.progress;
   if (!first || done < total)
     throw new AssayError(
       'RESULTS_UNSCORED',
       t`The gate cannot be decided: ${done} of ${total} results have a score.`,
     );
 
-  const table = new ScoreTable(ledger);
+  const table = new ScoreTable(store);
   const untestable = firstUntestable(table.running());
   if (untestable)
     throw new AssayError(
@@ -77,7 +77,7 @@ function floor(table: ScoreTable, variant: Variant, least: number): Gate {
 
 /** Any one of the tests fails the gate, so they share the risk. */
 function regression(whole: ScoreTable, first: Variant, variant: Variant, tests: number): Gate {
-  const { config } = whole.ledger.project;
+  const { config } = whole.store.project;
   const table = whole.among([first, variant]);
   const entrant = (one: Variant): Entrant => ({
     scores: table.scores(one),

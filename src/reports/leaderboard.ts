@@ -1,27 +1,27 @@
 import { groupBy, mean, round } from '../base/values';
-import { shown } from '../compare/ranking';
-import { dimensionsOf } from '../compare/summary';
+import { shown } from '../compare/report/ranking';
+import { dimensionsOf } from '../compare/report/summary';
 import { matches } from '../library/catalogue';
 import { estimateGap, estimateMean } from '../stats/interval';
 import { linkTo } from './project-diff';
 import type { Board, BoardFilter, BoardRow } from './report';
-import type { Dated, Survey } from './survey';
+import type { DatedMeasurement, Survey } from './survey';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** One skill on one board: the showing that is ranked, and one for each of its versions. */
+/** One skill on one board: the measurement that is ranked, and one for each of its versions. */
 interface Career {
-  latest: Dated;
-  versions: Dated[];
+  latest: DatedMeasurement;
+  versions: DatedMeasurement[];
 }
 
 /** The boards with the newest results come first. A filter hides rows, and changes no rank. */
 export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
-  return boardsIn(survey).flatMap((showings) => {
-    const careers = careersIn(showings);
+  return boardsIn(survey).flatMap((measurements) => {
+    const careers = careersIn(measurements);
     const [leader] = careers;
     if (!leader) return [];
-    const control = showings.find((one) => one.control)?.control;
+    const control = measurements.find((one) => one.control)?.control;
     const rows = careers.flatMap((career, index) =>
       fits(survey, career.latest, filter)
         ? { rank: index + 1, ...rowOf(career, leader.latest, control) }
@@ -31,29 +31,29 @@ export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
   });
 }
 
-/** The showings behind the stale rows. */
-export function staleShowings(survey: Survey, filter: BoardFilter = {}): Dated[] {
+/** The measurements behind the stale rows. */
+export function staleMeasurements(survey: Survey, filter: BoardFilter = {}): DatedMeasurement[] {
   return boardsIn(survey)
     .flatMap(careersIn)
     .map(({ latest }) => latest)
-    .filter((showing) => fits(survey, showing, { ...filter, freshness: 'stale' }));
+    .filter((measurement) => fits(survey, measurement, { ...filter, freshness: 'stale' }));
 }
 
 /** A score that the test held back is no rank. */
-function boardsIn({ showings }: Survey): Dated[][] {
+function boardsIn({ measurements }: Survey): DatedMeasurement[][] {
   return groupBy(
-    showings.filter(({ untestable }) => !untestable),
+    measurements.filter(({ untestable }) => !untestable),
     ({ board }) => board,
   );
 }
 
 /** A git revision comes before the versions of the library. */
-const orderOf = ({ ranked }: Dated): number =>
+const orderOf = ({ ranked }: DatedMeasurement): number =>
   Number(/^v(\d+)$/.exec(ranked.skill_version)?.[1] ?? 0);
 
-/** The best first. Of a version's showings the newest counts, never the best. */
-function careersIn(showings: Dated[]): Career[] {
-  return groupBy(showings, ({ ranked }) => `${ranked.skill_id} ${ranked.hooks ?? ''}`)
+/** The best first. Of a version's measurements the newest counts, never the best. */
+function careersIn(measurements: DatedMeasurement[]): Career[] {
+  return groupBy(measurements, ({ ranked }) => `${ranked.skill_id} ${ranked.hooks ?? ''}`)
     .flatMap((own) => {
       const versions = groupBy(own, ({ skillHash }) => skillHash)
         .flatMap(([newest]) => newest ?? [])
@@ -65,7 +65,11 @@ function careersIn(showings: Dated[]): Career[] {
     .sort((a, b) => mean(b.latest.scores) - mean(a.latest.scores));
 }
 
-function fits({ skills }: Survey, { ranked, project, stale }: Dated, filter: BoardFilter): boolean {
+function fits(
+  { skills }: Survey,
+  { ranked, project, stale }: DatedMeasurement,
+  filter: BoardFilter,
+): boolean {
   const { name = '', tag, purpose, baseline, days = Infinity, freshness } = filter;
   const entry = skills.find(({ id }) => id === ranked.skill_id);
   const isNamed = ({ ref_id, name: own }: { ref_id: string; name: string }): boolean =>
@@ -82,7 +86,7 @@ function fits({ skills }: Survey, { ranked, project, stale }: Dated, filter: Boa
 
 function rowOf(
   { latest, versions }: Career,
-  leader: Dated,
+  leader: DatedMeasurement,
   anyControl: number[] | undefined,
 ): Omit<BoardRow, 'rank'> {
   const { ranked, scores, project, tokens, stale, control = anyControl } = latest;
@@ -107,7 +111,7 @@ function rowOf(
 }
 
 function boardOf(
-  { board, project: { config }, scores }: Dated,
+  { board, project: { config }, scores }: DatedMeasurement,
   rows: BoardRow[],
   control: number[] | undefined,
 ): Board {

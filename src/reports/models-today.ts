@@ -2,8 +2,8 @@ import type { CliInfo } from '../claude/inspect';
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
 import { ALIASES, modelBehind } from '../claude/providers/resolve';
 import { readUserSettings } from '../claude/providers/user-file';
-import { type Lab, policiesToday } from '../runner/lab';
-import type { ProjectConfig } from '../workspace/project';
+import { policiesToday, type RunContext } from '../runner/context';
+import type { ProjectConfig } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
 
 export interface ModelsToday {
@@ -15,11 +15,11 @@ export interface ModelsToday {
 
 /** The models that a project's settings come to today. It needs no profile's secret. */
 export async function modelsToday(
-  lab: Lab,
+  context: RunContext,
   workspace: Workspace,
 ): Promise<(config: ProjectConfig, info: CliInfo | undefined) => ModelsToday> {
-  const policyOf = await policiesToday(lab, workspace);
-  const { profiles } = await readUserSettings(lab.cli.env);
+  const policyOf = await policiesToday(context, workspace);
+  const { profiles } = await readUserSettings(context.cli.env);
 
   const idOf = (name: string, frozen: string, info: CliInfo | undefined): string => {
     const { profile = LOGIN, model } = splitModel(name);

@@ -1,14 +1,14 @@
+import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural, signed } from '../base/text';
 import { round, unique } from '../base/values';
 import { CONTROL, type Variant } from '../compare/design';
-import { nameOf } from '../compare/health';
-import type { Ledger } from '../compare/ledger';
-import { shown } from '../compare/ranking';
-import { ScoreTable } from '../compare/score-table';
-import { AssayError } from '../base/errors';
+import { nameOf } from '../compare/report/health';
+import { shown } from '../compare/report/ranking';
+import { ScoreTable } from '../compare/report/score-table';
+import type { ResultStore } from '../compare/result-store';
 import { estimateGap } from '../stats/interval';
-import type { Project } from '../workspace/project';
+import type { Project } from '../workspace/projects/project';
 import { environmentOf, factsOf } from './environment';
 import type { CaseChange, Fact, ProjectDiff, ProjectLink } from './report';
 
@@ -20,7 +20,7 @@ export function linkTo({ config: { id, name, created_at } }: Project): ProjectLi
 }
 
 /** What differed between two projects, and how each skill's cases moved from the first to the second. */
-export async function diffProjects(before: Ledger, after: Ledger): Promise<ProjectDiff> {
+export async function diffProjects(before: ResultStore, after: ResultStore): Promise<ProjectDiff> {
   const { simulated } = after.project.config;
   if (simulated !== before.project.config.simulated)
     throw new AssayError('BAD_USAGE', t`A simulated project cannot be compared with a real one.`);

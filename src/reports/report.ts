@@ -1,5 +1,5 @@
 // Types only. They are public formats: `assay --json` prints them, and the pages draw them.
-import type { CaseDetail, Gap, Report } from '../compare/report';
+import type { CaseDetail, Gap, Report } from '../compare/report/report';
 import type { Mode } from '../formats/mode';
 import type { Need } from '../formats/needs/need';
 import type { Proof } from '../improve/report';
@@ -13,7 +13,7 @@ export interface ProjectLink {
   created_at: string;
 }
 
-export type Finding = 'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untestable' | 'untested';
+export type SkillFinding = 'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untestable' | 'untested';
 
 /** Whether one skill is worth keeping. */
 export interface SkillStanding {
@@ -21,7 +21,7 @@ export interface SkillStanding {
   name: string;
   /** Its plugin, or the folder that holds it. */
   group: string | null;
-  finding: Finding;
+  finding: SkillFinding;
   lift: Gap | null;
   /** For generated cases: the lift on their outcomes, without the skill's own conventions. */
   outcome_lift: Gap | null;

@@ -1,34 +1,34 @@
 import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { groupBy, unique } from '../base/values';
-import { type Batch, batchOf } from '../compare/batch';
+import { LOGIN, splitModel } from '../claude/providers/profile';
 import { layOutTrials } from '../compare/design';
-import { planComparison, type CompareRequest } from '../compare/plan';
+import { type Batch, batchOf } from '../compare/plan/batch';
+import { type CompareRequest, planComparison } from '../compare/plan/plan';
 import { countingOf } from '../compare/scheme';
 import type { OwnRubric, Rubric } from '../formats/rubric';
-import { RUBRIC_IDS } from '../library/baselines';
-import type { Lab } from '../runner/lab';
-import { isReadOnly, readBaselines, type Project } from '../workspace/project';
-import { staleShowings } from './leaderboard';
+import { RUBRIC_IDS } from '../library/baselines/baselines';
+import type { RunContext } from '../runner/context';
+import { isReadOnly, type Project, readBaselines } from '../workspace/projects/project';
+import { staleMeasurements } from './leaderboard';
 import type { BoardFilter } from './report';
-import type { Dated, Survey } from './survey';
-import { LOGIN, splitModel } from '../claude/providers/profile';
+import type { DatedMeasurement, Survey } from './survey';
 
 /** Plans to measure each stale row again: today's skill and cases, under its project's own settings. */
 export async function planStaleReruns(
-  lab: Lab,
+  context: RunContext,
   survey: Survey,
   { skipExec, ...filter }: BoardFilter & Pick<CompareRequest, 'skipExec'>,
   signal: AbortSignal,
 ): Promise<Batch> {
   const has = (id: string): boolean =>
     [...survey.skills, ...survey.baselines].some((entry) => entry.id === id);
-  const canRerun = ({ ranked, baselineHashes, project: { config } }: Dated): boolean =>
+  const canRerun = ({ ranked, baselineHashes, project: { config } }: DatedMeasurement): boolean =>
     !ranked.hooks &&
     !config.simulated &&
     !isReadOnly(config) &&
     [ranked.skill_id, ...baselineHashes.keys()].every(has);
-  const stale = staleShowings(survey, filter);
+  const stale = staleMeasurements(survey, filter);
   const left = unique(stale.filter((one) => !canRerun(one)).map(({ ranked }) => ranked.label));
   const problems =
     left.length > 0
@@ -38,7 +38,7 @@ export async function planStaleReruns(
       : [];
 
   const parts = [];
-  const questionOf = ({ baselineHashes, project: { config } }: Dated): string =>
+  const questionOf = ({ baselineHashes, project: { config } }: DatedMeasurement): string =>
     JSON.stringify([
       [...baselineHashes.keys()].sort(),
       config.agent,
@@ -52,9 +52,11 @@ export async function planStaleReruns(
       skills: unique([first, ...others].map(({ ranked }) => ranked.skill_id)),
       baselines: [...first.baselineHashes.keys()],
     };
-    const flags = { ...lab.flags, ...first.project.config.cli_config.settings };
+    const flags = { ...context.flags, ...first.project.config.cli_config.settings };
     const { profile = LOGIN } = splitModel(first.project.config.cli_config.model);
-    parts.push(await planComparison({ ...lab, flags, profile }, survey.library, request, signal));
+    parts.push(
+      await planComparison({ ...context, flags, profile }, survey.library, request, signal),
+    );
   }
   const scope = t`${plural(stale.filter(canRerun).length, 'stale record')}, in ${plural(parts.length, 'new project')}`;
   return batchOf(survey.library.workspace, parts, {

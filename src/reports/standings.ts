@@ -5,22 +5,22 @@ import { estimateTokens, listOf, plural } from '../base/text';
 import { modeOf } from '../compare/agent/terms';
 import { systemPromptOf } from '../compare/answer-prompt';
 import { guessedNeeds, joinNeeds } from '../compare/fairness/needs';
-import { shown } from '../compare/ranking';
+import { shown } from '../compare/report/ranking';
 import { wantsInWords } from '../formats/needs/need';
-import { type Entry, isOwnSkill } from '../library/catalogue';
-import { currentSource } from '../library/resolve';
+import { isOwnSkill, type LibraryEntry } from '../library/catalogue';
 import { lintSkillText } from '../library/lint';
+import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import { estimateGap } from '../stats/interval';
-import { isReadOnly } from '../workspace/project';
+import { isReadOnly } from '../workspace/projects/project';
 import { READ_AT_ONCE } from '../workspace/storage';
 import { linkTo } from './project-diff';
-import type { Finding, SkillStanding, Staleness } from './report';
-import type { Dated, Survey } from './survey';
+import type { SkillFinding, SkillStanding, Staleness } from './report';
+import type { DatedMeasurement, Survey } from './survey';
 
-const ORDER: Finding[] = ['helps', 'unclear', 'no_gain', 'hurts', 'untestable', 'untested'];
+const ORDER: SkillFinding[] = ['helps', 'unclear', 'no_gain', 'hurts', 'untestable', 'untested'];
 
-export const FINDING_WORDS: Record<Finding, string> = {
+export const FINDING_WORDS: Record<SkillFinding, string> = {
   helps: t`helps`,
   unclear: t`unclear`,
   no_gain: t`no gain`,
@@ -35,14 +35,16 @@ const CHANGED: Record<Staleness, string> = {
   model: t`the model`,
 };
 
-export type Measured = Pick<SkillStanding, 'finding' | 'lift' | 'stale'> & { showing?: Dated };
+export type MeasuredSkill = Pick<SkillStanding, 'finding' | 'lift' | 'stale'> & {
+  measurement?: DatedMeasurement;
+};
 
-const casesOf = ({ scores, project }: Dated): number =>
+const casesOf = ({ scores, project }: DatedMeasurement): number =>
   scores.length + (project.config.left_out?.length ?? 0);
 
 /** A skill's real test against the control: of the fresh ones, or else of those of its last text, the newest with the most cases. */
-export function measuredIn({ showings }: Survey, skillId: string): Measured {
-  const own = showings.filter(
+export function measuredIn({ measurements }: Survey, skillId: string): MeasuredSkill {
+  const own = measurements.filter(
     ({ ranked, control, project: { config } }) =>
       ranked.skill_id === skillId &&
       !ranked.hooks &&
@@ -51,15 +53,15 @@ export function measuredIn({ showings }: Survey, skillId: string): Measured {
       !isReadOnly(config),
   );
   const fresh = own.filter(({ stale }) => stale.length === 0);
-  const [showing] = (
+  const [measurement] = (
     fresh.length > 0 ? fresh : own.filter(({ skillHash }) => skillHash === own[0]?.skillHash)
   ).sort((a, b) => casesOf(b) - casesOf(a) || Number(!!a.untestable) - Number(!!b.untestable));
-  if (!showing?.control) return { finding: 'untested', lift: null, stale: [] };
-  if (showing.untestable)
-    return { finding: 'untestable', lift: null, stale: showing.stale, showing };
+  if (!measurement?.control) return { finding: 'untested', lift: null, stale: [] };
+  if (measurement.untestable)
+    return { finding: 'untestable', lift: null, stale: measurement.stale, measurement };
 
-  const lift = estimateGap(showing.scores, showing.control, showing.risk);
-  const [[low, high], { margin }] = [lift.interval, showing.project.config];
+  const lift = estimateGap(measurement.scores, measurement.control, measurement.risk);
+  const [[low, high], { margin }] = [lift.interval, measurement.project.config];
   const isWithinMargin = low >= -margin && high <= margin;
   const finding =
     high < 0 && !isWithinMargin
@@ -69,13 +71,13 @@ export function measuredIn({ showings }: Survey, skillId: string): Measured {
         : low > 0
           ? 'helps'
           : 'unclear';
-  return { finding, lift: shown(lift), stale: showing.stale, showing };
+  return { finding, lift: shown(lift), stale: measurement.stale, measurement };
 }
 
 /** Those that help first, the untested last. Only the first `most` are read from disk. */
 export function standingsOf(
   survey: Survey,
-  entries: readonly Entry[],
+  entries: readonly LibraryEntry[],
   most = Infinity,
 ): Promise<SkillStanding[]> {
   const sorted = entries
@@ -91,36 +93,36 @@ export function standingsOf(
 
 async function standingOf({
   entry,
-  showing,
+  measurement,
   ...measured
-}: Measured & { entry: Entry }): Promise<SkillStanding> {
+}: MeasuredSkill & { entry: LibraryEntry }): Promise<SkillStanding> {
   const { tokens, mode, lint, needs } = await examine(entry);
-  const config = showing?.project.config;
-  const { outcome, convention } = showing?.ranked.criteria ?? {};
+  const config = measurement?.project.config;
+  const { outcome, convention } = measurement?.ranked.criteria ?? {};
   const row = {
     id: entry.id,
     name: entry.name,
     group: entry.group ?? null,
     ...measured,
     outcome_lift: (convention && outcome?.lift) ?? null,
-    cases: showing?.scores.length ?? 0,
+    cases: measurement?.scores.length ?? 0,
     tokens,
     mode: config ? (config.agent ? 'agent' : 'prompt') : mode,
     model: config?.cli_config.model ?? null,
     lint,
-    needs: joinNeeds(showing?.needs ?? [], needs),
-    warnings: showing?.warnings ?? [],
-    project: showing ? linkTo(showing.project) : null,
+    needs: joinNeeds(measurement?.needs ?? [], needs),
+    warnings: measurement?.warnings ?? [],
+    project: measurement ? linkTo(measurement.project) : null,
   };
-  const next_step = nextStepOf(row, showing, mode === 'agent' && row.mode === 'prompt');
+  const next_step = nextStepOf(row, measurement, mode === 'agent' && row.mode === 'prompt');
   // What was missing is still said when something else comes first.
-  if (showing?.untestable && next_step.action !== 'read')
-    row.warnings = [...row.warnings, showing.untestable.sentence];
+  if (measurement?.untestable && next_step.action !== 'read')
+    row.warnings = [...row.warnings, measurement.untestable.sentence];
   return { ...row, next_step };
 }
 
 async function examine(
-  entry: Entry,
+  entry: LibraryEntry,
 ): Promise<Pick<SkillStanding, 'tokens' | 'mode' | 'lint' | 'needs'>> {
   try {
     const source = await currentSource(SKILLS, entry);
@@ -143,7 +145,7 @@ async function examine(
 
 function nextStepOf(
   { finding, stale, lint, tokens, outcome_lift, needs }: Omit<SkillStanding, 'next_step'>,
-  showing: Dated | undefined,
+  measurement: DatedMeasurement | undefined,
   lackedTools: boolean,
 ): SkillStanding['next_step'] {
   const fault = lint.find(({ severity }) => severity === 'error');
@@ -153,7 +155,7 @@ function nextStepOf(
       action: 'check',
       sentence: t`Check it again: ${listOf(stale.map((what) => CHANGED[what]))} changed.`,
     };
-  const { runs = 0, skill_loaded = null } = showing?.ranked.agent ?? {};
+  const { runs = 0, skill_loaded = null } = measurement?.ranked.agent ?? {};
   if (
     finding !== 'helps' &&
     finding !== 'untestable' &&
@@ -179,7 +181,7 @@ function nextStepOf(
     case 'untestable':
       return {
         action: 'read',
-        sentence: t`Keep it for now: it needs ${wantsInWords(showing?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
+        sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
       };
     case 'untested':
       return { action: 'check', sentence: t`Check it against no skill.` };

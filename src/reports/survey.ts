@@ -1,23 +1,23 @@
+import { toAssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
+import { t } from '../base/l10n';
 import type { CliInfo } from '../claude/inspect';
-import { BASELINES } from '../library/baselines';
-import { catalogue, type Entry } from '../library/catalogue';
+import { BASELINES } from '../library/baselines/baselines';
+import { catalogue, type LibraryEntry } from '../library/catalogue';
 import type { Library } from '../library/library';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
-import type { Shelf } from '../library/source';
-import { type Lab, withConnection } from '../runner/lab';
+import type { LibraryKind } from '../library/source';
+import { type RunContext, withConnection } from '../runner/context';
 import { contentHash } from '../workspace/assets';
-import { isReadOnly, isResumable, type Project } from '../workspace/project';
+import { isReadOnly, isResumable, type Project } from '../workspace/projects/project';
 import { frozenHashes } from './environment';
+import { isWholeComparison, type Measurement, measurementsIn } from './measurements';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
-import { isWholeComparison, showingsIn, type Showing } from './showings';
-import { toAssayError } from '../base/errors';
-import { t } from '../base/l10n';
 
-/** A showing, held against the library and the models of today. */
-export interface Dated extends Showing {
+/** A measurement, held against the library and the models of today. */
+export interface DatedMeasurement extends Measurement {
   stale: Staleness[];
   /** It is stale, and has since been measured again. */
   isSuperseded: boolean;
@@ -26,62 +26,62 @@ export interface Dated extends Showing {
 /** Everything that the workspace knows of its skills' worth. */
 export interface Survey {
   library: Library;
-  skills: Entry[];
-  baselines: Entry[];
+  skills: LibraryEntry[];
+  baselines: LibraryEntry[];
   /** The newest first. */
-  showings: Dated[];
+  measurements: DatedMeasurement[];
   /** Whether a project is on the models that its settings come to today. */
   isOnTodaysModels: (project: Project) => Promise<boolean>;
   problems: string[];
 }
 
-export interface Informants {
+export interface SurveySources {
   /** Only the CLI knows what an alias stands for. Without it, no change of model is seen. */
   inspect: () => Promise<CliInfo | undefined>;
   /** For a front end that reads the projects on another thread. */
-  read?: typeof showingsIn;
+  read?: typeof measurementsIn;
 }
 
 /** For a front end that has not asked the CLI about its models. */
 export async function surveyWithCli(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   signal = new AbortController().signal,
 ): Promise<Survey> {
   const unseen: string[] = [];
   const inspect = (): Promise<CliInfo | undefined> =>
-    withConnection(lab, { simulated: false, signal, models: [] }, ({ info }) => info).catch(
+    withConnection(context, { simulated: false, signal, models: [] }, ({ info }) => info).catch(
       (error: unknown) =>
         void unseen.push(t`A change of model would go unseen. ${toAssayError(error).message}`),
     );
-  const found = await survey(lab, library, { inspect });
+  const found = await survey(context, library, { inspect });
   return { ...found, problems: [...found.problems, ...unseen] };
 }
 
 export async function survey(
-  lab: Lab,
+  context: RunContext,
   library: Library,
-  { inspect, read = showingsIn }: Informants,
+  { inspect, read = measurementsIn }: SurveySources,
 ): Promise<Survey> {
-  const [{ showings, problems }, { entries: skills }, { entries: baselines }, modelsOf] =
+  const [{ measurements, problems }, { entries: skills }, { entries: baselines }, modelsOf] =
     await Promise.all([
       read(library.workspace),
       catalogue(library, 'skill'),
       catalogue(library, 'baseline'),
-      modelsToday(lab, library.workspace),
+      modelsToday(context, library.workspace),
     ]);
   const isLive = ({ config }: Project): boolean => !config.simulated && !isReadOnly(config);
-  const info = showings.some(({ project }) => isLive(project)) ? await inspect() : undefined;
+  const info = measurements.some(({ project }) => isLive(project)) ? await inspect() : undefined;
   const [skillIs, baselineIs] = [hashChecker(SKILLS, skills), hashChecker(BASELINES, baselines)];
 
   const fresh = new Set<string>();
   const dated = [];
-  for (const showing of showings) {
-    const { project, ranked, baselineHashes } = showing;
+  for (const measurement of measurements) {
+    const { project, ranked, baselineHashes } = measurement;
     const { model, judge, haveChanged } = modelsOf(project.config, info);
     const same = await Promise.all([...baselineHashes].map((entry) => baselineIs(...entry)));
     const stale: Staleness[] = [];
-    if (!(await skillIs(ranked.skill_id, showing.skillHash))) stale.push('skill');
+    if (!(await skillIs(ranked.skill_id, measurement.skillHash))) stale.push('skill');
     if (same.includes(false)) stale.push('baseline');
     if (isLive(project) && haveChanged) stale.push('model');
 
@@ -95,13 +95,13 @@ export async function survey(
       isLive(project),
     );
     if (stale.length === 0) fresh.add(question);
-    dated.push({ ...showing, stale, question });
+    dated.push({ ...measurement, stale, question });
   }
   return {
     library,
     skills,
     baselines,
-    showings: dated.map(({ question, ...one }) => ({
+    measurements: dated.map(({ question, ...one }) => ({
       ...one,
       isSuperseded: one.stale.length > 0 && fresh.has(question),
     })),
@@ -115,7 +115,7 @@ export async function survey(
 export async function unfinishedFor(
   { skills, baselines, isOnTodaysModels }: Survey,
   projects: readonly Project[],
-  { id }: Entry,
+  { id }: LibraryEntry,
 ): Promise<Project | undefined> {
   const [skillIs, baselineIs] = [hashChecker(SKILLS, skills), hashChecker(BASELINES, baselines)];
   for (const project of projects.filter(isWholeComparison)) {
@@ -140,8 +140,8 @@ export async function unfinishedFor(
 
 /** Whether an item still has this content. One that is gone has not changed; one that is unreadable has. */
 function hashChecker<Body>(
-  shelf: Shelf<Body>,
-  entries: readonly Entry[],
+  libraryKind: LibraryKind<Body>,
+  entries: readonly LibraryEntry[],
 ): (id: string, hash: string) => Promise<boolean> {
   const hashes = new Map<string, Promise<string>>();
   return async (id, hash) => {
@@ -149,8 +149,8 @@ function hashChecker<Body>(
     if (!entry) return true;
     const now =
       hashes.get(id) ??
-      currentSource(shelf, entry).then(
-        ({ body }) => contentHash(shelf.kind, body),
+      currentSource(libraryKind, entry).then(
+        ({ body }) => contentHash(libraryKind.kind, body),
         () => '',
       );
     hashes.set(id, now);

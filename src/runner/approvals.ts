@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Approval } from '../claude/agent/kit';
+import type { Approval } from '../claude/agent/spec';
 
 /** Puts a question to the user. When `signal` fires, the answer is no longer wanted. */
 export type Approver = (approval: Approval, signal: AbortSignal) => Promise<boolean>;

@@ -1,6 +1,6 @@
 import type { AssayError } from '../base/errors';
 import type { Call } from '../claude/call';
-import { guessMark, type Task } from './task';
+import { type CallTask, guessMark } from './task';
 
 /** One line of the log. It holds no prompt and no answer. */
 export interface CallRecord {
@@ -17,7 +17,7 @@ export interface CallRecord {
   error: { code: string; message: string } | null;
 }
 
-export function recordOf(task: Task, call: Call, error?: AssayError): CallRecord {
+export function recordOf(task: CallTask, call: Call, error?: AssayError): CallRecord {
   return {
     scenario: task.scenario,
     target: task.target,

@@ -23,7 +23,7 @@ const pastCall = z.object({
 type PastCall = z.infer<typeof pastCall>;
 
 /** What earlier calls of one kind came to. */
-export interface Experience {
+export interface PastCalls {
   calls: number;
   /** What the CLI charged for each dollar that list prices would give. The provider's cache lowers it. */
   discount: number;
@@ -38,16 +38,16 @@ const FEWEST = 5;
 const MOST = 200;
 
 /** The workspace's recent calls. */
-export class History {
+export class CallHistory {
   private constructor(private readonly calls: readonly PastCall[]) {}
 
-  static async read(workspace: Workspace): Promise<History> {
+  static async read(workspace: Workspace): Promise<CallHistory> {
     const lines = await recentLog(workspace).catch(() => []);
-    return new History(lines.flatMap((line) => pastCall.safeParse(line).data ?? []));
+    return new CallHistory(lines.flatMap((line) => pastCall.safeParse(line).data ?? []));
   }
 
   /** Undefined until there are a few calls to go by. */
-  of(kind: CallKind, model: { id: string; price: Price }, effort: string): Experience | undefined {
+  of(kind: CallKind, model: { id: string; price: Price }, effort: string): PastCalls | undefined {
     const calls = this.calls
       .filter((call) => kindOf(call) === kind && call.model === model.id && call.effort === effort)
       .slice(-MOST);

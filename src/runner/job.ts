@@ -2,17 +2,17 @@ import { AssayError, type ErrorCode } from '../base/errors';
 import { t } from '../base/l10n';
 import type { QuotedSkill } from '../formats/needs/need';
 import type { JobScope } from '../workspace/jobs';
-import type { Halt } from '../workspace/project-config';
+import type { Halt } from '../workspace/projects/project-config';
 import type { Workspace } from '../workspace/workspace';
 import type { Budget } from './budget';
 import type { CallRecord } from './call-log';
-import type { Lab } from './lab';
+import type { RunContext } from './context';
 import { resetOf } from './quota';
 
 /** Any paid work, checked and priced. Nothing has been written or bought until `accept`. */
 export interface Job<T> {
   quote: JobQuote;
-  /** What it would execute. It needs the user's consent to that, in `Lab.consent`. */
+  /** What it would execute. It needs the user's consent to that, in `RunContext.consent`. */
   commands?: Commands | undefined;
   /** It can be planned again without them. */
   canSkipCommands?: boolean | undefined;
@@ -37,7 +37,7 @@ export interface AcceptedJob<T> {
   /** It is quickly asked for again, so it is kept for resuming only after a pause or a crash. */
   isBrief?: boolean | undefined;
   /** Does whatever is still lacking. Starting, resuming and recovering from a crash are all this. */
-  run: (lab: Lab, controls: JobControls) => Promise<JobResult<T>>;
+  run: (context: RunContext, controls: JobControls) => Promise<JobResult<T>>;
 }
 
 export interface JobResult<T> {

@@ -1,5 +1,5 @@
-import type { Scenario, SettingsLayer } from '../workspace/settings';
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
+import type { Scenario, SettingsLayer } from '../workspace/settings';
 
 export const DEFAULT_BUDGET_USD = 10;
 

@@ -2,18 +2,17 @@ import { type AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import type { z } from '../base/zod';
-import type { Kit } from '../claude/agent/kit';
+import type { AgentSpec } from '../claude/agent/spec';
 import type { Call } from '../claude/call';
 import { callError } from '../claude/errors';
 import type { CliInfo } from '../claude/inspect';
 import type { Cli } from '../claude/launch';
-import { Pool, type Seat } from '../claude/pool';
-import { jsonSchemaOf, type Reading, readStructured } from '../claude/structured';
+import { type WorkerLease, WorkerPool } from '../claude/pool';
+import { jsonSchemaOf, type ParsedReply, readStructured } from '../claude/structured';
 import type { Scenario } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { Approvals, type Approver } from './approvals';
 import { askAgain } from './ask-again';
-import { Brake } from './brake';
 import type { Budget, Reservation } from './budget';
 import { type CallRecord, recordOf } from './call-log';
 import { type JobControls, PAUSED, STOPPED } from './job';
@@ -21,20 +20,21 @@ import type { Policy } from './policy';
 import { clockTime, limitNear, limitReached } from './quota';
 import { FATAL, OF_THE_PROMPT, retryDelay } from './retry';
 import { poolSizeFor, Scheduler } from './scheduler';
+import { type CallRoute, kindFor, Sender } from './send';
+import { StopController } from './stop-controller';
 import {
   addUsage,
+  type CallOutcome,
+  type CallTask,
   estimateAgentCost,
   estimateCost,
   NO_USAGE,
-  type Outcome,
   promptTokens,
-  type Task,
   TRIGGER_TURNS_GUESS,
   type Usage,
   usageOf,
 } from './task';
 import { newsOf, THROTTLE } from './throttle';
-import { kindFor, Sender, type Way } from './send';
 
 export interface RunnerOptions {
   cli: Cli;
@@ -55,11 +55,11 @@ const NO_REWIND = t`This Claude Code cannot be reset between calls, so each call
 
 interface Form<T> {
   schema?: object;
-  kit?: Kit;
-  read: (call: Call) => Reading<T>;
+  spec?: AgentSpec;
+  read: (call: Call) => ParsedReply<T>;
 }
 
-type Seated<T> = Form<T> & Way & { seat: Seat };
+type Leased<T> = Form<T> & CallRoute & { lease: WorkerLease };
 
 type Attempt<T> = { call: Call } & (
   { ok: true; value: T } | { ok: false; error: AssayError; problem?: string; raw?: string }
@@ -68,10 +68,10 @@ type Attempt<T> = { call: Call } & (
 /** The one door to the model: queue, budget, retries and log. Its tasks never reject. */
 export class Runner {
   usage: Usage = NO_USAGE;
-  private readonly pool: Pool;
+  private readonly pool: WorkerPool;
   private readonly scheduler: Scheduler;
   readonly budget: Budget;
-  private readonly brake = new Brake();
+  private readonly stopper = new StopController();
   private readonly failing = new Map<Scenario, Set<string>>();
   private readonly sender: Sender;
   private readonly closed = new AbortController();
@@ -83,22 +83,22 @@ export class Runner {
   ) {
     const { concurrency, warmWorkers } = options.policy;
     this.budget = controls.budget;
-    this.pool = new Pool(options.cli, {
+    this.pool = new WorkerPool(options.cli, {
       size: poolSizeFor(concurrency),
       warm: warmWorkers,
       onFallback: () => controls.onEvent({ type: 'notice', message: NO_REWIND }),
     });
     this.scheduler = new Scheduler(this.pool, concurrency, () => this.budget.callsLeft);
-    this.brake.stopped.addEventListener('abort', () => this.pool.drain());
+    this.stopper.stopped.addEventListener('abort', () => this.pool.drain());
     THROTTLE.forgetIfIdle();
-    this.sender = new Sender(new Approvals(options.approver, this.brake.signal).approve);
-    this.when(controls.signal, () => this.brake.stop(STOPPED, 0));
+    this.sender = new Sender(new Approvals(options.approver, this.stopper.signal).approve);
+    this.when(controls.signal, () => this.stopper.stop(STOPPED, 0));
     this.when(controls.pause, () => this.pause());
   }
 
   /** Why no more calls start, once that is so. */
   get stopReason(): AssayError | undefined {
-    return this.brake.reason;
+    return this.stopper.reason;
   }
 
   /** A call has got through and nothing has stopped the run, so a timeout was no stalled network. */
@@ -108,7 +108,7 @@ export class Runner {
 
   /** Starts no more calls, and lets those in flight finish. */
   pause(reason: AssayError = PAUSED): void {
-    this.brake.stop(reason);
+    this.stopper.stop(reason);
   }
 
   /** Stops for want of money. */
@@ -116,19 +116,19 @@ export class Runner {
     this.pause(this.budget.reached);
   }
 
-  text(task: Task): Promise<Outcome<string>> {
+  text(task: CallTask): Promise<CallOutcome<string>> {
     return this.enqueue(task, { read: ({ text }) => ({ value: text }) });
   }
 
-  /** Has an agent do the task, with nothing but its kit. `task.system` serves only the estimate. */
-  agent(task: Task, kit: Kit): Promise<Outcome<string>> {
-    return this.enqueue(task, { kit, read: ({ text }) => ({ value: text }) });
+  /** Has an agent do the task, with nothing but its spec. `task.system` serves only the estimate. */
+  agent(task: CallTask, spec: AgentSpec): Promise<CallOutcome<string>> {
+    return this.enqueue(task, { spec, read: ({ text }) => ({ value: text }) });
   }
 
-  /** With a kit, an agent works its way to the reply. */
-  structured<T>(task: Task, schema: z.ZodType<T>, kit?: Kit): Promise<Outcome<T>> {
+  /** With a spec, an agent works its way to the reply. */
+  structured<T>(task: CallTask, schema: z.ZodType<T>, spec?: AgentSpec): Promise<CallOutcome<T>> {
     return this.enqueue(task, {
-      kit,
+      spec,
       schema: jsonSchemaOf(schema),
       read: (call) => readStructured(call, schema),
     });
@@ -145,25 +145,25 @@ export class Runner {
     signal.addEventListener('abort', act, { signal: this.closed.signal });
   }
 
-  private enqueue<T>(task: Task, form: Form<T>): Promise<Outcome<T>> {
+  private enqueue<T>(task: CallTask, form: Form<T>): Promise<CallOutcome<T>> {
     const { concurrency, effort, scenarios } = this.options.policy;
     const model = this.options.info.model(task.model ?? scenarios[task.scenario].model);
     const kind = kindFor(task, model, effort, form.schema);
     const job = {
-      kind: (form.kit ?? task.thread) ? undefined : kind,
+      kind: (form.spec ?? task.thread) ? undefined : kind,
       isGrading: task.scenario === 'scoring',
     };
-    return this.scheduler.run(job, (seat) =>
-      THROTTLE.during(concurrency, () => this.perform(task, { ...form, model, kind, seat })),
+    return this.scheduler.run(job, (lease) =>
+      THROTTLE.during(concurrency, () => this.perform(task, { ...form, model, kind, lease })),
     );
   }
 
-  private async perform<T>(task: Task, form: Seated<T>): Promise<Outcome<T>> {
+  private async perform<T>(task: CallTask, form: Leased<T>): Promise<CallOutcome<T>> {
     const { retries } = this.options.policy.scenarios[task.scenario];
     const faults: ErrorCode[] = [];
     let [usage, input] = [NO_USAGE, task.input];
     let delay: number | undefined = 0;
-    while (await this.brake.clearAfter(delay)) {
+    while (await this.stopper.clearAfter(delay)) {
       const attempt = await this.attempt({ ...task, input }, form);
       if (!attempt) break;
       usage = addUsage(usage, usageOf(attempt.call));
@@ -187,7 +187,7 @@ export class Runner {
   }
 
   /** One call, paid from the budget and logged. Undefined when the run stopped instead. */
-  private async attempt<T>(task: Task, form: Seated<T>): Promise<Attempt<T> | undefined> {
+  private async attempt<T>(task: CallTask, form: Leased<T>): Promise<Attempt<T> | undefined> {
     const reservation = await this.reserve(task, form);
     if (!reservation) {
       this.pauseAtBudget();
@@ -221,39 +221,40 @@ export class Runner {
   }
 
   private reserve<T>(
-    task: Task,
-    { kit, kind, model: { price } }: Seated<T>,
+    task: CallTask,
+    { spec, kind, model: { price } }: Leased<T>,
   ): Promise<Reservation | undefined> {
     const tokens = promptTokens(task);
-    if (!kit)
+    if (!spec)
       return this.budget.reserve(task.scenario, estimateCost(task.scenario, tokens, price), {
         prompt: kind.key,
       });
     const estimate = estimateAgentCost(
       tokens,
       price,
-      kit.stopAtChoice ? TRIGGER_TURNS_GUESS : undefined,
+      spec.stopAtChoice ? TRIGGER_TURNS_GUESS : undefined,
     );
-    return this.budget.reserve('agent', Math.min(estimate, kit.maxCostUsd), {
-      ceiling: kit.maxCostUsd,
+    return this.budget.reserve('agent', Math.min(estimate, spec.maxCostUsd), {
+      ceiling: spec.maxCostUsd,
     });
   }
 
   private async sendInTurn<T>(
-    { scenario, input }: Task,
-    form: Seated<T>,
+    { scenario, input }: CallTask,
+    form: Leased<T>,
     { meter }: Reservation,
   ): Promise<Call | undefined> {
-    const pass = await THROTTLE.enter(this.brake.stopped);
+    const pass = await THROTTLE.enter(this.stopper.stopped);
     if (!pass) return undefined;
     const timeoutMs = this.options.policy.scenarios[scenario].timeoutSeconds * 1000;
-    const question = { input, timeoutMs, signal: this.brake.signal, mayGoOn: meter };
+    const question = { input, timeoutMs, signal: this.stopper.signal, mayGoOn: meter };
     let call: Call | undefined;
     try {
       // A rate limit may have been met while this call waited its turn.
-      if (await this.brake.clearAfter(0)) call = await this.sender.send(form, form.seat, question);
+      if (await this.stopper.clearAfter(0))
+        call = await this.sender.send(form, form.lease, question);
     } catch (error) {
-      this.brake.stop(toAssayError(error), FATAL_GRACE_MS);
+      this.stopper.stop(toAssayError(error), FATAL_GRACE_MS);
     }
     const limit = pass.leave(call && newsOf(call));
     if (limit) {
@@ -264,7 +265,7 @@ export class Runner {
   }
 
   private read<T>(call: Call, form: Form<T>): Attempt<T> {
-    if (call.error && this.brake.signal.aborted && call.error.code === 'PROCESS_CRASH') {
+    if (call.error && this.stopper.signal.aborted && call.error.code === 'PROCESS_CRASH') {
       return { ok: false, call, error: STOPPED };
     }
     if (call.error && call.error.code !== 'OUTPUT_PARSE_FAILED') {
@@ -281,14 +282,18 @@ export class Runner {
   }
 
   private waitOutLimit(ms: number): void {
-    if (!this.brake.hold(ms)) return;
+    if (!this.stopper.hold(ms)) return;
     const until = Date.now() + ms;
     const message = t`The API is limiting the rate of calls. Waiting ${Math.round(ms / 1000)} s, until ${clockTime(new Date(until))}.`;
     this.controls.onEvent({ type: 'wait', message, until });
   }
 
-  private giveUp({ scenario, subject }: Task, error: AssayError, { quota, resetsAt }: Call): void {
-    if (FATAL.has(error.code)) this.brake.stop(error, FATAL_GRACE_MS);
+  private giveUp(
+    { scenario, subject }: CallTask,
+    error: AssayError,
+    { quota, resetsAt }: Call,
+  ): void {
+    if (FATAL.has(error.code)) this.stopper.stop(error, FATAL_GRACE_MS);
     else if (error.code === 'BUDGET_REACHED') this.pauseAtBudget();
     else if (error.code === 'RATE_LIMITED')
       this.pause(quota === 'spent' && resetsAt ? limitReached(resetsAt) : error);

@@ -1,9 +1,9 @@
-import type { Kind, Pool, Seat } from '../claude/pool';
-import { Line, type Ticket } from './line';
+import type { WorkerKind, WorkerLease, WorkerPool } from '../claude/pool';
+import { PromptQueue, type QueuedTask } from './prompt-queue';
 
-interface Job extends Ticket {
-  kind: Kind | undefined;
-  start: (seat: Seat) => void;
+interface Job extends QueuedTask {
+  kind: WorkerKind | undefined;
+  start: (lease: WorkerLease) => void;
 }
 
 /** The most calls by which one prompt gets ahead of the first that waits. */
@@ -23,32 +23,32 @@ export const poolSizeFor = (concurrency: number): number =>
  * of another, and few answers wait for the judge.
  */
 export class Scheduler {
-  private readonly gradings = new Line<Job>();
-  private readonly others = new Line<Job>();
+  private readonly gradings = new PromptQueue<Job>();
+  private readonly others = new PromptQueue<Job>();
   /** Their workers will be needed again, though nothing may be waiting for them now. */
   private readonly judges = new Set<Job['key']>();
   private running = 0;
   private judging = 0;
 
   constructor(
-    private readonly pool: Pool,
+    private readonly pool: WorkerPool,
     private readonly concurrency: number,
     /** How many more calls the budget is likely to pay for. */
     private readonly affordable: () => number,
   ) {}
 
   async run<T>(
-    { kind, isGrading }: { kind: Kind | undefined; isGrading: boolean },
-    work: (seat: Seat) => Promise<T>,
+    { kind, isGrading }: { kind: WorkerKind | undefined; isGrading: boolean },
+    work: (lease: WorkerLease) => Promise<T>,
   ): Promise<T> {
-    const seat = await new Promise<Seat>((start) => {
+    const lease = await new Promise<WorkerLease>((start) => {
       (isGrading ? this.gradings : this.others).add({ key: kind?.key, kind, start });
       this.dispatch();
     });
     try {
-      return await work(seat);
+      return await work(lease);
     } finally {
-      seat.leave();
+      lease.leave();
       this.running--;
       if (isGrading) this.judging--;
       this.dispatch();
@@ -67,12 +67,12 @@ export class Scheduler {
         this.judging++;
         this.judges.add(job.key);
       }
-      job.start(pool.seat(job.key, (key) => this.judges.has(key) || others.wants(key, lead)));
+      job.start(pool.lease(job.key, (key) => this.judges.has(key) || others.wants(key, lead)));
     }
     this.prepare();
   }
 
-  /** While every seat is taken, starts the processes that would otherwise keep a seat waiting. */
+  /** While every lease is taken, starts the processes that would otherwise keep a call waiting. */
   private prepare(): void {
     const { pool, gradings, others } = this;
     if (!pool.isWarm) {

@@ -1,31 +1,31 @@
-import { boundsOf, type Bounds } from '../claude/agent/bounds';
-import type { Approval, Kit } from '../claude/agent/kit';
+import { boundsOf, type MachineBounds } from '../claude/agent/bounds';
 import { callAgent } from '../claude/agent/run';
 import type { SessionRequest } from '../claude/agent/session';
+import type { AgentSpec, Approval } from '../claude/agent/spec';
 import type { Call } from '../claude/call';
 import type { ModelInfo } from '../claude/inspect';
-import { kindOf, type Kind, type Seat } from '../claude/pool';
+import { kindOf, type WorkerKind, type WorkerLease } from '../claude/pool';
 import { costOf } from '../claude/prices';
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
-import { callModel, type Question } from '../claude/worker';
-import type { Task } from './task';
+import { type CallInput, callModel } from '../claude/worker';
+import type { CallTask } from './task';
 
 /** How one task reaches its model. */
-export interface Way {
+export interface CallRoute {
   model: ModelInfo;
-  kind: Kind;
-  kit?: Kit | undefined;
+  kind: WorkerKind;
+  spec?: AgentSpec | undefined;
 }
 
-type MeteredQuestion = Question & Pick<SessionRequest, 'mayGoOn'> & { signal: AbortSignal };
+type MeteredQuestion = CallInput & Pick<SessionRequest, 'mayGoOn'> & { signal: AbortSignal };
 
 /** A reply's schema is a tool to the CLI, so a model with no tools is given it in words. */
 export function kindFor(
-  { system, thread }: Task,
+  { system, thread }: CallTask,
   model: ModelInfo,
   effort: string,
   schema?: object,
-): Kind {
+): WorkerKind {
   const session = { model: model.name, effort, thread, systemPrompt: system, schema };
   if (!schema || model.abilities.tools !== false) return kindOf(session, model);
   const systemPrompt = `${system}\n\nYou have no StructuredOutput tool. Reply with its input instead: one JSON object that fits this JSON Schema, and nothing else.\n${JSON.stringify(schema)}`;
@@ -34,13 +34,13 @@ export function kindFor(
 
 /** Makes a run's calls: on a pooled worker, as a turn of a conversation, or as an agent. */
 export class Sender {
-  private bounds: Promise<Bounds> | undefined;
+  private bounds: Promise<MachineBounds> | undefined;
 
   constructor(private readonly approve: (approval: Approval) => Promise<boolean>) {}
 
-  async send(way: Way, seat: Seat, question: MeteredQuestion): Promise<Call> {
+  async send(way: CallRoute, lease: WorkerLease, question: MeteredQuestion): Promise<Call> {
     const { id, price, abilities } = way.model;
-    const call = await this.call(way, seat, question);
+    const call = await this.call(way, lease, question);
     return {
       ...call,
       model: joinModel(splitModel(id).profile ?? LOGIN, call.model),
@@ -54,20 +54,20 @@ export class Sender {
   }
 
   private async call(
-    { model, kind, kit }: Way,
-    seat: Seat,
+    { model, kind, spec }: CallRoute,
+    lease: WorkerLease,
     question: MeteredQuestion,
   ): Promise<Call> {
     const { cli, inherited, abilities } = model;
     // A profile's price has no rates for the cache.
     const price = { ...model.price, ...(abilities.price && { cacheRead: model.price.input }) };
     const request = { ...kind.session, ...question };
-    if (!kit) return kind.session.thread ? callModel(cli, request) : seat.call(kind, question);
+    if (!spec) return kind.session.thread ? callModel(cli, request) : lease.call(kind, question);
     const bounds = await (this.bounds ??= boundsOf(cli.env));
     const { approve } = this;
     return callAgent(
       cli,
-      { ...request, kit, bounds, approve, inherited, abilities, price },
+      { ...request, spec, bounds, approve, inherited, abilities, price },
       question.signal,
     );
   }

@@ -1,16 +1,16 @@
 import type { AssayError } from '../base/errors';
 import { estimateTokens } from '../base/text';
 import type { Call } from '../claude/call';
+import type { Thread } from '../claude/launch';
 import { costOf, type Price } from '../claude/prices';
 import type { Scenario } from '../workspace/settings';
-import type { Thread } from '../claude/launch';
 
 export interface Prompt {
   system: string;
   input: string;
 }
 
-export interface Task extends Prompt {
+export interface CallTask extends Prompt {
   scenario: Scenario;
   /** In place of the scenario's. */
   model?: string | undefined;
@@ -59,7 +59,7 @@ export function usageOf({ inputTokens, outputTokens, costUsd, costGuessed }: Cal
 }
 
 /** How a task ended, after all its attempts. A task that a stop cut short fails as CANCELLED. */
-export type Outcome<T> = { usage: Usage } & (
+export type CallOutcome<T> = { usage: Usage } & (
   | { ok: true; value: T; call: Call }
   | { ok: false; error: AssayError; call?: Call | undefined; raw?: string }
 );

@@ -1,17 +1,17 @@
 import type { Call } from '../claude/call';
 
 /** What a call has shown of the API's load. */
-export type News = 'served' | 'pushed back' | undefined;
+export type LoadSignal = 'served' | 'pushed back' | undefined;
 
-export function newsOf({ pushedBack, quota, error }: Call): News {
+export function newsOf({ pushedBack, quota, error }: Call): LoadSignal {
   // Fewer calls at a time would not bring a spent quota back.
   if (pushedBack && quota !== 'spent') return 'pushed back';
   return error ? undefined : 'served';
 }
 
-export interface Pass {
+export interface ThrottlePermit {
   /** Returns the new limit, when this call's news brought it down among several calls. */
-  leave: (news: News) => number | undefined;
+  leave: (news: LoadSignal) => number | undefined;
 }
 
 /**
@@ -50,7 +50,7 @@ export class Throttle {
   }
 
   /** Waits its turn. Undefined when `signal` fires first. */
-  enter(signal: AbortSignal): Promise<Pass | undefined> {
+  enter(signal: AbortSignal): Promise<ThrottlePermit | undefined> {
     if (signal.aborted) return Promise.resolve(undefined);
     return new Promise((resolve) => {
       const giveUp = (): void => {
@@ -75,7 +75,7 @@ export class Throttle {
     }
   }
 
-  private pass(): Pass {
+  private pass(): ThrottlePermit {
     const { era } = this;
     this.inFlight++;
     return {

@@ -1,4 +1,4 @@
-import type { Reply } from './reply';
+import type { SimulatedReply } from './reply';
 import type { ModelRequest } from './request';
 
 const OFFERED = /^- (lab:[\w-]+): (.*)$/gm;
@@ -17,7 +17,7 @@ const stemsOf = (text: string): string[] =>
 export function act(
   { system, input, texts, tools, turn }: ModelRequest,
   answer: (prompt: { system: string; input: string }) => string,
-): Reply {
+): SimulatedReply {
   const all = texts.join('\n');
   const task = /<command-args>([^]*)<\/command-args>/.exec(all)?.[1] ?? input;
   const loaded = texts.flatMap((text) => LOADED.exec(text)?.[1] ?? []);

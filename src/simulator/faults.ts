@@ -1,4 +1,4 @@
-import type { ErrorReply, Reply } from './reply';
+import type { ErrorReply, SimulatedReply } from './reply';
 
 function apiError(status: number, type: string, message: string, headers = {}): ErrorReply {
   return { status, headers, body: { type: 'error', error: { type, message } } };
@@ -49,4 +49,4 @@ export const FAULTS = {
   refusal: { text: 'I cannot help with that.', stopReason: 'refusal' },
   outputLimit: { text: 'And on it goes. ', stopReason: 'max_tokens' },
   empty: { text: '' },
-} as const satisfies Record<string, Reply>;
+} as const satisfies Record<string, SimulatedReply>;

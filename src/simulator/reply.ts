@@ -22,9 +22,13 @@ export interface ErrorReply {
   headers?: Record<string, string>;
 }
 
-export type Reply = MessageReply | ErrorReply | 'hang';
+export type SimulatedReply = MessageReply | ErrorReply | 'hang';
 
-export function sendReply(response: ServerResponse, request: ModelRequest, reply: Reply): void {
+export function sendReply(
+  response: ServerResponse,
+  request: ModelRequest,
+  reply: SimulatedReply,
+): void {
   if (reply === 'hang') return;
   if ('status' in reply) sendWhole(response, reply);
   else if (request.stream) sendStream(response, request, reply);

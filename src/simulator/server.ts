@@ -4,14 +4,16 @@ import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { messageOf } from '../base/errors';
 import { EXAMPLE_WORLD } from './example-world';
-import { type Reply, sendReply } from './reply';
+import { sendReply, type SimulatedReply } from './reply';
 import { type ModelRequest, parseRequest } from './request';
 import { replyIn, type World } from './world';
 
 export interface SimulatorOptions {
   world?: World;
   /** Sees each request first. It may delay it, or reply in the world's place. */
-  intercept?: (request: ModelRequest) => Reply | undefined | Promise<Reply | undefined>;
+  intercept?: (
+    request: ModelRequest,
+  ) => SimulatedReply | undefined | Promise<SimulatedReply | undefined>;
 }
 
 export interface Simulator {

@@ -5,7 +5,7 @@ import { act } from './agent';
 import { normal, uniform } from './chance';
 import { doChore } from './chores';
 import { advice } from './proposer';
-import type { Reply } from './reply';
+import type { SimulatedReply } from './reply';
 import { type ModelRequest, section } from './request';
 
 /** An instruction that the simulated model obeys, and what the simulated judge makes of it. */
@@ -38,7 +38,7 @@ export interface World {
 }
 
 /** The same request always gets the same reply, so that a resumed run equals an unbroken one. */
-export function replyIn(world: World, request: ModelRequest): Reply {
+export function replyIn(world: World, request: ModelRequest): SimulatedReply {
   if (!request.schema && request.tools.length > 0)
     return act(request, (seen) => answer(world, seen));
   if (!request.schema) return { text: answer(world, request) };

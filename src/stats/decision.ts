@@ -1,5 +1,5 @@
 import { mean } from '../base/values';
-import { type Estimate, estimateGap, USUAL_RISK } from './interval';
+import { estimateGap, type MeanEstimate, USUAL_RISK } from './interval';
 import { casesToDetect } from './power';
 
 export interface Entrant {
@@ -14,7 +14,7 @@ export interface Entrant {
 /** How the leader stands against one rival. */
 export interface Duel<T> {
   rival: T;
-  gap: Estimate;
+  gap: MeanEstimate;
   /** The chance that the gap's interval misses. */
   risk: number;
   outcome: 'beaten' | 'identical' | 'equivalent' | 'open';
@@ -66,7 +66,7 @@ export function duel<T extends Entrant>(
 
 /** The cases it would take to show the gap as real or as within the margin, if it held. */
 export function casesToSettle(
-  { mean: gap, spread }: Pick<Estimate, 'mean' | 'spread'>,
+  { mean: gap, spread }: Pick<MeanEstimate, 'mean' | 'spread'>,
   margin: number,
   risk = USUAL_RISK,
 ): number {

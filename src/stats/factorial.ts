@@ -1,10 +1,10 @@
 import { mean, sum } from '../base/values';
 
 /** Which parts one run has. */
-export type Mix = readonly boolean[];
+export type PartMix = readonly boolean[];
 
-export interface Run {
-  mix: Mix;
+export interface MixRun {
+  mix: PartMix;
   score: number;
 }
 
@@ -19,7 +19,7 @@ export const MOST_PARTS = 15;
  * In so few runs, what two parts do together is mistaken for the effect of a third. In the mirror
  * image it is mistaken with the opposite sign, so giving half the cases each makes it cancel.
  */
-export function balancedMixes(parts: number, mirrored: boolean): Mix[] {
+export function balancedMixes(parts: number, mirrored: boolean): PartMix[] {
   const signs = GENERATORS.find(({ length }) => length >= parts);
   if (!signs) throw new RangeError(`A design has at most ${MOST_PARTS} parts.`);
   return Array.from({ length: signs.length + 1 }, (_, run) =>
@@ -31,14 +31,14 @@ export function balancedMixes(parts: number, mirrored: boolean): Mix[] {
 }
 
 /** Within one case: the mean of the runs with a part, less the mean of those without. */
-export function effectOf(runs: readonly Run[], part: number): number {
+export function effectOf(runs: readonly MixRun[], part: number): number {
   const meanWhere = (isThere: boolean): number =>
     mean(runs.filter(({ mix }) => mix[part] === isThere).map(({ score }) => score));
   return meanWhere(true) - meanWhere(false);
 }
 
 /** What all the parts together would score on a case, if their effects simply added up. */
-export function predictedWhole(runs: readonly Run[]): number {
+export function predictedWhole(runs: readonly MixRun[]): number {
   const effects = (runs[0]?.mix ?? []).map((_, part) => effectOf(runs, part));
   return mean(runs.map(({ score }) => score)) + sum(effects) / 2;
 }

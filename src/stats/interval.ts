@@ -4,7 +4,7 @@ import { clamp, mean, sum } from '../base/values';
 export type Interval = [low: number, high: number];
 
 /** A mean over cases, with its 95% interval. */
-export interface Estimate {
+export interface MeanEstimate {
   mean: number;
   interval: Interval;
   /** The standard deviation between cases that the interval rests on. */
@@ -63,7 +63,7 @@ function wilson(share: number, half: number): Interval {
 }
 
 /** The mean of one or more scores from 0 to 100, one for each case. */
-export function estimateMean(scores: readonly number[]): Estimate {
+export function estimateMean(scores: readonly number[]): MeanEstimate {
   const centre = mean(scores);
   const spread = cautiousSpread(scores, surpriseIn(scores));
   const half = halfWidth(spread, scores.length);
@@ -85,7 +85,7 @@ export function estimateGap(
   a: readonly number[],
   b: readonly number[],
   risk = USUAL_RISK,
-): Estimate {
+): MeanEstimate {
   const gaps = a.map((score, index) => score - (b[index] ?? NaN));
   const centre = mean(gaps);
   const spread = cautiousSpread(gaps, surpriseIn([...a, ...b]));
@@ -105,7 +105,7 @@ export function estimateEffect(
   effects: readonly number[],
   scores: readonly number[],
   count: number,
-): Estimate {
+): MeanEstimate {
   const centre = mean(effects);
   // An effect is a difference of means over several answers, so one more case can surprise by less.
   const spread = cautiousSpread(effects, surpriseIn(scores) / 2);

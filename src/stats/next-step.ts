@@ -1,15 +1,15 @@
 import { casesToSettle } from './decision';
-import { type Estimate, USUAL_RISK } from './interval';
+import { type MeanEstimate, USUAL_RISK } from './interval';
 import { casesToDetect } from './power';
 
 /** A gap that is neither shown nor ruled out. */
 export interface OpenGap {
-  gap: Estimate;
+  gap: MeanEstimate;
   /** The variance of the gap between repeats of one case. Unknown without repeats. */
   repeatVariance?: number | undefined;
 }
 
-export interface Sample {
+export interface ScoreSample {
   cases: number;
   repeats: number;
   mostRepeats: number;
@@ -28,7 +28,7 @@ const REPEATS_ALLOWANCE = 1.5;
 const SMALL_MARGINS = 2.5;
 
 /** What would settle these gaps most cheaply if they held, or that it is not worth it. */
-export function adviseOn(open: readonly OpenGap[], sample: Sample): Advice {
+export function adviseOn(open: readonly OpenGap[], sample: ScoreSample): Advice {
   const { margin, risk } = sample;
   const cases = Math.max(
     sample.cases + 1,
@@ -48,14 +48,21 @@ export function adviseOn(open: readonly OpenGap[], sample: Sample): Advice {
 }
 
 /** Where settling is out of reach: the cases in all that would show a gap that matters, and at least twice those there are. */
-export function casesToNarrow(open: readonly OpenGap[], { cases, margin, risk }: Sample): number {
+export function casesToNarrow(
+  open: readonly OpenGap[],
+  { cases, margin, risk }: ScoreSample,
+): number {
   const toShow = ({ gap }: OpenGap): number =>
     casesToDetect(SMALL_MARGINS * margin, gap.spread, USUAL_RISK / risk);
   return Math.max(2 * cases, ...open.map(toShow));
 }
 
 /** Repeats shrink only the noise within a case, not the way that the gap differs between cases. */
-function isSettledBy(repeats: number, { gap, repeatVariance }: OpenGap, sample: Sample): boolean {
+function isSettledBy(
+  repeats: number,
+  { gap, repeatVariance }: OpenGap,
+  sample: ScoreSample,
+): boolean {
   if (repeatVariance === undefined) return false;
   const within = Math.min(gap.spread ** 2, repeatVariance / sample.repeats);
   const spread = Math.sqrt(gap.spread ** 2 - within * (1 - sample.repeats / repeats));

@@ -10,7 +10,7 @@ const LEAST_LEFT = 0.2;
 const LOSS_RISK = 0.05;
 
 /** Who is in a race, with their scores so far. */
-export interface Field<T extends Entrant> {
+export interface RaceField<T extends Entrant> {
   /** All on the same cases, in the same order. So is the control, which is never dropped. */
   running: readonly T[];
   control?: T | undefined;
@@ -50,7 +50,7 @@ function dropRisk(entrants: number, rounds: number): number {
  * race ends early when one entrant is left and it is clearly above or below the control.
  */
 export function closeRound<T extends Entrant>(
-  field: Field<T>,
+  field: RaceField<T>,
   { round, rounds, margin }: { round: number; rounds: number; margin: number },
 ): RoundOutcome<T> {
   const { running, dropped, control } = field;
@@ -74,7 +74,7 @@ export function closeRound<T extends Entrant>(
 }
 
 /** As `decide`, but the leader must also beat each dropped entrant, on the cases that both ran. */
-export function decideField<T extends Entrant>(field: Field<T>, margin: number): Decision<T> {
+export function decideField<T extends Entrant>(field: RaceField<T>, margin: number): Decision<T> {
   const [leader, rivals] = leaderOf(field);
   return decisionFrom(leader, [
     ...rivals.map((rival) => duel(leader, rival, margin)),
@@ -82,7 +82,7 @@ export function decideField<T extends Entrant>(field: Field<T>, margin: number):
   ]);
 }
 
-function leaderOf<T extends Entrant>({ running }: Field<T>): [leader: T, rivals: T[]] {
+function leaderOf<T extends Entrant>({ running }: RaceField<T>): [leader: T, rivals: T[]] {
   const [leader, ...rivals] = bestFirst(running);
   if (!leader) throw new RangeError('A race needs an entrant that is running.');
   return [leader, rivals];
@@ -90,7 +90,7 @@ function leaderOf<T extends Entrant>({ running }: Field<T>): [leader: T, rivals:
 
 /** The last to go comes first. The drop has paid for this test, so later looks make it no stricter. */
 function duelsWithDropped<T extends Entrant>(
-  field: Field<T>,
+  field: RaceField<T>,
   leader: T,
   margin: number,
 ): Duel<T>[] {

@@ -1,5 +1,5 @@
 import { groupBy, mean, sum } from '../base/values';
-import { type Estimate, t975 } from './interval';
+import { type MeanEstimate, t975 } from './interval';
 
 export interface Point {
   caseId: string;
@@ -20,7 +20,7 @@ const SWEEPS = 10;
 export function slopeWithin(
   given: readonly Point[],
   leastSpread: number,
-): Pick<Estimate, 'mean' | 'interval'> | undefined {
+): Pick<MeanEstimate, 'mean' | 'interval'> | undefined {
   const points = given.map((point) => ({ ...point }));
   const cases = groupBy(points, ({ caseId }) => caseId).filter(({ length }) => length > 1);
   const variants = groupBy(cases.flat(), ({ variant }) => variant);

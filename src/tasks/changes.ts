@@ -7,9 +7,9 @@ import pMap from 'p-map';
 import { unique } from '../base/values';
 import { PLACEHOLDERS } from '../claude/agent/bounds';
 import { ifPresent, portablePath } from '../system/files';
-import type { Step } from '../workspace/agent-run';
+import type { Step } from '../workspace/projects/agent-run';
 import { READ_AT_ONCE } from '../workspace/storage';
-import type { Job } from './job';
+import type { StageContext } from './stage-context';
 
 const INSTALLED = /(^|\/)(node_modules|__pycache__|\.venv)\/|\/$/;
 const EMPTY = createHash('sha256').digest('hex');
@@ -23,14 +23,14 @@ async function stateOf(file: string): Promise<string> {
 }
 
 /** Whether a path is, or is in, one of those that are copied from the user's checkout. */
-export function isCopied({ task, prefix }: Job, path: string): boolean {
+export function isCopied({ task, prefix }: StageContext, path: string): boolean {
   return (task.record.settings.copyFiles ?? []).some((root) =>
     `${path}/`.startsWith(posix.join(prefix, root.replaceAll('\\', '/'), '/')),
   );
 }
 
 /** Each path that differs from the base, with its state. Nothing that only the user's checkout holds is among them. */
-async function dirtyIn(job: Job): Promise<[path: string, state: string][]> {
+async function dirtyIn(job: StageContext): Promise<[path: string, state: string][]> {
   const { worktree, task } = job;
   const { tracked, untracked } = await worktree.dirty();
   const paths = unique([
@@ -50,7 +50,7 @@ async function dirtyIn(job: Job): Promise<[path: string, state: string][]> {
 }
 
 /** The paths that an agent or the user has changed: whatever the task's commands did not leave. */
-export async function changesIn(job: Job): Promise<string[]> {
+export async function changesIn(job: StageContext): Promise<string[]> {
   const leftovers = new Map(Object.entries(job.task.record.worktree?.leftovers ?? {}));
   return (await dirtyIn(job))
     .flatMap(([path, state]) => (leftovers.get(path) === state ? [] : path))
@@ -61,7 +61,7 @@ export async function changesIn(job: Job): Promise<string[]> {
  * Sets aside the new files that the last commands left. After a kill, the next run does it.
  * What a formatter or a generator does to a tracked file is part of the change, but not what the first install does.
  */
-export async function settle(job: Job, isInstall: boolean): Promise<void> {
+export async function settle(job: StageContext, isInstall: boolean): Promise<void> {
   const { worktree } = job.task.record;
   if (!worktree?.changed_before) return;
   const kept = new Set(worktree.changed_before);
@@ -77,7 +77,7 @@ export async function settle(job: Job, isInstall: boolean): Promise<void> {
 
 /** Runs commands whose output files, such as a build or a coverage report, are kept out of the change. */
 export async function apart<T>(
-  job: Job,
+  job: StageContext,
   commands: () => Promise<T>,
   isInstall = false,
 ): Promise<T> {
@@ -88,7 +88,7 @@ export async function apart<T>(
   return commands().finally(() => settle(job, isInstall));
 }
 
-export async function noteWritten({ task, worktree }: Job, steps: Step[]): Promise<void> {
+export async function noteWritten({ task, worktree }: StageContext, steps: Step[]): Promise<void> {
   const { worktree: state } = task.record;
   const paths = steps.flatMap((step) =>
     step.kind === 'tool' && step.status === 'done' && /^(Write|Edit)$/.test(step.tool)
@@ -101,7 +101,7 @@ export async function noteWritten({ task, worktree }: Job, steps: Step[]): Promi
 }
 
 /** What an agent wrote that no commit can hold: git ignores it, it was copied, or it is in a submodule. */
-export async function leftOut({ task, worktree }: Job): Promise<string[]> {
+export async function leftOut({ task, worktree }: StageContext): Promise<string[]> {
   const { written = [], copied = [] } = task.record.worktree ?? {};
   const tracked = new Set(await worktree.tracked());
   const paths = written.filter(

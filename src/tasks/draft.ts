@@ -14,7 +14,7 @@ import { TaskFolder, type TaskRecord, taskSettings, type TaskSettings } from '..
 import { branchFor, nameFor, type TaskRequest, usualCommands } from './request';
 
 /** A task as it is about to run. Nothing of it is on disk until `save`. */
-export interface Draft {
+export interface TaskDraft {
   record: TaskRecord;
   skill: SkillBody | undefined;
   save: () => Promise<TaskFolder>;
@@ -37,7 +37,7 @@ export async function newTask(
   library: Library,
   request: TaskRequest,
   env: NodeJS.ProcessEnv,
-): Promise<Draft> {
+): Promise<TaskDraft> {
   const { prd, projectPath, file } = request;
   const { workspace } = library;
   if (isBlank(prd)) throw new AssayError('BAD_USAGE', t`The requirement is blank.`);
@@ -78,7 +78,10 @@ export async function newTask(
 }
 
 /** A task that has work left, with any of its settings changed. */
-export async function resumedTask(task: TaskFolder, changes: TaskSettings = {}): Promise<Draft> {
+export async function resumedTask(
+  task: TaskFolder,
+  changes: TaskSettings = {},
+): Promise<TaskDraft> {
   const { name, stage, skill, settings } = task.record;
   if (stage === 'done') throw new AssayError('BAD_USAGE', t`"${name}" is finished.`);
   return {

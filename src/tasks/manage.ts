@@ -6,7 +6,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { sum } from '../base/values';
 import { fixturePath } from '../grading/fixtures';
-import { addCaseTo } from '../library/add-case';
+import { addCaseTo } from '../library/baselines/add-case';
 import type { Library } from '../library/library';
 import { MB } from '../library/source';
 import { portablePath } from '../system/files';

@@ -21,7 +21,7 @@ export const newNotes = z.array(
   }),
 );
 
-export interface Recollection {
+export interface RecalledNotes {
   index: string;
   notes: string;
 }
@@ -30,7 +30,7 @@ const notebookOf = (workspace: Workspace): Notebook =>
   new Notebook(workspace.path('memory'), 'What the tasks have taught');
 
 /** The index, and in full the notes that bear on this text. Those on the user bear on all. */
-export function recall(notes: readonly Note[], text: string): Recollection {
+export function recall(notes: readonly Note[], text: string): RecalledNotes {
   const onUser = notes.filter(({ type }) => type === 'user');
   const others = relevantTo(
     notes.filter(({ type }) => type !== 'user'),

@@ -8,7 +8,7 @@ import type { TaskRecord } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
 
 /** Where a task's work is done. */
-export interface Place {
+export interface TaskPlace {
   repository: Repository;
   worktree: Worktree;
   /** The project's folder within the repository; empty at its root. */
@@ -33,7 +33,7 @@ export async function placeOf(
   workspace: Workspace,
   record: TaskRecord,
   env: NodeJS.ProcessEnv,
-): Promise<Place> {
+): Promise<TaskPlace> {
   const project = projectOf(workspace, record);
   const repository = await Repository.at(project, env);
   return {

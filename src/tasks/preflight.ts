@@ -2,13 +2,13 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { findBrowser } from '../system/browser';
 import type { TaskRecord } from '../workspace/tasks';
-import type { Place } from './place';
+import type { TaskPlace } from './place';
 import { assertPortFree } from './server';
 import { filesToCopy } from './set-up';
 
 /** Throws for whatever would stop the task later, while nothing has been paid. It gives a web project's browser. */
 export async function preflight(
-  place: Place,
+  place: TaskPlace,
   { settings, stage, base, commit }: TaskRecord,
   named: string | undefined,
   env: NodeJS.ProcessEnv,

@@ -3,20 +3,20 @@ import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { dollars, estimateTokens, oneLine } from '../base/text';
-import { installer } from '../compare/solvers/agent';
 import { nativeOf } from '../compare/agent/native';
 import { type Grant, grantsIn, keyOf, listingOfGrants } from '../compare/agent/powers';
 import { agentNotes, bashAccess, type ModeRequest, termsOf } from '../compare/agent/terms';
+import { installer } from '../compare/solvers/agent';
 import type { Library } from '../library/library';
-import { costInWords } from '../runner/errand';
+import { policyFor, type RunContext, withConnection } from '../runner/context';
 import type { AcceptedJob, Commands, Job } from '../runner/job';
-import { type Lab, policyFor, withConnection } from '../runner/lab';
 import { Runner } from '../runner/runner';
+import { costInWords } from '../runner/short-job';
 import { estimateAgentCost } from '../runner/task';
 import { statOf } from '../system/files';
 import type { Webhook } from '../system/webhook';
 import type { TaskFolder, TaskRecord } from '../workspace/tasks';
-import type { Draft } from './draft';
+import type { TaskDraft } from './draft';
 import { usersHooks } from './hooks';
 import { placeOf } from './place';
 import { preflight } from './preflight';
@@ -40,13 +40,13 @@ export const TASK_LIMITS = { maxTurns: 80, maxCost: 4 };
 const TURNS_GUESS = { plan: 8, code: 25 };
 
 export async function planTask(
-  lab: Lab,
+  context: RunContext,
   library: Library,
-  draft: Draft,
+  draft: TaskDraft,
   wanted: TaskTerms,
   signal: AbortSignal,
 ): Promise<Job<TaskFolder>> {
-  const [{ record }, { workspace }, { env }] = [draft, library, lab.cli];
+  const [{ record }, { workspace }, { env }] = [draft, library, context.cli];
   const { maxTurns = TASK_LIMITS.maxTurns, maxCost = TASK_LIMITS.maxCost } = wanted;
   const place = await placeOf(workspace, record, env);
   const browser = await preflight(place, record, wanted.browser, env);
@@ -56,10 +56,10 @@ export async function planTask(
     ? { ...named, secret: named.secret ?? env.ASSAY_WEBHOOK_SECRET }
     : wanted.webhook;
 
-  const policy = await policyFor(lab, workspace);
+  const policy = await policyFor(context, workspace);
   const models = [policy.scenarios.task.model];
   const connection = await withConnection(
-    lab,
+    context,
     { simulated: false, signal, models },
     (found) => found,
   );
@@ -75,7 +75,7 @@ export async function planTask(
     named,
     grantsIn(native ? [native.skill] : [], hooks ? [hooks] : []),
   );
-  const { terms, notes } = await termsOf(lab, {});
+  const { terms, notes } = await termsOf(context, {});
 
   const tokens = estimateTokens(record.prd + (draft.skill?.content ?? ''));
   const [planning, attempt] = [
@@ -98,7 +98,7 @@ export async function planTask(
     [t`Model`, id],
     [
       t`Cost`,
-      t`${costInWords(account, attempt + (record.stage === 'plan' ? planning : 0))}, and ${dollars(attempt)} for each of up to ${maxRetries} retries; it stops at ${dollars(lab.budgetUsd)}`,
+      t`${costInWords(account, attempt + (record.stage === 'plan' ? planning : 0))}, and ${dollars(attempt)} for each of up to ${maxRetries} retries; it stops at ${dollars(context.budgetUsd)}`,
     ],
     [t`Paid by`, account.label],
     ...(webhook ? [[t`Notice`, webhook.host] satisfies [string, string]] : []),
@@ -121,7 +121,7 @@ export async function planTask(
         if (allowed.consent?.digest !== commands.digest)
           throw new AssayError('EXEC_NOT_ALLOWED', t`Running its code was not allowed.`);
         const controls = { ...given, signal: AbortSignal.any([given.signal, lost]) };
-        const bash = await bashAccess(lab, terms);
+        const bash = await bashAccess(context, terms);
         // Only these were shown to the user, whatever the file has come to say since.
         await task.update({ settings: record.settings });
         const log = { workspace, fields: { task_id: record.id, simulated: false } };
@@ -129,7 +129,7 @@ export async function planTask(
           { ...connection, policy, log, approver: allowed.approver },
           controls,
         );
-        const kit = {
+        const spec = {
           ...{
             skills: [],
             given: native?.skill,
@@ -144,7 +144,7 @@ export async function planTask(
         };
         const onProgress = (message: string): void => controls.onEvent({ type: 'step', message });
         const stop = await advance(
-          { ...place, task, runner, kit, env, browser, signal: controls.signal, onProgress },
+          { ...place, task, runner, spec, env, browser, signal: controls.signal, onProgress },
           { webhook, planOnly: wanted.planOnly ?? false, pause: controls.pause },
         ).finally(() => runner.close());
         const sentence = sentenceOf(task.record, task.record.status);

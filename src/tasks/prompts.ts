@@ -3,13 +3,13 @@ import { fenced } from '../base/fence';
 import { z } from '../base/zod';
 import type { Prompt } from '../runner/task';
 import { type TaskPlan, taskPlan, type TaskRecord, type TaskSettings } from '../workspace/tasks';
-import { MOST_KEPT, newNotes, type Recollection } from './memory';
+import { MOST_KEPT, newNotes, type RecalledNotes } from './memory';
 import { stepInWords, stepRules } from './steps';
 
 /** What a stage is told of its task. */
-export interface Brief extends Pick<TaskRecord, 'prd' | 'attempts'> {
+export interface TaskBrief extends Pick<TaskRecord, 'prd' | 'attempts'> {
   settings: TaskSettings;
-  memory: Recollection;
+  memory: RecalledNotes;
   /** The project's folder within the repository. */
   prefix: string;
 }
@@ -59,10 +59,10 @@ End by calling StructuredOutput with:
 - obstacle: empty, unless the task cannot be done without something that only the user can give, or the verification itself is wrong. Then say what is needed, and the task stops there.
 ${NOTES}`;
 
-const withIndex = (role: string, { index }: Recollection): string =>
+const withIndex = (role: string, { index }: RecalledNotes): string =>
   [role, fenced({ 'memory-index': index })].join('\n\n').trim();
 
-function setting({ prefix, settings: { verifyCmd, devUrl } }: Brief): string {
+function setting({ prefix, settings: { verifyCmd, devUrl } }: TaskBrief): string {
   return [
     prefix && `The project is in ${prefix}/, where its commands run.`,
     verifyCmd && `This command must pass: ${verifyCmd}`,
@@ -72,7 +72,7 @@ function setting({ prefix, settings: { verifyCmd, devUrl } }: Brief): string {
     .join('\n');
 }
 
-export function planPrompt(brief: Brief): Prompt {
+export function planPrompt(brief: TaskBrief): Prompt {
   const { memory, prd } = brief;
   return {
     system: withIndex(PLAN, memory),
@@ -81,7 +81,11 @@ export function planPrompt(brief: Brief): Prompt {
 }
 
 /** Of the earlier attempts it has only their results, and of the last one's output only the end. */
-export function codePrompt(brief: Brief, { changes, steps }: TaskPlan, outputDir: string): Prompt {
+export function codePrompt(
+  brief: TaskBrief,
+  { changes, steps }: TaskPlan,
+  outputDir: string,
+): Prompt {
   const { memory, prd, attempts, settings } = brief;
   const last = attempts.at(-1)?.verification;
   const parts = {

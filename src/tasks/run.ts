@@ -1,14 +1,14 @@
 import { type AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { dollars, oneLine } from '../base/text';
+import { PAUSED } from '../runner/job';
 import { type Notice, sendNotice, type Webhook } from '../system/webhook';
 import type { TaskRecord } from '../workspace/tasks';
-import type { Job } from './job';
 import { sentenceOf } from './report';
+import type { StageContext } from './stage-context';
 import { STAGES } from './stages';
-import { PAUSED } from '../runner/job';
 
-export interface Course {
+export interface AdvanceOptions {
   webhook: Webhook | undefined;
   /** Ends after the plan, for the user to read it. */
   planOnly: boolean;
@@ -17,8 +17,8 @@ export interface Course {
 
 /** Does whatever a task still lacks, and records how it ended. It gives the reason when work is left. */
 export async function advance(
-  job: Job,
-  { webhook, planOnly, pause }: Course,
+  job: StageContext,
+  { webhook, planOnly, pause }: AdvanceOptions,
 ): Promise<AssayError | undefined> {
   const { task, signal } = job;
   let stop: AssayError | undefined;

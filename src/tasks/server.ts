@@ -3,8 +3,8 @@ import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import type { Job } from './job';
 import { type Ending, runCommand } from './shell';
+import type { StageContext } from './stage-context';
 
 const DEFAULT_START_SECONDS = 120;
 const POLL_MS = 200;
@@ -36,7 +36,7 @@ export async function assertPortFree(url: string): Promise<void> {
 
 /** Lends the project's server, and always stops it. When it ends before it listens, or the change seems to keep it from listening, its output is given. */
 export async function withServer<T>(
-  job: Job,
+  job: StageContext,
   { line, url, log }: { line: string; url: string; log: string },
   use: () => Promise<T>,
 ): Promise<{ used: T } | { broken: Ending }> {

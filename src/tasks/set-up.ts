@@ -7,13 +7,13 @@ import { isInside, realPathInside, statOf } from '../system/files';
 import { writing } from '../workspace/storage';
 import type { TaskSettings } from '../workspace/tasks';
 import { apart, isCopied, settle } from './changes';
-import type { Job } from './job';
-import type { Place } from './place';
+import type { TaskPlace } from './place';
 import { failureOf, runCommand } from './shell';
+import type { StageContext } from './stage-context';
 
 /** The files to copy, from the project's folder in the user's checkout. */
 export async function filesToCopy(
-  { repository, prefix }: Place,
+  { repository, prefix }: TaskPlace,
   { copyFiles = [] }: TaskSettings,
 ): Promise<string[]> {
   const project = join(repository.root, prefix);
@@ -35,7 +35,7 @@ export async function filesToCopy(
 }
 
 /** Makes the worktree and gives it what git does not hold, unless that is done. */
-export async function setUp(job: Job): Promise<void> {
+export async function setUp(job: StageContext): Promise<void> {
   const { task, worktree, signal, onProgress } = job;
   const { setupCmd, copyFiles } = task.record.settings;
   if (task.record.worktree && !(await worktree.exists())) {
@@ -72,7 +72,7 @@ export async function setUp(job: Job): Promise<void> {
   await task.update({ worktree: state && { ...state, set_up: wanted } });
 }
 
-async function copyIn(job: Job): Promise<void> {
+async function copyIn(job: StageContext): Promise<void> {
   const { repository, worktree, prefix, task } = job;
   for (const path of await filesToCopy(job, task.record.settings)) {
     const copy = resolve(worktree.dir, prefix, path);

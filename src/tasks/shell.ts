@@ -7,7 +7,7 @@ import { SECRET_NAME, withoutSecrets } from '../claude/errors';
 import { excerptOf } from '../grading/execution/excerpt';
 import { runProcess } from '../system/process';
 import { writeText } from '../workspace/storage';
-import type { Job } from './job';
+import type { StageContext } from './stage-context';
 
 export interface Command {
   line: string;
@@ -35,7 +35,7 @@ const SCRIPTS = /(^|\/)(package\.json|Makefile)$|\.sh$/;
 
 /** Runs one of the user's commands in the worktree. Whatever it starts ends with it. */
 export async function runCommand(
-  job: Job,
+  job: StageContext,
   { line, log, keepsSecrets, until }: Command,
 ): Promise<Ending> {
   const { task, worktree, prefix, signal } = job;

@@ -4,15 +4,15 @@ import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine, plural, printable } from '../base/text';
 import type { z } from '../base/zod';
-import type { Kit } from '../claude/agent/kit';
+import type { AgentSpec } from '../claude/agent/spec';
 import { addUsage, type Prompt } from '../runner/task';
 import { readJson, writeJson } from '../workspace/storage';
 import { type TaskFolder, type TaskPlan, taskPlan, type TaskRecord } from '../workspace/tasks';
 import { leftOut, noteWritten } from './changes';
-import type { Job } from './job';
 import { keepNotes, type newNotes, readNotes, recall } from './memory';
-import { type Brief, codePrompt, codeSchema, planPrompt, planSchema } from './prompts';
+import { codePrompt, codeSchema, planPrompt, planSchema, type TaskBrief } from './prompts';
 import { setUp } from './set-up';
+import type { StageContext } from './stage-context';
 import { stepRules } from './steps';
 import { verify } from './verify';
 
@@ -30,7 +30,7 @@ async function evidenceOf({ outputDir }: TaskFolder): Promise<string> {
   return realpath(outputDir);
 }
 
-async function briefOf({ task: { record, workspace }, prefix }: Job): Promise<Brief> {
+async function briefOf({ task: { record, workspace }, prefix }: StageContext): Promise<TaskBrief> {
   const failure = record.attempts.at(-1)?.verification?.excerpt ?? '';
   return {
     ...record,
@@ -41,7 +41,7 @@ async function briefOf({ task: { record, workspace }, prefix }: Job): Promise<Br
 
 /** One agent with a fresh context. Only its validated reply goes on; what it did is kept in `log`. */
 async function ask<T extends { notes: z.infer<typeof newNotes> }>(
-  job: Job,
+  job: StageContext,
   {
     prompt,
     schema,
@@ -51,8 +51,8 @@ async function ask<T extends { notes: z.infer<typeof newNotes> }>(
 ): Promise<T> {
   const { task, runner, worktree, repository } = job;
   const { id } = task.record;
-  const kit: Kit = {
-    ...job.kit,
+  const spec: AgentSpec = {
+    ...job.spec,
     ...(readOnly && { hooks: undefined, powers: false, bash: 'off' }),
     files: new Map(),
     site: {
@@ -66,7 +66,7 @@ async function ask<T extends { notes: z.infer<typeof newNotes> }>(
   const outcome = await runner.structured(
     { ...prompt, scenario: 'task', target: `${id} ${log}`, subject: id },
     schema,
-    kit,
+    spec,
   );
   await task.update({ usage: addUsage(task.record.usage, outcome.usage) });
   const steps = outcome.call?.run?.steps;
@@ -80,7 +80,7 @@ async function ask<T extends { notes: z.infer<typeof newNotes> }>(
   return outcome.value;
 }
 
-async function plan(job: Job): Promise<void> {
+async function plan(job: StageContext): Promise<void> {
   const { task } = job;
   const { settings } = task.record;
   await setUp(job);
@@ -96,7 +96,7 @@ async function plan(job: Job): Promise<void> {
   await task.update({ stage: 'code' });
 }
 
-async function code(job: Job): Promise<void> {
+async function code(job: StageContext): Promise<void> {
   const { task } = job;
   const { attempts, settings } = task.record;
   const wanted = await readPlan(task);
@@ -124,7 +124,7 @@ async function code(job: Job): Promise<void> {
   });
 }
 
-async function check(job: Job): Promise<void> {
+async function check(job: StageContext): Promise<void> {
   const { task } = job;
   const { attempts, settings } = task.record;
   const wanted = await readPlan(task);
@@ -154,7 +154,13 @@ async function check(job: Job): Promise<void> {
     );
 }
 
-async function commit({ task, repository, worktree, signal, onProgress }: Job): Promise<void> {
+async function commit({
+  task,
+  repository,
+  worktree,
+  signal,
+  onProgress,
+}: StageContext): Promise<void> {
   const { base, tree, attempts, settings } = task.record;
   const { branch, remote } = settings;
   const stdin = `${printable(attempts.at(-1)?.commit_message ?? '')}\n`;
@@ -181,7 +187,7 @@ async function commit({ task, repository, worktree, signal, onProgress }: Job): 
 }
 
 /** Each records its result and the next stage in one write, so that a kill repeats that stage and no other. */
-export const STAGES: Partial<Record<TaskRecord['stage'], (job: Job) => Promise<void>>> = {
+export const STAGES: Partial<Record<TaskRecord['stage'], (job: StageContext) => Promise<void>>> = {
   plan,
   code,
   verify: check,

@@ -7,8 +7,8 @@ import { oneLine, plural, printable } from '../base/text';
 import type { z } from '../base/zod';
 import { withPage } from '../system/browser';
 import { writeText } from '../workspace/storage';
-import { type BrowserStep, type TaskPlan, type Verification } from '../workspace/tasks';
-import type { Job } from './job';
+import type { BrowserStep, TaskPlan, Verification } from '../workspace/tasks';
+import type { StageContext } from './stage-context';
 
 const STEP_MS = 10_000;
 /** A development server compiles a page when it is first asked for. */
@@ -70,7 +70,7 @@ function asWords(text: string): RegExp {
 
 /** Carries out the steps up to the first that fails, with a screenshot of each. `folder` is the attempt's. */
 export async function takeSteps(
-  job: Job,
+  job: StageContext,
   steps: readonly BrowserStep[],
   url: string,
   folder: string,

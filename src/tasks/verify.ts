@@ -1,21 +1,21 @@
 import { t } from '../base/l10n';
 import type { TaskPlan, Verification } from '../workspace/tasks';
 import { apart, changesIn } from './changes';
-import type { Job } from './job';
 import { withServer } from './server';
 import { failureOf, runCommand } from './shell';
+import type { StageContext } from './stage-context';
 import { takeSteps } from './steps';
 
 const MANIFEST =
   /(^|\/)(package\.json|requirements[\w-]*\.txt|pyproject\.toml|Cargo\.toml|go\.mod|Gemfile|composer\.json)$/;
 
-async function record(job: Job): Promise<void> {
+async function record(job: StageContext): Promise<void> {
   const changed = await changesIn(job);
   await job.task.update({ changed, tree: await job.worktree.treeWith(changed) });
 }
 
 /** Checks the worktree as it stands, and records exactly what was checked. No model has a say. */
-export async function verify(job: Job, plan: TaskPlan): Promise<Verification> {
+export async function verify(job: StageContext, plan: TaskPlan): Promise<Verification> {
   const { task } = job;
   const { setupCmd, verifyCmd, startCmd, devUrl } = task.record.settings;
   const folder = `attempt-${task.record.attempts.length}`;

@@ -1,16 +1,15 @@
 import { CommanderError } from 'commander';
 import { AssayError, toAssayError } from '../base/errors';
-import { DEFAULT_COMMAND } from '../claude/locate';
-import { readUserSettings } from '../claude/providers/user-file';
+import { DEFAULT_COMMAND, readUserSettings } from '../claude';
 import { agrees } from './consent';
-import { EXIT, exitCodeOf, print, type Reply } from './output';
+import { type CommandReply, EXIT, exitCodeOf, print } from './output';
 import { program } from './program';
 
 /** Runs `assay` with these arguments, and returns its exit code. */
 export async function main(args: string[]): Promise<number> {
   // A reader such as `head` may leave early; that must not end a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
-  let reply: Reply = { json: {}, text: '' };
+  let reply: CommandReply = { json: {}, text: '' };
   try {
     const { cli = DEFAULT_COMMAND } = await readUserSettings(process.env).catch(() => ({
       cli: undefined,

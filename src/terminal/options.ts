@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { AssayError } from '../base/errors';
 import { z } from '../base/zod';
-import { DEFAULT_COST_USD, DEFAULT_TURNS } from '../compare/agent/terms';
-import { MODES } from '../formats/mode';
-import { judgeSamples } from '../grading/samples';
-import { type Library, libraryOf } from '../library/library';
-import type { Lab } from '../runner/lab';
-import { DEFAULT_BUDGET_USD } from '../runner/policy';
-import { startSimulator } from '../simulator/server';
-import { agentTerms } from '../workspace/agent-run';
-import { type Shard, shard } from '../workspace/project-config';
+import { DEFAULT_COST_USD, DEFAULT_TURNS } from '../compare';
+import { MODES } from '../formats';
+import { judgeSamples } from '../grading';
+import { type Library, libraryOf } from '../library';
+import { DEFAULT_BUDGET_USD, type RunContext } from '../runner';
+import { startSimulator } from '../simulator';
+import { type Webhook, webhookIn } from '../system';
 import {
+  agentTerms,
   budgetUsd,
   EFFORTS,
   modelName,
@@ -17,10 +17,10 @@ import {
   scenarioSettings,
   type SettingsLayer,
   settingsLayer,
-} from '../workspace/settings';
-import { Workspace } from '../workspace/workspace';
-import { AssayError } from '../base/errors';
-import { type Webhook, webhookIn } from '../system/webhook';
+  type Shard,
+  shard,
+  Workspace,
+} from '../workspace';
 
 export interface CommonOptions {
   workspace: string;
@@ -211,7 +211,7 @@ export async function openLibrary({ workspace }: CommonOptions): Promise<Library
 }
 
 /** `--model` and `--timeout` are for `scenario`. */
-export function labOf(options: RunOptions, scenario: Scenario = 'test_exec'): Lab {
+export function contextOf(options: RunOptions, scenario: Scenario = 'test_exec'): RunContext {
   const { concurrency, effort, retries } = options;
   return {
     cli: { command: options.claude, extraArgs: options.claudeArg ?? [], env: process.env },

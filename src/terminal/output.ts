@@ -1,6 +1,6 @@
 import { type AssayError, INPUT_ERROR_CODES } from '../base/errors';
 import { oneLine } from '../base/text';
-import { isOfSetUp } from '../doctor/finding';
+import { isOfSetUp } from '../doctor';
 
 export const EXIT = {
   done: 0,
@@ -11,14 +11,14 @@ export const EXIT = {
 } as const;
 
 /** What a command has to say: to a program, to a person, and why it stopped early. */
-export interface Reply {
+export interface CommandReply {
   json: object;
   text: string;
   error?: AssayError | undefined;
 }
 
 /** How a command hands in its reply. */
-export type Answer = (work: Promise<Reply>) => Promise<void>;
+export type ReplySink = (work: Promise<CommandReply>) => Promise<void>;
 
 export function exitCodeOf(error: AssayError | undefined): number {
   if (!error) return EXIT.done;
@@ -32,7 +32,7 @@ export function say(line = ''): void {
   process.stderr.write(`${line}\n`);
 }
 
-export function print({ json, text, error }: Reply, asJson: boolean): void {
+export function print({ json, text, error }: CommandReply, asJson: boolean): void {
   const failure = error && {
     error: { code: error.code, message: error.message, next_step: error.nextStep },
   };

@@ -1,13 +1,17 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { modelName } from '../workspace/settings';
-import { addAuditCommands } from './audit-program';
-import { addExtendCommand } from './extend-command';
-import { addHookCommands } from './hook-commands';
-import { addImproveCommands } from './improve-program';
-import { addLibraryCommands } from './library-program';
-import { addOverviewCommands } from './overview-commands';
-import * as commands from './project-commands';
+import { modelName } from '../workspace';
+import { addAuditCommands } from './audit/program';
+import { addChatCommand } from './chat/command';
+import { addExtendCommand } from './compare/extend-command';
+import * as commands from './compare/project-commands';
+import { addProjectCommands } from './compare/project-program';
+import { addReportCommand } from './compare/report-command';
+import { addRerunCommands } from './compare/rerun-commands';
+import { addTriggerCommand } from './compare/trigger-command';
+import { addImproveCommands } from './improve/program';
+import { run as goOn } from './jobs/run-command';
+import { addLibraryCommands } from './library/program';
 import {
   checked,
   collect,
@@ -15,24 +19,20 @@ import {
   parseShard,
   PROJECT,
   RUBRIC,
-  withComparisonOptions,
   type RunOptions,
+  withComparisonOptions,
   withExecOptions,
   withGateOptions,
 } from './options';
-import type { Answer } from './output';
-import { addProjectCommands } from './project-program';
-import { addReportCommand } from './report-command';
-import { addRerunCommands } from './rerun-commands';
+import type { ReplySink } from './output';
+import { addOverviewCommands } from './overview/commands';
+import { addDoctorCommand } from './setup/doctor-command';
+import { addHookCommands } from './setup/hook-commands';
+import { addProfileCommands } from './setup/profile-program';
 import { addTaskCommand } from './task/program';
-import { addTriggerCommand } from './trigger-command';
-import { addChatCommand } from './chat/command';
-import { addDoctorCommand } from './doctor-command';
-import { addProfileCommands } from './profile-program';
-import { run as goOn } from './run-command';
 
 /** Every command and flag of `assay`. */
-export function program(cli: string, answer: Answer): Command {
+export function program(cli: string, answer: ReplySink): Command {
   const assay = new Command('assay')
     .description('Compare Claude skills on your own test cases.')
     .version(version)

@@ -3,16 +3,21 @@ import { t } from '../base/l10n';
 import { oneLine, plural } from '../base/text';
 import { asOffered } from '../compare/agent/native';
 import { schedule } from '../compare/design';
-import { freeze } from '../compare/freeze';
-import { type CompareRequest, type Plan, planWork, prepareComparison } from '../compare/plan';
+import { freeze } from '../compare/plan/freeze';
+import {
+  type CompareRequest,
+  planWork,
+  prepareComparison,
+  type ProjectPlan,
+} from '../compare/plan/plan';
 import { isChoosable, nativeName, nativeText } from '../formats/native-skill';
+import { frontMatterOf } from '../formats/skill';
 import { catalogue } from '../library/catalogue';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
-import { frontMatterOf } from '../formats/skill';
-import type { Lab } from '../runner/lab';
-import type { Rival } from '../workspace/project-config';
+import type { RunContext } from '../runner/context';
+import type { Rival } from '../workspace/projects/project-config';
 
 export interface TriggersRequest extends Pick<
   CompareRequest,
@@ -37,13 +42,13 @@ const MOST_COST_USD = 0.5;
 
 /** Plans a project that asks of each query only whether Claude loads the skill. */
 export async function planTriggers(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   request: TriggersRequest,
   signal: AbortSignal,
-): Promise<Plan> {
-  const { blueprint, design, ...basis } = await prepareComparison(
-    lab,
+): Promise<ProjectPlan> {
+  const { projectDraft, design, ...basis } = await prepareComparison(
+    context,
     library,
     {
       ...request,
@@ -58,7 +63,7 @@ export async function planTriggers(
     },
     signal,
   );
-  for (const { source, variant } of blueprint.skills) {
+  for (const { source, variant } of projectDraft.skills) {
     if (isChoosable(source.body.content)) continue;
     const message = t`Claude never chooses "${variant.label}": it has no description, or sets disable-model-invocation.`;
     throw new AssayError('BAD_USAGE', message, t`Give it a description in its front matter.`);
@@ -75,8 +80,8 @@ export async function planTriggers(
   const count = (label: boolean | undefined): number =>
     labels.filter((one) => one === label).length;
   const name = request.name?.trim()
-    ? blueprint.settings.name
-    : oneLine(t`Triggers of ${blueprint.settings.name}`, 100);
+    ? projectDraft.settings.name
+    : oneLine(t`Triggers of ${projectDraft.settings.name}`, 100);
   const notes = [
     count(undefined) > 0 &&
       t`${plural(count(undefined), 'case')} without should_trigger will count as wanting the skill.`,
@@ -87,15 +92,15 @@ export async function planTriggers(
       t`The library has no other skill with a description.`,
   ].filter((note) => typeof note === 'string');
   const due = schedule(offered, '').map((slot) => ({ slot, result: undefined }));
-  const { quote } = await planWork(lab, { ...basis, name, design: offered, due, notes });
+  const { quote } = await planWork(context, { ...basis, name, design: offered, due, notes });
   const beside = rivals.length > 0 ? t`, beside ${plural(rivals.length, 'other')},` : '';
   const times = design.repeats > 1 ? t`, ${design.repeats} times each` : '';
   const scope = t`${plural(variants.length, 'skill')}${beside} on queries that should load it (${labels.length - count(false)}) and should not (${count(false)})${times}`;
-  const settings = { ...blueprint.settings, name, study: { kind: 'triggers' as const, rivals } };
+  const settings = { ...projectDraft.settings, name, study: { kind: 'triggers' as const, rivals } };
   return {
     quote: { ...quote, scope },
     commands: undefined,
-    accept: () => freeze(library, { ...blueprint, settings }),
+    accept: () => freeze(library, { ...projectDraft, settings }),
   };
 }
 

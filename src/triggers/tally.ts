@@ -2,9 +2,9 @@ import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { round, sum, unique } from '../base/values';
 import type { Trial, Variant } from '../compare/design';
-import type { Ledger } from '../compare/ledger';
-import { ScoreTable } from '../compare/score-table';
-import { verdictOf } from '../compare/verdict';
+import { ScoreTable } from '../compare/report/score-table';
+import { verdictOf } from '../compare/report/verdict';
+import type { ResultStore } from '../compare/result-store';
 import { shareInterval } from '../stats/counts';
 import type { Rate, SkillTriggers, TriggerReport } from './report';
 
@@ -18,12 +18,12 @@ interface Query {
 }
 
 /** Undefined for any other kind of project. */
-export function triggersOf(ledger: Ledger): TriggerReport | undefined {
-  const { study, margin } = ledger.project.config;
+export function triggersOf(store: ResultStore): TriggerReport | undefined {
+  const { study, margin } = store.project.config;
   if (study?.kind !== 'triggers') return undefined;
-  const table = new ScoreTable(ledger);
-  const triggers = ledger.design.variants.map((variant) => tally(table, variant));
-  const { done, total } = ledger.progress;
+  const table = new ScoreTable(store);
+  const triggers = store.design.variants.map((variant) => tally(table, variant));
+  const { done, total } = store.progress;
   const sentences = [
     ...(done < total ? [t`So far, with ${done} of ${plural(total, 'run')}:`] : []),
     ...triggers.map(sentenceOf),
@@ -31,17 +31,17 @@ export function triggersOf(ledger: Ledger): TriggerReport | undefined {
       ? [t`By the share of queries got right: ${verdictOf(table, margin).sentence}`]
       : []),
   ];
-  const cutOff = ledger.slots.filter((slot) => ledger.get(slot)?.agent?.cut_off).length;
+  const cutOff = store.slots.filter((slot) => store.get(slot)?.agent?.cut_off).length;
   const limit = t`${plural(cutOff, 'run')} reached the limit of turns or cost before any skill was loaded, and count as not loading it.`;
   return {
     sentence: sentences.join(' '),
     triggers,
-    problems: [...(cutOff > 0 ? [limit] : []), ...ledger.problems],
+    problems: [...(cutOff > 0 ? [limit] : []), ...store.problems],
   };
 }
 
 function tally(table: ScoreTable, variant: Variant): SkillTriggers {
-  const queries = table.ledger.design.trials.flatMap((trial): Query[] => {
+  const queries = table.store.design.trials.flatMap((trial): Query[] => {
     const runs = table.counted(variant, trial).map(({ result }) => result?.agent);
     if (runs.length === 0) return [];
     const loaded = runs.filter((run) => run?.skill === 'chosen').length;

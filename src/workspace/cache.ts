@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from '../base/zod';
-import { agentSummary, runTranscript } from './agent-run';
-import { grade } from './results';
+import { agentSummary, runTranscript } from './projects/agent-run';
+import { grade } from './projects/results';
 import { readJsonIfPresent } from './storage';
 import type { Workspace } from './workspace';
 

@@ -5,7 +5,7 @@ import { z } from '../base/zod';
 import { MODES } from '../formats/mode';
 import { namesIn } from '../system/files';
 import { isLocked } from './lock';
-import { halt } from './project-config';
+import { halt } from './projects/project-config';
 import { budgetUsd, settingsLayer } from './settings';
 import { readEach, readJson, writeJson } from './storage';
 import type { Workspace } from './workspace';

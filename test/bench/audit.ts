@@ -1,4 +1,4 @@
-import { lengthFlagRate } from '../support/length-trials';
+import { lengthFlagRate } from '../support/simulations/length-trials';
 
 const SETTINGS = {
   'no bias': {},

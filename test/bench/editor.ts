@@ -5,13 +5,13 @@ import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createVSIX } from '@vscode/vsce';
 import { median } from '../../src/base/values';
-import { Ledger } from '../../src/compare/ledger';
-import { finish } from '../../src/compare/run';
-import { summarise } from '../../src/compare/summary';
-import { openWorkbench } from '../editor/workbench';
+import { ResultStore } from '../../src/compare/result-store';
+import { finish } from '../../src/compare/run/run';
+import { summarise } from '../../src/compare/report/summary';
+import { openWorkbench } from '../editor/support/workbench';
 import { closeApis, startApi } from '../support/api';
 import { filesIn, folder, ROOT } from '../support/files';
-import { ledgerWith } from '../support/project';
+import { storeWith } from '../support/fixtures/project';
 
 const TIMES = 5;
 const api = await startApi();
@@ -76,22 +76,22 @@ async function project(results) {
       score: 50 + ((index * 7 + shift * 13) % 40),
       actual_output: 'An answer. '.repeat(100),
     }));
-  const ledger = await ledgerWith({
+  const store = await storeWith({
     a: scores(1),
     b: scores(2),
     c: scores(3),
     d: scores(4),
     control: scores(5),
   });
-  await finish({ ledger });
-  assert.equal((await Ledger.load(ledger.project)).progress.done, results);
+  await finish({ store });
+  assert.equal((await ResultStore.load(store.project)).progress.done, results);
   const times = [];
   for (let round = 0; round < TIMES; round++) {
     const started = performance.now();
-    summarise(await Ledger.load(ledger.project));
+    summarise(await ResultStore.load(store.project));
     times.push(performance.now() - started);
   }
-  return { dir: dirname(ledger.project.workspace.root), readMs: median(times) };
+  return { dir: dirname(store.project.workspace.root), readMs: median(times) };
 }
 
 async function dashboard(results, { vsix, longestSince }) {

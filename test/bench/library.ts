@@ -4,7 +4,7 @@ import { importPaths } from '../../src/library/import';
 import { readPages, search } from '../../src/library/search';
 import { SKILLS } from '../../src/library/skills';
 import { folder } from '../support/files';
-import { libraryIn } from '../support/library';
+import { libraryIn } from '../support/fixtures/library';
 
 const RUNS = 7;
 /** About 7 KB, the median size of a published skill. */

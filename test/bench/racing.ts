@@ -1,5 +1,5 @@
 // Prints the figures of docs/racing.md, and fails if a target is missed.
-import { EIGHT, equal, fiveTimes, raceRates, SCORES } from '../support/race-trials';
+import { EIGHT, equal, fiveTimes, raceRates, SCORES } from '../support/simulations/race-trials';
 
 const TRIALS = 1000;
 /** Two equal skills come nearest to the 5%. This many trials find that rate to 0.6 of a point. */

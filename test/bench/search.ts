@@ -1,4 +1,4 @@
-import { bestOfN, iterated, many, recomposedOnce } from '../support/search-trials';
+import { bestOfN, iterated, many, recomposedOnce } from '../support/simulations/search-trials';
 
 const RUNS = 200;
 const percent = (share) => `${(100 * share).toFixed(1)}%`;

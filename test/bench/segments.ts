@@ -6,7 +6,7 @@ import {
   NULL_WORLDS,
   PLANTED_EFFECTS,
   shareOf,
-} from '../support/parts';
+} from '../support/simulations/parts';
 
 const report = (name, worthIn, test) =>
   console.log(

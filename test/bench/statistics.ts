@@ -6,7 +6,7 @@ import {
   power,
   SETTINGS,
   TRIALS,
-} from '../support/trials';
+} from '../support/simulations/trials';
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 

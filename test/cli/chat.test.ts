@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { estimateTokens } from '../../src/base/text';
-import { Sitting } from '../../src/playground/sitting';
+import { ChatSession } from '../../src/playground/session';
 import { FAULTS } from '../../src/simulator/faults';
 import { agentFolder, bash, call } from '../support/agent';
 import { closeApis, closeLater, inTurn, startApi } from '../support/api';
 import { assay, startAssay } from '../support/assay';
 import { filesIn, folder, until, write } from '../support/files';
-import { libraryIn } from '../support/library';
+import { libraryIn } from '../support/fixtures/library';
 import { assayAtTerminal } from '../support/terminal';
 
 const SKILL = 'Be careful, and sign as Quill.';
@@ -169,17 +169,17 @@ describe('assay chat', () => {
       api.intercept = (request) => ({
         text: isSummary(request) ? summarise(request) : 'A reply. '.repeat(20),
       });
-      const [lab, notices] = [{ cli: api.cli, budgetUsd: 100, flags: {}, preferences: {} }, []];
+      const [context, notices] = [{ cli: api.cli, budgetUsd: 100, flags: {}, preferences: {} }, []];
       const { signal } = new AbortController();
-      const { sitting } = await Sitting.open(
-        lab,
+      const { chatSession } = await ChatSession.open(
+        context,
         await libraryIn(cwd),
         { skill: join(cwd, 'a.md'), threshold: THRESHOLD },
         signal,
       );
-      closeLater(sitting);
+      closeLater(chatSession);
       for (let turn = 1; turn <= turns; turn++)
-        await sitting.chat.send(
+        await chatSession.chat.send(
           `Message ${turn}: ${turn === 1 ? FACT : 'words '.repeat(turns > 100 ? 20 : 200)}`,
           { signal, onNotice: (one) => notices.push(one) },
         );
@@ -187,7 +187,7 @@ describe('assay chat', () => {
         assert.ok(estimateTokens(raw) < THRESHOLD, String(estimateTokens(raw)));
         assert.equal(system, SKILL);
       }
-      return { chat: sitting.chat, notices, signal };
+      return { chat: chatSession.chat, notices, signal };
     }
 
     it('keeps a fact and its skill over 200 turns, and exports every one', async function () {

@@ -9,8 +9,8 @@ import { resolveHooks } from '../../src/hooks/resolve';
 import { closeApis, inTurn, startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { filesIn, folder } from '../support/files';
-import { commandHooks, runWithHooks } from '../support/hooks';
-import { libraryIn } from '../support/library';
+import { commandHooks, runWithHooks } from '../support/fixtures/hooks';
+import { libraryIn } from '../support/fixtures/library';
 import { ensureSandbox } from '../support/sandbox';
 
 const DONE = { text: 'Done.' };

@@ -197,7 +197,10 @@ describe('assay iterate', () => {
     );
     assert.match(stopped.json.error.next_step, /assay run \w{8}/);
     api.intercept = undefined;
-    assert.match((await run('run first --dry-run')).json.quote.notes.join(), /goes on with iteration 1/);
+    assert.match(
+      (await run('run first --dry-run')).json.quote.notes.join(),
+      /goes on with iteration 1/,
+    );
     const { json } = await run('iterate first --yes --finish');
     assert.deepEqual(
       [json.stop_reason, json.total_rounds, json.sealed.improved],

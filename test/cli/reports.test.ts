@@ -6,7 +6,7 @@ import MarkdownIt from 'markdown-it';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, startApi } from '../support/api';
 import { cases, folder, write } from '../support/files';
-import { HOSTILE, TRAPS } from '../support/hostile';
+import { HOSTILE, TRAPS } from '../support/fixtures/hostile';
 import { assay } from '../support/quick-assay';
 
 const CONTROL_CODE = /[^\P{Cc}\n\r\t]/u;

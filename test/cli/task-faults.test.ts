@@ -22,7 +22,7 @@ import {
   taskIn,
   told,
   working,
-} from '../support/task';
+} from '../support/fixtures/task';
 
 const GO = ['--yes', '--allow-exec', '--json'];
 const QUICK = ['task', '--prd', 'fix.md', '--verify-cmd', 'node test.js', ...GO];

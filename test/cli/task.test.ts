@@ -6,7 +6,7 @@ import { bash, call, scripted } from '../support/agent';
 import { closeApis, startApi } from '../support/api';
 import { assay, resultsIn } from '../support/assay';
 import { cases, filesIn, folder, readJson, write } from '../support/files';
-import { commandHooks } from '../support/hooks';
+import { commandHooks } from '../support/fixtures/hooks';
 import {
   agentsOf,
   coded,
@@ -23,7 +23,7 @@ import {
   taskIn,
   told,
   working,
-} from '../support/task';
+} from '../support/fixtures/task';
 import { assayAtTerminal } from '../support/terminal';
 
 const GO = ['--yes', '--allow-exec', '--json'];

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { agentFolder, bash, call, LOAD, scripted, SORT, TIDY } from '../support/agent';
 import { ensureSandbox } from '../support/sandbox';
-import { useSharedWorkbench } from './shared-workbench';
-import { assertUsable } from './usability';
+import { useSharedWorkbench } from './support/shared-workbench';
+import { assertUsable } from './support/usability';
 
 const withSkill = scripted(
   LOAD,

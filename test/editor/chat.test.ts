@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startApi } from '../support/api';
 import { filesIn, folder, until } from '../support/files';
-import { useWorkbench } from './workbench';
+import { useWorkbench } from './support/workbench';
 
 const SECRET = 'typed-secret-0001';
 

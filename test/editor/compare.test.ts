@@ -5,7 +5,7 @@ import { FAULTS } from '../../src/simulator/faults';
 import { startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { cases, folder, until } from '../support/files';
-import { useWorkbench } from './workbench';
+import { useWorkbench } from './support/workbench';
 
 const HOSTILE =
   '<img src=x onerror="document.title=1"> [go](command:workbench.action.reloadWindow)';

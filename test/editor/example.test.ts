@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { startApi } from '../support/api';
 import { filesIn, folder, until } from '../support/files';
-import { useWorkbench } from './workbench';
+import { useWorkbench } from './support/workbench';
 
 describe('the example', () => {
   const suite = useWorkbench(async () => ({ api: await startApi(), folder: folder() }));

@@ -4,8 +4,8 @@ import { PLANTED } from '../support/api';
 import { until, write } from '../support/files';
 import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
-import { useSharedWorkbench } from './shared-workbench';
-import { assertUsable } from './usability';
+import { useSharedWorkbench } from './support/shared-workbench';
+import { assertUsable } from './support/usability';
 
 const baseline = (command) => ({
   name: 'Helpers',

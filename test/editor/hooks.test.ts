@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { write } from '../support/files';
-import { commandHooks } from '../support/hooks';
-import { useSharedWorkbench } from './shared-workbench';
+import { commandHooks } from '../support/fixtures/hooks';
+import { useSharedWorkbench } from './support/shared-workbench';
 
 describe('hooks in the editor', () => {
   const suite = useSharedWorkbench(({ folder }) =>

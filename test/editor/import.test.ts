@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { CLAUDE, startApi } from '../support/api';
 import { folder, until, write } from '../support/files';
-import { withoutOtherClis } from '../support/installs';
+import { withoutOtherClis } from '../support/fixtures/installs';
 import { assay } from '../support/quick-assay';
-import { workbook } from '../support/workbook';
-import { useWorkbench } from './workbench';
+import { workbook } from '../support/fixtures/workbook';
+import { useWorkbench } from './support/workbench';
 
 /** A stand-in for the official extension, whose CLI is the project's own. */
 async function officialExtension() {

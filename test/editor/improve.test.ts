@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { PLANTED } from '../support/api';
 import { assay } from '../support/assay';
 import { cases, filesIn, until, write } from '../support/files';
-import { useSharedWorkbench } from './shared-workbench';
-import { assertUsable } from './usability';
+import { useSharedWorkbench } from './support/shared-workbench';
+import { assertUsable } from './support/usability';
 
 const FILE = '.claude/skills/careful/SKILL.md';
 const CAREFUL = `---

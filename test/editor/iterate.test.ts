@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { assay } from '../support/assay';
 import { cases, write } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
-import { useSharedWorkbench } from './shared-workbench';
-import { assertUsable } from './usability';
+import { useSharedWorkbench } from './support/shared-workbench';
+import { assertUsable } from './support/usability';
 
 const FILE = '.claude/skills/careful/SKILL.md';
 

@@ -5,7 +5,7 @@ import { FAULTS } from '../../src/simulator/faults';
 import { assay } from '../support/assay';
 import { cases, until, write } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
-import { useSharedWorkbench } from './shared-workbench';
+import { useSharedWorkbench } from './support/shared-workbench';
 
 const NAMES = ['one', 'three', 'two'];
 

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cases, until, write } from '../support/files';
 import { assay } from '../support/quick-assay';
-import { useSharedWorkbench } from './shared-workbench';
-import { assertUsable } from './usability';
+import { useSharedWorkbench } from './support/shared-workbench';
+import { assertUsable } from './support/usability';
 
 const FILE = '.claude/skills/tidy/SKILL.md';
 const tidy = (body) => `---\nname: tidy\ndescription: Tidies functions.\n---\n${body}\n`;

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { asSubscriber, startApi } from '../support/api';
 import { cases, folder } from '../support/files';
 import { inSeconds, spentUntil } from '../support/quota';
-import { useWorkbench } from './workbench';
+import { useWorkbench } from './support/workbench';
 
 describe("a subscription's limit in the editor", () => {
   const suite = useWorkbench(async () => ({

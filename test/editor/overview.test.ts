@@ -5,9 +5,9 @@ import { FAULTS } from '../../src/simulator/faults';
 import { startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { cases, folder, readJson, ROOT, until, write } from '../support/files';
-import { HOSTILE, TRAPS } from '../support/hostile';
-import { assertUsable } from './usability';
-import { useWorkbench } from './workbench';
+import { HOSTILE, TRAPS } from '../support/fixtures/hostile';
+import { assertUsable } from './support/usability';
+import { useWorkbench } from './support/workbench';
 
 const skill = (name, text) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use when writing ${name} code.\n---\n${text}\n`,

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { PLANTED } from '../support/api';
 import { projectDir } from '../support/assay';
 import { cases, readJson, write } from '../support/files';
-import { useSharedWorkbench } from './shared-workbench';
+import { useSharedWorkbench } from './support/shared-workbench';
 
 const skill = (name, text) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\n---\n${text}\n`,

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { closeApis, startApi } from '../support/api';
 import { folder, ROOT } from '../support/files';
-import { HOSTILE, TRAPS } from '../support/hostile';
+import { HOSTILE, TRAPS } from '../support/fixtures/hostile';
 import { launchChromium } from '../support/chromium';
 import { assay } from '../support/quick-assay';
-import { violationsIn } from './usability';
+import { violationsIn } from './support/usability';
 
 describe('reports in a browser with no network', () => {
   let browser, page, cwd;

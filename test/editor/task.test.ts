@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { startApi } from '../support/api';
-import { cart, FIXED, fixing, git, listen, shop, working } from '../support/task';
-import { useWorkbench } from './workbench';
+import { cart, FIXED, fixing, git, listen, shop, working } from '../support/fixtures/task';
+import { useWorkbench } from './support/workbench';
 
 describe('a task in the editor', () => {
   const suite = useWorkbench(async () => ({

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { cases, folder, write } from '../support/files';
-import { useWorkbench } from './workbench';
+import { useWorkbench } from './support/workbench';
 
 describe('an untrusted folder', () => {
   const suite = useWorkbench(async () => {

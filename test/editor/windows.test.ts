@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { closeApis, startApi } from '../support/api';
 import { cases, folder } from '../support/files';
 import { assay } from '../support/quick-assay';
-import { openWorkbench } from './workbench';
+import { openWorkbench } from './support/workbench';
 
 const skill = (name, text) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use for code.\n---\n${text}\n`,

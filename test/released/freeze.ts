@@ -7,7 +7,7 @@ import { assay } from '../support/assay';
 import { cases, filesIn, write } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
 import { factsOf, RELEASED, surface } from '../support/released';
-import { planned, shop, working } from '../support/task';
+import { planned, shop, working } from '../support/fixtures/task';
 
 const WRITES = [
   'compare a b -b cases.json --name first --yes',

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fieldText, parseSkill } from '../../src/formats/skill';
-import { BASELINES } from '../../src/library/baselines';
+import { BASELINES } from '../../src/library/baselines/baselines';
 import { SKILLS } from '../../src/library/skills';
 import { readJson } from '../support/files';
-import { assertSplitsWhole } from '../support/parts';
+import { assertSplitsWhole } from '../support/simulations/parts';
 
 assert.ok(process.env.SAMPLES, 'Set SAMPLES to the folder that holds corpus/.');
 const corpus = join(process.env.SAMPLES, 'corpus');

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { BASELINES } from '../../src/library/baselines';
+import { BASELINES } from '../../src/library/baselines/baselines';
 import { closeApis, startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { folder, readJson } from '../support/files';

@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { Ledger } from '../../src/compare/ledger';
-import { summarise } from '../../src/compare/summary';
+import { ResultStore } from '../../src/compare/result-store';
+import { summarise } from '../../src/compare/report/summary';
 import { portablePath } from '../../src/system/files';
 import { BASELINE, SKILL } from '../../src/workspace/asset-kinds';
 import { listAssets, versionDir } from '../../src/workspace/assets';
 import { readChanges } from '../../src/workspace/migrations/changes';
-import { listProjects } from '../../src/workspace/project';
+import { listProjects } from '../../src/workspace/projects/project';
 import { readInheritedResults } from '../../src/workspace/skillmanager/results';
 import { Workspace } from '../../src/workspace/workspace';
 import { filesIn, folder, readJson } from '../support/files';
@@ -66,9 +66,9 @@ for (const file of readdirSync(SAMPLES).filter((name) => name.endsWith(SUFFIX)))
       baselines = whole(await listAssets(workspace, BASELINE));
       projects = await Promise.all(
         whole(await listProjects(workspace)).map(async (project) => {
-          const ledger = await Ledger.load(project);
+          const store = await ResultStore.load(project);
           const files = await readInheritedResults(project);
-          return { ...project, ledger, files, report: summarise(ledger) };
+          return { ...project, store, files, report: summarise(store) };
         }),
       );
     });
@@ -129,9 +129,9 @@ for (const file of readdirSync(SAMPLES).filter((name) => name.endsWith(SUFFIX)))
     });
 
     it('places each result file, and counts nothing else', () => {
-      eachProject((want, { dir, config, ledger, files, report }) => {
+      eachProject((want, { dir, config, store, files, report }) => {
         const found = files.map(({ path, key }) => {
-          const { trial, of } = ledger.slots.find(
+          const { trial, of } = store.slots.find(
             ({ variant, caseId }) => variant === key.variant && caseId === key.caseId,
           );
           return {
@@ -140,12 +140,12 @@ for (const file of readdirSync(SAMPLES).filter((name) => name.endsWith(SUFFIX)))
             baseline: config.baselines[trial.baseline].name,
             case_id_in_file: readJson(path).case_id ?? null,
             case_id_by_input: trial.testCase.id,
-            ...pick(ledger.get(key), 'status', 'error', 'scores'),
+            ...pick(store.get(key), 'status', 'error', 'scores'),
           };
         });
         assert.deepEqual(sorted(found, 'file'), sorted(want.results, 'file'));
         const count = (state) =>
-          ledger.slots.filter((slot) => ledger.standing(slot).state === state).length;
+          store.slots.filter((slot) => store.standing(slot).state === state).length;
         assert.deepEqual(
           { total: files.length, completed: count('scored'), failed: count('unscored') },
           want.results_on_disk,

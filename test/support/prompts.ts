@@ -5,16 +5,16 @@ import { describeWork } from '../../src/grading/describe-work';
 import { judgePrompt } from '../../src/grading/judge-prompt';
 import { judgeSchema } from '../../src/grading/judge-reply';
 import { CODE_RUBRIC, GENERAL_RUBRIC, NO_RUBRIC } from '../../src/grading/rubrics';
-import { readFixtures } from '../../src/library/generate-fixtures';
+import { readFixtures } from '../../src/library/generation/generate-fixtures';
 import {
   agentCasesSchema,
   casesPrompt,
   casesSchema,
   conventionsPrompt,
   conventionsSchema,
-} from '../../src/library/generate-prompt';
-import { rubricPrompt, rubricSchema } from '../../src/library/rubric-prompt';
-import { baselineTagRequest, skillTagRequest } from '../../src/library/tag-prompt';
+} from '../../src/library/generation/generate-prompt';
+import { rubricPrompt, rubricSchema } from '../../src/library/generation/rubric-prompt';
+import { baselineTagRequest, skillTagRequest } from '../../src/library/tags/tag-prompt';
 import { analysisPrompt, analysisSchema } from '../../src/improve/analysis/prompt';
 import {
   recomposePrompt,
@@ -23,7 +23,7 @@ import {
 } from '../../src/improve/drafts/recompose-prompt';
 import { askAgain } from '../../src/runner/ask-again';
 import { sum } from '../../src/base/values';
-import { queriesPrompt, queriesSchema } from '../../src/library/trigger-prompt';
+import { queriesPrompt, queriesSchema } from '../../src/library/generation/trigger-prompt';
 import { breachesSchema, breachIn, rulesPrompt } from '../../src/improve/iterate/rules-check';
 import { applyEdits, proposalFor } from '../../src/improve/iterate/search/edits';
 import { proposalPrompt } from '../../src/improve/iterate/search/prompt';

@@ -10,7 +10,7 @@ import { takeSnapshot } from '../../src/system/snapshot';
 import { folder } from '../support/files';
 
 describe('the three classes of permission', () => {
-  const territory = {
+  const agentFolders = {
     work: '/tmp/r/work',
     lent: ['/tmp/r/tmp'],
     hidden: ['/tmp', '/home'],
@@ -18,7 +18,7 @@ describe('the three classes of permission', () => {
     sandboxed: true,
   };
   const classOf = (request, more = {}) => {
-    const ruling = ruleOn(request, { ...territory, ...more });
+    const ruling = ruleOn(request, { ...agentFolders, ...more });
     return ruling.deny?.kind ?? (ruling.ask ? 'ask' : ruling);
   };
   const command = (text, more = {}) => ({ tool_name: 'Bash', input: { command: text }, ...more });

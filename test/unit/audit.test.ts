@@ -4,13 +4,13 @@ import { gradeBlind, nextBlind, setOverride } from '../../src/audit/reviews';
 import { nearDuplicates } from '../../src/base/likeness';
 import { layOutTrials } from '../../src/compare/design';
 import { findSlot } from '../../src/compare/find-slot';
-import { summarise } from '../../src/compare/summary';
+import { summarise } from '../../src/compare/report/summary';
 import { testCase } from '../../src/formats/case';
 import { pooledSpread, rankCorrelation, shareHigher } from '../../src/stats/agreement';
 import { passAtK, signTest } from '../../src/stats/counts';
 import { cases } from '../support/files';
-import { lengthFlagRate } from '../support/length-trials';
-import { ledgerWith } from '../support/project';
+import { lengthFlagRate } from '../support/simulations/length-trials';
+import { storeWith } from '../support/fixtures/project';
 
 const near = (value, wanted) =>
   assert.ok(Math.abs(value - wanted) < 1e-3, `${value} is not ${wanted}`);
@@ -50,23 +50,23 @@ describe("the audit's statistics", () => {
 describe("the user's reviews", () => {
   const scores = [30, 40, 50, 60, 70, 80];
   const graded = () =>
-    ledgerWith({
+    storeWith({
       a: scores.map((score) => ({ score, actual_output: `worth ${score}` })),
       b: scores.map((score) => ({ score: score + 5, actual_output: `worth ${score + 5}` })),
     });
   const gradeAll = async (gradeOf) => {
-    const ledger = await graded();
+    const store = await graded();
     const inputs = [];
-    for (let answer; (answer = nextBlind(ledger)); inputs.push(answer.input)) {
+    for (let answer; (answer = nextBlind(store)); inputs.push(answer.input)) {
       assert.doesNotMatch(JSON.stringify(answer), /skill_|score/);
-      await gradeBlind(ledger, answer.id, gradeOf(Number(answer.output.slice(6))));
+      await gradeBlind(store, answer.id, gradeOf(Number(answer.output.slice(6))));
     }
     assert.equal(new Set(inputs.slice(0, 6)).size, 6);
     assert.deepEqual(
-      summarise(ledger).ranking.map(({ avg_score }) => avg_score),
+      summarise(store).ranking.map(({ avg_score }) => avg_score),
       [60, 55],
     );
-    return (await auditOf(ledger)).user;
+    return (await auditOf(store)).user;
   };
 
   it('show a judge that ranks alike but is more lenient', async () => {
@@ -83,22 +83,22 @@ describe("the user's reviews", () => {
   });
 
   it('override one answer, and not another that takes its place', async () => {
-    const ledger = await graded();
-    const slot = findSlot(ledger.design, 'a', 'c1', 1);
-    await assert.rejects(setOverride(ledger, slot, { score: 90, note: ' ' }), /needs a note/);
-    await assert.rejects(setOverride(ledger, slot, { score: 101, note: 'x' }), /0 to 100/);
-    await setOverride(ledger, slot, { score: 90, note: 'It is right.' });
-    assert.equal(ledger.standing(slot).score, 90);
-    assert.equal(ledger.get(slot).scores.functional_correctness, 30);
-    await ledger.save(slot, { ...ledger.get(slot), actual_output: 'another' });
-    assert.equal(ledger.standing(slot).score, 30);
+    const store = await graded();
+    const slot = findSlot(store.design, 'a', 'c1', 1);
+    await assert.rejects(setOverride(store, slot, { score: 90, note: ' ' }), /needs a note/);
+    await assert.rejects(setOverride(store, slot, { score: 101, note: 'x' }), /0 to 100/);
+    await setOverride(store, slot, { score: 90, note: 'It is right.' });
+    assert.equal(store.standing(slot).score, 90);
+    assert.equal(store.get(slot).scores.functional_correctness, 30);
+    await store.save(slot, { ...store.get(slot), actual_output: 'another' });
+    assert.equal(store.standing(slot).score, 30);
   });
 });
 
 describe('running the code, with repeats', () => {
   it('gives pass@k and the flaky cases, and counts a refusal as a miss', async () => {
     const [pass, fail] = [checked(80, true), checked(60, false)];
-    const ledger = await ledgerWith(
+    const store = await storeWith(
       {
         a: [
           [pass, pass, pass],
@@ -108,7 +108,7 @@ describe('running the code, with repeats', () => {
       },
       { baseline: withCheck(3, { type: 'python_tests', code: 'pass' }) },
     );
-    const report = summarise(ledger);
+    const report = summarise(store);
     assert.deepEqual(report.ranking[0].execution, {
       passed: 4,
       runs: 9,
@@ -123,7 +123,7 @@ describe('running the code, with repeats', () => {
       report.cases.map(({ cells }) => Object.values(cells)[0].marks),
       [[], ['flaky'], []],
     );
-    assert.deepEqual((await auditOf(ledger)).execution.informed, {
+    assert.deepEqual((await auditOf(store)).execution.informed, {
       passed: 4,
       failed: 4,
       percent: 100,
@@ -134,7 +134,7 @@ describe('running the code, with repeats', () => {
 describe("a baseline's health", () => {
   const findings = async (...args) =>
     Object.fromEntries(
-      summarise(await ledgerWith(...args)).health.map(({ kind, cases }) => [
+      summarise(await storeWith(...args)).health.map(({ kind, cases }) => [
         kind,
         cases.map(({ id }) => id).join(),
       ]),

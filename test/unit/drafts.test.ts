@@ -7,20 +7,20 @@ import { proofOf } from '../../src/improve/drafts/proof';
 import { skillIn } from '../../src/improve/drafts/recompose-prompt';
 import { hunksBetween, originsOf } from '../../src/improve/drafts/review';
 import { fitInto } from '../../src/improve/fit';
-import { ledgerWith } from '../support/project';
+import { storeWith } from '../support/fixtures/project';
 
 const around = (centre, by = 1, count = 12) =>
   Array.from({ length: count }, (_, index) => centre + (index % 2 ? by : -by));
 
 describe('the leaders of an analysis', () => {
   it('come from the unsealed cases, with leads within noise marked', async () => {
-    const { trials } = (await ledgerWith({ a: around(0, 0) })).design;
-    const ledger = await ledgerWith({
+    const { trials } = (await storeWith({ a: around(0, 0) })).design;
+    const store = await storeWith({
       a: trials.map(({ sealed }) => (sealed ? 0 : 48)),
       b: trials.map(({ sealed }) => (sealed ? 100 : 35)),
     });
     const leads = Object.fromEntries(
-      leadsOf(unsealedTable(ledger)).map((one) => [
+      leadsOf(unsealedTable(store)).map((one) => [
         one.dimension,
         [one.skill_name, one.lead, one.within_noise],
       ]),
@@ -126,12 +126,12 @@ describe('reviewing a draft', () => {
 
 describe('a test of a draft', () => {
   const outcome = async (draft, ...sources) => {
-    const ledger = await ledgerWith({
+    const store = await storeWith({
       draft,
       ...Object.fromEntries(sources.map((one, index) => [`s${index}`, one])),
     });
-    ledger.project.config.study = { kind: 'proof', looks: 1 };
-    return proofOf(ledger).outcome;
+    store.project.config.study = { kind: 'proof', looks: 1 };
+    return proofOf(store).outcome;
   };
 
   it('is better only than every source, and no worse only when a loss of the margin is ruled out', async () => {

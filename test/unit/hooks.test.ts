@@ -11,8 +11,8 @@ import { GUARD_SCRIPT } from '../../src/hooks/ready-scripts';
 import { resolveHooks } from '../../src/hooks/resolve';
 import { assertHooksRunnable, hookLines, isSandboxed } from '../../src/hooks/set';
 import { filesIn, folder, readJson } from '../support/files';
-import { commandHooks } from '../support/hooks';
-import { libraryIn } from '../support/library';
+import { commandHooks } from '../support/fixtures/hooks';
+import { libraryIn } from '../support/fixtures/library';
 
 const read = (document) =>
   readHookFile(Buffer.from(typeof document === 'string' ? document : JSON.stringify(document)));

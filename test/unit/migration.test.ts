@@ -3,15 +3,15 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { caseDetail } from '../../src/compare/case-detail';
-import { Ledger } from '../../src/compare/ledger';
-import { planResume } from '../../src/compare/plan';
-import { runProject } from '../../src/compare/run';
-import { summarise } from '../../src/compare/summary';
+import { caseDetail } from '../../src/compare/report/case-detail';
+import { ResultStore } from '../../src/compare/result-store';
+import { planResume } from '../../src/compare/plan/plan';
+import { runProject } from '../../src/compare/run/run';
+import { summarise } from '../../src/compare/report/summary';
 import { BASELINE, SKILL } from '../../src/workspace/asset-kinds';
 import { listAssets, versionDir } from '../../src/workspace/assets';
 import { migrate } from '../../src/workspace/migrations/chain';
-import { isResumable, listProjects, openProject } from '../../src/workspace/project';
+import { isResumable, listProjects, openProject } from '../../src/workspace/projects/project';
 import { Workspace } from '../../src/workspace/workspace';
 import { filesIn, folder, readJson, write } from '../support/files';
 import {
@@ -24,7 +24,7 @@ import {
   skill,
   textChange,
   under,
-} from '../support/skillmanager';
+} from '../support/fixtures/skillmanager';
 
 const SKILL_DIR = 'skills/coding/lab/skill_11111111_v1';
 const BASELINE_DIR = 'baselines/coding/lab/baseline_88888888_v1';
@@ -246,11 +246,12 @@ describe("SkillManager's projects", () => {
       ...under('baselines/b9', baseline(9, casesOf('A', ''))),
       ...files,
     });
-  const load = async (files) => Ledger.load(await openProject(join(folder(files), PROJECT_DIR)));
+  const load = async (files) =>
+    ResultStore.load(await openProject(join(folder(files), PROJECT_DIR)));
   const states = (report) => report.cases.map(({ cells }) => cells.s1.state);
 
   it('count each result once, under the baseline and input that it names', async () => {
-    const ledger = await load(
+    const store = await load(
       project({
         'results/s1/undefined.json': result(1, 9, 'A'),
         'results/s1/case_002.json': result(1, 8, 'B', { case_id: 'case_002' }),
@@ -258,14 +259,14 @@ describe("SkillManager's projects", () => {
         'results/summary.json': { ranking: [{ avg_score: 99, completed_cases: 4 }] },
       }),
     );
-    const report = summarise(ledger);
+    const report = summarise(store);
     assert.deepEqual(states(report), ['pending', 'scored', 'scored', 'pending']);
     assert.deepEqual([report.ranking[0].avg_score, report.verdict.kind], [50, 'incomplete']);
     assert.match(
       report.problems.join('\n'),
       /SkillManager.*2 of 4 answers.*\n.*stray\.json is not counted/,
     );
-    assert.equal((await caseDetail(ledger, 'case_001_2')).answers[0].output, 'An answer.');
+    assert.equal((await caseDetail(store, 'case_001_2')).answers[0].output, 'An answer.');
   });
 
   it('give no score to a bad grade or to any error', async () => {
@@ -295,7 +296,7 @@ describe("SkillManager's projects", () => {
   });
 
   it('credit an iteration candidate only with its own results', async () => {
-    const ledger = await load({
+    const store = await load({
       ...project({
         'config.json': projectConfig({ s1: 1, skill_iter_v3: 4 }, { b8: 8 }),
         ...under('skills/skill_iter_v2', skill(2, 'round 2')),
@@ -305,10 +306,10 @@ describe("SkillManager's projects", () => {
       }),
       ...under('skills/general/iteration/skill_33333333_v1', skill(3, 'the loser')),
     });
-    const { ranking } = summarise(ledger);
+    const { ranking } = summarise(store);
     const scoreOf = (key) => ranking.find(({ variant }) => variant === key).avg_score;
     assert.deepEqual(
-      ledger.design.variants.map(({ key, name, prompt }) => [name, prompt, scoreOf(key)]),
+      store.design.variants.map(({ key, name, prompt }) => [name, prompt, scoreOf(key)]),
       [
         ['Item 1', 'text', null],
         ['Item 4', 'the winner', null],
@@ -331,7 +332,7 @@ describe("SkillManager's projects", () => {
     );
     const { items, broken } = await listProjects(workspace);
     assert.deepEqual([items.length, broken.length], [1, 2]);
-    const report = summarise(await Ledger.load(items[0]));
+    const report = summarise(await ResultStore.load(items[0]));
     assert.deepEqual(states(report), ['broken', 'scored', 'pending', 'pending']);
   });
 
@@ -344,16 +345,16 @@ describe("SkillManager's projects", () => {
   });
 
   it('are never run or changed', async () => {
-    const ledger = await load(project({}, { status: 'running' }));
-    const { config, dir } = ledger.project;
+    const store = await load(project({}, { status: 'running' }));
+    const { config, dir } = store.project;
     const before = contentsOf(dir);
     assert.deepEqual(
-      [config.status, isResumable(config), summarise(ledger).project.read_only],
+      [config.status, isResumable(config), summarise(store).project.read_only],
       ['interrupted', false, true],
     );
     const refusal = { code: 'BAD_USAGE', message: /SkillManager/, nextStep: /new comparison/ };
-    await assert.rejects(planResume({}, ledger), refusal);
-    await assert.rejects(runProject({}, ledger.project, {}), refusal);
+    await assert.rejects(planResume({}, store), refusal);
+    await assert.rejects(runProject({}, store.project, {}), refusal);
     assert.deepEqual(contentsOf(dir), before);
   });
 });

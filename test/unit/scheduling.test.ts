@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { Line } from '../../src/runner/line';
+import { PromptQueue } from '../../src/runner/prompt-queue';
 import { clockTime, waitForReset } from '../../src/runner/quota';
 import { Throttle } from '../../src/runner/throttle';
 
 /** The order in which one worker with no room beside it serves these keys. */
 function served(keys, lead, { hasRoom = false } = {}) {
-  const [line, order] = [new Line(), []];
+  const [line, order] = [new PromptQueue(), []];
   for (const key of keys) line.add({ key });
   const workers = { hasRoom, hasIdle: (key) => key === order.at(-1), hasBusy: () => false };
   while (line.length > 0) order.push(line.take(workers, lead).key);

@@ -8,15 +8,15 @@ import { copiedPhrase, objectionTo } from '../../src/improve/iterate/search/guar
 import { sizeSearch, strategyOrder } from '../../src/improve/iterate/search/modes';
 import { MATERIAL_TOKENS, proposalPrompt } from '../../src/improve/iterate/search/prompt';
 import { search } from '../../src/improve/iterate/search/search';
-import { championOf, Standings } from '../../src/improve/iterate/search/standings';
+import { championOf, CandidateScores } from '../../src/improve/iterate/search/standings';
 import { given } from '../../src/improve/iterate/search/start';
 import { STRATEGY } from '../../src/improve/iterate/search/strategies';
 import { Notebook } from '../../src/memory/notebook';
 import { indexWithin, relevantTo } from '../../src/memory/notes';
 import { fitLineage } from '../../src/stats/lineage';
-import { STRATEGIES } from '../../src/workspace/iteration-log';
+import { STRATEGIES } from '../../src/workspace/projects/iteration-log';
 import { folder } from '../support/files';
-import { bestOfN, iterated, many, setUp } from '../support/search-trials';
+import { bestOfN, iterated, many, setUp } from '../support/simulations/search-trials';
 
 describe('edits', () => {
   const text = '# Rules\n\n- One.\n- Two,\n  wrapped.\n- Three (3).\n\nThe end.';
@@ -100,7 +100,10 @@ describe('standings', () => {
     scores: scoring(40),
   });
   const standings = (...more) =>
-    new Standings({ params: { start: 'root', validation: ids }, candidates: [root, ...more] });
+    new CandidateScores({
+      params: { start: 'root', validation: ids },
+      candidates: [root, ...more],
+    });
 
   it('does not take easy cases for a better text', () => {
     const { levels } = fitLineage([root, child('easy', '', scoring(40, ids.slice(8)))], ids);
@@ -196,7 +199,7 @@ describe('the search', () => {
         mode: 'standard',
         rounds: 10,
         seed: '',
-        purse: { left, answer: 1, proposal: 2 },
+        searchBudget: { left, answer: 1, proposal: 2 },
       });
     const [rich, tight, poor] = [1000, 200, 90].map(size);
     assert.deepEqual(

@@ -4,7 +4,7 @@ import { recall } from '../../src/tasks/memory';
 import { estimateTokens } from '../../src/base/text';
 import { sendNotice, webhookAt } from '../../src/system/webhook';
 import { closeApis } from '../support/api';
-import { freePort, listen } from '../support/task';
+import { freePort, listen } from '../support/fixtures/task';
 
 const FEISHU = '/open-apis/bot/v2/hook/0123456789';
 

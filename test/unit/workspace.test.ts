@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { policyFor } from '../../src/runner/lab';
+import { policyFor } from '../../src/runner/context';
 import { isLocked, tryLock } from '../../src/workspace/lock';
 import { nameDispenser, safeName } from '../../src/workspace/names';
 import { Workspace } from '../../src/workspace/workspace';

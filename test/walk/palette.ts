@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openWorkbench } from '../editor/workbench';
+import { openWorkbench } from '../editor/support/workbench';
 import { closeApis, startApi } from '../support/api';
 import { folder, readJson, ROOT } from '../support/files';
 import { LINES } from '../support/lines-world';

@@ -1,4 +1,4 @@
-import { speak, type Language } from '../../src/base/l10n';
+import { type Language, speak } from '../../src/base/l10n';
 
 const language = JSON.parse(document.getElementById('language')?.textContent ?? '') as Language;
 document.documentElement.lang = language.id;

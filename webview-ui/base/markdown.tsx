@@ -1,5 +1,5 @@
 import MarkdownIt, { type Token } from 'markdown-it';
-import { h, type ComponentChild, type VNode } from 'preact';
+import { type ComponentChild, h, type VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
 import { Code } from './code';
 import './markdown.css';

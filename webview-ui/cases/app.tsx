@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { plural } from '../../src/base/text';
-import type { TestCase, ToPage } from '../../src/editor/case-editor/protocol';
+import type { CaseEditorUpdate, TestCase } from '../../src/editor/case-editor/protocol';
 import { useLatestMessage } from '../base/channel';
 import { Button, Notice } from '../base/controls';
 import { CaseForm } from './case-form';
@@ -32,7 +32,7 @@ function save(): void {
 }
 
 export function App(): VNode {
-  const message = useLatestMessage(() => send({ type: 'ready' })) as ToPage | undefined;
+  const message = useLatestMessage(() => send({ type: 'ready' })) as CaseEditorUpdate | undefined;
   const [chosen, choose] = useState(0);
   const [showsRubric, showRubric] = useState(false);
   /** A new case lives here until it has an input. */

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
-import type { Check, CheckType } from '../../src/editor/case-editor/protocol';
+import type { Check, CheckTypeOption } from '../../src/editor/case-editor/protocol';
 import { Button } from '../base/controls';
 import { NumberField } from '../base/inputs';
 import { TextField } from '../base/text-field';
@@ -33,7 +33,12 @@ function structured(text: string): unknown {
 }
 
 /** The fields that a check has by its type. */
-export function CheckFields({ type, check, name, update }: Props & { type: CheckType }): VNode {
+export function CheckFields({
+  type,
+  check,
+  name,
+  update,
+}: Props & { type: CheckTypeOption }): VNode {
   const set = (fields: object): void => update((now) => ({ ...now, ...fields }));
   const field = (
     key: string,

@@ -1,5 +1,5 @@
 import { t } from '../../src/base/l10n';
-import type { Check, CheckType } from '../../src/editor/case-editor/protocol';
+import type { Check, CheckTypeOption } from '../../src/editor/case-editor/protocol';
 
 interface TypeForm {
   title: string;
@@ -12,7 +12,7 @@ interface TypeForm {
 
 const BOTH: TypeForm['marks'] = ['ignore_case', 'negate'];
 
-export const TYPES: Record<CheckType, TypeForm> = {
+export const TYPES: Record<CheckTypeOption, TypeForm> = {
   assertion: { title: t`Assertion`, main: 'text', marks: [] },
   equals: { title: t`Equals`, main: 'value', marks: BOTH },
   contains: { title: t`Contains`, main: 'value', marks: BOTH },
@@ -34,10 +34,10 @@ export const TYPES: Record<CheckType, TypeForm> = {
   command_succeeds: { title: t`Folder passes`, main: 'command', marks: [], forAgents: true },
 };
 
-export const isListed = (type: string): type is CheckType => Object.hasOwn(TYPES, type);
+export const isListed = (type: string): type is CheckTypeOption => Object.hasOwn(TYPES, type);
 
 /** An assertion or a check on the text, which can look at something other than the answer. */
-export function takesTarget(type: CheckType): boolean {
+export function takesTarget(type: CheckTypeOption): boolean {
   return type === 'assertion' || (TYPES[type].marks.length > 0 && !TYPES[type].forAgents);
 }
 
@@ -53,7 +53,7 @@ export const asLines = (value: unknown): string =>
 export const linesIn = (text: string): string[] => text.split('\n').filter((line) => line.trim());
 
 /** The check as another type. What the two have in common stays. */
-export function retyped(check: Check, type: CheckType): Check {
+export function retyped(check: Check, type: CheckTypeOption): Check {
   const { weight, required, criterion } = check;
   const before = isListed(check.type) ? TYPES[check.type].main : undefined;
   const text = before ? asLines(check[before]) : '';

@@ -1,13 +1,13 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { Edit, ToHost } from '../../src/editor/case-editor/protocol';
+import type { CaseEditorEdit, CaseEditorRequest } from '../../src/editor/case-editor/protocol';
 import { vscode } from '../base/channel';
 
 let [sent, handled] = [0, 0];
 
-export const send = (message: ToHost): void => vscode?.postMessage(message);
+export const send = (message: CaseEditorRequest): void => vscode?.postMessage(message);
 
-export function edit(change: Edit): void {
+export function edit(change: CaseEditorEdit): void {
   sent += 1;
   send({ type: 'edit', edit: change });
 }

@@ -4,8 +4,8 @@ import type {
   DimensionForm,
   LevelForm,
   RubricForm,
-  RubricProblem,
   RubricState,
+  ShownRubricProblem,
 } from '../../src/editor/case-editor/protocol';
 import { Button, Notice } from '../base/controls';
 import { NumberField } from '../base/inputs';
@@ -104,7 +104,7 @@ export function OwnRubric({ rubric, state, update }: Props): VNode {
 interface DimensionProps {
   dimension: DimensionForm;
   title: string;
-  problems: RubricProblem[];
+  problems: ShownRubricProblem[];
   update: Update<DimensionForm>;
   onRemove: () => void;
 }

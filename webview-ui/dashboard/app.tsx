@@ -1,28 +1,28 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
-import type { Tab, ToPage } from '../../src/editor/dashboard/protocol';
+import type { DashboardTab, DashboardUpdate } from '../../src/editor/dashboard/protocol';
 import { Notice } from '../base/controls';
 import { Tabs } from '../base/tabs';
-import { AnalysisTab } from './analysis-tab';
-import './audit.css';
-import { CaseSheet } from './case-sheet';
+import { AnalysisTab } from './improve/analysis-tab';
+import './audit/audit.css';
+import { CaseSheet } from './case/case-sheet';
 import { EnvironmentTab } from './environment-tab';
-import { useGrid } from './grid-view';
+import { useGrid } from './results/grid-view';
 import { Header } from './header';
-import { Health } from './health';
+import { Health } from './audit/health';
 import { send, useHost } from './host';
-import './improve.css';
-import { IterateTab } from './iterate-tab';
-import './iterate.css';
-import { JudgeTab } from './judge-tab';
-import { PartsTab } from './parts-tab';
-import { RecomposeTab } from './recompose-tab';
-import { Results } from './results';
+import './improve/improve.css';
+import { IterateTab } from './improve/iterate-tab';
+import './improve/iterate.css';
+import { JudgeTab } from './audit/judge-tab';
+import { PartsTab } from './improve/parts-tab';
+import { RecomposeTab } from './improve/recompose-tab';
+import { Results } from './results/results';
 import type { Opened } from './shared';
-import { TriggersTab } from './triggers-tab';
+import { TriggersTab } from './results/triggers-tab';
 
-const TITLES: Record<Tab, string> = {
+const TITLES: Record<DashboardTab, string> = {
   results: t`Results`,
   analysis: t`Analysis`,
   recompose: t`Recompose`,
@@ -52,7 +52,7 @@ function Dashboard({
   tab,
   view,
   detail,
-}: Extract<ToPage, { type: 'report' }>): VNode {
+}: Extract<DashboardUpdate, { type: 'report' }>): VNode {
   const [opened, setOpened] = useState<Opened>();
   const grid = useGrid(report);
   const open = (next: Opened | undefined): void => {

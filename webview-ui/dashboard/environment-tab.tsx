@@ -4,7 +4,7 @@ import type { CaseChange, ProjectDiff, TabView } from '../../src/editor/dashboar
 import { Notice, Section } from '../base/controls';
 import { NONE, shortDate } from '../base/format';
 import { Select } from '../base/inputs';
-import { CaseLink } from './case-link';
+import { CaseLink } from './case/case-link';
 import { Facts } from './facts';
 import { send } from './host';
 import type { OnOpen } from './shared';

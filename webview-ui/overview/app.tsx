@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
-import type { Tab } from '../../src/editor/overview/protocol';
+import type { OverviewTab } from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice } from '../base/controls';
 import { Tabs } from '../base/tabs';
 import { send, useHost } from './host';
@@ -8,7 +8,7 @@ import { Leaderboard } from './leaderboard';
 import './overview.css';
 import { Standings } from './standings';
 
-const TITLES: Record<Tab, string> = { skills: t`My skills`, leaderboard: t`Leaderboard` };
+const TITLES: Record<OverviewTab, string> = { skills: t`My skills`, leaderboard: t`Leaderboard` };
 
 export function App(): VNode {
   const message = useHost();

@@ -1,13 +1,17 @@
-import type { PageState, ToHost, ToPage } from '../../src/editor/overview/protocol';
+import type {
+  OverviewPageState,
+  OverviewRequest,
+  OverviewUpdate,
+} from '../../src/editor/overview/protocol';
 import { useLatestMessage, vscode } from '../base/channel';
 
-export function send(message: ToHost): void {
+export function send(message: OverviewRequest): void {
   vscode?.postMessage(message);
 }
 
-export function useHost(): ToPage | undefined {
-  const message = useLatestMessage(() => send({ type: 'ready' })) as ToPage | undefined;
+export function useHost(): OverviewUpdate | undefined {
+  const message = useLatestMessage(() => send({ type: 'ready' })) as OverviewUpdate | undefined;
   if (message?.type === 'overview')
-    vscode?.setState<PageState>({ tab: message.tab, filter: message.filter });
+    vscode?.setState<OverviewPageState>({ tab: message.tab, filter: message.filter });
   return message;
 }

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
-import type { BoardFilter, ToPage } from '../../src/editor/overview/protocol';
+import type { BoardFilter, OverviewUpdate } from '../../src/editor/overview/protocol';
 import { Button, Notice } from '../base/controls';
 import { SearchField, Select } from '../base/inputs';
 import { BoardView } from './board';
@@ -12,7 +12,7 @@ export function Leaderboard({
   choices,
   filter: stored,
   step,
-}: Extract<ToPage, { type: 'overview' }>): VNode {
+}: Extract<OverviewUpdate, { type: 'overview' }>): VNode {
   // The host's copy lags behind the typing.
   const [filter, setFilter] = useState(stored);
   const change = (changes: BoardFilter): void => {

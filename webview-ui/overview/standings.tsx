@@ -4,10 +4,10 @@ import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
-import type { Finding, SkillStanding, ToPage } from '../../src/editor/overview/protocol';
+import type { Finding, OverviewUpdate, SkillStanding } from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
 import { SearchField } from '../base/inputs';
-import { Axis, Plot, TICKS, type Scale } from '../base/interval-plot';
+import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
 import { send } from './host';
 import { Lift, Named, Stale } from './shared';
 
@@ -38,7 +38,7 @@ export function Standings({
   skills,
   skillCounts: { fitting, all },
   filter,
-}: Extract<ToPage, { type: 'overview' }>): VNode {
+}: Extract<OverviewUpdate, { type: 'overview' }>): VNode {
   const [typed, setTyped] = useState(filter.name ?? '');
   const find = (name: string): void => {
     setTyped(name);

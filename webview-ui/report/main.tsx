@@ -5,11 +5,11 @@ import { useState } from 'preact/hooks';
 import type { ReportFile } from '../../src/editor/dashboard/protocol';
 import '../base/base.css';
 import '../base/charts.css';
-import { CaseSheet } from '../dashboard/case-sheet';
+import { CaseSheet } from '../dashboard/case/case-sheet';
 import { Facts } from '../dashboard/facts';
-import { useGrid } from '../dashboard/grid-view';
+import { useGrid } from '../dashboard/results/grid-view';
 import { Header } from '../dashboard/header';
-import { Results } from '../dashboard/results';
+import { Results } from '../dashboard/results/results';
 import type { Opened } from '../dashboard/shared';
 import './theme.css';
 

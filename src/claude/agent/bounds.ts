@@ -8,7 +8,7 @@ import { findProgram, homeOf } from '../../system/sandbox/programs';
 import { openSandbox } from '../../system/sandbox/sandbox';
 
 /** What an agent's commands may see of this machine. */
-export interface Bounds {
+export interface MachineBounds {
   hidden: string[];
   /** Within the hidden folders: interpreters that the user has installed. */
   readable: string[];
@@ -25,7 +25,7 @@ export const PLACEHOLDERS =
     ' ',
   );
 
-export async function boundsOf(env: NodeJS.ProcessEnv): Promise<Bounds> {
+export async function boundsOf(env: NodeJS.ProcessEnv): Promise<MachineBounds> {
   const general =
     process.platform === 'linux'
       ? (await namesIn(sep)).filter((name) => !SYSTEM.test(name)).map((name) => join(sep, name))

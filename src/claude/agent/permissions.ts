@@ -2,9 +2,9 @@ import { basename, resolve } from 'node:path';
 import { commandsIn } from '../../formats/shell';
 import { isInside } from '../../system/files';
 import { NETWORK_REFUSED, WRITE_REFUSED } from '../../system/sandbox/refusals';
-import type { Denial } from '../../workspace/agent-run';
-import type { Bounds } from './bounds';
-import type { Approval } from './kit';
+import type { Denial } from '../../workspace/projects/agent-run';
+import type { MachineBounds } from './bounds';
+import type { Approval } from './spec';
 
 /** The CLI's question about one tool call. */
 export interface ToolRequest {
@@ -15,7 +15,7 @@ export interface ToolRequest {
   decision_reason_type?: string | undefined;
 }
 
-export interface Territory extends Bounds {
+export interface AgentFolders extends MachineBounds {
   /** The agent's folder, then those that it may only read or use for temporary files. */
   work: string;
   lent: string[];
@@ -50,21 +50,21 @@ const WITHOUT_EFFECT = ['Skill', 'Agent', 'Task', 'StructuredOutput'];
  * Which of the three classes a call is in. The sandbox is what holds a command in; the lists here
  * only give the plain cases a reason that the model and the user can read.
  */
-export function ruleOn(request: ToolRequest, territory: Territory): Ruling {
+export function ruleOn(request: ToolRequest, agentFolders: AgentFolders): Ruling {
   const { tool_name: tool, input, decision_reason: reason = '' } = request;
   if (WITHOUT_EFFECT.includes(tool)) return 'allowed';
   if (/^Web|Network/.test(tool)) return { deny: NETWORK };
-  if (tool === 'Bash') return ruleOnCommand(String(input.command), request, territory);
+  if (tool === 'Bash') return ruleOnCommand(String(input.command), request, agentFolders);
   const path = [input.file_path, input.notebook_path, input.path].find(
     (value) => typeof value === 'string',
   );
   if (path === undefined) return { ask: { tool, subject: JSON.stringify(input), reason } };
-  return isInside(territory.work, resolve(territory.work, path))
+  return isInside(agentFolders.work, resolve(agentFolders.work, path))
     ? { ask: { tool, subject: path, reason: 'Claude Code counts it as a sensitive file.' } }
     : { deny: OUTSIDE };
 }
 
-function ruleOnCommand(command: string, request: ToolRequest, territory: Territory): Ruling {
+function ruleOnCommand(command: string, request: ToolRequest, agentFolders: AgentFolders): Ruling {
   const { blocked_path: path, decision_reason: reason = '' } = request;
   const lines = commandsIn(command).map(([name = '', ...args]) =>
     [basename(name), ...args].join(' '),
@@ -72,30 +72,33 @@ function ruleOnCommand(command: string, request: ToolRequest, territory: Territo
   if (lines.some((line) => DESTROYS.test(line)) || /^Dangerous(?!.*can't)/.test(reason))
     return { deny: DESTRUCTIVE };
   if (lines.some((line) => USES_NETWORK.test(line))) return { deny: NETWORK };
-  if (path !== undefined && isForeign(resolve(territory.work, path), territory))
+  if (path !== undefined && isForeign(resolve(agentFolders.work, path), agentFolders))
     return { deny: OUTSIDE };
   // What the CLI cannot follow, the sandbox still holds in.
-  if (territory.sandboxed && reason.includes("can't")) return 'allowed';
+  if (agentFolders.sandboxed && reason.includes("can't")) return 'allowed';
   return request.decision_reason_type === 'safetyCheck'
     ? { ask: { tool: 'Bash', subject: command, reason } }
     : 'allowed';
 }
 
 /** In the sandbox the system's folders may be read, since they cannot be written. */
-function isForeign(path: string, { work, lent, readable, hidden, sandboxed }: Territory): boolean {
+function isForeign(
+  path: string,
+  { work, lent, readable, hidden, sandboxed }: AgentFolders,
+): boolean {
   const within = (roots: string[]): boolean => roots.some((root) => isInside(root, path));
   return !within([work, ...lent, ...readable]) && (!sandboxed || within(hidden));
 }
 
 /** The sandbox tells only the command that it refused something, so that is read from the output. */
-export function refusalIn(output: string, territory: Territory): Denial | undefined {
-  if (!territory.sandboxed) return undefined;
+export function refusalIn(output: string, agentFolders: AgentFolders): Denial | undefined {
+  if (!agentFolders.sandboxed) return undefined;
   if (NETWORK_REFUSED.test(output)) return NETWORK;
   const missing = output
     .split('\n')
     .filter((line) => /No such file|Directory nonexistent|not permitted/i.test(line))
     .flatMap((line) => line.match(/(?<=^|['"‘\s])\/[^'"’\s:]+/g) ?? []);
-  return WRITE_REFUSED.test(output) || missing.some((path) => isForeign(path, territory))
+  return WRITE_REFUSED.test(output) || missing.some((path) => isForeign(path, agentFolders))
     ? OUTSIDE
     : undefined;
 }

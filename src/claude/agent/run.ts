@@ -6,11 +6,11 @@ import { diagnoseRelayed } from '../diagnose';
 import { type CallError, callError, redact, withoutSecrets } from '../errors';
 import type { Cli } from '../launch';
 import { PLACEHOLDERS } from './bounds';
-import type { AgentRun } from './kit';
 import { AgentSession, type SessionRequest } from './session';
-import { setStage, type Stage, type StageRequest } from './stage';
+import { type AgentSetup, type AgentSetupRequest, setUpAgent } from './set-up';
+import type { AgentRun } from './spec';
 
-export type AgentRequest = StageRequest & SessionRequest;
+export type AgentRequest = AgentSetupRequest & SessionRequest;
 
 const AT_LIMIT: CallErrorCode[] = ['TURN_LIMIT', 'COST_LIMIT'];
 const OWN_FAULTS: CallErrorCode[] = [...AT_LIMIT, 'MODEL_REFUSED'];
@@ -21,9 +21,9 @@ export async function callAgent(
   request: AgentRequest,
   signal: AbortSignal,
 ): Promise<Call> {
-  const scratch = await makeScratch(request.kit.place);
+  const scratch = await makeScratch(request.spec.place);
   try {
-    return await perform(await setStage(cli, scratch.dir, request), request, signal);
+    return await perform(await setUpAgent(cli, scratch.dir, request), request, signal);
   } finally {
     await scratch.remove();
   }
@@ -35,8 +35,12 @@ const unsettled = (error: unknown): { passed: boolean; feedback: string } => ({
   feedback: `It could not be run: ${messageOf(error)}`,
 });
 
-async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal): Promise<Call> {
-  const { kit } = request;
+async function perform(
+  stage: AgentSetup,
+  request: AgentRequest,
+  signal: AbortSignal,
+): Promise<Call> {
+  const { spec } = request;
   const clean = (text: string): string =>
     withoutSecrets(
       stage.aliases.reduce((rest, [path, alias]) => rest.replaceAll(path, alias), text),
@@ -48,9 +52,9 @@ async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal)
   const { transcript, timeline, stoppedAt } = session;
   const call = callOf(stage.cli, request, transcript, exit, started);
 
-  const { files, lost } = kit.site
-    ? { files: kit.files, lost: [] }
-    : await takeSnapshot(stage.territory.work, kit.files);
+  const { files, lost } = spec.site
+    ? { files: spec.files, lost: [] }
+    : await takeSnapshot(stage.agentFolders.work, spec.files);
   const gate =
     timeline.heldByGate &&
     !signal.aborted &&
@@ -61,7 +65,7 @@ async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal)
     timeline.note({ kind: 'hook', name, exit_code: null, blocked: !passed, feedback });
   }
   const fault = faultOf(session, call, clean);
-  const cutOff = kit.stopAtChoice && fault && AT_LIMIT.includes(fault.code) ? true : undefined;
+  const cutOff = spec.stopAtChoice && fault && AT_LIMIT.includes(fault.code) ? true : undefined;
   const run: AgentRun = {
     cutOff,
     steps: timeline.cleaned(clean),
@@ -72,7 +76,7 @@ async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal)
       [...files].filter(
         ([path, data]) =>
           data.length > 0 ||
-          kit.files.has(path) ||
+          spec.files.has(path) ||
           !PLACEHOLDERS.includes(path.split('/', 1).join()),
       ),
     ),
@@ -80,7 +84,7 @@ async function perform(stage: Stage, request: AgentRequest, signal: AbortSignal)
     gatePassed: gate ? gate.passed : undefined,
   };
   // In a trigger test, whatever else the agent does means only that it chose no skill.
-  const error = kit.stopAtChoice && fault && OWN_FAULTS.includes(fault.code) ? undefined : fault;
+  const error = spec.stopAtChoice && fault && OWN_FAULTS.includes(fault.code) ? undefined : fault;
   // A run that was cut short never says what it cost.
   const spent = transcript.result ? {} : session.meter.reading;
   return { ...call, ...spent, error, text: clean(timeline.answer), run };

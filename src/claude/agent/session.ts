@@ -3,12 +3,12 @@ import { tryJson } from '../../base/values';
 import { z } from '../../base/zod';
 import type { ProcessExit } from '../../system/process';
 import { Transcript } from '../events';
-import { runCli, userLine, type Session } from '../launch';
+import { type CliSession, runCli, userLine } from '../launch';
 import type { Price } from '../prices';
-import { type Approval, type Kit, PLUGIN } from './kit';
 import { Meter } from './meter';
 import { ruleOn } from './permissions';
-import type { Stage } from './stage';
+import type { AgentSetup } from './set-up';
+import { type AgentSpec, type Approval, PLUGIN } from './spec';
 import { choiceIn, Timeline } from './timeline';
 
 const question = z.object({
@@ -25,8 +25,8 @@ const question = z.object({
 });
 type Question = z.infer<typeof question>;
 
-export interface SessionRequest extends Pick<Session, 'thread'> {
-  kit: Kit;
+export interface SessionRequest extends Pick<CliSession, 'thread'> {
+  spec: AgentSpec;
   input: string;
   timeoutMs: number;
   approve: (approval: Approval) => Promise<boolean>;
@@ -55,19 +55,19 @@ export class AgentSession {
   private answering = Promise.resolve();
 
   constructor(
-    private readonly stage: Stage,
+    private readonly stage: AgentSetup,
     private readonly request: SessionRequest,
     private readonly clean: (text: string) => string,
   ) {
     this.transcript = new Transcript(request.thread);
-    this.timeline = new Timeline(stage.territory);
+    this.timeline = new Timeline(stage.agentFolders);
     this.meter = new Meter(request.price);
   }
 
   async run(signal: AbortSignal): Promise<ProcessExit> {
-    const { cli, args, territory } = this.stage;
-    const { kit, input, timeoutMs } = this.request;
-    const command = kit.given?.type === 'skill' && `/${PLUGIN}:${kit.given.name} ${input}`;
+    const { cli, args, agentFolders } = this.stage;
+    const { spec, input, timeoutMs } = this.request;
+    const command = spec.given?.type === 'skill' && `/${PLUGIN}:${spec.given.name} ${input}`;
     this.startClock(timeoutMs);
     try {
       const io = {
@@ -80,7 +80,7 @@ export class AgentSession {
         },
         onLine: (line: string): void => this.hear(line),
       };
-      return { ...(await runCli(cli, args, io, territory.work)), timedOut: this.timedOut };
+      return { ...(await runCli(cli, args, io, agentFolders.work)), timedOut: this.timedOut };
     } finally {
       this.over.abort();
       clearTimeout(this.clock);
@@ -123,11 +123,11 @@ export class AgentSession {
 
   private heedLimits(isLastTurn: boolean): void {
     const { costUsd } = this.meter.reading;
-    const { kit, mayGoOn } = this.request;
+    const { spec, mayGoOn } = this.request;
     const isAffordable = mayGoOn(costUsd);
     // A run that has its answer, or a trigger test its choice, is about to end anyway.
-    if (isLastTurn || (kit.stopAtChoice && this.timeline.isChoosing)) return;
-    if (costUsd >= kit.maxCostUsd) this.limit ??= 'COST_LIMIT';
+    if (isLastTurn || (spec.stopAtChoice && this.timeline.isChoosing)) return;
+    if (costUsd >= spec.maxCostUsd) this.limit ??= 'COST_LIMIT';
     else if (!isAffordable) this.limit ??= 'BUDGET_REACHED';
     if (this.limit) this.over.abort();
   }
@@ -140,14 +140,14 @@ export class AgentSession {
 
   private async decide(request: Question['request']): Promise<object> {
     const { tool_name, tool_use_id: id, input } = request;
-    const { kit } = this.request;
+    const { spec } = this.request;
     const choice = choiceIn(tool_name, input);
-    if (kit.stopAtChoice && kit.skills.some(({ name }) => name === choice)) {
+    if (spec.stopAtChoice && spec.skills.some(({ name }) => name === choice)) {
       this.stoppedAt ??= choice;
       this.timeline.settle(id);
       return { behavior: 'deny', message: 'The test is over.', interrupt: true };
     }
-    let ruling = ruleOn(request, this.stage.territory);
+    let ruling = ruleOn(request, this.stage.agentFolders);
     if (ruling !== 'allowed' && 'ask' in ruling) {
       const approved = await this.ask(ruling.ask);
       const reason =

@@ -1,19 +1,19 @@
 import { sep } from 'node:path';
 import { powersOf } from '../../formats/native-skill';
-import type { Inheritance } from '../inspect';
-import { pinnedSettings, type Session } from '../launch';
+import type { InheritedSettings } from '../inspect';
+import { type CliSession, pinnedSettings } from '../launch';
 import type { Abilities } from '../providers/profile';
-import type { Kit } from './kit';
-import { type Territory, WATCHED_COMMANDS } from './permissions';
+import { type AgentFolders, WATCHED_COMMANDS } from './permissions';
+import type { AgentSpec } from './spec';
 
-export interface Terms extends Omit<Session, 'systemPrompt'> {
+export interface AgentSettingsBasis extends Omit<CliSession, 'systemPrompt'> {
   abilities: Abilities;
-  kit: Kit;
-  inherited: Inheritance;
+  spec: AgentSpec;
+  inherited: InheritedSettings;
 }
 
 /** What the CLI must put to us first. An `ask` rule beats a skill's allowed-tools. */
-function questionsOf({ skills, given, powers, stopAtChoice }: Kit): string[] {
+function questionsOf({ skills, given, powers, stopAtChoice }: AgentSpec): string[] {
   const kinds = [...skills, ...(given ? [given] : [])].flatMap(({ content }) => powersOf(content));
   // The CLI cannot ask about inline shell, and refuses to load a skill whose command needs asking.
   const hasInlineShell = powers && kinds.some(({ kind }) => kind === 'inline shell');
@@ -33,7 +33,7 @@ function unreadable({ images = true, pdf = true }: Abilities): string[] {
 }
 
 /** The CLI would let an agent write to any folder that is added for it to read. */
-function unwritable({ site }: Kit): string[] {
+function unwritable({ site }: AgentSpec): string[] {
   // Its rules have a Windows path as /c/Users.
   const path = site?.evidence.replaceAll(sep, '/').replace(/^(\w):/, '/$1');
   return path ? [`Edit(/${path}/**)`] : [];
@@ -41,8 +41,8 @@ function unwritable({ site }: Kit): string[] {
 
 /** The settings file of one run: its permissions, its sandbox, and what it must not inherit. */
 export function settingsOf(
-  { kit, inherited, abilities, ...session }: Terms,
-  { work, lent, hidden, readable, sandboxed }: Territory,
+  { spec, inherited, abilities, ...session }: AgentSettingsBasis,
+  { work, lent, hidden, readable, sandboxed }: AgentFolders,
   secrets: string[],
 ): object {
   const pinned = pinnedSettings(session);
@@ -55,13 +55,13 @@ export function settingsOf(
       CLAUDE_CODE_MAX_RETRIES: '6',
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
       // A slash command cannot be sent verbatim, and an @path in it would attach that file.
-      ...(kit.given?.type === 'skill' && { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' }),
+      ...(spec.given?.type === 'skill' && { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' }),
     },
     disableBundledSkills: true,
     skillOverrides: { doctor: 'off', 'plugin-authoring': 'off' },
-    disableSkillShellExecution: !kit.powers,
+    disableSkillShellExecution: !spec.powers,
     autoMemoryEnabled: false,
-    permissions: { ask: questionsOf(kit), deny: [...unreadable(abilities), ...unwritable(kit)] },
+    permissions: { ask: questionsOf(spec), deny: [...unreadable(abilities), ...unwritable(spec)] },
     ...(sandboxed && {
       sandbox: {
         enabled: true,

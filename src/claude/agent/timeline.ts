@@ -1,8 +1,8 @@
 import { isRecord, tryJson } from '../../base/values';
 import { z } from '../../base/zod';
-import type { Denial, Step, ToolStep } from '../../workspace/agent-run';
-import { PLUGIN } from './kit';
-import { NETWORK, OUTSIDE, refusalIn, type Territory } from './permissions';
+import type { Denial, Step, ToolStep } from '../../workspace/projects/agent-run';
+import { type AgentFolders, NETWORK, OUTSIDE, refusalIn } from './permissions';
+import { PLUGIN } from './spec';
 
 const block = z
   .object({
@@ -61,7 +61,7 @@ export class Timeline {
   private readonly replies = new Map<string, string>();
   private readonly started = performance.now();
 
-  constructor(private readonly territory: Territory) {}
+  constructor(private readonly agentFolders: AgentFolders) {}
 
   get turns(): number {
     return this.replies.size;
@@ -178,7 +178,7 @@ export class Timeline {
         step.tool === 'Bash' ? NO_BASH : step.tool.startsWith('Web') ? NETWORK : undefined;
       this.amend(tool_use_id, { denial });
     } else if (step.tool === 'Bash' && is_error) {
-      step.denial = refusalIn(step.output, this.territory);
+      step.denial = refusalIn(step.output, this.agentFolders);
     }
   }
 

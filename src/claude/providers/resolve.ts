@@ -1,5 +1,5 @@
 import type { Cli } from '../launch';
-import { authOf, needsSecret, type Abilities, type Profile } from './profile';
+import { type Abilities, authOf, needsSecret, type Profile } from './profile';
 
 /** Each variable by which the CLI could be sent to a provider, a model or an account. */
 const OF_A_PROVIDER =

@@ -2,19 +2,19 @@ import { AssayError, toAssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { unique } from '../../base/values';
-import { inspectCli, type CliInfo, type ModelInfo } from '../inspect';
+import { type CliInfo, inspectCli, type ModelInfo } from '../inspect';
 import type { Cli } from '../launch';
-import { authOf, joinModel, LOGIN, needsSecret, splitModel, type Profile } from './profile';
+import { authOf, joinModel, LOGIN, needsSecret, type Profile, splitModel } from './profile';
 import { resolveProfile, within } from './resolve';
 import { profileIn, readUserSettings, type UserFile } from './user-file';
 
 /** Where a front end keeps secrets, if it has a place for them. */
-export type Vault = (profile: string) => Promise<string | undefined>;
+export type SecretReader = (profile: string) => Promise<string | undefined>;
 
-export interface Home {
+export interface LoginContext {
   cli: Cli;
   login: CliInfo;
-  vault?: Vault | undefined;
+  vault?: SecretReader | undefined;
 }
 
 /**
@@ -22,7 +22,7 @@ export interface Home {
  * cannot be used fails only when a model of its is asked for.
  */
 export async function withProfiles(
-  home: Home,
+  home: LoginContext,
   models: readonly string[],
   signal?: AbortSignal,
 ): Promise<CliInfo> {
@@ -53,7 +53,7 @@ const originOf = (url = ''): string =>
   URL.canParse(url) ? new URL(url).origin : 'https://api.anthropic.com';
 
 async function secretOf(
-  { cli, login, vault }: Home,
+  { cli, login, vault }: LoginContext,
   name: string,
   { secret_env = '', base_url }: Profile,
 ): Promise<string | undefined> {
@@ -73,7 +73,7 @@ async function secretOf(
 
 /** The CLI under one profile, once it has confirmed that the profile holds. It makes no request to a model. */
 export async function openProfile(
-  home: Home,
+  home: LoginContext,
   file: UserFile,
   name: string,
   signal?: AbortSignal,

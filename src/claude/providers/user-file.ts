@@ -5,7 +5,7 @@ import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
 import { describeIssues, z } from '../../base/zod';
 import { readJsonIfPresent, writeJson } from '../../workspace/storage';
-import { LOGIN, profile, profileName, type Profile } from './profile';
+import { LOGIN, profile, type Profile, profileName } from './profile';
 
 const userFile = z.looseObject({
   /** The CLI that `assay` starts when no flag names one. */

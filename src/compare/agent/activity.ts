@@ -2,11 +2,11 @@ import { messageOf } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
 import { mean, round, sum } from '../../base/values';
-import type { Step } from '../../workspace/agent-run';
-import type { Result } from '../../workspace/results';
+import type { Step } from '../../workspace/projects/agent-run';
+import type { Result } from '../../workspace/projects/results';
 import type { Slot } from '../design';
-import type { Ledger } from '../ledger';
-import type { AgentActivity, AgentDetail, RankedVariant, TimelineStep } from '../report';
+import type { AgentActivity, AgentDetail, RankedVariant, TimelineStep } from '../report/report';
+import type { ResultStore } from '../result-store';
 import { readRun, subjectOf } from './record';
 
 /** What one variant's agents did, in all. Null in prompt mode. */
@@ -47,10 +47,10 @@ export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
   return denials > 0 ? [...byVariant, denied] : byVariant;
 }
 
-export async function agentDetail(ledger: Ledger, slot: Slot): Promise<AgentDetail | null> {
-  const summary = ledger.get(slot)?.agent;
+export async function agentDetail(store: ResultStore, slot: Slot): Promise<AgentDetail | null> {
+  const summary = store.get(slot)?.agent;
   if (!summary) return null;
-  const steps = await readRun(ledger, slot).then(
+  const steps = await readRun(store, slot).then(
     (run) => run.steps,
     (error: unknown): Step[] => [{ kind: 'notice', at_ms: 0, text: messageOf(error) }],
   );

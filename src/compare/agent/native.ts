@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { hashOf } from '../../base/hash';
-import type { NativeSkill } from '../../claude/agent/kit';
+import type { NativeSkill } from '../../claude/agent/spec';
 import { isChoosable, nativeName } from '../../formats/native-skill';
 import { fieldText, parseSkill } from '../../formats/skill';
 import { SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { readFrozenMeta } from '../../workspace/assets';
 import type { HookSet } from '../../workspace/hook-set';
-import { HOOKS_FOLDER, type Project, type ProjectConfig } from '../../workspace/project';
-import { type Rival, rivalsIn } from '../../workspace/project-config';
+import { HOOKS_FOLDER, type Project, type ProjectConfig } from '../../workspace/projects/project';
+import { type Rival, rivalsIn } from '../../workspace/projects/project-config';
 import { type Files, readFolder } from '../../workspace/storage';
 
 /** A variant as an agent gets it. */
-export interface Native {
+export interface NativeVariant {
   skill: NativeSkill;
   /** It is loaded from the start, and not left for Claude to choose. */
   given: boolean;
@@ -24,7 +24,7 @@ export function nativeOf(
   body: SkillBody,
   { name, type }: { name: string; type?: string | undefined },
   hooks?: HookSet,
-): Native {
+): NativeVariant {
   const ownName = fieldText(parseSkill(body.content).value.fields, 'name');
   const isAgent = type === 'agent';
   return {
@@ -38,7 +38,7 @@ export function nativeOf(
 export async function readNative(
   { dir, config }: Project,
   { local_path, hooks }: ProjectConfig['skills'][number],
-): Promise<Native | undefined> {
+): Promise<NativeVariant | undefined> {
   if (!config.agent) return undefined;
   const folder = join(dir, local_path);
   const set =
@@ -51,7 +51,7 @@ export async function readNative(
 }
 
 /** For a trigger test. An agent, too, is then left for Claude to choose. */
-export function asOffered(native: Native, others: readonly Rival[]): Native {
+export function asOffered(native: NativeVariant, others: readonly Rival[]): NativeVariant {
   const rivals = others.map(({ name, type, front_matter }) => ({
     name,
     type,
@@ -62,12 +62,12 @@ export function asOffered(native: Native, others: readonly Rival[]): Native {
 }
 
 /** A mix of a skill's parts. It is given, since a run that never loaded it would measure nothing. */
-export function asMix(native: Native, content: string): Native {
+export function asMix(native: NativeVariant, content: string): NativeVariant {
   return { ...native, skill: { ...native.skill, content }, given: true };
 }
 
 /** What a project keeps beside a frozen skill, for its hooks. */
-export function hookFilesOf(native: Native | undefined): Files {
+export function hookFilesOf(native: NativeVariant | undefined): Files {
   const files = Object.entries(native?.hooks?.files ?? {});
   return Object.fromEntries(files.map(([path, data]) => [`${HOOKS_FOLDER}/${path}`, data]));
 }
@@ -87,7 +87,7 @@ export function hashOfFiles(files: Record<string, Buffer>): string {
 }
 
 /** All that sets it apart beyond its prompt: the front matter, every file, and the hooks. */
-export function hashOfNative({ skill, given, hooks }: Native): string {
+export function hashOfNative({ skill, given, hooks }: NativeVariant): string {
   const { fields } = parseSkill(skill.content).value;
   return hashOf(
     fields,

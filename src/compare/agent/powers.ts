@@ -1,7 +1,7 @@
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import type { NativeSkill } from '../../claude/agent/kit';
+import type { NativeSkill } from '../../claude/agent/spec';
 import { powersOf } from '../../formats/native-skill';
 import { hookLines, isSandboxed } from '../../hooks/set';
 import { textOf } from '../../library/skill-files';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import type { AgentRun, Kit } from '../../claude/agent/kit';
+import type { AgentRun, AgentSpec } from '../../claude/agent/spec';
 import { powersOf } from '../../formats/native-skill';
 import { describeWork } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
@@ -12,9 +12,9 @@ import {
   type RunTranscript,
   type Step,
   type ToolStep,
-} from '../../workspace/agent-run';
-import type { Project } from '../../workspace/project';
-import { resultFile } from '../../workspace/results';
+} from '../../workspace/projects/agent-run';
+import type { Project } from '../../workspace/projects/project';
+import { resultFile } from '../../workspace/projects/results';
 import { damaged } from '../../workspace/storage';
 import type { Slot, Trial } from '../design';
 import { lackedIn } from '../fairness/obstacles';
@@ -31,10 +31,10 @@ export function subjectOf({ input }: Pick<ToolStep, 'input'>): string {
 /** A run in the two parts that are stored. */
 export function recordOf(
   run: AgentRun,
-  kit: Kit,
+  spec: AgentSpec,
   trial: Trial,
 ): { summary: AgentSummary; transcript: RunTranscript } {
-  const [before, after] = [kit.files, run.files];
+  const [before, after] = [spec.files, run.files];
   const differing = unique([...before.keys(), ...after.keys()])
     .filter((path) => !run.lost.includes(path))
     .filter((path) => {
@@ -49,17 +49,17 @@ export function recordOf(
   });
   const transcript = { steps: run.steps, files };
 
-  const skill = kit.given ?? kit.skills[0];
+  const skill = spec.given ?? spec.skills[0];
   const withheld =
-    skill && !kit.powers && !kit.stopAtChoice
+    skill && !spec.powers && !spec.stopAtChoice
       ? unique(powersOf(skill.content).map(({ kind }) => kind))
       : [];
   const calls = toolsIn(run.steps);
   const chosen =
     skill && run.chosen.includes(skill.name) ? 'chosen' : run.failedToLoad ? 'failed' : 'missed';
   const summary: AgentSummary = {
-    skill: kit.given ? 'given' : skill ? chosen : null,
-    taken_by: kit.stopAtChoice && chosen === 'missed' ? run.chosen[0] : undefined,
+    skill: spec.given ? 'given' : skill ? chosen : null,
+    taken_by: spec.stopAtChoice && chosen === 'missed' ? run.chosen[0] : undefined,
     cut_off: run.cutOff,
     turns: run.turns,
     tool_calls: calls.length,

@@ -2,18 +2,18 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
 import { whyNoSandbox } from '../../claude/agent/bounds';
-import type { BashAccess } from '../../claude/agent/kit';
+import type { BashAccess } from '../../claude/agent/spec';
 import { isHeld, type TestCase } from '../../formats/case';
 import { needsAgent } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
 import { ignoredFields, powersOf } from '../../formats/native-skill';
 import { modeOfSkill } from '../../formats/needs/skill-mode';
 import type { Source } from '../../library/source';
-import type { Lab } from '../../runner/lab';
-import type { AgentTerms } from '../../workspace/agent-run';
+import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
+import type { AgentTerms } from '../../workspace/projects/agent-run';
 import { userMessageOf } from '../answer-prompt';
-import type { Native } from './native';
+import type { NativeVariant } from './native';
 
 export interface ModeRequest {
   /** `auto` takes agent mode when a skill or a case needs it. By default, only hooks do. */
@@ -57,14 +57,14 @@ export function modeOf(
 }
 
 export async function termsOf(
-  lab: Lab,
+  context: RunContext,
   request: ModeRequest,
 ): Promise<{ terms: AgentTerms; notes: string[] }> {
-  const why = await whyNoSandbox(lab.cli.env);
+  const why = await whyNoSandbox(context.cli.env);
   const terms = {
     max_turns: request.maxTurns ?? DEFAULT_TURNS,
     max_cost_usd: request.maxCost ?? DEFAULT_COST_USD,
-    bash: why === undefined || lab.bareBash === true,
+    bash: why === undefined || context.bareBash === true,
   };
   const note = terms.bash
     ? t`Bash runs with no sandbox, as you have allowed: the model's commands can read and change your files and use the network.`
@@ -74,13 +74,13 @@ export async function termsOf(
 
 /** A project that has had Bash cannot go on without it, or its results would not be alike. */
 export async function bashAccess(
-  lab: Lab,
+  context: RunContext,
   { bash }: Pick<AgentTerms, 'bash'>,
 ): Promise<BashAccess> {
   if (!bash) return 'off';
-  const why = await whyNoSandbox(lab.cli.env);
+  const why = await whyNoSandbox(context.cli.env);
   if (why === undefined) return 'sandboxed';
-  if (lab.bareBash) return 'bare';
+  if (context.bareBash) return 'bare';
   throw new AssayError(
     'SANDBOX_FAILED',
     t`This project's agents use Bash, which has no sandbox here. ${why}`,
@@ -89,7 +89,7 @@ export async function bashAccess(
 }
 
 /** Where a test as an agent departs from the skill's real use. */
-export function agentNotes({ skill, given }: Native, withPowers: boolean): string[] {
+export function agentNotes({ skill, given }: NativeVariant, withPowers: boolean): string[] {
   const ignored = ignoredFields(skill.content);
   const withheld = withPowers ? [] : [...new Set(powersOf(skill.content).map(({ kind }) => kind))];
   return [

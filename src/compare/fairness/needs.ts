@@ -5,7 +5,7 @@ import { needsOfCase } from '../../formats/needs/of-case';
 import { wantsOfSkill } from '../../formats/needs/of-skill';
 import type { Source } from '../../library/source';
 import type { SkillBody } from '../../workspace/asset-kinds';
-import type { LeftOut } from '../../workspace/project-config';
+import type { LeftOut } from '../../workspace/projects/project-config';
 import type { Trial } from '../design';
 
 /** What a skill's wording asks for, less what the user has overruled. No run gives any of it. */

@@ -2,12 +2,12 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
 import type { Trial } from '../design';
-import type { Counting } from '../scheme';
+import type { CheckCounting } from '../scheme';
 
 /** Prompt mode forces the skill on every case, also on one that says that it should not load. */
 export function sortOutNegatives(
   trials: Trial[],
-  { mode, skipsNegatives }: Counting & { skipsNegatives?: boolean | undefined },
+  { mode, skipsNegatives }: CheckCounting & { skipsNegatives?: boolean | undefined },
 ): { trials: Trial[]; notes: string[] } {
   const others = trials.filter(({ testCase }) => testCase.should_trigger !== false);
   if (mode === 'agent' || others.length === trials.length) return { trials, notes: [] };

@@ -4,8 +4,8 @@ import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { kindOfTool, type NeedKind, onePerKind, type Want } from '../../formats/needs/need';
 import { flagsOfResult, pleaIn, questionIn } from '../../grading/flags';
 import { assertionsIn, rubricWeightOf } from '../../grading/score';
-import type { Step, ToolStep } from '../../workspace/agent-run';
-import type { Result } from '../../workspace/results';
+import type { Step, ToolStep } from '../../workspace/projects/agent-run';
+import type { Result } from '../../workspace/projects/results';
 import type { Trial } from '../design';
 
 /** Something that an answer ran into. */

@@ -8,16 +8,16 @@ import { needsOfCase } from '../../formats/needs/of-case';
 import { fieldText, parseSkill } from '../../formats/skill';
 import { isSkillFile, textOf } from '../../library/skill-files';
 import type { SkillBody } from '../../workspace/asset-kinds';
-import type { LeftOut } from '../../workspace/project-config';
+import type { LeftOut } from '../../workspace/projects/project-config';
 import { type Trial, withholding } from '../design';
-import { nameOf } from '../health';
-import type { Counting } from '../scheme';
+import { nameOf } from '../report/health';
+import type { CheckCounting } from '../scheme';
 
 /** The same for every variant, and settled before any answer is seen, so it favours none. */
 export function runnableOf(
   all: readonly Trial[],
   skills: readonly SkillBody[],
-  { mode = 'prompt', triggers }: Counting,
+  { mode = 'prompt', triggers }: CheckCounting,
 ): { trials: Trial[]; leftOut: LeftOut[] } {
   const [trials, leftOut] = [[] as Trial[], [] as LeftOut[]];
   for (const whole of all) {

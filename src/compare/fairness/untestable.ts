@@ -3,11 +3,11 @@ import { plural } from '../../base/text';
 import { mean, sum } from '../../base/values';
 import { type Need, onePerKind, wantsInWords } from '../../formats/needs/need';
 import { estimateGap } from '../../stats/interval';
-import { rivalsIn } from '../../workspace/project-config';
+import { rivalsIn } from '../../workspace/projects/project-config';
 import { riskOf } from '../course';
 import { CONTROL, type Variant } from '../design';
-import type { Untestable } from '../report';
-import type { ScoreTable } from '../score-table';
+import type { Untestable } from '../report/report';
+import type { ScoreTable } from '../report/score-table';
 import { needsOfCases } from './needs';
 import { type Obstacle, obstaclesOf } from './obstacles';
 
@@ -16,7 +16,7 @@ const PASS_SCORE = 70;
 const TOLERATED_SHARE = 0.1;
 
 /** How one variant's answers were held back by what the test lacks. */
-export interface Blocks {
+export interface BlockedAnswers {
   needs: Need[];
   answers: number;
   blocked: number;
@@ -26,9 +26,9 @@ export interface Blocks {
   bestScores: number[];
 }
 
-export function blocksOf(whole: ScoreTable, variant: Variant): Blocks {
+export function blocksOf(whole: ScoreTable, variant: Variant): BlockedAnswers {
   const table = whole.with(variant);
-  const { config } = table.ledger.project;
+  const { config } = table.store.project;
   const cases = table.compared.map((trial) => {
     const answersOf = (one: Variant): { score: number; obstacles: Obstacle[] }[] =>
       table.counted(one, trial).map(({ standing: { score }, result }) => ({
@@ -71,7 +71,7 @@ export function blocksOf(whole: ScoreTable, variant: Variant): Blocks {
  */
 export function untestableIn(whole: ScoreTable, variant: Variant): Untestable | undefined {
   const table = whole.with(variant);
-  const { project, design } = table.ledger;
+  const { project, design } = table.store;
   const { margin, left_out: leftOut = [] } = project.config;
   const { needs, answers, blocked, failed, bestScores } = blocksOf(table, variant);
   const scores = table.scores(variant);
@@ -106,7 +106,7 @@ export function untestableIn(whole: ScoreTable, variant: Variant): Untestable | 
 
 /** The first skill of a comparison that it cannot judge. */
 export function firstUntestable(table: ScoreTable): Untestable | undefined {
-  return table.ledger.design.variants
+  return table.store.design.variants
     .filter((variant) => variant !== CONTROL)
     .map((variant) => untestableIn(table, variant))
     .find(Boolean);
@@ -114,8 +114,8 @@ export function firstUntestable(table: ScoreTable): Untestable | undefined {
 
 /** Questions and pleas have a warning of their own. */
 export function blockWarnings(table: ScoreTable): string[] {
-  return table.ledger.design.variants.flatMap((variant) => {
-    if (variant === CONTROL || !table.ledger.design.agent) return [];
+  return table.store.design.variants.flatMap((variant) => {
+    if (variant === CONTROL || !table.store.design.agent) return [];
     const { needs, answers, blocked } = blocksOf(table, variant);
     if (needs.every(({ kind }) => kind === 'conversation')) return [];
     return t`${blocked} of ${plural(answers, 'answer')} of ${variant.label} needed ${wantsInWords(needs)}, which this test does not provide. Those scores may be too low.`;

@@ -1,11 +1,11 @@
 import { listOf } from '../../base/english';
 import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
-import type { Kit } from '../../claude/agent/kit';
+import type { AgentSpec } from '../../claude/agent/spec';
 import { fixturesOf } from '../../grading/fixtures';
 import { rerunGate } from '../../hooks/gate';
 import { installHooks } from '../../hooks/install';
-import type { Lab } from '../../runner/lab';
+import type { RunContext } from '../../runner/context';
 import { estimateAgentCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
 import type { HookSet } from '../../workspace/hook-set';
 import { hashOfFiles } from '../agent/native';
@@ -48,31 +48,31 @@ export function estimateAgent(
   };
 }
 
-async function open(lab: Lab, design: Design): Promise<Solve> {
+async function open(context: RunContext, design: Design): Promise<Solve> {
   const { agent: terms, skipExec } = design;
   if (!terms) throw new AssayError('BAD_USAGE', 'This project is not in agent mode.');
-  assertGranted(lab, design);
-  const bash = await bashAccess(lab, terms);
+  assertGranted(context, design);
+  const bash = await bashAccess(context, terms);
   return async (runner, task, { of: { native }, trial }) => {
-    const kit: Kit = {
+    const spec: AgentSpec = {
       skills: native && !native.given ? [native.skill, ...(native.rivals ?? [])] : [],
       stopAtChoice: native?.rivals !== undefined,
       given: native?.given ? native.skill : undefined,
       files: fixturesOf(trial.testCase),
-      hooks: native?.hooks && installer(lab, native.hooks),
+      hooks: native?.hooks && installer(context, native.hooks),
       maxTurns: terms.max_turns,
       maxCostUsd: terms.max_cost_usd,
       bash,
       powers: !skipExec,
     };
-    const outcome = await runner.agent(task, kit);
+    const outcome = await runner.agent(task, spec);
     const { text = '', run } = outcome.call ?? {};
     const hasWorked = run && (outcome.ok || run.steps.length > 0);
-    return { outcome, text, run: hasWorked ? recordOf(run, kit, trial) : undefined };
+    return { outcome, text, run: hasWorked ? recordOf(run, spec, trial) : undefined };
   };
 }
 
-export function installer({ cli, consent }: Lab, set: HookSet): Kit['hooks'] {
+export function installer({ cli, consent }: RunContext, set: HookSet): AgentSpec['hooks'] {
   return async (folders) => {
     const place = { ...folders, env: cli.env, unsandboxed: consent?.unsandboxed ?? false };
     const installed = await installHooks(set, place);

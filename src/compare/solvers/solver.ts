@@ -1,10 +1,10 @@
 import type { Price } from '../../claude/prices';
-import type { CallKind, Experience } from '../../runner/history';
-import type { Lab } from '../../runner/lab';
+import type { RunContext } from '../../runner/context';
+import type { CallKind, PastCalls } from '../../runner/history';
 import type { Runner } from '../../runner/runner';
-import type { Outcome, Task } from '../../runner/task';
+import type { CallOutcome, CallTask } from '../../runner/task';
 import type { CachedAnswer } from '../../workspace/cache';
-import type { CheckResult, Result } from '../../workspace/results';
+import type { CheckResult, Result } from '../../workspace/projects/results';
 import type { Design, Slot, Trial } from '../design';
 
 /** How a variant answers a case. */
@@ -19,7 +19,7 @@ export interface Solver {
   estimate: (basis: AnswerBasis) => { usd: number; judgedTokens: number };
   guessedSeconds: number;
   /** Throws unless all that it would execute is allowed and can run. */
-  open: (lab: Lab, design: Design) => Promise<Solve>;
+  open: (context: RunContext, design: Design) => Promise<Solve>;
   /** Decides a result's checks, where they are not about its text or its files. */
   decide?: (trial: Trial, result: Result) => CheckResult[];
 }
@@ -29,11 +29,11 @@ export interface AnswerBasis {
   /** Of the skill and the case. */
   tokens: number;
   price: Price;
-  past: Experience | undefined;
+  past: PastCalls | undefined;
 }
 
-export type Solve = (runner: Runner, task: Task, slot: Slot) => Promise<Solution>;
+export type Solve = (runner: Runner, task: CallTask, slot: Slot) => Promise<Solution>;
 
 export interface Solution extends Pick<CachedAnswer, 'text' | 'run'> {
-  outcome: Outcome<string>;
+  outcome: CallOutcome<string>;
 }

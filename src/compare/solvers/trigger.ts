@@ -1,5 +1,5 @@
 import { TRIGGER_TURNS_GUESS } from '../../runner/task';
-import type { AgentSummary } from '../../workspace/agent-run';
+import type { AgentSummary } from '../../workspace/projects/agent-run';
 import { AGENT_SOLVER, estimateAgent } from './agent';
 import type { Solver } from './solver';
 
@@ -9,8 +9,8 @@ export const TRIGGER_SOLVER: Solver = {
   kind: 'trigger',
   estimate: (basis) => estimateAgent(basis, TRIGGER_TURNS_GUESS),
   guessedSeconds: 12,
-  open: async (lab, design) => {
-    const solve = await AGENT_SOLVER.open(lab, design);
+  open: async (context, design) => {
+    const solve = await AGENT_SOLVER.open(context, design);
     return async (...asked) => {
       const { outcome, run, text } = await solve(...asked);
       return { outcome, run, text: outcome.ok && run ? choiceInWords(run.summary) : text };

@@ -1,25 +1,26 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { BASELINES } from '../../library/baselines';
-import { readEditedCases } from '../../library/cases';
-import { type Entry, findEntry } from '../../library/catalogue';
-import { revise } from '../../library/manage';
-import { storedSource } from '../../library/resolve';
-import { record } from '../../library/shelve';
-import type { Asset } from '../../workspace/assets';
-import { safeName } from '../../workspace/names';
-import { toJson } from '../../workspace/storage';
+import {
+  BASELINES,
+  findEntry,
+  type LibraryEntry,
+  readEditedCases,
+  record,
+  revise,
+  storedSource,
+} from '../../library';
+import { type Asset, safeName, toJson } from '../../workspace';
 import type { Host } from '../host';
 
 const BASELINE_SCHEME = 'assay-baseline';
 
-export async function openCases(host: Host, entry: Entry, caseId?: string): Promise<void> {
+export async function openCases(host: Host, entry: LibraryEntry, caseId?: string): Promise<void> {
   if (vscode.workspace.isTrusted) await record(await host.library(), BASELINES, entry);
   await host.caseEditor.open(baselineUri(entry), caseId === undefined ? undefined : { caseId });
 }
 
-export function baselineUri({ id, name }: Pick<Entry, 'id' | 'name'>): vscode.Uri {
+export function baselineUri({ id, name }: Pick<LibraryEntry, 'id' | 'name'>): vscode.Uri {
   return vscode.Uri.from({
     scheme: BASELINE_SCHEME,
     path: `/${safeName(name)}.assay.json`,

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
-import type { OwnRubric } from '../../formats/rubric';
-import type { Asset } from '../../workspace/assets';
+import type { OwnRubric } from '../../formats';
+import type { Asset } from '../../workspace';
 import { showFailure } from '../messages';
 import { loadPage } from '../webview-page';
 import { applyEdit, contentOf, isDraft } from './document';
-import type { Reveal, ToHost, ToPage } from './protocol';
+import type { CaseEditorRequest, CaseEditorUpdate, Reveal } from './protocol';
 
 const VIEW_TYPE = 'assay.cases';
 
@@ -65,7 +65,7 @@ export class CaseEditor implements vscode.CustomTextEditorProvider, vscode.Dispo
     };
     // One at a time, so that a save never overtakes the edit before it.
     let queue = Promise.resolve();
-    const receive = (message: ToHost): void => {
+    const receive = (message: CaseEditorRequest): void => {
       if (message.type === 'ready') {
         edits = 0;
         this.redraws.set(key, redraw);
@@ -102,7 +102,7 @@ export class CaseEditor implements vscode.CustomTextEditorProvider, vscode.Dispo
   private async handle(
     document: vscode.TextDocument,
     panel: vscode.WebviewPanel,
-    message: ToHost,
+    message: CaseEditorRequest,
   ): Promise<void> {
     if (message.type === 'edit') await applyEdit(document, message.edit);
     if (message.type === 'showJson')
@@ -123,7 +123,11 @@ export class CaseEditor implements vscode.CustomTextEditorProvider, vscode.Dispo
   }
 }
 
-function pageOf(document: vscode.TextDocument, reveal: Reveal | undefined, edits: number): ToPage {
+function pageOf(
+  document: vscode.TextDocument,
+  reveal: Reveal | undefined,
+  edits: number,
+): CaseEditorUpdate {
   try {
     return { ...contentOf(document), reveal, edits };
   } catch (error) {

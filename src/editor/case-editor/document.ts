@@ -1,17 +1,20 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../base/values';
-import type { Check } from '../../formats/case';
-import { isOnlyShown, isRun, needsAgent, problemOf } from '../../formats/checks/read';
-import { type Scoring, withPlace } from '../../formats/import/rubric';
-import { parseJson } from '../../formats/json';
-import { MAX_DIMENSIONS } from '../../formats/rubric';
-import { RUBRICS } from '../../grading/rubrics';
-import { appliedRubric } from '../../library/applied-rubric';
-import { editCases, readUnfinished } from '../../library/cases';
-import type { BaselineBody } from '../../workspace/asset-kinds';
-import { DRAFT_ENDING } from '../../workspace/drafts';
-import { toJson } from '../../workspace/storage';
-import type { CasesPage, CheckState, Edit, RubricState } from './protocol';
+import {
+  type Check,
+  isOnlyShown,
+  isRun,
+  MAX_DIMENSIONS,
+  needsAgent,
+  parseJson,
+  problemOf,
+  type Scoring,
+  withPlace,
+} from '../../formats';
+import { RUBRICS } from '../../grading';
+import { appliedRubric, editCases, readUnfinished } from '../../library';
+import { type BaselineBody, DRAFT_ENDING, toJson } from '../../workspace';
+import type { CaseEditorEdit, CasesPage, CheckState, RubricState } from './protocol';
 
 export const isDraft = ({ uri }: vscode.TextDocument): boolean => uri.path.endsWith(DRAFT_ENDING);
 
@@ -63,7 +66,10 @@ function rubricState(body: BaselineBody, { form, problems }: Scoring): RubricSta
 }
 
 /** Changes the document, unsaved. A rubric goes in as it is, and is held to its rules on saving. */
-export async function applyEdit(document: vscode.TextDocument, edit: Edit): Promise<void> {
+export async function applyEdit(
+  document: vscode.TextDocument,
+  edit: CaseEditorEdit,
+): Promise<void> {
   const text = document.getText();
   const { cases, ...head } = topOf(text);
   const { body } = readUnfinished(text);

@@ -4,7 +4,7 @@ import type { RunnableCheck } from '../../formats/checks/kinds';
 import type { DimensionForm, LevelForm, Rubric, RubricForm } from '../../formats/rubric';
 
 export type { Check, DimensionForm, LevelForm, Rubric, RubricForm, TestCase };
-export type CheckType = RunnableCheck['type'];
+export type CheckTypeOption = RunnableCheck['type'];
 
 export interface CheckState {
   /** In either mode. */
@@ -21,7 +21,7 @@ interface ScoringForm {
   rubric_weight?: number | undefined;
 }
 
-export interface RubricProblem {
+export interface ShownRubricProblem {
   severity: 'error' | 'warning';
   message: string;
   /** The position of the dimension that it is in. */
@@ -30,7 +30,7 @@ export interface RubricProblem {
 
 export interface RubricState {
   scoring: ScoringForm;
-  problems: RubricProblem[];
+  problems: ShownRubricProblem[];
   /** The rubrics that apply, in words and in full. */
   name: string;
   inUse: Rubric[];
@@ -57,9 +57,9 @@ export interface CasesPage {
   edits: number;
 }
 
-export type ToPage = CasesPage | { type: 'failure'; message: string };
+export type CaseEditorUpdate = CasesPage | { type: 'failure'; message: string };
 
-export type Edit = CaseEdit | { action: 'score'; scoring: ScoringForm };
+export type CaseEditorEdit = CaseEdit | { action: 'score'; scoring: ScoringForm };
 
-export type ToHost =
-  { type: 'ready' | 'save' | 'showJson' | 'draftRubric' } | { type: 'edit'; edit: Edit };
+export type CaseEditorRequest =
+  { type: 'ready' | 'save' | 'showJson' | 'draftRubric' } | { type: 'edit'; edit: CaseEditorEdit };

@@ -2,20 +2,25 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { findProject } from '../../compare/find-project';
-import { findDraft } from '../../improve/drafts/draft';
-import { readGlimpse } from '../../workspace/glimpse';
-import { openProject } from '../../workspace/project';
+import { findProject, kindOf } from '../../compare';
+import { findDraft } from '../../improve';
+import { openProject, readCachedReport } from '../../workspace';
 import { showChangedFile } from '../changed-files';
+import type { Runs } from '../jobs/runs';
 import { isTrustedOrWarn, notify } from '../messages';
 import type { Reader } from '../reader/reader';
-import type { Runs } from '../jobs/runs';
 import { oneAtATime } from '../throttle';
-import type { Action, Content, Report, Tab, ToHost, ToPage } from './protocol';
-import type { Sight } from './sight';
-import { kindOf } from '../../compare/kinds';
+import type {
+  DashboardAction,
+  DashboardContent,
+  DashboardRequest,
+  DashboardTab,
+  DashboardUpdate,
+  Report,
+} from './protocol';
+import type { ViewState } from './view-state';
 
-const COMMANDS: Record<Action, string> = {
+const COMMANDS: Record<DashboardAction, string> = {
   exportReport: 'assay.exportReport',
   pause: 'assay.pause',
   resume: 'assay.resume',
@@ -33,7 +38,7 @@ const COMMANDS: Record<Action, string> = {
 
 /** One project's panel. The page keeps nothing: each update sends all that it shows. */
 export class Dashboard {
-  private readonly sight: Sight;
+  private readonly viewState: ViewState;
   private hasPainted = false;
   private isClosed = false;
   private readonly update = oneAtATime(() => this.paint());
@@ -42,12 +47,12 @@ export class Dashboard {
     readonly panel: vscode.WebviewPanel,
     private readonly dir: string,
     private readonly home: { runs: Runs; reader: Reader },
-    tab: Tab = 'results',
+    tab: DashboardTab = 'results',
   ) {
-    this.sight = { tab, caseId: undefined, skipped: [], against: undefined };
+    this.viewState = { tab, caseId: undefined, skipped: [], against: undefined };
     // One at a time, so that a command never overtakes the choice before it.
     let queue = Promise.resolve();
-    panel.webview.onDidReceiveMessage((message: ToHost) => {
+    panel.webview.onDidReceiveMessage((message: DashboardRequest) => {
       queue = queue
         .then(() => this.receive(message))
         .catch((error: unknown) => notify('error', toAssayError(error).advice))
@@ -56,25 +61,25 @@ export class Dashboard {
   }
 
   /** Shows what is on disk now, and perhaps something else of it. */
-  reload(sight: Partial<Sight> = {}): void {
-    Object.assign(this.sight, sight);
+  reload(viewState: Partial<ViewState> = {}): void {
+    Object.assign(this.viewState, viewState);
     if (this.panel.visible) this.update();
   }
 
-  private async receive(message: ToHost): Promise<void> {
-    const { dir, sight } = this;
+  private async receive(message: DashboardRequest): Promise<void> {
+    const { dir, viewState } = this;
     const run = (command: string, argument: unknown): void =>
       void vscode.commands.executeCommand(command, argument);
     switch (message.type) {
       case 'show':
-        sight.caseId = message.caseId;
-        if (!this.hasPainted) await this.glimpse();
+        viewState.caseId = message.caseId;
+        if (!this.hasPainted) await this.cachedReport();
         break;
       case 'tab':
-        sight.tab = message.tab;
+        viewState.tab = message.tab;
         break;
       case 'against':
-        sight.against = message.id;
+        viewState.against = message.id;
         break;
       case 'act':
         run(COMMANDS[message.action], dir);
@@ -114,16 +119,17 @@ export class Dashboard {
       case 'grade':
       case 'choose':
       case 'override':
-        if (message.type === 'grade' && message.score === null) sight.skipped.push(message.id);
+        if (message.type === 'grade' && message.score === null) viewState.skipped.push(message.id);
         else if (isTrustedOrWarn()) await this.home.reader.calls.record(dir, message);
     }
   }
 
   /** Paints a large project's last report, while its results are being read. */
-  private async glimpse(): Promise<void> {
+  private async cachedReport(): Promise<void> {
     const project = await openProject(this.dir).catch(() => undefined);
-    if (!project || !kindOf(project.config).comparesSkills || this.sight.tab !== 'results') return;
-    const report = (await readGlimpse(project)) as Report | undefined;
+    if (!project || !kindOf(project.config).comparesSkills || this.viewState.tab !== 'results')
+      return;
+    const report = (await readCachedReport(project)) as Report | undefined;
     const view = { tab: 'results', proof: undefined } as const;
     if (report)
       await this.post(
@@ -139,21 +145,24 @@ export class Dashboard {
 
   private async paint(): Promise<void> {
     if (this.isClosed) return;
-    const message = await this.home.reader.calls.content(this.dir, this.sight).then(
+    const message = await this.home.reader.calls.content(this.dir, this.viewState).then(
       (content) => this.pageOf(content),
-      (error: unknown): ToPage => ({ type: 'failure', message: toAssayError(error).advice }),
+      (error: unknown): DashboardUpdate => ({
+        type: 'failure',
+        message: toAssayError(error).advice,
+      }),
     );
     await this.post(message);
   }
 
-  private pageOf(content: Content): ToPage {
+  private pageOf(content: DashboardContent): DashboardUpdate {
     const run = this.home.runs.of(this.dir);
     const activity = run ? (run.isPausing ? 'pausing' : 'running') : 'idle';
     const step = run?.record.scope.kind === 'iteration' ? run.step : undefined;
     return { type: 'report', dir: this.dir, activity, step, waiting: run?.waitingFor, ...content };
   }
 
-  private async post(message: ToPage): Promise<void> {
+  private async post(message: DashboardUpdate): Promise<void> {
     if (this.isClosed) return;
     if (message.type === 'report') {
       const { name, simulated } = message.report.project;

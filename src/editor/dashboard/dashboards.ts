@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Reader } from '../reader/reader';
 import type { Runs } from '../jobs/runs';
+import type { Reader } from '../reader/reader';
 import { loadPage } from '../webview-page';
 import { Dashboard } from './dashboard';
-import type { PageState, Tab } from './protocol';
+import type { DashboardPageState, DashboardTab } from './protocol';
 
 const VIEW_TYPE = 'assay.dashboard';
 
@@ -27,7 +27,7 @@ export class Dashboards implements vscode.Disposable {
         wereRunning = running;
       }),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel, state: PageState | undefined) => {
+        deserializeWebviewPanel: (panel, state: DashboardPageState | undefined) => {
           if (state && !this.open.has(state.dir)) this.adopt(panel, state.dir, state.tab);
           else panel.dispose();
           return Promise.resolve();
@@ -40,7 +40,7 @@ export class Dashboards implements vscode.Disposable {
     return this.open.get(dir)?.panel.visible ?? false;
   }
 
-  show(dir: string, tab?: Tab, against?: string): void {
+  show(dir: string, tab?: DashboardTab, against?: string): void {
     const existing = this.open.get(dir);
     if (existing) {
       existing.reload({ ...(tab && { tab }), ...(against && { against }) });
@@ -65,7 +65,7 @@ export class Dashboards implements vscode.Disposable {
     this.open.get(dir)?.panel.dispose();
   }
 
-  private adopt(panel: vscode.WebviewPanel, dir: string, tab?: Tab): void {
+  private adopt(panel: vscode.WebviewPanel, dir: string, tab?: DashboardTab): void {
     const dashboard = new Dashboard(panel, dir, { runs: this.runs, reader: this.reader }, tab);
     this.open.set(dir, dashboard);
     panel.onDidDispose(() => {

@@ -1,37 +1,37 @@
 // Types only: all that the extension and the dashboard page know of each other.
 import type { Audit, BlindAnswer, HeadToHead } from '../../audit/report';
-import type { CaseDetail, Report } from '../../compare/report';
-import type { Choice } from '../../improve/drafts/workbench';
+import type { ProjectTab } from '../../compare/kinds';
+import type { CaseDetail, Report } from '../../compare/report/report';
+import type { RecomposeChoice } from '../../improve/drafts/recompose-inputs';
+import type { IterationReport } from '../../improve/iterate/report';
 import type {
   Analysis,
   DraftSummary,
   Proof,
+  RecomposeInputs,
   Segment,
   SegmentReport,
-  Workbench,
 } from '../../improve/report';
-import type { IterationReport } from '../../improve/iterate/report';
 import type { Fact, ProjectDiff, ProjectLink } from '../../reports/report';
 import type { TriggerReport } from '../../triggers/report';
-import type { ProjectTab } from '../../compare/kinds';
 
-export type { Choice };
+export type { RecomposeChoice };
 export type * from '../../triggers/report';
 export type * from '../../improve/report';
 export type * from '../../improve/iterate/report';
 export type * from '../../audit/report';
-export type * from '../../compare/report';
+export type * from '../../compare/report/report';
 export type { CaseChange, Fact, ProjectDiff, ReportFile } from '../../reports/report';
 
 /** What this window is doing with the project. */
 export type Activity = 'idle' | 'running' | 'pausing';
-export type Tab = ProjectTab;
+export type DashboardTab = ProjectTab;
 
 /** The open tab, with what only it shows. */
 export type TabView =
   | { tab: 'results'; proof: Proof | undefined }
   | { tab: 'analysis'; leads: Analysis['leads']; analysis: Analysis | undefined }
-  | { tab: 'recompose'; bench: Workbench; drafts: DraftSummary[] }
+  | { tab: 'recompose'; inputs: RecomposeInputs; drafts: DraftSummary[] }
   | { tab: 'iterate'; iteration: IterationReport | undefined; isReady: boolean }
   | { tab: 'parts'; credit: SegmentReport; drafts: DraftSummary[] }
   | { tab: 'triggers'; found: TriggerReport | undefined }
@@ -41,18 +41,18 @@ export type TabView =
   | { tab: 'judge'; audit: Audit; headToHeads: HeadToHead[]; blind: BlindAnswer | undefined };
 
 /** What the page shows of the project's files. */
-export interface Content {
+export interface DashboardContent {
   report: Report;
-  tabs: Tab[];
-  tab: Tab;
+  tabs: DashboardTab[];
+  tab: DashboardTab;
   view: TabView;
   detail: CaseDetail | undefined;
   /** Says so when its iteration has work left. */
   unfinished?: string | undefined;
 }
 
-export type ToPage =
-  | (Content & {
+export type DashboardUpdate =
+  | (DashboardContent & {
       type: 'report';
       dir: string;
       activity: Activity;
@@ -64,7 +64,7 @@ export type ToPage =
   | { type: 'failure'; message: string };
 
 /** The commands that the page may ask for, on its own project. */
-export type Action =
+export type DashboardAction =
   | 'exportReport'
   | 'iterate'
   | 'finishIteration'
@@ -79,14 +79,14 @@ export type Action =
   | 'analyze'
   | 'recompose';
 
-export type ToHost =
+export type DashboardRequest =
   /** The page is ready, or has opened or closed a case. */
   | { type: 'show'; caseId: string | undefined }
-  | { type: 'tab'; tab: Tab }
+  | { type: 'tab'; tab: DashboardTab }
   | { type: 'against'; id: string | undefined }
-  | { type: 'act'; action: Action }
+  | { type: 'act'; action: DashboardAction }
   | { type: 'passage'; variant: string | undefined; lines: Segment['lines'] }
-  | { type: 'choose'; choice: Choice }
+  | { type: 'choose'; choice: RecomposeChoice }
   | { type: 'trim'; parts: number[] }
   | { type: 'openUp'; part: number }
   | { type: 'draft'; number: number }
@@ -105,7 +105,7 @@ export type ToHost =
     };
 
 /** What VS Code keeps of the page while it is hidden, and over a reload. */
-export interface PageState {
+export interface DashboardPageState {
   dir: string;
-  tab?: Tab;
+  tab?: DashboardTab;
 }

@@ -1,59 +1,60 @@
-import { auditOf } from '../../audit/audit';
-import { nextBlind } from '../../audit/reviews';
-import { headToHeadsOf } from '../../audit/tally';
+import { auditOf, headToHeadsOf, nextBlind } from '../../audit';
 import { isAssayError } from '../../base/errors';
-import { Ledger } from '../../compare/ledger';
-import { leadsOf, unsealedTable } from '../../improve/analysis/leads';
-import { draftsOf } from '../../improve/drafts/draft';
-import { proofOf } from '../../improve/drafts/proof';
-import { workbenchOf } from '../../improve/drafts/workbench';
-import { iterationOf } from '../../improve/iterate/summary';
-import { creditOf } from '../../improve/segments/credit';
-import { environmentOf, factsOf } from '../../reports/environment';
-import { diffProjects, linkTo } from '../../reports/project-diff';
-import { triggersOf } from '../../triggers/tally';
-import { readAnalysis } from '../../workspace/analysis';
-import { listProjects } from '../../workspace/project';
+import { kindOf, ResultStore } from '../../compare';
+import {
+  creditOf,
+  draftsOf,
+  iterationOf,
+  leadsOf,
+  proofOf,
+  recomposeInputsOf,
+  unsealedTable,
+} from '../../improve';
+import { diffProjects, environmentOf, factsOf, linkTo } from '../../reports';
+import { triggersOf } from '../../triggers';
+import { listProjects, readAnalysis } from '../../workspace';
 import type { TabView } from './protocol';
-import type { Sight } from './sight';
-import { kindOf } from '../../compare/kinds';
+import type { ViewState } from './view-state';
 
 /** What one tab shows beyond the report, or why it cannot be shown yet. */
-export async function viewOf(ledger: Ledger, { tab, skipped, against }: Sight): Promise<TabView> {
-  const { project } = ledger;
+export async function viewOf(
+  store: ResultStore,
+  { tab, skipped, against }: ViewState,
+): Promise<TabView> {
+  const { project } = store;
   try {
     switch (tab) {
       case 'results':
-        return { tab, proof: proofOf(ledger) };
+        return { tab, proof: proofOf(store) };
       case 'analysis':
         return {
           tab,
-          leads: leadsOf(unsealedTable(ledger)),
+          leads: leadsOf(unsealedTable(store)),
           analysis: await readAnalysis(project.dir),
         };
       case 'recompose':
-        return { tab, bench: await workbenchOf(ledger), drafts: await draftsOf(project) };
+        return { tab, inputs: await recomposeInputsOf(store), drafts: await draftsOf(project) };
       case 'iterate':
         return {
           tab,
-          iteration: await iterationOf(ledger),
+          iteration: await iterationOf(store),
           isReady: project.config.status === 'completed',
         };
       case 'parts':
-        return { tab, credit: await creditOf(ledger), drafts: await draftsOf(project) };
+        return { tab, credit: await creditOf(store), drafts: await draftsOf(project) };
       case 'triggers':
-        return { tab, found: triggersOf(ledger) };
+        return { tab, found: triggersOf(store) };
       case 'judge':
         return {
           tab,
-          audit: await auditOf(ledger),
-          headToHeads: await headToHeadsOf(ledger),
-          blind: nextBlind(ledger, skipped),
+          audit: await auditOf(store),
+          headToHeads: await headToHeadsOf(store),
+          blind: nextBlind(store, skipped),
         };
       case 'baseline':
         return { tab };
       case 'environment':
-        return await environmentView(ledger, against);
+        return await environmentView(store, against);
     }
   } catch (error) {
     if (!isAssayError(error)) throw error;
@@ -61,8 +62,8 @@ export async function viewOf(ledger: Ledger, { tab, skipped, against }: Sight): 
   }
 }
 
-async function environmentView(ledger: Ledger, against: string | undefined): Promise<TabView> {
-  const { workspace, dir, config } = ledger.project;
+async function environmentView(store: ResultStore, against: string | undefined): Promise<TabView> {
+  const { workspace, dir, config } = store.project;
   const others = (await listProjects(workspace)).items.filter(
     (other) =>
       other.dir !== dir &&
@@ -72,8 +73,8 @@ async function environmentView(ledger: Ledger, against: string | undefined): Pro
   const other = others.find(({ config: { id } }) => id === against);
   return {
     tab: 'environment',
-    facts: factsOf(await environmentOf(ledger)),
+    facts: factsOf(await environmentOf(store)),
     others: others.map(linkTo),
-    diff: other && (await diffProjects(await Ledger.load(other), ledger)),
+    diff: other && (await diffProjects(await ResultStore.load(other), store)),
   };
 }

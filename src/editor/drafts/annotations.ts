@@ -1,16 +1,14 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
-import { problemsOf } from '../../improve/drafts/files';
-import { originsOf } from '../../improve/drafts/review';
-import { readAnalysis } from '../../workspace/analysis';
-import { DRAFT_EXTENSION, isDraftText } from '../../workspace/skill-drafts';
+import { originsOf, problemsOf } from '../../improve';
+import { DRAFT_EXTENSION, isDraftText, readAnalysis } from '../../workspace';
 import { throttled } from '../throttle';
-import { draftAt, type Review, reviewOf } from './review';
+import { draftAt, type DraftReview, reviewOf } from './review';
 
 const isDraft = ({ uri }: vscode.TextDocument): boolean =>
   uri.scheme === 'file' && isDraftText(uri.fsPath);
-const reviewIn = ({ uri }: vscode.TextDocument): Promise<Review | undefined> =>
+const reviewIn = ({ uri }: vscode.TextDocument): Promise<DraftReview | undefined> =>
   draftAt(uri)
     .then(reviewOf)
     .catch(() => undefined);
@@ -58,7 +56,7 @@ export function registerDraftAnnotations(): vscode.Disposable {
   );
 }
 
-function lenses({ right, hunks, sources }: Review): vscode.CodeLens[] {
+function lenses({ right, hunks, sources }: DraftReview): vscode.CodeLens[] {
   const { uri } = right;
   const lens = (
     line: number,
@@ -87,7 +85,11 @@ function lenses({ right, hunks, sources }: Review): vscode.CodeLens[] {
   ];
 }
 
-async function originMarks({ draft, right, sources }: Review): Promise<vscode.DecorationOptions[]> {
+async function originMarks({
+  draft,
+  right,
+  sources,
+}: DraftReview): Promise<vscode.DecorationOptions[]> {
   const analysis = await readAnalysis(draft.project.dir).catch(() => undefined);
   const claimed = (analysis?.advantage_segments ?? []).map(({ id, variant, content, type }) => ({
     id,
@@ -109,7 +111,7 @@ async function originMarks({ draft, right, sources }: Review): Promise<vscode.De
   );
 }
 
-async function diagnose({ draft, right }: Review): Promise<vscode.Diagnostic[]> {
+async function diagnose({ draft, right }: DraftReview): Promise<vscode.Diagnostic[]> {
   const { Warning } = vscode.DiagnosticSeverity;
   return (await problemsOf(draft, right.getText())).map((message) =>
     Object.assign(new vscode.Diagnostic(right.lineAt(0).range, message, Warning), {

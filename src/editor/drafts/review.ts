@@ -1,22 +1,28 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { type Hunk, hunksBetween, type Stretch } from '../../improve/drafts/review';
-import { type Frozen, sourceIn, sourcesOf } from '../../improve/sources';
-import { openProject } from '../../workspace/project';
+import {
+  type FrozenSkill,
+  type Hunk,
+  hunksBetween,
+  sourceIn,
+  sourcesOf,
+  type Stretch,
+} from '../../improve';
 import {
   beginReview,
+  openProject,
   placeOfDraft,
   readDraft,
   reviewedFile,
   type SkillDraft,
-} from '../../workspace/skill-drafts';
+} from '../../workspace';
 
 /** A draft under review. All of it is in files, so a reload loses nothing. */
-export interface Review {
+export interface DraftReview {
   draft: SkillDraft;
   /** The one that the diff is against comes first. */
-  sources: [Frozen, ...Frozen[]];
+  sources: [FrozenSkill, ...FrozenSkill[]];
   left: vscode.TextDocument;
   right: vscode.TextDocument;
   hunks: Hunk[];
@@ -28,7 +34,7 @@ export async function draftAt({ fsPath }: vscode.Uri): Promise<SkillDraft> {
   return readDraft(await openProject(projectDir), number);
 }
 
-export async function reviewOf(draft: SkillDraft): Promise<Review> {
+export async function reviewOf(draft: SkillDraft): Promise<DraftReview> {
   const all = await sourcesOf(draft.project);
   const against = sourceIn(all, draft.record.against);
   if (vscode.workspace.isTrusted) await beginReview(draft, against.content);
@@ -36,7 +42,7 @@ export async function reviewOf(draft: SkillDraft): Promise<Review> {
     vscode.workspace.openTextDocument(reviewedFile(draft)),
     vscode.workspace.openTextDocument(draft.file),
   ]);
-  const sources: Review['sources'] = [against, ...all.filter((source) => source !== against)];
+  const sources: DraftReview['sources'] = [against, ...all.filter((source) => source !== against)];
   return { draft, sources, left, right, hunks: hunksBetween(left.getText(), right.getText()) };
 }
 
@@ -63,7 +69,7 @@ export async function closeReview({ file }: SkillDraft): Promise<void> {
 
 /** Either way the change leaves the diff: accepting gives it to the source's side, and rejecting takes it from the draft. */
 export async function settle(
-  { left, right }: Review,
+  { left, right }: DraftReview,
   { source, draft }: Hunk,
   accept: boolean,
 ): Promise<void> {

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import type { Commands } from '../../runner/job';
-import type { Lab } from '../../runner/lab';
+import type { Commands, RunContext } from '../../runner';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
+import { answered } from '../progress';
 import { showText } from '../show-text';
-import { answered } from '../commands/progress';
 
 const [ALLOW, SHOW] = [t`Allow`, t`Show in Full`];
 const MOST_LINES = 6;
@@ -20,7 +19,7 @@ export async function allowCommands<Other extends string = never>(
   { context: { workspaceState } }: Host,
   commands: Commands | undefined,
   ...others: Other[]
-): Promise<Lab['consent'] | Other> {
+): Promise<RunContext['consent'] | Other> {
   if (!commands) return undefined;
   const { digest, sandbox, confined } = commands;
   const allowed = workspaceState.get<string[]>(ALLOWED_KEY, []);

@@ -2,20 +2,16 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
-import { Ledger } from '../../compare/ledger';
-import { planResume } from '../../compare/plan';
-import { jobInWords, jobsOn } from '../../jobs/list';
-import { planRest } from '../../jobs/resume';
-import { folderOfJob, type JobRun } from '../../jobs/run';
-import { openProject } from '../../workspace/project';
-import { TaskFolder } from '../../workspace/tasks';
-import { reportIteration } from '../commands/iterate';
-import { oneOf, type Target } from '../commands/pick-entries';
-import { nothingToDo } from '../commands/progress';
-import { reportProject, runPlan } from '../commands/projects';
+import { planResume, ResultStore } from '../../compare';
+import { folderOfJob, jobInWords, type JobRun, jobsOn, planRest } from '../../jobs';
+import { openProject, TaskFolder } from '../../workspace';
+import { reportProject, runPlan } from '../compare/projects';
 import type { Host, UnfinishedJob } from '../host';
-import { type Action, notify } from '../messages';
-import { labFromSettings } from '../settings';
+import { reportIteration } from '../improve/iterate';
+import { type CommandTarget, oneOf } from '../library/pick-entries';
+import { type NotificationButton, notify } from '../messages';
+import { nothingToDo } from '../progress';
+import { contextFromSettings } from '../settings';
 import { resumeTask } from '../tasks/carry-out';
 import { performJob } from './perform';
 import { resuming } from './resuming';
@@ -30,7 +26,7 @@ function subjectOf(clicked: unknown): { id?: string; dir?: string } {
   return isRecord(job) ? { id: String(job.id) } : {};
 }
 
-async function runFor(host: Host, { clicked }: Target): Promise<JobRun | undefined> {
+async function runFor(host: Host, { clicked }: CommandTarget): Promise<JobRun | undefined> {
   const { id, dir } = subjectOf(clicked);
   if (dir) return host.runs.of(dir);
   if (id) return host.runs.withId(id);
@@ -38,16 +34,16 @@ async function runFor(host: Host, { clicked }: Target): Promise<JobRun | undefin
   return (await oneOf(choices, t`Which one?`, t`Nothing is running in this window.`)).run;
 }
 
-export async function pause(host: Host, target: Target): Promise<void> {
+export async function pause(host: Host, target: CommandTarget): Promise<void> {
   host.runs.pause(await runFor(host, target));
 }
 
-export async function stop(host: Host, target: Target): Promise<void> {
+export async function stop(host: Host, target: CommandTarget): Promise<void> {
   (await runFor(host, target))?.stop();
 }
 
 /** Goes on with a job of any kind: the one clicked, the only one, or the user's pick. */
-export async function resume(host: Host, { clicked }: Target): Promise<void> {
+export async function resume(host: Host, { clicked }: CommandTarget): Promise<void> {
   const { id, dir } = subjectOf(clicked);
   await Promise.all(host.runs.all.map((run) => host.runs.afterPause(run)));
   if (dir && host.runs.of(dir)) {
@@ -66,8 +62,8 @@ export async function resume(host: Host, { clicked }: Target): Promise<void> {
   if (found) return goOn(host, found);
   if (!dir) throw nothingToDo(NOTHING_LEFT);
   // A finished project can lack something again, as when a result's file is deleted.
-  const [lab, ledger] = [labFromSettings(), await Ledger.load(await openProject(dir))];
-  await runPlan(host, lab, ({ signal }) => planResume(lab, ledger, signal));
+  const [context, store] = [contextFromSettings(), await ResultStore.load(await openProject(dir))];
+  await runPlan(host, context, ({ signal }) => planResume(context, store, signal));
 }
 
 async function pick(all: UnfinishedJob[]): Promise<UnfinishedJob> {
@@ -82,19 +78,19 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
   const { kind } = job.scope;
   if (kind === 'task') return resumeTask(host, await TaskFolder.open(workspace, dir ?? ''));
   const library = { ...(await host.library()), workspace };
-  const { lab, dialog } = await resuming(host, workspace, job);
+  const { context, dialog } = await resuming(host, workspace, job);
   const outcome = await performJob(
     host,
-    lab,
-    (controls) => planRest(lab, library, job, controls),
+    context,
+    (controls) => planRest(context, library, job, controls),
     dialog,
   );
   const { value, sentence, file, stop, isKept } = outcome;
-  if (value instanceof Ledger)
+  if (value instanceof ResultStore)
     return (kind === 'iteration' ? reportIteration : reportProject)(host, { ...outcome, value });
   if (stop && !isKept) throw stop;
   if (stop || kind === 'check' || kind === 'projects') return;
-  const open: Action[] = file
+  const open: NotificationButton[] = file
     ? [
         [
           t`Open`,

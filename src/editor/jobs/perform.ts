@@ -1,14 +1,18 @@
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { type JobUi, perform, type Planner } from '../../jobs/perform';
-import type { JobOutcome, JobRun } from '../../jobs/run';
-import { isUsersDoing, type Job, type JobEvent, type JobQuote } from '../../runner/job';
-import type { Lab } from '../../runner/lab';
-import { resetOf } from '../../runner/quota';
-import type { JobRecord } from '../../workspace/jobs';
-import { dismissed, withProgress } from '../commands/progress';
+import { type JobOutcome, type JobRun, type JobUi, perform, type Planner } from '../../jobs';
+import {
+  isUsersDoing,
+  type Job,
+  type JobEvent,
+  type JobQuote,
+  resetOf,
+  type RunContext,
+} from '../../runner';
+import type { JobRecord } from '../../workspace';
 import type { Host } from '../host';
 import { doctorFor, inert, notify } from '../messages';
+import { dismissed, withProgress } from '../progress';
 import { notifyFromSettings } from '../webhook';
 import { allowCommands } from './allow-exec';
 import { askAboutQuote } from './quote-dialog';
@@ -35,12 +39,12 @@ export interface JobDialog {
 /** Quotes a job, gets consent to its commands, runs it, and offers to resume it if it stops short. */
 export async function performJob<T>(
   host: Host,
-  lab: Lab,
+  context: RunContext,
   plan: Planner<T>,
   dialog: JobDialog = {},
 ): Promise<JobOutcome<T>> {
   const { around = (prepare) => prepare(), earlier, watch } = dialog;
-  lab.notify = await notifyFromSettings();
+  context.notify = await notifyFromSettings();
   const ui: JobUi<T> = {
     prepare: (make) =>
       around(() =>
@@ -49,7 +53,7 @@ export async function performJob<T>(
     confirm: (job) => confirm(host, job, dialog),
     progress: (run) => (watch ? host.runs.start(run, watch(run)) : show(host, run)),
   };
-  const outcome = await perform(lab, plan, ui, earlier).finally(host.refresh);
+  const outcome = await perform(context, plan, ui, earlier).finally(host.refresh);
   const { record, stop, sentence, isKept } = outcome;
   host.log.info(oneLine(`${record.name}: ${stop?.advice ?? sentence}`, 1000));
   if (!stop || !isKept || isUsersDoing(stop)) return outcome;
@@ -63,14 +67,14 @@ export async function performJob<T>(
 }
 
 /** A few calls, whose result the command goes on with. `stop` is set when the user has yet to be told why they ended early. */
-export async function runErrand<T>(
+export async function runShortJob<T>(
   host: Host,
-  lab: Lab,
-  plan: (lab: Lab, signal: AbortSignal) => Promise<Job<T>>,
+  context: RunContext,
+  plan: (context: RunContext, signal: AbortSignal) => Promise<Job<T>>,
   asks?: 'never',
 ): Promise<JobOutcome<T>> {
   const question = ({ name }: JobQuote): string => name;
-  const outcome = await performJob(host, lab, ({ signal }) => plan(lab, signal), {
+  const outcome = await performJob(host, context, ({ signal }) => plan(context, signal), {
     question,
     asks,
   });

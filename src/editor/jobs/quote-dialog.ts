@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { skillInWords } from '../../compare/quote-text';
-import { needsInWords } from '../../formats/needs/need';
-import type { JobQuote } from '../../runner/job';
-import { answered } from '../commands/progress';
+import { skillInWords } from '../../compare';
+import { needsInWords } from '../../formats';
+import type { JobQuote } from '../../runner';
 import { inert } from '../messages';
+import { answered } from '../progress';
 
 const MOST_NOTES = 6;
 /** More than these are listed only when asked for. */

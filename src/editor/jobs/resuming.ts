@@ -1,26 +1,25 @@
 import { t } from '../../base/l10n';
-import { labToResume } from '../../jobs/resume';
-import type { Lab } from '../../runner/lab';
-import type { JobRecord } from '../../workspace/jobs';
-import type { Workspace } from '../../workspace/workspace';
-import { budgetOption } from '../commands/compare-options';
+import { contextToResume } from '../../jobs';
+import type { RunContext } from '../../runner';
+import type { JobRecord, Workspace } from '../../workspace';
+import { budgetOption } from '../compare/compare-options';
 import type { Host } from '../host';
-import { labFromSettings } from '../settings';
+import { contextFromSettings } from '../settings';
 import type { JobDialog } from './perform';
 
-/** The lab and the quote's dialog under which a job goes on. */
+/** The context and the quote's dialog under which a job goes on. */
 export async function resuming(
   host: Host,
   workspace: Workspace,
   earlier: JobRecord,
-): Promise<{ lab: Lab; dialog: JobDialog }> {
-  const lab = await labToResume(labFromSettings(), workspace, earlier);
+): Promise<{ context: RunContext; dialog: JobDialog }> {
+  const context = await contextToResume(contextFromSettings(), workspace, earlier);
   const dialog: JobDialog = {
     earlier,
     question: ({ name }) => t`Go on with "${name}"?`,
     run: t`Resume`,
-    buttons: () => ({ [t`Budget...`]: () => budgetOption(lab).change() }),
+    buttons: () => ({ [t`Budget...`]: () => budgetOption(context).change() }),
     asks: host.runs.agreed.has(earlier.id) ? 'never' : undefined,
   };
-  return { lab, dialog };
+  return { context, dialog };
 }

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { dollars, oneLine } from '../../base/text';
-import type { JobOutcome, JobRun } from '../../jobs/run';
-import type { JobEvent } from '../../runner/job';
+import type { JobOutcome, JobRun } from '../../jobs';
+import type { JobEvent } from '../../runner';
 import { throttled } from '../throttle';
 
 const REDRAW_MS = 200;

@@ -1,21 +1,18 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import { findProject } from '../../compare/find-project';
-import { valuesOf } from '../../library/catalogue';
-import { leaderboard } from '../../reports/leaderboard';
-import { measuredIn, standingsOf } from '../../reports/standings';
-import type { Survey } from '../../reports/survey';
+import { findProject } from '../../compare';
+import { jobInWords, type JobRun } from '../../jobs';
+import { valuesOf } from '../../library';
+import { leaderboard, measuredIn, standingsOf, type Survey } from '../../reports';
+import type { JobRecord } from '../../workspace';
+import type { Runs } from '../jobs/runs';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
 import { loadPage } from '../webview-page';
-import type { PageState, SkillStanding, ToHost, ToPage } from './protocol';
-import { oneLine } from '../../base/text';
-import { jobInWords } from '../../jobs/list';
-import type { JobRun } from '../../jobs/run';
-import type { JobRecord } from '../../workspace/jobs';
-import type { Runs } from '../jobs/runs';
+import type { OverviewPageState, OverviewRequest, OverviewUpdate, SkillStanding } from './protocol';
 
 const VIEW_TYPE = 'assay.overview';
 /** A row costs a reading of its skill, and a repository may have thousands. */
@@ -47,7 +44,7 @@ interface Home {
 const isBatch = ({ scope }: JobRecord): boolean =>
   scope.kind === 'check' || scope.kind === 'projects';
 
-const failure = (error: unknown): ToPage => ({
+const failure = (error: unknown): OverviewUpdate => ({
   type: 'failure',
   message: toAssayError(error).advice,
 });
@@ -55,7 +52,7 @@ const failure = (error: unknown): ToPage => ({
 /** The one panel that looks across all projects. */
 export class Overview implements vscode.Disposable {
   private panel: vscode.WebviewPanel | undefined;
-  private state: PageState = { tab: 'skills', filter: {} };
+  private state: OverviewPageState = { tab: 'skills', filter: {} };
   private rows = PAGE;
   private readonly update = oneAtATime(() => this.paint());
   private readonly listeners: vscode.Disposable;
@@ -69,7 +66,7 @@ export class Overview implements vscode.Disposable {
       }),
       host.onDidChangeFiles(this.update),
       vscode.window.registerWebviewPanelSerializer(VIEW_TYPE, {
-        deserializeWebviewPanel: (panel, state: PageState | undefined) => {
+        deserializeWebviewPanel: (panel, state: OverviewPageState | undefined) => {
           if (this.panel) panel.dispose();
           else this.adopt(panel);
           this.state = state ?? this.state;
@@ -110,7 +107,7 @@ export class Overview implements vscode.Disposable {
   private adopt(panel: vscode.WebviewPanel): void {
     this.panel = panel;
     panel.onDidDispose(() => (this.panel = undefined));
-    panel.webview.onDidReceiveMessage((message: ToHost) => {
+    panel.webview.onDidReceiveMessage((message: OverviewRequest) => {
       this.receive(message).then(this.update, (error: unknown) =>
         notify('error', toAssayError(error).advice),
       );
@@ -118,7 +115,7 @@ export class Overview implements vscode.Disposable {
     loadPage(panel.webview, this.host.context.extensionUri, 'overview');
   }
 
-  private async receive(message: ToHost): Promise<void> {
+  private async receive(message: OverviewRequest): Promise<void> {
     const run = (command: string, argument?: unknown): void =>
       void vscode.commands.executeCommand(command, argument);
     if (message.type === 'show') this.state = { tab: message.tab, filter: message.filter };
@@ -140,25 +137,29 @@ export class Overview implements vscode.Disposable {
     const [standing] = await standingsOf(survey, entry ? [entry] : []);
     if (!entry || !standing) return;
     const [command, on] = STEPS[standing.next_step.action];
-    run(command, on === 'skill' ? { entry } : measuredIn(survey, entry.id).showing?.project.dir);
+    run(
+      command,
+      on === 'skill' ? { entry } : measuredIn(survey, entry.id).measurement?.project.dir,
+    );
   }
 
   private async paint(): Promise<void> {
     if (this.panel?.visible) await this.post(await this.compose().catch(failure));
   }
 
-  private async post(message: ToPage): Promise<void> {
+  private async post(message: OverviewUpdate): Promise<void> {
     await this.panel?.webview.postMessage(message);
   }
 
-  private async compose(): Promise<ToPage> {
+  private async compose(): Promise<OverviewUpdate> {
     const survey = await this.host.survey();
     const { tab, filter } = this.state;
-    const baselines = survey.showings.flatMap(({ project }) =>
+    const baselines = survey.measurements.flatMap(({ project }) =>
       project.config.baselines.map(({ name }) => name),
     );
     const all = survey.skills.filter(
-      ({ id, archived, setAside }) => !archived && (!setAside || measuredIn(survey, id).showing),
+      ({ id, archived, setAside }) =>
+        !archived && (!setAside || measuredIn(survey, id).measurement),
     );
     const wanted = filter.name?.trim().toLowerCase() ?? '';
     const fitting = all.filter(({ name, group = '' }) =>

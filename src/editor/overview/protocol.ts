@@ -1,19 +1,19 @@
 // Types only: all that the extension and the overview page know of each other.
 import type { Board, BoardFilter, SkillStanding } from '../../reports/report';
 
-export type { Gap } from '../../compare/report';
+export type { Gap } from '../../compare/report/report';
 export type * from '../../reports/report';
 
-export type Tab = 'skills' | 'leaderboard';
+export type OverviewTab = 'skills' | 'leaderboard';
 
 /** What VS Code keeps of the page while it is hidden, and over a reload. */
-export interface PageState {
-  tab: Tab;
+export interface OverviewPageState {
+  tab: OverviewTab;
   filter: BoardFilter;
 }
 
-export type ToPage =
-  | (PageState & {
+export type OverviewUpdate =
+  | (OverviewPageState & {
       type: 'overview';
       /** The first of those that fit the filter's name, and how many there are. */
       skills: SkillStanding[];
@@ -29,9 +29,9 @@ export type ToPage =
     })
   | { type: 'failure'; message: string };
 
-export type ToHost =
+export type OverviewRequest =
   | { type: 'ready' }
-  | ({ type: 'show' } & PageState)
+  | ({ type: 'show' } & OverviewPageState)
   | { type: 'check' | 'rerunStale' | 'pause' | 'resume' | 'stop' | 'more' }
   | { type: 'project'; id: string }
   | { type: 'nextStep'; skillId: string };

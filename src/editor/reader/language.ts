@@ -1,4 +1,4 @@
 import { workerData } from 'node:worker_threads';
-import { speak, type Language } from '../../base/l10n';
+import { type Language, speak } from '../../base/l10n';
 
 speak(workerData as Language);

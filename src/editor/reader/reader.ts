@@ -1,7 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import type { BirpcReturn } from 'birpc';
 import { spoken } from '../../base/l10n';
-import { builtFile } from '../../system/dist';
+import { builtFile } from '../../system';
 import { link } from './link';
 import type { reading } from './reading';
 

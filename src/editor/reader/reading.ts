@@ -1,27 +1,24 @@
 // All the reading of results that the editor does. It runs on a thread of its own, since a large
 // project takes seconds, which the extension host shares with every other extension.
 import { isDeepStrictEqual } from 'node:util';
-import { gradeBlind, setOverride } from '../../audit/reviews';
-import { caseDetail } from '../../compare/case-detail';
-import { findSlot } from '../../compare/find-slot';
-import { Ledger } from '../../compare/ledger';
-import { summarise } from '../../compare/summary';
-import { choose } from '../../improve/drafts/workbench';
-import { exportReport, type ExportOptions } from '../../reports/export/export';
-import type { ReportFormat } from '../../reports/export/formats';
-import { showingsIn } from '../../reports/showings';
-import { openProject, type ProjectConfig } from '../../workspace/project';
-import { writeText } from '../../workspace/storage';
-import { Workspace } from '../../workspace/workspace';
-import type { Content, Report, ToHost } from '../dashboard/protocol';
-import type { Sight } from '../dashboard/sight';
-import { viewOf } from '../dashboard/views';
-import { kindOf } from '../../compare/kinds';
+import { gradeBlind, setOverride } from '../../audit';
 import { t } from '../../base/l10n';
-import { IterationFolder } from '../../workspace/iteration';
+import { caseDetail, findSlot, kindOf, ResultStore, summarise } from '../../compare';
+import { choose } from '../../improve';
+import { type ExportOptions, exportReport, measurementsIn, type ReportFormat } from '../../reports';
+import {
+  IterationFolder,
+  openProject,
+  type ProjectConfig,
+  Workspace,
+  writeText,
+} from '../../workspace';
+import type { DashboardContent, DashboardRequest, Report } from '../dashboard/protocol';
+import type { ViewState } from '../dashboard/view-state';
+import { viewOf } from '../dashboard/views';
 
 interface Opened {
-  ledger: Ledger;
+  store: ResultStore;
   report?: Report | undefined;
 }
 
@@ -34,50 +31,51 @@ async function open(dir: string): Promise<Opened> {
   const [project, known] = [await openProject(dir), opened.get(dir)];
   if (
     !known ||
-    !isDeepStrictEqual(layoutOf(known.ledger.project.config), layoutOf(project.config))
+    !isDeepStrictEqual(layoutOf(known.store.project.config), layoutOf(project.config))
   ) {
-    const fresh = { ledger: await Ledger.load(project) };
+    const fresh = { store: await ResultStore.load(project) };
     opened.set(dir, fresh);
     return fresh;
   }
-  const isSame = isDeepStrictEqual(known.ledger.project.config, project.config);
-  known.ledger.project.config = project.config;
-  if ((await known.ledger.catchUp()) || !isSame) known.report = undefined;
+  const isSame = isDeepStrictEqual(known.store.project.config, project.config);
+  known.store.project.config = project.config;
+  if ((await known.store.catchUp()) || !isSame) known.report = undefined;
   return known;
 }
 
 export const reading = {
-  async content(dir: string, sight: Sight): Promise<Content> {
+  async content(dir: string, viewState: ViewState): Promise<DashboardContent> {
     const found = await open(dir);
-    const { ledger } = found;
-    const { tabs } = kindOf(ledger.project.config);
-    const tab = tabs.includes(sight.tab) ? sight.tab : tabs[0];
-    const log = await new IterationFolder(ledger.project).read().catch(() => undefined);
+    const { store } = found;
+    const { tabs } = kindOf(store.project.config);
+    const tab = tabs.includes(viewState.tab) ? viewState.tab : tabs[0];
+    const log = await new IterationFolder(store.project).read().catch(() => undefined);
     const hasStopped = log?.status === 'paused' || log?.status === 'interrupted';
     return {
       unfinished: hasStopped ? t`Its iteration has work left.` : undefined,
-      report: (found.report ??= summarise(ledger)),
+      report: (found.report ??= summarise(store)),
       tabs,
       tab,
-      view: await viewOf(ledger, { ...sight, tab }),
-      detail: sight.caseId === undefined ? undefined : await caseDetail(ledger, sight.caseId),
+      view: await viewOf(store, { ...viewState, tab }),
+      detail:
+        viewState.caseId === undefined ? undefined : await caseDetail(store, viewState.caseId),
     };
   },
 
   /** Stores what the user has chosen or graded on the page. */
   async record(
     dir: string,
-    message: Extract<ToHost, { type: 'choose' | 'grade' | 'override' }>,
+    message: Extract<DashboardRequest, { type: 'choose' | 'grade' | 'override' }>,
   ): Promise<void> {
     const found = await open(dir);
-    const { ledger } = found;
+    const { store } = found;
     found.report = undefined;
-    if (message.type === 'choose') await choose(ledger, message.choice);
+    if (message.type === 'choose') await choose(store, message.choice);
     if (message.type === 'grade' && message.score !== null)
-      await gradeBlind(ledger, message.id, message.score);
+      await gradeBlind(store, message.id, message.score);
     if (message.type === 'override') {
-      const slot = findSlot(ledger.design, message.variant, message.caseId, message.repeat);
-      await setOverride(ledger, slot, message.override);
+      const slot = findSlot(store.design, message.variant, message.caseId, message.repeat);
+      await setOverride(store, slot, message.override);
     }
   },
 
@@ -89,12 +87,12 @@ export const reading = {
   ): Promise<void> {
     await writeText(
       file,
-      await exportReport(await Ledger.load(await openProject(dir)), format, options),
+      await exportReport(await ResultStore.load(await openProject(dir)), format, options),
     );
   },
 
-  async showings(root: string): ReturnType<typeof showingsIn> {
-    return showingsIn(await Workspace.open(root));
+  async measurements(root: string): ReturnType<typeof measurementsIn> {
+    return measurementsIn(await Workspace.open(root));
   },
 
   forget(dir: string): void {

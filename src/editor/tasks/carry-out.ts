@@ -1,19 +1,18 @@
 import * as vscode from 'vscode';
-import { z } from '../../base/zod';
 import { type ErrorCode, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { folderOfJob } from '../../jobs/run';
-import type { Lab } from '../../runner/lab';
-import { type Draft, resumedTask } from '../../tasks/draft';
-import { planTask, type TaskTerms } from '../../tasks/prepare';
-import type { TaskFolder } from '../../workspace/tasks';
-import { saveEdits } from '../commands/pick-entries';
-import { answered } from '../commands/progress';
+import { z } from '../../base/zod';
+import { folderOfJob } from '../../jobs';
+import type { RunContext } from '../../runner';
+import { planTask, resumedTask, type TaskDraft, type TaskTerms } from '../../tasks';
+import type { TaskFolder } from '../../workspace';
 import type { Host } from '../host';
 import { type JobDialog, performJob } from '../jobs/perform';
 import { resuming } from '../jobs/resuming';
+import { saveEdits } from '../library/pick-entries';
 import { inert, notify } from '../messages';
-import { labFromSettings, setting, withHome } from '../settings';
+import { answered } from '../progress';
+import { contextFromSettings, setting, withHome } from '../settings';
 import { savedWebhook } from '../webhook';
 import { showTaskDiff } from './diff';
 import { changeTask } from './options';
@@ -41,8 +40,11 @@ export async function resumeTask(host: Host, task: TaskFolder): Promise<void> {
 /** Quotes a task, lets the user change it, gets consent to its commands, and runs it. */
 export async function carryOut(
   host: Host,
-  draft: Draft,
-  { lab, dialog }: { lab: Lab; dialog: JobDialog } = { lab: labFromSettings(), dialog: {} },
+  draft: TaskDraft,
+  { context, dialog }: { context: RunContext; dialog: JobDialog } = {
+    context: contextFromSettings(),
+    dialog: {},
+  },
 ): Promise<void> {
   const library = await host.library();
   const { name, stage, settings } = draft.record;
@@ -56,7 +58,7 @@ export async function carryOut(
       if (!MENDABLE.includes(code)) throw error;
       const options = { modal: true, detail: inert(nextStep) };
       await answered(vscode.window.showWarningMessage(inert(message), options, CHANGE));
-      await changeTask(lab, settings);
+      await changeTask(context, settings);
       return mending(prepare);
     });
   const planFirst = (): 'run' => ((terms.planOnly = true), 'run');
@@ -67,10 +69,10 @@ export async function carryOut(
     record,
   } = await performJob(
     host,
-    lab,
+    context,
     async ({ signal, skipExec }) => {
       if (skipExec) terms.hooks = false;
-      const job = await planTask(lab, library, draft, terms, signal);
+      const job = await planTask(context, library, draft, terms, signal);
       const accept: typeof job.accept = async () => {
         await vscode.commands.executeCommand('assay.tasks.focus', { preserveFocus: true });
         return job.accept();
@@ -84,7 +86,7 @@ export async function carryOut(
       around: mending,
       buttons: () => ({
         [t`Plan First`]: stage === 'plan' ? planFirst : undefined,
-        [CHANGE]: () => changeTask(lab, settings),
+        [CHANGE]: () => changeTask(context, settings),
       }),
     },
   );

@@ -2,14 +2,13 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import { catalogue } from '../../library/catalogue';
-import { deleteTask, saveTaskAsCase } from '../../tasks/manage';
-import { reportOf, type TaskReport } from '../../tasks/report';
-import { listTasks, TaskFolder } from '../../workspace/tasks';
-import { askWithSuggestions, ofKind, oneOf, type Target } from '../commands/pick-entries';
-import { answered, withProgress } from '../commands/progress';
+import { catalogue } from '../../library';
+import { deleteTask, reportOf, saveTaskAsCase, type TaskReport } from '../../tasks';
+import { listTasks, TaskFolder } from '../../workspace';
 import type { Host } from '../host';
+import { askWithSuggestions, type CommandTarget, ofKind, oneOf } from '../library/pick-entries';
 import { inert, notify } from '../messages';
+import { answered, withProgress } from '../progress';
 import { resumeTask } from './carry-out';
 import { showTaskDiff } from './diff';
 import { TaskRow, taskSummary } from './rows';
@@ -17,7 +16,7 @@ import { TaskRow, taskSummary } from './rows';
 /** The task that a command is about: the one clicked, the only one that fits, or the user's pick. */
 async function taskFor(
   host: Host,
-  { clicked }: Target,
+  { clicked }: CommandTarget,
   fits: (report: TaskReport) => boolean,
 ): Promise<TaskFolder> {
   const { workspace } = await host.library();
@@ -37,7 +36,7 @@ async function taskFor(
   );
 }
 
-export async function resume(host: Host, target: Target): Promise<void> {
+export async function resume(host: Host, target: CommandTarget): Promise<void> {
   const task = await taskFor(
     host,
     target,
@@ -46,16 +45,16 @@ export async function resume(host: Host, target: Target): Promise<void> {
   await resumeTask(host, task);
 }
 
-export async function stop(host: Host, target: Target): Promise<void> {
+export async function stop(host: Host, target: CommandTarget): Promise<void> {
   const { dir } = await taskFor(host, target, ({ folder }) => !!host.runs.of(folder));
   host.runs.of(dir)?.stop();
 }
 
-export async function openDiff(host: Host, target: Target): Promise<void> {
+export async function openDiff(host: Host, target: CommandTarget): Promise<void> {
   await showTaskDiff(await taskFor(host, target, ({ changed }) => changed.length > 0));
 }
 
-export async function saveAsCase(host: Host, target: Target): Promise<void> {
+export async function saveAsCase(host: Host, target: CommandTarget): Promise<void> {
   const [task, library] = [await taskFor(host, target, () => true), await host.library()];
   const stored = (await catalogue(library, 'baseline')).entries
     .filter(ofKind('baseline'))
@@ -68,7 +67,7 @@ export async function saveAsCase(host: Host, target: Target): Promise<void> {
   );
 }
 
-export async function remove(host: Host, target: Target): Promise<void> {
+export async function remove(host: Host, target: CommandTarget): Promise<void> {
   const task = await taskFor(host, target, ({ status }) => status !== 'running');
   const detail = t`Its branch stays. Work that is not on a branch goes, for good.`;
   const question = inert(t`Delete ${`"${task.record.name}"`}?`);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { asText } from '../../library/restore';
-import { gitFile } from '../../system/git';
-import { projectOf } from '../../tasks/place';
-import type { TaskFolder } from '../../workspace/tasks';
+import { asText } from '../../library';
+import { gitFile } from '../../system';
+import { projectOf } from '../../tasks';
+import type { TaskFolder } from '../../workspace';
 import { showPairs } from '../show-text';
 
 const SCHEME = 'assay-task';

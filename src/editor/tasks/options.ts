@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
-import { z } from '../../base/zod';
 import { t } from '../../base/l10n';
-import type { Lab } from '../../runner/lab';
-import { taskSettings, type TaskSettings } from '../../workspace/tasks';
-import { budgetOption, field, modelOption, type Option } from '../commands/compare-options';
+import { z } from '../../base/zod';
+import type { RunContext } from '../../runner';
+import { taskSettings, type TaskSettings } from '../../workspace';
+import { budgetOption, field, modelOption, type QuoteOption } from '../compare/compare-options';
 
 type TextSetting = 'setupCmd' | 'verifyCmd' | 'startCmd' | 'devUrl' | 'remote' | 'notifyUser';
 
 /** Lets the user change one thing, in place. A blank clears a setting. */
-export async function changeTask(lab: Lab, settings: TaskSettings): Promise<void> {
+export async function changeTask(context: RunContext, settings: TaskSettings): Promise<void> {
   const { shape } = taskSettings;
-  const text = (label: string, key: TextSetting): Option =>
+  const text = (label: string, key: TextSetting): QuoteOption =>
     field(
       label,
       settings[key] ?? '',
@@ -38,12 +38,12 @@ export async function changeTask(lab: Lab, settings: TaskSettings): Promise<void
     ),
     text(t`User to mention in the notice`, 'notifyUser'),
     modelOption(
-      lab,
+      context,
       t`Model`,
       'task',
-      lab.flags.scenarios?.task?.model ?? lab.preferences.scenarios?.task?.model ?? '',
+      context.flags.scenarios?.task?.model ?? context.preferences.scenarios?.task?.model ?? '',
     ),
-    budgetOption(lab),
+    budgetOption(context),
   ];
   await (await vscode.window.showQuickPick(options, { title: t`Change this task` }))?.change();
 }

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { dollars, oneLine } from '../../base/text';
-import { statOf } from '../../system/files';
-import { reportOf, type TaskReport } from '../../tasks/report';
-import { listTasks, type TaskFolder } from '../../workspace/tasks';
+import { statOf } from '../../system';
+import { reportOf, type TaskReport } from '../../tasks';
+import { listTasks, type TaskFolder } from '../../workspace';
 import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from '../trees/list-tree';
 

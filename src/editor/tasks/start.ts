@@ -2,19 +2,17 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { catalogue } from '../../library/catalogue';
-import type { Library } from '../../library/library';
-import { statOf } from '../../system/files';
-import { newTask } from '../../tasks/draft';
-import { readRequirement, readTaskFile, type TaskRequest } from '../../tasks/request';
-import { entriesIn, ofKind, saveEdits, type Target } from '../commands/pick-entries';
-import { answered } from '../commands/progress';
+import { catalogue, type Library } from '../../library';
+import { statOf } from '../../system';
+import { newTask, readRequirement, readTaskFile, type TaskRequest } from '../../tasks';
 import type { Host } from '../host';
+import { type CommandTarget, entriesIn, ofKind, saveEdits } from '../library/pick-entries';
+import { answered } from '../progress';
 import { entrySummary } from '../trees/library-rows';
 import { carryOut } from './carry-out';
 
 /** From a Markdown file, a task's JSON file, or a requirement that the user types. */
-export async function startTask(host: Host, { clicked }: Target): Promise<void> {
+export async function startTask(host: Host, { clicked }: CommandTarget): Promise<void> {
   const library = await host.library();
   const request = await requestOf(library, clicked instanceof vscode.Uri ? clicked : undefined);
   const [row] = entriesIn([clicked]);

@@ -2,8 +2,8 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
-import type { Library } from '../../library/library';
-import { casesOf, suitesIn, type Suite } from './outline';
+import type { Library } from '../../library';
+import { casesOf, type Suite, suitesIn } from './outline';
 
 export const childrenOf = (items: vscode.TestItemCollection): vscode.TestItem[] =>
   [...items].map(([, item]) => item);

@@ -1,13 +1,16 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../base/text';
-import { Pairings } from '../../compare/usual-baselines';
-import { BASELINES } from '../../library/baselines';
-import { catalogue, type Entry } from '../../library/catalogue';
-import type { Library } from '../../library/library';
-import { resolveSource } from '../../library/resolve';
-import { readIfText } from '../../library/source';
-import { portablePath } from '../../system/files';
+import { Pairings } from '../../compare';
+import {
+  BASELINES,
+  catalogue,
+  type Library,
+  type LibraryEntry,
+  readIfText,
+  resolveSource,
+} from '../../library';
+import { portablePath } from '../../system';
 import { baselineUri } from '../case-editor/baseline-files';
 
 /** One skill on one baseline. */
@@ -15,10 +18,10 @@ export interface Suite {
   /** The same before and after the library has recorded the baseline. */
   key: string;
   label: string;
-  skill: Entry;
+  skill: LibraryEntry;
   /** An id or a path, and its entry if the library has one. */
   reference: string;
-  entry: Entry | undefined;
+  entry: LibraryEntry | undefined;
   uri: vscode.Uri;
 }
 
@@ -30,12 +33,12 @@ export interface CaseOutline {
 }
 
 /** Each skill that has any cases, with its suites. */
-export async function suitesIn(library: Library): Promise<Map<Entry, Suite[]>> {
+export async function suitesIn(library: Library): Promise<Map<LibraryEntry, Suite[]>> {
   const [{ entries }, pairings] = await Promise.all([
     catalogue(library, 'skill'),
     Pairings.of(library),
   ]);
-  const found = new Map<Entry, Suite[]>();
+  const found = new Map<LibraryEntry, Suite[]>();
   for (const skill of entries.filter(({ archived }) => !archived)) {
     const suites = [...pairings.used([skill]).flat(), ...(await pairings.own(skill))].map(
       (reference): Suite => {

@@ -2,19 +2,20 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural, printable } from '../../base/text';
 import { sum } from '../../base/values';
-import { batchOf } from '../../compare/batch';
-import { trialDetail } from '../../compare/case-detail';
-import { slotOf } from '../../compare/design';
-import { Ledger } from '../../compare/ledger';
-import { planComparison } from '../../compare/plan';
-import type { CaseDetail } from '../../compare/report';
-import { caseOutcome } from '../../reports/case-outcome';
-import { batchJob } from '../../jobs/batch';
-import type { Planner } from '../../jobs/perform';
-import { openProject } from '../../workspace/project';
-import { type JobDialog, performJob } from '../jobs/perform';
+import {
+  batchOf,
+  type CaseDetail,
+  planComparison,
+  ResultStore,
+  slotOf,
+  trialDetail,
+} from '../../compare';
+import { batchJob, type Planner } from '../../jobs';
+import { caseOutcome } from '../../reports';
+import { openProject } from '../../workspace';
 import type { Host } from '../host';
-import { labFromSettings, modeFromSettings, passScore } from '../settings';
+import { type JobDialog, performJob } from '../jobs/perform';
+import { contextFromSettings, modeFromSettings, passScore } from '../settings';
 import type { Suite } from './outline';
 
 /** The cases of one suite that are to run, by their ids. */
@@ -33,7 +34,7 @@ export async function runTests(
     start,
   }: { fresh: boolean; token: vscode.CancellationToken; start: () => vscode.TestRun },
 ): Promise<void> {
-  const [library, lab] = [await host.library(), labFromSettings()];
+  const [library, context] = [await host.library(), contextFromSettings()];
   await vscode.workspace.saveAll(false);
   const plan: Planner<undefined> = async ({ skipExec, signal }) => {
     const terms = {
@@ -55,7 +56,7 @@ export async function runTests(
         baselines: [reference],
         only: [...cases.keys()],
       };
-      parts.push(await planComparison(lab, library, { ...terms, ...request }, signal));
+      parts.push(await planComparison(context, library, { ...terms, ...request }, signal));
     }
     const count = plural(sum(selections.map(({ cases }) => cases.size)), 'case');
     const head = { name: count, scope: t`${count}, each against its expected output` };
@@ -78,35 +79,35 @@ export async function runTests(
       follow?.(true);
       const waiting = new Map(suites.shift()?.cases);
       waiting.forEach((item) => run.started(item));
-      const loaded = openProject(event.dir).then((project) => Ledger.load(project));
+      const loaded = openProject(event.dir).then((project) => ResultStore.load(project));
       follow = (isOver) => {
         reports = reports.then(async () => report(run, await loaded, waiting, isOver));
       };
     };
   };
-  const { stop, isKept } = await performJob(host, lab, plan, { watch }).finally(() => finish());
+  const { stop, isKept } = await performJob(host, context, plan, { watch }).finally(() => finish());
   if (stop && !isKept && stop.code !== 'RESULTS_UNSCORED') throw stop;
 }
 
 /** Reports the cases that have a score, and once the run is over the rest too. */
 async function report(
   run: vscode.TestRun,
-  ledger: Ledger,
+  store: ResultStore,
   waiting: Selection['cases'],
   isOver: boolean,
 ): Promise<void> {
-  await ledger.catchUp();
+  await store.catchUp();
   const {
     variants: [variant],
     trials,
-  } = ledger.design;
+  } = store.design;
   for (const trial of trials) {
     const item = waiting.get(trial.testCase.id);
     if (!item || !variant) continue;
     const slot = slotOf(variant, trial, 1);
-    if (!isOver && ledger.lacksScore(slot)) continue;
+    if (!isOver && store.lacksScore(slot)) continue;
     waiting.delete(trial.testCase.id);
-    show(run, item, await trialDetail(ledger, trial), ledger.get(slot)?.duration_ms);
+    show(run, item, await trialDetail(store, trial), store.get(slot)?.duration_ms);
   }
 }
 

@@ -2,11 +2,9 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural, signed } from '../../base/text';
-import { catalogue, type Entry, type KindName, matches } from '../../library/catalogue';
-import { FINDING_WORDS, measuredIn, type Measured } from '../../reports/standings';
-import type { AssetMeta } from '../../workspace/asset-kinds';
-import { listVersions } from '../../workspace/assets';
-import { listDrafts } from '../../workspace/drafts';
+import { catalogue, type KindName, type LibraryEntry, matches } from '../../library';
+import { FINDING_WORDS, measuredIn, type MeasuredSkill } from '../../reports';
+import { type AssetMeta, listDrafts, listVersions } from '../../workspace';
 import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
 import { sectionsOf } from './skill-groups';
@@ -18,8 +16,8 @@ const MOST_UNFOLDED = 30;
 
 export class EntryRow extends Row {
   constructor(
-    readonly entry: Entry,
-    standing?: Measured,
+    readonly entry: LibraryEntry,
+    standing?: MeasuredSkill,
   ) {
     const { id, name, description, kind, asset, archived, tags, pendingTags, file } = entry;
     super(oneLine(name), asset && asset.meta.version !== 'v1' ? Collapsed : None);
@@ -45,7 +43,7 @@ export class VersionRow extends Row {
   readonly version: string;
 
   constructor(
-    readonly entry: Entry,
+    readonly entry: LibraryEntry,
     meta: AssetMeta,
   ) {
     super(meta.version);
@@ -58,12 +56,12 @@ export class VersionRow extends Row {
   }
 }
 
-export function standingSummary({ finding, lift, stale }: Measured): string {
+export function standingSummary({ finding, lift, stale }: MeasuredSkill): string {
   const words = lift ? `${FINDING_WORDS[finding]} ${signed(lift.mean)}` : FINDING_WORDS[finding];
   return stale.length > 0 ? t`${words}, stale` : words;
 }
 
-export function entrySummary({ asset, changed, tags, pendingTags }: Entry): string {
+export function entrySummary({ asset, changed, tags, pendingTags }: LibraryEntry): string {
   const { version, case_count } = asset?.meta ?? {};
   const size = case_count !== undefined && plural(case_count, 'case');
   const toReview = pendingTags.length > 0 && t`${plural(pendingTags.length, 'tag')} to review`;
@@ -96,7 +94,7 @@ function groupRow(id: string, label: string, count: number, children: Row[], isO
 }
 
 /** By where they live and then by plugin or folder, leaving out a level that would have only one row. */
-function skillRows(skills: readonly Entry[], rowOf: (entry: Entry) => Row): Row[] {
+function skillRows(skills: readonly LibraryEntry[], rowOf: (entry: LibraryEntry) => Row): Row[] {
   const sections = sectionsOf(skills);
   return sections.flatMap(({ label: section, isOwn, groups }) => {
     const all = groups.flatMap(({ entries }) => entries);
@@ -129,7 +127,7 @@ export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
   const { entries, broken } = await catalogue(library, kind);
   // The skills are worth listing even when their standings cannot be read.
   const survey = kind === 'skill' ? await host.survey().catch(() => undefined) : undefined;
-  const rowOf = (entry: Entry): Row =>
+  const rowOf = (entry: LibraryEntry): Row =>
     new EntryRow(entry, survey && !entry.archived ? measuredIn(survey, entry.id) : undefined);
   const shown = entries.filter((entry) => matches(entry, host.filter));
   const active = shown.filter(({ archived }) => !archived);

@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import type { Broken } from '../../workspace/storage';
+import type { Broken } from '../../workspace';
 
 export class Row extends vscode.TreeItem {
   /** A group's rows are known at once. Others are read when their parent is opened. */

@@ -2,11 +2,9 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
-import { kindOf } from '../../compare/kinds';
-import { jobInWords, jobsOn } from '../../jobs/list';
-import type { JobRun } from '../../jobs/run';
-import type { JobRecord } from '../../workspace/jobs';
-import { isResumable, type Project, type ProjectStatus } from '../../workspace/project';
+import { kindOf } from '../../compare';
+import { jobInWords, type JobRun, jobsOn } from '../../jobs';
+import { isResumable, type JobRecord, type Project, type ProjectStatus } from '../../workspace';
 import type { Host, UnfinishedJob } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { KindName } from '../../library/catalogue';
-import { describeFilter } from '../commands/find';
+import type { KindName } from '../../library';
 import type { Host } from '../host';
+import { describeFilter } from '../library/find';
 import { taskRows } from '../tasks/rows';
 import { libraryRows } from './library-rows';
 import { ListTree } from './list-tree';
@@ -15,7 +15,7 @@ export function registerTrees(host: Host): vscode.Disposable {
     return projectRows(host);
   });
   const tasks = new ListTree('assay.tasks', () => taskRows(host));
-  const shelves = [
+  const libraryTrees = [
     libraryTree(host, 'skill', 'assay.importSkill'),
     libraryTree(host, 'baseline', 'assay.importBaseline'),
   ];
@@ -27,11 +27,11 @@ export function registerTrees(host: Host): vscode.Disposable {
     shown = states;
   };
   const followFiles = (): void => {
-    for (const tree of shelves) tree.view.description = describeFilter(host.filter);
-    for (const tree of [...shelves, projects, tasks]) void tree.refresh();
+    for (const tree of libraryTrees) tree.view.description = describeFilter(host.filter);
+    for (const tree of [...libraryTrees, projects, tasks]) void tree.refresh();
   };
   return vscode.Disposable.from(
-    ...shelves,
+    ...libraryTrees,
     projects,
     tasks,
     host.runs.onDidChange(followRuns),

@@ -1,16 +1,16 @@
 import { t } from '../../base/l10n';
 import { groupBy } from '../../base/values';
-import { byGroup, type Entry } from '../../library/catalogue';
+import { byGroup, type LibraryEntry } from '../../library';
 
 export interface Section {
   label: string;
   /** It is the user's own work, and so is open and ticked at first. */
   isOwn: boolean;
   /** By plugin or folder. */
-  groups: { label: string; entries: Entry[] }[];
+  groups: { label: string; entries: LibraryEntry[] }[];
 }
 
-const SECTIONS: [label: string, isOwn: boolean, holds: (entry: Entry) => boolean][] = [
+const SECTIONS: [label: string, isOwn: boolean, holds: (entry: LibraryEntry) => boolean][] = [
   [
     t`This folder`,
     true,
@@ -26,7 +26,7 @@ const SECTIONS: [label: string, isOwn: boolean, holds: (entry: Entry) => boolean
 ];
 
 /** The skills by where they live, for the tree and for pickers. */
-export function sectionsOf(skills: readonly Entry[]): Section[] {
+export function sectionsOf(skills: readonly LibraryEntry[]): Section[] {
   return SECTIONS.flatMap(([label, isOwn, holds]) => {
     const groups = groupBy(skills.filter(holds).sort(byGroup), ({ group }) => group).map(
       (entries) => ({ label: entries[0]?.group ?? label, entries }),

@@ -2,12 +2,12 @@ import { listOf } from '../../base/english';
 import { oneLine } from '../../base/text';
 import {
   type CallPattern,
+  type CheckTarget,
   type ExecutableCheck,
   isCommand,
   isExecutable,
   isWorkCheck,
   type RunnableCheck,
-  type Target,
   type TextCheck,
   type WorkCheck,
 } from './kinds';
@@ -29,7 +29,7 @@ export function describeCheck(check: RunnableCheck): string {
 const anyCase = (check: { ignore_case: boolean }): string =>
   check.ignore_case ? ', in any case' : '';
 
-export function nameOfTarget(target: Target): string {
+export function nameOfTarget(target: CheckTarget): string {
   if (typeof target !== 'string') return oneLine(target.path);
   return { last_message: 'The answer', trace: 'The trace', files: 'The list of new files' }[target];
 }

@@ -139,7 +139,7 @@ export type ExecutableCheck = z.infer<typeof executableCheck>;
 export type CommandCheck = Extract<ExecutableCheck, { command: string }>;
 export type WorkCheck = z.infer<typeof workCheck>;
 export type CallPattern = z.infer<typeof call>;
-export type Target = NonNullable<z.infer<typeof target>>;
+export type CheckTarget = NonNullable<z.infer<typeof target>>;
 export type RunnableCheck = z.infer<typeof runnableCheck>;
 
 /** Who decides a check of each type: the judge, a function of the text or of an agent's work, or a run of the code. */
@@ -192,4 +192,4 @@ export const RUN_OUTCOMES = [
   'write_blocked',
   'network_blocked',
 ] as const;
-export type RunOutcome = (typeof RUN_OUTCOMES)[number];
+export type CodeOutcome = (typeof RUN_OUTCOMES)[number];

@@ -25,10 +25,10 @@ const control = z.object({
   hookSpecificOutput: specific.optional(),
 });
 
-export type Control = z.infer<typeof control>;
+export type HookControl = z.infer<typeof control>;
 
 /** The control JSON on a hook's stdout. Undefined for plain text, and after an error. */
-export function readControl(event: HookEvent, stdout: string): Parsed<Control | undefined> {
+export function readControl(event: HookEvent, stdout: string): Parsed<HookControl | undefined> {
   const text = stdout.trim();
   const failure = (why: string): Parsed<undefined> => ({
     value: undefined,

@@ -1,4 +1,4 @@
-import { type Control, readControl } from './control';
+import { type HookControl, readControl } from './control';
 import { EVENTS, type HookEvent } from './events';
 import type { CommandHandler } from './handler';
 
@@ -78,7 +78,7 @@ function looksMissing(event: HookEvent, { stdout, stderr }: HookExit): boolean {
   return lenient && stdout.trim() === '' && NOT_FOUND.test(stderr);
 }
 
-function afterExit2(event: HookEvent, exit: HookExit, control: Control | undefined): Outcome {
+function afterExit2(event: HookEvent, exit: HookExit, control: HookControl | undefined): Outcome {
   const { exit2 } = EVENTS[event];
   const decided = control && decisionIn(event, control);
   if (decided && (exit2 === 'ignored' || !['allows', 'asks'].includes(decided.effect)))
@@ -89,7 +89,7 @@ function afterExit2(event: HookEvent, exit: HookExit, control: Control | undefin
   return looksMissing(event, exit) ? broken(exit) : objection(event, exit.stderr);
 }
 
-function decisionIn(event: HookEvent, control: Control): Outcome | undefined {
+function decisionIn(event: HookEvent, control: HookControl): Outcome | undefined {
   if (event === 'StopFailure') return undefined;
   if (control.continue === false)
     return outcome('stops', 'Claude stops altogether.', control.stopReason);
@@ -110,7 +110,7 @@ function decisionIn(event: HookEvent, control: Control): Outcome | undefined {
   return decision === 'block' && EVENTS[event].decision ? objection(event, reason) : undefined;
 }
 
-function passing({ hookSpecificOutput: own, systemMessage }: Control): Outcome {
+function passing({ hookSpecificOutput: own, systemMessage }: HookControl): Outcome {
   const extras = [
     own?.updatedInput && `The tool's input becomes ${JSON.stringify(own.updatedInput)}`,
     own?.additionalContext && `Added to Claude's context: ${own.additionalContext}`,
@@ -120,7 +120,7 @@ function passing({ hookSpecificOutput: own, systemMessage }: Control): Outcome {
   return outcome('passes', `${GOES_ON}.`, extras.filter(Boolean).join('\n'));
 }
 
-function mistakes(event: HookEvent, exit: HookExit, control: Control | undefined): string[] {
+function mistakes(event: HookEvent, exit: HookExit, control: HookControl | undefined): string[] {
   const { code, stdout, stderr } = exit;
   const { exit2, decision } = EVENTS[event];
   const heard = exit2 === 'blocks' || exit2 === 'feeds_back';

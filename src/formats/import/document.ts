@@ -4,12 +4,12 @@ import { isRecord } from '../../base/values';
 import { decodeText } from '../decode';
 import { parseJson } from '../json';
 import type { Parsed } from '../parsed';
-import { readCsv } from './csv';
 import { checkCaseCount, checkShape } from './limits';
 import { type Notes, Refusal } from './notes';
-import { namesInput, readTable } from './table';
+import { readCsv } from './tables/csv';
+import { namesInput, readTable } from './tables/table';
+import { readWorkbook } from './tables/xlsx';
 import { gunzip } from './unpack';
-import { readWorkbook } from './xlsx';
 import { readYaml } from './yaml';
 
 /** A file's values, before anyone asks what they mean. */

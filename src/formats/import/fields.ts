@@ -27,11 +27,13 @@ const ALIASES = {
     'should_trigger should_activate should_invoke expect_activation expect_trigger expected_trigger 应触发 是否触发',
   skill: 'expected_skill expected_skills',
 };
-export type Field = keyof typeof ALIASES;
+export type CaseField = keyof typeof ALIASES;
 
 const NAMES = new Map(
   Object.entries(ALIASES).flatMap(([field, names]) =>
-    names.split(' ').map((name, rank) => [squeeze(name), { field: field as Field, rank }] as const),
+    names
+      .split(' ')
+      .map((name, rank) => [squeeze(name), { field: field as CaseField, rank }] as const),
   ),
 );
 
@@ -60,14 +62,14 @@ export function squeeze(key: string): string {
 }
 
 /** The field that a key or header stands for. "Input (required)" and "Assertion 2" count. */
-export function aliasOf(key: string): { field: Field; rank: number } | undefined {
+export function aliasOf(key: string): { field: CaseField; rank: number } | undefined {
   if (key.length > 100 || key.startsWith('__')) return undefined;
   const name = squeeze(key).replace(/\(.*\)$/, '');
   const numbered = NAMES.get(name.replace(/\d+$/, ''));
   return NAMES.get(name) ?? (numbered?.field === 'checks' ? numbered : undefined);
 }
 
-export function fieldOf(key: string): Field | undefined {
+export function fieldOf(key: string): CaseField | undefined {
   return aliasOf(key)?.field;
 }
 

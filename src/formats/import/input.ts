@@ -1,8 +1,8 @@
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import type { Problem } from '../parsed';
-import { type Fields, fieldOf, isFilled, squeeze, textOf } from './fields';
-import type { Allowance } from './limits';
+import { fieldOf, type Fields, isFilled, squeeze, textOf } from './fields';
+import type { SizeAllowance } from './limits';
 import { listNames, Refusal } from './notes';
 
 const PLACEHOLDER = /\{\{([^{}]{1,200})\}\}/g;
@@ -70,7 +70,7 @@ export function chooseInput(
   );
 }
 
-export function inputOf(record: Fields, rule: InputRule, allowance: Allowance): string {
+export function inputOf(record: Fields, rule: InputRule, allowance: SizeAllowance): string {
   if (rule.template === undefined) {
     return textOf(rule.columns.map((key) => record[key]).find(isFilled));
   }
@@ -84,7 +84,7 @@ export function variablesIn(template: string): string[] {
 }
 
 /** Fills in `{{name}}` and `{{name.field}}`. Nothing is evaluated, and the unknown stays. */
-export function render(template: string, variables: Fields, allowance: Allowance): string {
+export function render(template: string, variables: Fields, allowance: SizeAllowance): string {
   return template.replace(PLACEHOLDER, (whole, inner: string) => {
     const value = pathOf(inner).reduce<unknown>(member, variables);
     const text = value === undefined ? whole : textOf(value);

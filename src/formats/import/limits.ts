@@ -9,7 +9,7 @@ export function checkCaseCount(count: number): void {
 }
 
 /** Counts what a small file grows into, and ends the import at the limit. */
-export class Allowance {
+export class SizeAllowance {
   private left = MAX_BYTES;
 
   /** `when` completes "it is over the limit of 100 MB". */
@@ -33,5 +33,5 @@ export class Allowance {
 }
 
 export function checkShape(value: unknown): void {
-  new Allowance('once its aliases are expanded').spendOn(value);
+  new SizeAllowance('once its aliases are expanded').spendOn(value);
 }

@@ -5,8 +5,8 @@ import { listInCell } from '../cells';
 import { readCheck } from './checks';
 import {
   aliasOf,
+  type CaseField,
   categoryOf,
-  type Field,
   fieldOf,
   type Fields,
   fieldsOf,
@@ -19,22 +19,22 @@ import {
   textOf,
 } from './fields';
 import { askedFor, chooseInput, type ColumnChoice, columnsOf, inputOf } from './input';
-import { Allowance, checkShape } from './limits';
+import { checkShape, SizeAllowance } from './limits';
 import { type Notes, Refusal, SKIPPED_ROWS } from './notes';
 import { conversationIn, readSurrounding } from './surroundings';
-import { decideTriggers, expectedSkills, type Owner } from './triggers';
+import { decideTriggers, expectedSkills, type SuiteOwner } from './triggers';
 
 /** SkillManager writes these on every case, and they say nothing about it. */
 const isBookkeeping = (key: string): boolean =>
   ['created_at', 'updated_at'].includes(snakeCase(key));
 
 /** A record's filled values under our names for them, the best name first. */
-type Found = Map<Field, { key: string; value: unknown; rank: number }[]>;
+type Found = Map<CaseField, { key: string; value: unknown; rank: number }[]>;
 
 export interface RecordOptions extends ColumnChoice {
   /** For a table: each record's row number. */
   rows?: number[] | undefined;
-  owner?: Owner;
+  owner?: SuiteOwner;
 }
 
 /** Reads one case from each record: our own files, evals.json, trigger sets and tables. */
@@ -59,7 +59,7 @@ export function readRecords(
       only,
     );
   }
-  const allowance = new Allowance('once its inputs are filled in');
+  const allowance = new SizeAllowance('once its inputs are filled in');
   if (rows && !expected) notes.spare(spareColumns(records, rule.columns, notes));
   const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], rows !== undefined, notes);
   // In a table, an empty cell is the only way to write null.
@@ -109,7 +109,7 @@ const LISTS_OF_CHECKS = ['judge', 'rubric'];
 /** Some keys are an input or a list of checks only by their shape, or by what stands beside them. */
 function withUsualNames(record: Fields, isRow: boolean): Fields {
   const keys = Object.keys(record);
-  const has = (field: Field): boolean => keys.some((key) => fieldOf(key) === field);
+  const has = (field: CaseField): boolean => keys.some((key) => fieldOf(key) === field);
   const isList = (key: string): boolean => Array.isArray(record[key]);
   const input = has('input')
     ? undefined
@@ -169,13 +169,13 @@ function sorter(
 }
 
 function readCase(found: Found, isTable: boolean, notes: Notes): TestCase {
-  const text = (field: Field): string => {
+  const text = (field: CaseField): string => {
     const entries = (found.get(field) ?? []).map(({ key, value }) => [key, textOf(value)] as const);
     const [, chosen = ''] = entries.find(([, value]) => !isBlank(value)) ?? entries[0] ?? [];
     notes.unused(entries.filter(([, one]) => !isBlank(one) && one !== chosen).map(([key]) => key));
     return chosen;
   };
-  const lists = (field: Field): unknown[][] =>
+  const lists = (field: CaseField): unknown[][] =>
     (found.get(field) ?? []).map(({ value }) => {
       if (!isTable) return listFrom(value);
       const items = listInCell(textOf(value));

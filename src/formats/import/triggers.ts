@@ -4,7 +4,7 @@ import { type Fields, fieldsOf, isFilled, listFrom, numberOf, textOf } from './f
 import type { Notes } from './notes';
 
 /** What tells the skill that a suite tests from the others that it names. */
-export interface Owner {
+export interface SuiteOwner {
   /** Its names, by the suite's own word or by the SKILL.md that the suite lies with. */
   names: readonly string[];
   /** The folders that the suite lies in. One counts if a skill of that name comes up. */
@@ -84,7 +84,7 @@ export function decideTriggers(
   cases: readonly TestCase[],
   expected: ReadonlyMap<TestCase, string[]>,
   notes: Notes,
-  owner: Owner = { names: [], folders: [] },
+  owner: SuiteOwner = { names: [], folders: [] },
 ): void {
   const named = ({ checks }: TestCase, isBan: boolean): string[] =>
     checks
@@ -127,7 +127,7 @@ const isSkillCheck = ({ type, tool, skill }: Check): boolean =>
 function ownSkill(
   wanted: string[],
   banned: string[],
-  owner: Owner,
+  owner: SuiteOwner,
   notes: Notes,
 ): string | undefined {
   const all = unique([...wanted, ...banned].filter(isFilled).map(bare));

@@ -1,5 +1,5 @@
 import { Gunzip, Unzip, UnzipInflate } from 'fflate';
-import { Allowance } from './limits';
+import { SizeAllowance } from './limits';
 import { Refusal } from './notes';
 
 /** Deflate grows about a thousandfold at most, so a bomb is stopped within 16 MB of the limit. */
@@ -7,7 +7,7 @@ const CHUNK = 16 * 1024;
 const MAX_ENTRIES = 10_000;
 
 export function gunzip(bytes: Buffer): Buffer {
-  const allowance = new Allowance('once unpacked');
+  const allowance = new SizeAllowance('once unpacked');
   const parts: Uint8Array[] = [];
   const stream = new Gunzip((part) => {
     allowance.spend(part.length);
@@ -19,7 +19,7 @@ export function gunzip(bytes: Buffer): Buffer {
 
 /** The wanted entries of a zip. Sizes are counted as they come, since its headers can lie. */
 export function unzip(bytes: Buffer, wanted: RegExp): Record<string, Buffer> {
-  const allowance = new Allowance('once unpacked');
+  const allowance = new SizeAllowance('once unpacked');
   const entries: [string, Uint8Array[]][] = [];
   const stream = new Unzip((file) => {
     const parts: Uint8Array[] = [];

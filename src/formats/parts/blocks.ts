@@ -4,14 +4,14 @@ import { frontMatterOf, linesOf } from '../skill';
 /** How firm the break before a block is. A heading's is its level, 1 to 6; a higher number is weaker. */
 export const BREAK = { block: 7, item: 8, line: 9, sentence: 10 };
 
-export interface Block {
+export interface MarkdownBlock {
   kind: 'frame' | 'heading' | 'paragraph' | 'item' | 'code' | 'rows';
   /** With the blank lines after it. */
   text: string;
   rank: number;
 }
 
-const KINDS: Partial<Record<string, Block['kind']>> = {
+const KINDS: Partial<Record<string, MarkdownBlock['kind']>> = {
   hr: 'frame',
   heading_open: 'heading',
   paragraph_open: 'paragraph',
@@ -33,11 +33,11 @@ const asMarkdown = (line: string): string =>
     .replace(ITEM, '* ');
 
 /** A skill's text by its Markdown structure. Joined, the blocks are the text again. */
-export function blocksOf(content: string): Block[] {
+export function blocksOf(content: string): MarkdownBlock[] {
   const header = frontMatterOf(content);
   const lines = linesOf(content.slice(header.length));
   const openings = openingsIn(lines);
-  let last: Block = { kind: 'frame', text: header, rank: 0 };
+  let last: MarkdownBlock = { kind: 'frame', text: header, rank: 0 };
   const blocks = [last];
   for (const [at, text] of lines.entries()) {
     const opened = openings.get(at);
@@ -53,8 +53,8 @@ export function blocksOf(content: string): Block[] {
 }
 
 /** The blocks, by the line that each starts on. */
-function openingsIn(lines: string[]): Map<number, Omit<Block, 'text'>> {
-  const openings = new Map<number, Omit<Block, 'text'>>();
+function openingsIn(lines: string[]): Map<number, Omit<MarkdownBlock, 'text'>> {
+  const openings = new Map<number, Omit<MarkdownBlock, 'text'>>();
   for (const { type, tag, level, map } of tokensOf(lines.map(asMarkdown).join(''))) {
     const [kind, [first, end]] = [KINDS[type], map ?? [0, 0]];
     const rank = kind === 'heading' ? Number(tag[1]) : BREAK.block - (kind === 'frame' ? 0.5 : 0);
@@ -78,7 +78,7 @@ const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
 /** The segmenter's time grows with the square of the length. */
 const LONGEST_PARAGRAPH = 20_000;
 
-function sentencesOf(block: Block): Block[] {
+function sentencesOf(block: MarkdownBlock): MarkdownBlock[] {
   const { kind, text } = block;
   if (kind !== 'paragraph' || text.length > LONGEST_PARAGRAPH) return [block];
   // Of the same length, so that the places hold: a line's end or code's full stop ends no sentence.

@@ -1,4 +1,4 @@
-import { type Block, blocksOf } from './blocks';
+import { blocksOf, type MarkdownBlock } from './blocks';
 
 /** A stretch of a text, in UTF-16 offsets. */
 export interface Span {
@@ -7,7 +7,7 @@ export interface Span {
 }
 
 /** The smallest piece of a skill. */
-export interface Unit extends Block, Span {
+export interface Unit extends MarkdownBlock, Span {
   /**
    * A `lead` is a heading or a line that introduces a list. It is there whenever anything that it
    * leads is, since "Never do this:" changes what follows. A `frame` is always there.

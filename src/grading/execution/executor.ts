@@ -5,24 +5,29 @@ import PQueue from 'p-queue';
 import { AssayError, isAssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { oneLine } from '../../base/text';
-import { type ExecutableCheck, isCommand, type RunOutcome } from '../../formats/checks/kinds';
+import { type CodeOutcome, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';
+import {
+  cancelled,
+  type SandboxCommand,
+  type SandboxResult,
+  setupFailed,
+} from '../../system/sandbox/command';
 import { MB } from '../../system/sandbox/confinement';
-import { cancelled, type Job, type JobResult, setupFailed } from '../../system/sandbox/job';
 import { homeOf } from '../../system/sandbox/programs';
 import { openSandbox, type Sandbox } from '../../system/sandbox/sandbox';
 import { textIn } from '../work-files';
 import { excerptOf } from './excerpt';
 import { readMarks } from './marks';
 import { verdictOf } from './outcome';
-import { type Attempt, prepare } from './prepare';
-import { agentSetting, type Finding, probeOf, readFinding, type Setting } from './probe';
+import { type CodeAttempt, prepare } from './prepare';
+import { agentSetting, type ProbeFinding, probeOf, type ProbeSetting, readFinding } from './probe';
 import { Toolbox } from './toolbox';
 
-export type { Attempt };
+export type { CodeAttempt };
 
 export interface Execution {
-  outcome: RunOutcome;
+  outcome: CodeOutcome;
   /** The part of stdout and stderr that explains it: at most 2,000 characters, with no host paths. */
   output: string;
   duration_ms: number;
@@ -35,7 +40,7 @@ const queue = new PQueue({ concurrency: availableParallelism() });
 export class Executor {
   /** When `name` is null, `why` gives the cause and the remedy, and code runs bare. */
   readonly sandbox: { name: string | null; why: string };
-  private readonly findings = new Map<string, Finding>();
+  private readonly findings = new Map<string, ProbeFinding>();
 
   private constructor(
     private readonly box: Sandbox,
@@ -63,7 +68,7 @@ export class Executor {
   async faultIn(
     check: ExecutableCheck,
     signal: AbortSignal,
-    files: Attempt['files'] = [],
+    files: CodeAttempt['files'] = [],
     mode: Mode = 'prompt',
   ): Promise<AssayError | undefined> {
     const setting = mode === 'agent' ? agentSetting('', files) : { files };
@@ -77,16 +82,16 @@ export class Executor {
   }
 
   /** Throws INTERPRETER_MISSING, TESTS_FAULTY, SANDBOX_FAILED or CANCELLED. An answer can cause none. */
-  run(check: ExecutableCheck, attempt: Attempt, signal: AbortSignal): Promise<Execution> {
+  run(check: ExecutableCheck, attempt: CodeAttempt, signal: AbortSignal): Promise<Execution> {
     return inTurn(signal, () => this.execute(check, attempt, signal));
   }
 
   /** Gives the check's programs, or throws its fault. */
   private async vet(
     check: ExecutableCheck,
-    setting: Setting,
+    setting: ProbeSetting,
     signal: AbortSignal,
-  ): Promise<Job['programs']> {
+  ): Promise<SandboxCommand['programs']> {
     const absent = await this.toolbox.missing(check, true);
     if (absent !== undefined) throw notInstalled(absent);
     const programs = await this.toolbox.programsFor(check);
@@ -100,10 +105,10 @@ export class Executor {
 
   private async probe(
     check: ExecutableCheck,
-    setting: Setting,
-    programs: Job['programs'],
+    setting: ProbeSetting,
+    programs: SandboxCommand['programs'],
     signal: AbortSignal,
-  ): Promise<Finding> {
+  ): Promise<ProbeFinding> {
     const probe = probeOf(check, setting, programs);
     if (!probe) return {};
     const limits = { timeoutMs: 30_000, memoryBytes: 4096 * MB };
@@ -115,7 +120,7 @@ export class Executor {
 
   private async execute(
     check: ExecutableCheck,
-    attempt: Attempt,
+    attempt: CodeAttempt,
     signal: AbortSignal,
   ): Promise<Execution> {
     const programs = await this.vet(check, settingOf(attempt), signal);
@@ -138,7 +143,10 @@ export class Executor {
     return { outcome, output: excerptOf(note, streams, aliases), duration_ms: result.durationMs };
   }
 
-  private aliasesOf({ folders }: JobResult, programs: Job['programs']): [string, string][] {
+  private aliasesOf(
+    { folders }: SandboxResult,
+    programs: SandboxCommand['programs'],
+  ): [string, string][] {
     const installs = [...programs.values()].flatMap(({ readable }) => readable);
     return [
       [folders.work + sep, ''],
@@ -150,7 +158,7 @@ export class Executor {
   }
 }
 
-function settingOf({ input, files, work }: Attempt): Setting {
+function settingOf({ input, files, work }: CodeAttempt): ProbeSetting {
   if (!work) return { files };
   const given = [...work.before].map(([path, bytes]) => ({ path, content: textIn(bytes) ?? '' }));
   return agentSetting(input, given);

@@ -1,8 +1,14 @@
 import { dedent, readFences } from './fences';
-import { functionsIn, type Language, type Statement, statementsOf, wordsIn } from './statements';
+import {
+  type CodeLanguage,
+  functionsIn,
+  type Statement,
+  statementsOf,
+  wordsIn,
+} from './statements';
 import { looksLikeCode, unfencedCode } from './unfenced';
 
-const LABELS: Record<Language, RegExp> = {
+const LABELS: Record<CodeLanguage, RegExp> = {
   python: /^(python|py)3?$/,
   javascript: /^(javascript|[cm]?js|node(js)?)$/,
 };
@@ -25,7 +31,7 @@ const ALIASES: Record<string, string[]> = {
 };
 
 /** The pieces of a text that are code in this language, in order. */
-export function piecesOf(text: string, language: Language): string[] {
+export function piecesOf(text: string, language: CodeLanguage): string[] {
   const { blocks, outside } = readFences(text);
   const pieces = blocks
     .filter(({ label, code }) =>
@@ -40,7 +46,11 @@ export function piecesOf(text: string, language: Language): string[] {
  * The code of an answer, or undefined when it has none. The last block that defines something
  * that `tests` use is taken whole. The other blocks add only the definitions that are then missing.
  */
-export function extractCode(answer: string, language: Language, tests = ''): string | undefined {
+export function extractCode(
+  answer: string,
+  language: CodeLanguage,
+  tests = '',
+): string | undefined {
   const all = piecesOf(answer, language).map((code) => statementsOf(dedent(code), language));
   const defined = new Set(functionsIn(all.flat()));
   const used = wordsIn(tests);
@@ -117,7 +127,7 @@ export function extractFile(answer: string, extension: string): string {
 }
 
 /** The language that an answer's fences name, else the one that it looks like. */
-export function languageOf(answer: string): Language {
+export function languageOf(answer: string): CodeLanguage {
   const { blocks } = readFences(answer);
   for (const { label } of blocks) {
     if (LABELS.python.test(label)) return 'python';

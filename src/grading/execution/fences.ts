@@ -1,4 +1,4 @@
-export interface Block {
+export interface CodeBlock {
   /** The fence's first word, in lower case. */
   label: string;
   code: string;
@@ -11,7 +11,7 @@ const LATE_OPENING = /^([^`]*[:.] ?)(```\w+)$/;
 const LATE_CLOSING = /^([^`]*[^\s`])```$/;
 
 /** Splits Markdown into its fenced blocks and the text around them. The last may be unclosed. */
-export function readFences(markdown: string): { blocks: Block[]; outside: string } {
+export function readFences(markdown: string): { blocks: CodeBlock[]; outside: string } {
   const blocks: { label: string; lines: string[] }[] = [];
   const outside: string[] = [];
   let open: { indent: number; mark: string; lines: string[] } | undefined;

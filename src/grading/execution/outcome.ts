@@ -1,12 +1,12 @@
-import type { ExecutableCheck, RunOutcome } from '../../formats/checks/kinds';
+import type { CodeOutcome, ExecutableCheck } from '../../formats/checks/kinds';
+import type { SandboxResult } from '../../system/sandbox/command';
 import { CAPS, MB } from '../../system/sandbox/confinement';
-import type { JobResult } from '../../system/sandbox/job';
 import { NETWORK_REFUSED, WRITE_REFUSED } from '../../system/sandbox/refusals';
 import type { Marks } from './marks';
 
-type Cause = NonNullable<JobResult['stopped']> | 'write' | 'network';
+type Cause = NonNullable<SandboxResult['stopped']> | 'write' | 'network';
 
-const OUTCOMES: Record<Cause, RunOutcome> = {
+const OUTCOMES: Record<Cause, CodeOutcome> = {
   time: 'time_limit',
   memory: 'memory_limit',
   processes: 'memory_limit',
@@ -40,18 +40,18 @@ interface Context {
   answer: string;
 }
 
-export interface Verdict {
-  outcome: RunOutcome;
+export interface ExecutionVerdict {
+  outcome: CodeOutcome;
   /** What the output does not say by itself. */
   note: string;
 }
 
 export function verdictOf(
   check: ExecutableCheck,
-  result: JobResult,
+  result: SandboxResult,
   marks: Marks | undefined,
   context: Context,
-): Verdict {
+): ExecutionVerdict {
   const { code, stopped } = result;
   if (!stopped && code === 0 && (marks?.passed ?? true)) return { outcome: 'passed', note: '' };
   // What the code printed on its way is not why it failed.
@@ -67,7 +67,7 @@ export function verdictOf(
 
 function causeIn(
   error: string,
-  { folders }: JobResult,
+  { folders }: SandboxResult,
   { sandboxed, answer }: Context,
 ): Cause | undefined {
   const cap = CAP_ERRORS.find(([, sign]) => sign.test(error))?.[0];

@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Attachment } from '../../formats/case';
 import { type CommandCheck, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
-import type { Job } from '../../system/sandbox/job';
+import type { SandboxCommand } from '../../system/sandbox/command';
+import { batchOf, WINDOWS } from '../../system/windows';
 import { folderOf } from '../folder';
 import type { Work } from '../work';
 import { extractCode, extractFile, languageOf, piecesOf } from './extract';
 import { JAVASCRIPT_HARNESS } from './javascript-harness';
 import { withCalls } from './javascript-tests';
 import { PYTHON_HARNESS } from './python-harness';
-import { type Language, wordsIn } from './statements';
+import { type CodeLanguage, wordsIn } from './statements';
 import { codeInWork, isLeftAsAnswer } from './work-code';
-import { batchOf, WINDOWS } from '../../system/windows';
 
-export interface Attempt {
+export interface CodeAttempt {
   answer: string;
   /** The case's input as written. */
   input: string;
@@ -24,11 +24,11 @@ export interface Attempt {
 }
 
 /** What to run. `key` is that of the harness's marks, when there is a harness. */
-export type Prepared = Pick<Job, 'argv' | 'files' | 'stdin'> & { key?: string };
+export type PreparedCode = Pick<SandboxCommand, 'argv' | 'files' | 'stdin'> & { key?: string };
 
 type TestsCheck = Exclude<ExecutableCheck, CommandCheck>;
 
-const SIGNS: [Language, RegExp, RegExp][] = [
+const SIGNS: [CodeLanguage, RegExp, RegExp][] = [
   ['python', /\b(python[\d.]*|pytest)\b|\.py\b/, /\bsolution\.py\b|\b(import|from) solution\b/],
   ['javascript', /\b(node|np[mx])\b|\.[cm]?js\b/, /\bsolution\.js\b|\.\/solution['"]/],
 ];
@@ -36,14 +36,17 @@ const SIGNS: [Language, RegExp, RegExp][] = [
 /** Undefined when the check needs code and the answer has none. */
 export function prepare(
   check: ExecutableCheck,
-  attempt: Attempt,
-  programs: Job['programs'],
-): Prepared | undefined {
+  attempt: CodeAttempt,
+  programs: SandboxCommand['programs'],
+): PreparedCode | undefined {
   if (!isCommand(check)) return forTests(check, attempt, programs);
   return check.type === 'command' ? forCommand(check, attempt) : inShell(check, attempt, []);
 }
 
-function folderFor({ files, work }: Attempt, added: readonly Attachment[]): Job['files'] {
+function folderFor(
+  { files, work }: CodeAttempt,
+  added: readonly Attachment[],
+): SandboxCommand['files'] {
   if (!work) return folderOf([...files, ...added]);
   // A module beside the harness would be loaded in place of the standard one.
   const left = [...work.after].filter(([path]) => !/^\.assay(\/|$)/i.test(path));
@@ -52,9 +55,9 @@ function folderFor({ files, work }: Attempt, added: readonly Attachment[]): Job[
 
 function forTests(
   check: TestsCheck,
-  attempt: Attempt,
-  programs: Job['programs'],
-): Prepared | undefined {
+  attempt: CodeAttempt,
+  programs: SandboxCommand['programs'],
+): PreparedCode | undefined {
   const python = check.type === 'python_tests';
   const entry = check.entry_point ?? '';
   const [language, tests] = [python ? 'python' : 'javascript', `${check.code}\n${entry}`] as const;
@@ -90,8 +93,8 @@ function promptOf(input: string, entry: string): string {
 
 function forCommand(
   check: CommandCheck & { type: 'command' },
-  attempt: Attempt,
-): Prepared | undefined {
+  attempt: CodeAttempt,
+): PreparedCode | undefined {
   const { answer, work } = attempt;
   const tests = [check.command, ...check.files.map(({ content }) => content)].join('\n');
   const named = SIGNS.find(([, , use]) => use.test(tests))?.[0];
@@ -113,7 +116,11 @@ function forCommand(
   return inShell(check, attempt, [{ path, content }, whole]);
 }
 
-function inShell(check: CommandCheck, attempt: Attempt, added: readonly Attachment[]): Prepared {
+function inShell(
+  check: CommandCheck,
+  attempt: CodeAttempt,
+  added: readonly Attachment[],
+): PreparedCode {
   const all = [...added, ...check.files];
   if (!WINDOWS) return { argv: ['/bin/sh', '-c', check.command], files: folderFor(attempt, all) };
   // In a file, the command is spared a second round of quoting.

@@ -2,16 +2,16 @@ import { posix } from 'node:path';
 import { unique } from '../../base/values';
 import type { Attachment } from '../../formats/case';
 import { type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
-import type { Job } from '../../system/sandbox/job';
+import type { SandboxCommand } from '../../system/sandbox/command';
 import { folderOf } from '../folder';
 import { JAVASCRIPT_PROBE } from './javascript-probe';
 import { requiredBy, whyIdle } from './javascript-tests';
-import type { Prepared } from './prepare';
+import type { PreparedCode } from './prepare';
 import { PYTHON_PROBE } from './python-probe';
 import { wordsIn } from './statements';
 
 /** What a probe prints, as JSON on its last line. */
-export interface Finding {
+export interface ProbeFinding {
   /** A module or package that the tests import and that is not installed. */
   missing?: string;
   /** What else keeps the tests from deciding anything. */
@@ -19,14 +19,14 @@ export interface Finding {
 }
 
 /** What is known of a case before there is any answer to it. */
-export interface Setting {
+export interface ProbeSetting {
   files: readonly Attachment[];
   /** Only in agent mode, where the tests may import what is yet to be written: the names that it could have. */
   awaited?: string[];
 }
 
 /** The modules that a case speaks of. Any other that the tests import has to be installed. */
-export function agentSetting(input: string, files: readonly Attachment[]): Setting {
+export function agentSetting(input: string, files: readonly Attachment[]): ProbeSetting {
   const inFiles = files.flatMap(({ path, content = '' }) => [
     ...wordsIn(path),
     ...(content.match(/\b\w+(?=\.py\b)/g) ?? []),
@@ -40,10 +40,10 @@ const STARTS_WITH_SCRIPT = /^\s*python3? +([\w./-]+\.py)(?![^\s;&|])(?![^]*\|\|)
 /** A job that looks for faults in a check. No answer is in it, so none can sway it. */
 export function probeOf(
   check: ExecutableCheck,
-  { files, awaited }: Setting,
-  programs: Job['programs'],
-): Prepared | undefined {
-  const job = (argv: string[], content: string, input: object): Prepared => {
+  { files, awaited }: ProbeSetting,
+  programs: SandboxCommand['programs'],
+): PreparedCode | undefined {
+  const job = (argv: string[], content: string, input: object): PreparedCode => {
     const [name = '', ...flags] = argv;
     const path = `.assay/probe.${name === 'node' ? 'cjs' : 'py'}`;
     const own = isCommand(check) ? check.files : [];
@@ -73,9 +73,9 @@ export function probeOf(
   return job(['node', '--experimental-vm-modules', '--no-warnings'], JAVASCRIPT_PROBE, input);
 }
 
-export function readFinding(stdout: string): Finding | undefined {
+export function readFinding(stdout: string): ProbeFinding | undefined {
   try {
-    return JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '') as Finding;
+    return JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '') as ProbeFinding;
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-export type Language = 'python' | 'javascript';
+export type CodeLanguage = 'python' | 'javascript';
 
 /** A top-level statement, found by its layout: an answer's code need not parse. */
 export interface Statement {
@@ -13,7 +13,7 @@ const start = (pattern: string): RegExp => new RegExp(`^${pattern}`, 'u');
 const DECLARE = '(?:export )?(?:const|let|var) ';
 
 /** The first that matches decides. Its group holds the names. */
-const FORMS: Record<Language, [Statement['kind'], RegExp][]> = {
+const FORMS: Record<CodeLanguage, [Statement['kind'], RegExp][]> = {
   python: [
     ['function', start(String.raw`(?:@[^]*?\n)?(?:(?:async )?def|class) +(${NAME})`)],
     ['function', start(String.raw`(${NAME}) *= *lambda\b`)],
@@ -39,14 +39,14 @@ const FORMS: Record<Language, [Statement['kind'], RegExp][]> = {
 };
 
 /** Strings and comments. One that is never closed matches too, or the search would be quadratic. */
-const LITERALS: Record<Language, RegExp> = {
+const LITERALS: Record<CodeLanguage, RegExp> = {
   python: /"""[^]*?"""|'''[^]*?'''|#.*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/g,
   javascript:
     /`(?:\\[^]|[^`\\])*`|\/\*[^]*?(?:\*\/|$)|\/\/.*|"(?:\\.|[^"\\\n])*"?|'(?:\\.|[^'\\\n])*'?/g,
 };
 const CONTINUES = /^(?:$|[\s)\]{}.]|(?:else|elif|except|finally|catch)\b)/;
 
-export function statementsOf(code: string, language: Language): Statement[] {
+export function statementsOf(code: string, language: CodeLanguage): Statement[] {
   // A line that starts inside a string is made to look indented.
   const layout = code
     .replace(LITERALS[language], (text) => text.replaceAll('\n', '\n '))
@@ -62,7 +62,7 @@ export function statementsOf(code: string, language: Language): Statement[] {
   return texts.map((lines) => classify(lines.join('\n'), language));
 }
 
-function classify(text: string, language: Language): Statement {
+function classify(text: string, language: CodeLanguage): Statement {
   for (const [kind, form] of FORMS[language]) {
     const names = form.exec(text)?.[1]?.replace(/[\w.*]{1,80} as /g, '');
     if (names !== undefined) return { text, kind, names: [...wordsIn(names)] };
@@ -71,7 +71,7 @@ function classify(text: string, language: Language): Statement {
 }
 
 /** The code with spaces for its strings and comments. */
-export function blanked(code: string, language: Language): string {
+export function blanked(code: string, language: CodeLanguage): string {
   return code.replace(LITERALS[language], (text) => ' '.repeat(text.length));
 }
 

@@ -1,7 +1,7 @@
 import { type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
 import { commandsIn } from '../../formats/shell';
+import { type SandboxResult, setupFailed } from '../../system/sandbox/command';
 import { MB } from '../../system/sandbox/confinement';
-import { setupFailed, type JobResult } from '../../system/sandbox/job';
 import { findProgram, ownNode, type Program } from '../../system/sandbox/programs';
 import type { Sandbox } from '../../system/sandbox/sandbox';
 
@@ -15,7 +15,7 @@ const NODE_MARGIN = 192 * MB;
 /** The programs that checks need. Each is looked for once. */
 export class Toolbox {
   private readonly found = new Map<string, Promise<Program | undefined>>();
-  private readonly tried = new Map<string, Promise<JobResult>>();
+  private readonly tried = new Map<string, Promise<SandboxResult>>();
 
   constructor(
     private readonly env: NodeJS.ProcessEnv,
@@ -75,7 +75,7 @@ export class Toolbox {
     return name === 'node' ? (program ?? ownNode(this.env)) : program;
   }
 
-  private attempt(program: Program, args: string[]): Promise<JobResult> {
+  private attempt(program: Program, args: string[]): Promise<SandboxResult> {
     const argv = [program.path, ...args];
     const key = argv.join(' ');
     const job = { argv, files: new Map(), programs: new Map([['program', program]]) };

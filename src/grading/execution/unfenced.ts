@@ -1,8 +1,8 @@
 import { trimLines } from './fences';
-import { type Language, statementsOf } from './statements';
+import { type CodeLanguage, statementsOf } from './statements';
 
 /** Lines that a sentence would not be. */
-const CODE: Record<Language, RegExp[]> = {
+const CODE: Record<CodeLanguage, RegExp[]> = {
   python: [
     /^(async )?def \S+ ?\(|^class \w+ ?[(:]|^@[\w.]+(\(|$)/,
     /^import [\w.]+( as \w+|(, ?[\w.]+)*)$|^from [\w.]+ import /,
@@ -21,17 +21,17 @@ const KEYWORD =
 /** Two words in a row, a label such as "Output:", a list, a rule or a transcript. */
 const PROSE = /^([\p{L}'’]+[,.!]? [\p{L}`]|\p{Lu}[\p{L} ]*[:.!]$|[*>`-]|\d+\. |\p{Script=Han})/u;
 
-function isCode(line: string, language: Language): boolean {
+function isCode(line: string, language: CodeLanguage): boolean {
   const text = line.slice(0, 500).trim();
   return CODE[language].some((form) => form.test(text));
 }
 
-export function looksLikeCode(text: string, language: Language): boolean {
+export function looksLikeCode(text: string, language: CodeLanguage): boolean {
   return text.split('\n').some((line) => isCode(line, language));
 }
 
 /** The runs of code in a text that has no fences: each from a line of code up to the next sentence. */
-export function unfencedCode(text: string, language: Language): string[] {
+export function unfencedCode(text: string, language: CodeLanguage): string[] {
   const runs: string[][] = [[]];
   for (const statement of statementsOf(text, language)) {
     const lines = statement.text.split('\n');

@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import { safePath } from '../folder';
 import type { Work } from '../work';
 import { isTouched, textIn } from '../work-files';
-import { functionsIn, type Language, statementsOf, wordsIn } from './statements';
+import { type CodeLanguage, functionsIn, statementsOf, wordsIn } from './statements';
 
-const SOURCES: Record<Language, RegExp> = { python: /\.py$/, javascript: /\.[cm]?js$/ };
+const SOURCES: Record<CodeLanguage, RegExp> = { python: /\.py$/, javascript: /\.[cm]?js$/ };
 const NOT_SOLUTION =
   /(^|\/)(\.|node_modules\/|venv\/|tests?\/|__tests__\/|test_|conftest\.)|[._](test|spec)\.\w+$/;
 const RELATIVE_IMPORT = /(\b(?:from|import|require)\s*\(?\s*['"])(\.\.?\/[^'"\n]*)/g;
@@ -15,7 +15,7 @@ const RELATIVE_IMPORT = /(\b(?:from|import|require)\s*\(?\s*['"])(\.\.?\/[^'"\n]
  */
 export function codeInWork(
   work: Work,
-  language: Language,
+  language: CodeLanguage,
   tests: string,
   answered: string | undefined,
 ): string | undefined {
@@ -50,7 +50,7 @@ function isImported(path: string, tests: string): boolean {
 }
 
 /** Code for a file at the top of the folder that does what this one does where it is. */
-function movedToTop(path: string, text: string, language: Language): string {
+function movedToTop(path: string, text: string, language: CodeLanguage): string {
   const { dir, name } = posix.parse(path);
   if (dir === '') return text;
   if (language === 'javascript')

@@ -3,16 +3,17 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { estimateTokens, listOf, plural } from '../../base/text';
 import { round, sum } from '../../base/values';
-import type { Ledger } from '../../compare/ledger';
-import type { ScoreTable } from '../../compare/score-table';
+import type { ScoreTable } from '../../compare/report/score-table';
+import type { ResultStore } from '../../compare/result-store';
 import { parseSkill } from '../../formats/skill';
-import { type Errand, planErrand } from '../../runner/errand';
-import type { Lab } from '../../runner/lab';
+import type { RunContext } from '../../runner/context';
+import type { JobResult } from '../../runner/job';
 import type { Runner } from '../../runner/runner';
-import { type Outcome, promptTokens } from '../../runner/task';
-import { type Analysis, readAnalysis, writeAnalysis } from '../../workspace/analysis';
-import { fitInto, type Material } from '../fit';
-import { type Frozen, sourcesOf } from '../sources';
+import { planShortJob, type ShortJob } from '../../runner/short-job';
+import { type CallOutcome, promptTokens } from '../../runner/task';
+import { type Analysis, readAnalysis, writeAnalysis } from '../../workspace/projects/analysis';
+import { fitInto, type FittedText } from '../fit';
+import { type FrozenSkill, sourcesOf } from '../sources';
 import {
   aliasesOf,
   answerWithWork,
@@ -24,7 +25,6 @@ import {
 import { leadsOf, rankedSkills, unsealedTable } from './leads';
 import { analysisPrompt, type AnalysisReply, analysisSchema } from './prompt';
 import { verified } from './verify';
-import type { JobResult } from '../../runner/job';
 
 const BUDGET_TOKENS = 40_000;
 /** A skill's text has this many times the claim on the budget of an answer or a case. */
@@ -39,12 +39,12 @@ const NOTHING_FOUND = new AssayError(
 
 /** One call that asks why the scores differ, from the unsealed cases alone. */
 export async function planAnalysis(
-  lab: Lab,
-  ledger: Ledger,
+  context: RunContext,
+  store: ResultStore,
   signal: AbortSignal,
-): Promise<Errand<Analysis>> {
-  const { project } = ledger;
-  const table = unsealedTable(ledger);
+): Promise<ShortJob<Analysis>> {
+  const { project } = store;
+  const table = unsealedTable(store);
   // A damaged report is refused now, rather than overwritten later.
   const earlier = await readAnalysis(project.dir);
   const sources = await sourcesOf(project);
@@ -77,8 +77,8 @@ export async function planAnalysis(
     };
   };
   const prompts = [promptTokens(analysisPrompt(fitInto(BUDGET_TOKENS, materials).parts))];
-  return planErrand(
-    lab,
+  return planShortJob(
+    context,
     project.workspace,
     {
       name: t`Analysing the differences`,
@@ -94,8 +94,8 @@ export async function planAnalysis(
 
 async function ask(
   runner: Runner,
-  materials: Material[],
-): Promise<{ outcome: Outcome<AnalysisReply>; cut: string[] }> {
+  materials: FittedText[],
+): Promise<{ outcome: CallOutcome<AnalysisReply>; cut: string[] }> {
   const within = async (tokens: number): ReturnType<typeof ask> => {
     const { parts, cut } = fitInto(tokens, materials);
     const task = {
@@ -113,7 +113,7 @@ async function ask(
   );
 }
 
-function materialsOf(table: ScoreTable, sources: readonly Frozen[]): Material[] {
+function materialsOf(table: ScoreTable, sources: readonly FrozenSkill[]): FittedText[] {
   const aliases = [...aliasesOf(table)];
   const skills = aliases.flatMap(([{ key }, alias]) =>
     sources
@@ -167,7 +167,7 @@ type Computed = Pick<
 >;
 
 function computed(table: ScoreTable): Computed {
-  const { id, simulated } = table.ledger.project.config;
+  const { id, simulated } = table.store.project.config;
   const [[best], leads] = [rankedSkills(table), leadsOf(table)];
   return {
     project_id: id,
@@ -197,7 +197,7 @@ function caveats(table: ScoreTable, cut: readonly string[]): string[] {
   ];
   const isTelling = tellingCases(table).some(({ spread }) => spread >= TELLING_SPREAD);
   const isShortened =
-    table.ledger.project.config.race && table.compared.length < table.trials.length;
+    table.store.project.config.race && table.compared.length < table.trials.length;
   return [
     ...(isShortened
       ? [

@@ -1,6 +1,6 @@
 import { groupBy, mean } from '../../base/values';
 import { CONTROL, type Trial, type Variant } from '../../compare/design';
-import type { Entry, ScoreTable } from '../../compare/score-table';
+import type { ScoredAnswer, ScoreTable } from '../../compare/report/score-table';
 import { describeCheck } from '../../formats/checks/describe';
 import { outcomeOf } from '../../grading/score';
 import { hookLines } from '../../hooks/set';
@@ -60,7 +60,7 @@ export function typicalAnswer(
   table: ScoreTable,
   variant: Variant,
   trial: Trial,
-): (Entry & { score: number }) | undefined {
+): (ScoredAnswer & { score: number }) | undefined {
   const centre = table.score(variant, trial) ?? 0;
   return table
     .counted(variant, trial)
@@ -69,7 +69,7 @@ export function typicalAnswer(
 }
 
 /** An agent's answer is also what it did. */
-export function answerWithWork(result: Entry['result']): string {
+export function answerWithWork(result: ScoredAnswer['result']): string {
   const answer = result?.actual_output ?? '';
   if (!result?.agent) return answer;
   const { skill, work } = result.agent;
@@ -81,7 +81,7 @@ export function answerWithWork(result: Entry['result']): string {
 }
 
 /** An answer's failed checks, or why there is no answer. */
-export function failuresOf({ slot: { trial }, standing, result }: Entry): string[] {
+export function failuresOf({ slot: { trial }, standing, result }: ScoredAnswer): string[] {
   if ('why' in standing) return [standing.why];
   return trial.checks.flatMap((check) => {
     const outcome = outcomeOf(result, trial, check);
@@ -90,7 +90,7 @@ export function failuresOf({ slot: { trial }, standing, result }: Entry): string
 }
 
 /** Why an answer scored as it did: its failures, then the judge's reasons. */
-export function reasonsFor(entry: Entry): string {
+export function reasonsFor(entry: ScoredAnswer): string {
   const { slot, standing, result } = entry;
   const judged = ('why' in standing ? [] : slot.trial.rubric.dimensions).map(
     ({ key, max }) =>

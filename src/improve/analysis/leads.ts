@@ -3,13 +3,13 @@ import { t } from '../../base/l10n';
 import { mean, round } from '../../base/values';
 import { isSpared } from '../../compare/course';
 import { CONTROL, fingerprintOf, type Trial, type Variant } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
-import { ScoreTable } from '../../compare/score-table';
+import { kindOf } from '../../compare/kinds';
+import { ScoreTable } from '../../compare/report/score-table';
+import type { ResultStore } from '../../compare/result-store';
 import { outcomeOf } from '../../grading/score';
 import { decide } from '../../stats/decision';
-import type { Lead } from '../../workspace/analysis';
-import { assertRunnable } from '../../workspace/project';
-import { kindOf } from '../../compare/kinds';
+import type { Lead } from '../../workspace/projects/analysis';
+import { assertRunnable } from '../../workspace/projects/project';
 
 /** Something that the cases score: the total, a rubric's dimension, or the checks. */
 export interface Measure {
@@ -21,14 +21,14 @@ export interface Measure {
 }
 
 /** The scores that may guide a change to a skill. No sealed case is among them. */
-export function unsealedTable(ledger: Ledger): ScoreTable {
-  const { config } = ledger.project;
-  assertRunnable(ledger.project);
+export function unsealedTable(store: ResultStore): ScoreTable {
+  const { config } = store.project;
+  assertRunnable(store.project);
   if (!kindOf(config).comparesSkills)
     throw new AssayError('BAD_USAGE', t`"${config.name}" is not a comparison of skills.`);
   const table = new ScoreTable(
-    ledger,
-    ledger.design.trials.filter(({ sealed }) => !sealed),
+    store,
+    store.design.trials.filter(({ sealed }) => !sealed),
   );
   if (table.completeRounds > 0) return table;
   throw new AssayError(
@@ -41,7 +41,7 @@ export function unsealedTable(ledger: Ledger): ScoreTable {
 /** The skills, the best first. In a race, one that lasted for more of the table's cases is better. */
 export function rankedSkills(table: ScoreTable): Variant[] {
   const skills = table.started.filter((variant) => variant !== CONTROL && !variant.model);
-  const { config } = table.ledger.project;
+  const { config } = table.store.project;
   if (!config.race) return skills.sort((a, b) => mean(table.scores(b)) - mean(table.scores(a)));
   // Who was dropped is not asked: sealed cases may have decided that.
   const ran = (variant: Variant): number =>
@@ -66,7 +66,7 @@ export function measuresOf(table: ScoreTable): Measure[] {
     ): Measure['of'] =>
     (variant) =>
       table.compared.filter(has).map((trial) => value(variant, trial));
-  const dimensions = table.ledger.project.config.rubrics.flatMap(({ id, dimensions: all }) =>
+  const dimensions = table.store.project.config.rubrics.flatMap(({ id, dimensions: all }) =>
     all.map(({ key, name, max }) => ({
       key,
       name,

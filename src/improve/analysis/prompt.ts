@@ -1,7 +1,7 @@
 import { fenced } from '../../base/fence';
 import { z } from '../../base/zod';
 import type { Prompt } from '../../runner/task';
-import { SEGMENT_TYPES } from '../../workspace/analysis';
+import { SEGMENT_TYPES } from '../../workspace/projects/analysis';
 
 /** Skills and dimensions are plain strings, so that one wrong id costs one claim and not the reply. */
 export const analysisSchema = z.object({

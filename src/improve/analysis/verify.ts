@@ -2,10 +2,10 @@ import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { estimateTokens, oneLine } from '../../base/text';
 import type { Variant } from '../../compare/design';
-import type { ScoreTable } from '../../compare/score-table';
+import type { ScoreTable } from '../../compare/report/score-table';
 import { linesAt, locate } from '../../formats/parts/places';
-import type { Analysis } from '../../workspace/analysis';
-import type { Frozen } from '../sources';
+import type { Analysis } from '../../workspace/projects/analysis';
+import type { FrozenSkill } from '../sources';
 import { aliasesOf } from './evidence';
 import { measuresOf, skillFields } from './leads';
 import type { AnalysisReply } from './prompt';
@@ -24,10 +24,10 @@ export function passageId(variant: string, text: string): string {
 export function verified(
   reply: AnalysisReply,
   table: ScoreTable,
-  sources: readonly Frozen[],
+  sources: readonly FrozenSkill[],
 ): Claims {
   const claims: Claims = { advantage_segments: [], issues: [], problems: [] };
-  const skillOf = (alias: string, claim: string): [Variant, Frozen] | [] => {
+  const skillOf = (alias: string, claim: string): [Variant, FrozenSkill] | [] => {
     const wanted = alias
       .trim()
       .toUpperCase()

@@ -2,17 +2,17 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank, oneLine } from '../../base/text';
 import { fieldText, parseSkill, withFields } from '../../formats/skill';
-import { catalogue, type Entry } from '../../library/catalogue';
+import { catalogue, type LibraryEntry } from '../../library/catalogue';
 import { changing, type Library } from '../../library/library';
 import { currentSource } from '../../library/resolve';
-import { type Change, planRewrite } from '../../library/restore';
-import { record, shelve } from '../../library/shelve';
+import { type FileChange, planRewrite } from '../../library/restore';
 import { SKILLS } from '../../library/skills';
+import { record, storeSource } from '../../library/store-source';
 import { SKILL } from '../../workspace/asset-kinds';
 import { type Asset, updateAsset } from '../../workspace/assets';
+import { type SkillDraft, updateDraft } from '../../workspace/projects/skill-drafts';
 import { writeProvenance } from '../../workspace/provenance';
-import { type SkillDraft, updateDraft } from '../../workspace/skill-drafts';
-import { type Frozen, sourceIn, sourcesOf, textHash } from '../sources';
+import { type FrozenSkill, sourceIn, sourcesOf, textHash } from '../sources';
 import { provenanceOf } from './draft';
 import { bodyOf, LICENCE } from './files';
 import { inPlaceOf } from './recompose';
@@ -42,7 +42,7 @@ export async function saveDraft(
   const [{ content, files }, provenance] = await Promise.all([bodyOf(draft), provenanceOf(draft)]);
   const { meta: base } = sourceIn(await sourcesOf(draft.project), draft.record.base);
   const { fields } = parseSkill(content).value;
-  const { asset } = await shelve(library, SKILLS, {
+  const { asset } = await storeSource(library, SKILLS, {
     name,
     description: fieldText(fields, 'description') ?? base.description,
     type: base.type,
@@ -58,8 +58,8 @@ export async function saveDraft(
 
 /** A source whose own file the draft could replace. */
 export interface ApplyTarget {
-  source: Frozen;
-  entry: Entry;
+  source: FrozenSkill;
+  entry: LibraryEntry;
   file: string;
 }
 
@@ -91,7 +91,7 @@ export async function applyTargets(
 
 /** An Apply that has been worked out. Nothing is written until `apply`. */
 export interface Application {
-  changes: Change[];
+  changes: FileChange[];
   /** `previous` is the version that holds what the files had. Restoring it undoes this. */
   apply: () => Promise<{ asset: Asset; previous: string }>;
 }

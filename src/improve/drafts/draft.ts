@@ -5,10 +5,15 @@ import { unique } from '../../base/values';
 import { readDesign } from '../../compare/design';
 import { locate } from '../../formats/parts/places';
 import { parseSkill } from '../../formats/skill';
-import { readAnalysis } from '../../workspace/analysis';
-import type { Project } from '../../workspace/project';
+import { readAnalysis } from '../../workspace/projects/analysis';
+import type { Project } from '../../workspace/projects/project';
+import {
+  draftNumbers,
+  draftText,
+  readDraft,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { inputHash, type Provenance } from '../../workspace/provenance';
-import { draftNumbers, draftText, readDraft, type SkillDraft } from '../../workspace/skill-drafts';
 import type { DraftSummary } from '../report';
 import { sourcesOf } from '../sources';
 import { missingFrom } from './kept';

@@ -6,8 +6,8 @@ import { isScript, linkedPaths, mentionedPaths } from '../../formats/references'
 import { parseSkill } from '../../formats/skill';
 import { textOf } from '../../library/skill-files';
 import type { SkillBody } from '../../workspace/asset-kinds';
-import { draftText, type SkillDraft } from '../../workspace/skill-drafts';
-import { type Frozen, sourcesOf } from '../sources';
+import { draftText, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import { type FrozenSkill, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
 
 type Files = SkillBody['files'];
@@ -50,7 +50,7 @@ export async function problemsOf(draft: SkillDraft, content: string): Promise<st
 async function gather(
   { project, record }: Origin,
   content: string,
-): Promise<{ files: Files; clashes: string[]; sources: Frozen[] }> {
+): Promise<{ files: Files; clashes: string[]; sources: FrozenSkill[] }> {
   const sources = await sourcesOf(project);
   const offers = new Map<string, { label: string; claim: number; data: Buffer }[]>();
   for (const { variant, label, files } of sources) {

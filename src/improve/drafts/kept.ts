@@ -1,5 +1,5 @@
 import { locate } from '../../formats/parts/places';
-import type { Passage } from '../../workspace/skill-drafts';
+import type { Passage } from '../../workspace/projects/skill-drafts';
 
 /** The kept passages that a text does not have word for word. */
 export function missingFrom(content: string, kept: readonly Passage[]): string[] {

@@ -4,17 +4,17 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { hookFilesOf } from '../../compare/agent/native';
 import { CONTROL, readDesign, schedule } from '../../compare/design';
-import { casesOf } from '../../compare/freeze';
-import { twinNotes } from '../../compare/notes';
-import { checkSize, type Plan, planWork } from '../../compare/plan';
+import { casesOf } from '../../compare/plan/freeze';
+import { twinNotes } from '../../compare/plan/notes';
+import { checkSize, planWork, type ProjectPlan } from '../../compare/plan/plan';
 import type { TestCase } from '../../formats/case';
-import { consult, type Lab } from '../../runner/lab';
+import { consult, type RunContext } from '../../runner/context';
 import { assetMeta, BASELINE, SKILL } from '../../workspace/asset-kinds';
 import { assetFiles } from '../../workspace/assets';
-import { deriveProject, PROMPT_FILE, type ProjectConfig } from '../../workspace/project';
-import { rivalsIn } from '../../workspace/project-config';
+import { deriveProject, type ProjectConfig, PROMPT_FILE } from '../../workspace/projects/project';
+import { rivalsIn } from '../../workspace/projects/project-config';
+import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { inputHash } from '../../workspace/provenance';
-import type { SkillDraft } from '../../workspace/skill-drafts';
 import type { Files } from '../../workspace/storage';
 import { sourcesOf } from '../sources';
 import { bodyOf } from './files';
@@ -38,11 +38,11 @@ export interface ProofRequest {
 
 /** Plans a project in which the draft and its sources each answer the sealed cases afresh. */
 export async function planProof(
-  lab: Lab,
+  context: RunContext,
   draft: SkillDraft,
   { repeats, against, moreCases = [], content }: ProofRequest,
   signal: AbortSignal,
-): Promise<Plan> {
+): Promise<ProjectPlan> {
   const { project, number } = draft;
   const before = project.config;
   const whole = await readDesign(project);
@@ -104,12 +104,12 @@ export async function planProof(
     ],
     baselines: [...before.baselines, ...(moreCases.length > 0 ? [{ ...MORE, ref_id: id }] : [])],
   };
-  const work = await planWork(lab, {
+  const work = await planWork(context, {
     name: config.name,
     workspace: project.workspace,
     design,
     due: schedule(design, config.seed).map((slot) => ({ slot, result: undefined })),
-    ...(await consult(lab, { ...project, config }, signal)),
+    ...(await consult(context, { ...project, config }, signal)),
     notes: [...twinNotes(design.variants), ...looksNote(looks)],
   });
   const meta = assetMeta.parse({

@@ -1,10 +1,10 @@
 import { t } from '../../base/l10n';
 import { plural, signed } from '../../base/text';
 import { CONTROL, fingerprintOf } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
-import { shown } from '../../compare/ranking';
-import { ScoreTable } from '../../compare/score-table';
-import { verdictOf } from '../../compare/verdict';
+import { shown } from '../../compare/report/ranking';
+import { ScoreTable } from '../../compare/report/score-table';
+import { verdictOf } from '../../compare/report/verdict';
+import type { ResultStore } from '../../compare/result-store';
 import { estimateGap } from '../../stats/interval';
 import type { Proof } from '../report';
 
@@ -15,12 +15,12 @@ export function looksNote(looks: number): string[] {
 }
 
 /** What a test of a draft shows. Undefined for any other project. */
-export function proofOf(ledger: Ledger): Proof | undefined {
-  const { study, margin } = ledger.project.config;
-  const [draft, ...sources] = ledger.design.variants.filter((variant) => variant !== CONTROL);
+export function proofOf(store: ResultStore): Proof | undefined {
+  const { study, margin } = store.project.config;
+  const [draft, ...sources] = store.design.variants.filter((variant) => variant !== CONTROL);
   if (study?.kind !== 'proof' || !draft) return undefined;
   const { looks } = study;
-  const table = new ScoreTable(ledger);
+  const table = new ScoreTable(store);
   const verdict = verdictOf(table, margin);
   if (verdict.kind === 'incomplete')
     return { outcome: 'incomplete', sentence: verdict.sentence, against: [], looks };

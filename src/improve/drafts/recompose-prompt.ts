@@ -8,7 +8,7 @@ export const recomposeSchema = z
   .object({ plan: z.string(), skill: z.string() })
   .refine(({ skill }) => skillIn(skill) !== '', 'the skill is blank');
 
-export interface Brief {
+export interface RecomposeBrief {
   /** By alias, the base first. */
   skills: [alias: string, body: string][];
   scores: string;
@@ -21,7 +21,14 @@ export interface Brief {
 const each = (name: string, texts: readonly string[]): Record<string, string> =>
   Object.fromEntries(texts.map((text, index) => [`${name}_${index + 1}`, text]));
 
-export function recomposePrompt({ skills, scores, findings, keep, harmful, rules }: Brief): Prompt {
+export function recomposePrompt({
+  skills,
+  scores,
+  findings,
+  keep,
+  harmful,
+  rules,
+}: RecomposeBrief): Prompt {
   const parts = {
     ...Object.fromEntries(skills.map(([alias, body]) => [`skill_${alias}`, body])),
     scores,

@@ -1,28 +1,28 @@
 import { basename } from 'node:path';
-import type { Ledger } from '../../compare/ledger';
+import { t } from '../../base/l10n';
+import type { ResultStore } from '../../compare/result-store';
 import { frontMatterOf } from '../../formats/skill';
-import { type Errand, planErrand } from '../../runner/errand';
-import type { Lab } from '../../runner/lab';
+import type { RunContext } from '../../runner/context';
+import type { JobResult } from '../../runner/job';
 import type { Runner } from '../../runner/runner';
-import { type Outcome, promptTokens } from '../../runner/task';
-import { readAnalysis } from '../../workspace/analysis';
-import { createDraft, type SkillDraft } from '../../workspace/skill-drafts';
+import { planShortJob, type ShortJob } from '../../runner/short-job';
+import { type CallOutcome, promptTokens } from '../../runner/task';
+import { readAnalysis } from '../../workspace/projects/analysis';
+import { createDraft, type SkillDraft } from '../../workspace/projects/skill-drafts';
 import { writeText } from '../../workspace/storage';
 import { aliasesOf, scoreSheet } from '../analysis/evidence';
 import { unsealedTable } from '../analysis/leads';
-import type { Candidate, Workbench } from '../report';
+import type { Candidate, RecomposeInputs } from '../report';
 import { sourceIn, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
+import { recomposeInputsWith, type RecomposeRequest } from './recompose-inputs';
 import {
-  type Brief,
+  type RecomposeBrief,
   recomposePrompt,
   recomposeSchema,
   skillIn,
   withOmissions,
 } from './recompose-prompt';
-import type { JobResult } from '../../runner/job';
-import { t } from '../../base/l10n';
-import { type Wishes, workbenchWith } from './workbench';
 
 /** A body under another skill's front matter, with that skill's line ends. */
 export function inPlaceOf(original: string, body: string): string {
@@ -32,17 +32,17 @@ export function inPlaceOf(original: string, body: string): string {
 
 /** One call that merges a project's skills into a draft, and one more if it drops a kept passage. */
 export async function planRecomposition(
-  lab: Lab,
-  ledger: Ledger,
-  { keep, rule, base: wanted }: Wishes,
+  context: RunContext,
+  store: ResultStore,
+  { keep, rule, base: wanted }: RecomposeRequest,
   signal: AbortSignal,
-): Promise<Errand<SkillDraft>> {
-  const { project } = ledger;
+): Promise<ShortJob<SkillDraft>> {
+  const { project } = store;
   const wishes = { keep, rule, base: wanted };
-  const [bench, sources] = [await workbenchWith(ledger, wishes), await sourcesOf(project)];
-  const base = sourceIn(sources, bench.base);
+  const [inputs, sources] = [await recomposeInputsWith(store, wishes), await sourcesOf(project)];
+  const base = sourceIn(sources, inputs.base);
   const analysis = await readAnalysis(project.dir);
-  const kept = bench.candidates
+  const kept = inputs.candidates
     .filter((one) => one.kept)
     .map(({ id, variant, text, origin }) => {
       const type = analysis?.advantage_segments.find((segment) => segment.id === id)?.type;
@@ -53,10 +53,10 @@ export async function planRecomposition(
         title: { measured: 'part', selected: 'selection', analysis: type ?? 'passage' }[origin],
       };
     });
-  const prompt = recomposePrompt(await briefOf(ledger, bench));
+  const prompt = recomposePrompt(await briefOf(store, inputs));
 
   const work = async (runner: Runner): Promise<JobResult<SkillDraft>> => {
-    const ask = (input: string): Promise<Outcome<{ skill: string }>> =>
+    const ask = (input: string): Promise<CallOutcome<{ skill: string }>> =>
       runner.structured(
         { ...prompt, input, scenario: 'recompose', target: 'recompose', subject: 'recompose' },
         recomposeSchema,
@@ -74,7 +74,7 @@ export async function planRecomposition(
         against: base.variant,
         kept,
         removed: [],
-        rules: bench.rules,
+        rules: inputs.rules,
         model: first.call.model,
         applied: {},
       },
@@ -96,16 +96,16 @@ export async function planRecomposition(
     prompts: [promptTokens(prompt)],
     work,
   } as const;
-  return planErrand(lab, project.workspace, request, signal);
+  return planShortJob(context, project.workspace, request, signal);
 }
 
 async function briefOf(
-  ledger: Ledger,
-  { sources, base, candidates, rules }: Workbench,
-): Promise<Brief> {
-  const table = unsealedTable(ledger);
+  store: ResultStore,
+  { sources, base, candidates, rules }: RecomposeInputs,
+): Promise<RecomposeBrief> {
+  const table = unsealedTable(store);
   const aliases = new Map([...aliasesOf(table)].map(([{ key }, alias]) => [key, alias]));
-  const analysis = await readAnalysis(ledger.project.dir);
+  const analysis = await readAnalysis(store.project.dir);
   const alias = ({ variant }: { variant: string }): string => aliases.get(variant) ?? '';
   const kept = candidates.filter((one) => one.kept);
   const isWithinAnother = ({ id, text }: Candidate): boolean =>

@@ -3,8 +3,8 @@ import { t } from '../../base/l10n';
 import { likeness, shingles } from '../../base/likeness';
 import { linesAt, locate } from '../../formats/parts/places';
 import { linesOf } from '../../formats/skill';
-import type { Passage } from '../../workspace/skill-drafts';
-import type { Frozen } from '../sources';
+import type { Passage } from '../../workspace/projects/skill-drafts';
+import type { FrozenSkill } from '../sources';
 
 /** Some lines of a text, counted from 0, up to and not including `to`. */
 export interface Stretch {
@@ -62,7 +62,7 @@ const MOST_PAIRS = 200_000;
 /** For each line of a draft, where it came from, in a few words. Blank for a line with no words. */
 export function originsOf(
   draft: string,
-  sources: readonly Frozen[],
+  sources: readonly FrozenSkill[],
   passages: readonly Passage[],
 ): string[] {
   const placed = passages.flatMap((passage) => {

@@ -3,7 +3,7 @@ import { t } from '../../base/l10n';
 import { type Design, layOutTrials, type Trial } from '../../compare/design';
 import { countingOf } from '../../compare/scheme';
 import type { TestCase } from '../../formats/case';
-import { listProjects, type Project } from '../../workspace/project';
+import { listProjects, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 
 /** The seal moves when a baseline changes, so a source may have been built on a case that is sealed now. */

@@ -1,17 +1,17 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank } from '../../base/text';
-import type { Ledger } from '../../compare/ledger';
+import type { ResultStore } from '../../compare/result-store';
 import { outlineOf, without } from '../../formats/parts/outline';
 import { parseSkill } from '../../formats/skill';
-import { createDraft, type SkillDraft } from '../../workspace/skill-drafts';
+import { createDraft, type SkillDraft } from '../../workspace/projects/skill-drafts';
 import { passageId } from '../analysis/verify';
 import { creditOf } from '../segments/credit';
 import { sourceIn, sourcesOf } from '../sources';
 
 /** A draft without these parts, by number; by default, without those that hurt. It makes no call. */
-export async function trim(ledger: Ledger, numbers?: readonly number[]): Promise<SkillDraft> {
-  const { segments } = await creditOf(ledger);
+export async function trim(store: ResultStore, numbers?: readonly number[]): Promise<SkillDraft> {
+  const { segments } = await creditOf(store);
   const unknown = numbers?.find((number) => !segments[number - 1]);
   if (unknown !== undefined)
     throw new AssayError(
@@ -25,8 +25,8 @@ export async function trim(ledger: Ledger, numbers?: readonly number[]): Promise
       t`No part is shown to hurt, so none is proposed for removal.`,
       t`Choose the parts yourself.`,
     );
-  const { variant, content, meta } = sourceIn(await sourcesOf(ledger.project));
-  const { study } = ledger.project.config;
+  const { variant, content, meta } = sourceIn(await sourcesOf(store.project));
+  const { study } = store.project.config;
   const shorter = without(
     outlineOf(content, study?.kind === 'segments' ? study.pinned : []),
     removed,
@@ -38,7 +38,7 @@ export async function trim(ledger: Ledger, numbers?: readonly number[]): Promise
       t`Keep a part, or do without it.`,
     );
   return createDraft(
-    ledger.project,
+    store.project,
     shorter,
     {
       method: 'trimmed',

@@ -1,12 +1,12 @@
 import { estimateTokens } from '../../base/text';
 import { mean } from '../../base/values';
 import type { Price } from '../../claude/prices';
-import { meanCost } from '../../compare/bill';
 import { slotOf } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
+import { meanCost } from '../../compare/report/bill';
+import type { ResultStore } from '../../compare/result-store';
 import { addUsage, estimateCost, NO_USAGE, type Usage } from '../../runner/task';
-import type { Payment } from '../../workspace/iteration';
-import type { IterationLog } from '../../workspace/iteration-log';
+import type { Payment } from '../../workspace/projects/iteration';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { MATERIAL_TOKENS } from './search/prompt';
 import { SHOWN } from './search/strategies';
 
@@ -25,20 +25,18 @@ const INSTRUCTION_TOKENS = 2000;
 
 /** From what the best source's unsealed results really cost, here or where the cache had them from. */
 export function costsOf(
-  ledger: Ledger,
+  store: ResultStore,
   {
     rival,
     params,
   }: Pick<IterationLog, 'rival'> & { params: Pick<IterationLog['params'], 'max_tokens' | 'rules'> },
   proposer: Price,
 ): Costs {
-  const { variants, trials } = ledger.design;
+  const { variants, trials } = store.design;
   const results = variants
     .filter(({ key }) => key === rival)
     .flatMap((variant) =>
-      trials.flatMap((trial) =>
-        trial.sealed ? [] : (ledger.get(slotOf(variant, trial, 1)) ?? []),
-      ),
+      trials.flatMap((trial) => (trial.sealed ? [] : (store.get(slotOf(variant, trial, 1)) ?? []))),
     );
   const sizes = results.map((one) =>
     estimateTokens(one.input + one.expected_output + one.actual_output),

@@ -1,12 +1,12 @@
 import { mean } from '../../base/values';
 import { slotOf, type Trial, type Variant } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
-import { hasScore } from '../../compare/score-table';
+import { hasScore } from '../../compare/report/score-table';
+import type { ResultStore } from '../../compare/result-store';
 import { answerWithWork, failuresOf } from '../analysis/evidence';
 import type { Graded, SearchCase } from './search/oracle';
 
 /** All that a search may know of a project's cases. This is where the sealed ones are left behind. */
-export function searchCases({ design }: Ledger): (SearchCase & { trial: Trial })[] {
+export function searchCases({ design }: ResultStore): (SearchCase & { trial: Trial })[] {
   return design.trials
     .filter(({ sealed }) => !sealed)
     .map((trial) => ({
@@ -18,11 +18,11 @@ export function searchCases({ design }: Ledger): (SearchCase & { trial: Trial })
 }
 
 /** A variant's score on a case, if it has one. Of several repeats: their mean, and the answer nearest to it. */
-export function gradedIn(ledger: Ledger, variant: Variant, trial: Trial): Graded | undefined {
-  const entries = Array.from({ length: ledger.design.repeats }, (_, index) =>
+export function gradedIn(store: ResultStore, variant: Variant, trial: Trial): Graded | undefined {
+  const entries = Array.from({ length: store.design.repeats }, (_, index) =>
     slotOf(variant, trial, index + 1),
   )
-    .map((slot) => ({ slot, standing: ledger.standing(slot), result: ledger.get(slot) }))
+    .map((slot) => ({ slot, standing: store.standing(slot), result: store.get(slot) }))
     .filter((entry) => hasScore(entry));
   const score = mean(entries.map(({ standing }) => standing.score));
   const [typical] = entries.sort(

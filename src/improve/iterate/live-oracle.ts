@@ -2,24 +2,24 @@ import type { z } from '../../base/zod';
 import { Notebook } from '../../memory/notebook';
 import { OF_THE_PROMPT } from '../../runner/retry';
 import type { Prompt } from '../../runner/task';
-import type { Contender } from '../../workspace/iteration-log';
+import type { SearchCandidate } from '../../workspace/projects/iteration-log';
 import { searchCases } from './graded';
 import { breachesSchema, breachIn, rulesPrompt } from './rules-check';
 import { proposalFor } from './search/edits';
 import type { Oracle } from './search/oracle';
 import { contentOf } from './subject';
-import { type Rig, Tester } from './tester';
+import { type SearchContext, Tester } from './tester';
 
 /** The oracle that buys from a model, and keeps all that it buys in the project. */
-export function liveOracle(rig: Rig, answersLeft: () => number): Oracle {
-  const { runner, ledger, folder, log, onStep } = rig;
-  const tester = new Tester(rig);
+export function liveOracle(searchContext: SearchContext, answersLeft: () => number): Oracle {
+  const { runner, store, folder, log, onStep } = searchContext;
+  const tester = new Tester(searchContext);
   const notebook = new Notebook(folder.memoryDir, 'What the iterations have tried');
   const written = new Set<string>();
 
   /** Null when the model could not do it. An outage is thrown. */
   const ask = <T>(
-    { id, round, label }: Contender,
+    { id, round, label }: SearchCandidate,
     what: string,
     prompt: Prompt,
     schema: z.ZodType<T>,
@@ -39,7 +39,7 @@ export function liveOracle(rig: Rig, answersLeft: () => number): Oracle {
     });
 
   return {
-    cases: searchCases(ledger).map(({ id, input, expected }) => ({ id, input, expected })),
+    cases: searchCases(store).map(({ id, input, expected }) => ({ id, input, expected })),
     async propose(candidate, prompt, text) {
       onStep(`proposing an edit by ${candidate.strategy ?? ''}`);
       return (await ask(candidate, 'proposal', prompt, proposalFor(text))) ?? undefined;

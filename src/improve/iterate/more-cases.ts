@@ -1,14 +1,14 @@
-import type { Ledger } from '../../compare/ledger';
-import { countingOf } from '../../compare/scheme';
-import { fieldText, parseSkill } from '../../formats/skill';
-import { writeCases } from '../../library/case-writer';
-import { writeQueries } from '../../library/trigger-writer';
-import type { Runner } from '../../runner/runner';
-import type { IterationFolder } from '../../workspace/iteration';
-import type { IterationLog } from '../../workspace/iteration-log';
-import { sourceIn, sourcesOf } from '../sources';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import type { ResultStore } from '../../compare/result-store';
+import { countingOf } from '../../compare/scheme';
+import { fieldText, parseSkill } from '../../formats/skill';
+import { writeCases } from '../../library/generation/case-writer';
+import { writeQueries } from '../../library/generation/trigger-writer';
+import type { Runner } from '../../runner/runner';
+import type { IterationFolder } from '../../workspace/projects/iteration';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
+import { sourceIn, sourcesOf } from '../sources';
 
 /**
  * Writes the further sealed cases. It runs before the first proposal, and sees the project's cases and
@@ -16,7 +16,7 @@ import { t } from '../../base/l10n';
  */
 export async function writeMoreCases(
   runner: Runner,
-  { project, design }: Ledger,
+  { project, design }: ResultStore,
   folder: IterationFolder,
   log: IterationLog,
 ): Promise<void> {

@@ -1,23 +1,23 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { estimateTokens, oneLine } from '../../base/text';
+import { unique } from '../../base/values';
 import { findVariant } from '../../compare/find-slot';
-import type { Ledger } from '../../compare/ledger';
-import { ScoreTable } from '../../compare/score-table';
+import { kindOf } from '../../compare/kinds';
+import { ScoreTable } from '../../compare/report/score-table';
+import type { ResultStore } from '../../compare/result-store';
 import { locate } from '../../formats/parts/places';
-import type { IterationLog, SearchMode } from '../../workspace/iteration-log';
-import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/project';
-import { draftText, type Passage } from '../../workspace/skill-drafts';
+import type { IterationLog, SearchMode } from '../../workspace/projects/iteration-log';
+import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/projects/project';
+import { draftText, type Passage } from '../../workspace/projects/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
 import { findDraft } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';
-import { workbenchWith } from '../drafts/workbench';
+import { recomposeInputsWith } from '../drafts/recompose-inputs';
 import { sourceIn, sourcesOf } from '../sources';
 import { gradedIn, searchCases } from './graded';
 import { given, GROWTH } from './search/start';
 import { SUBJECTS } from './subject';
-import { unique } from '../../base/values';
-import { kindOf } from '../../compare/kinds';
 
 export interface IterationRequest {
   mode?: SearchMode | undefined;
@@ -53,21 +53,24 @@ export function assertIterable(project: Project): void {
     throw new AssayError('BAD_USAGE', t`"${name}" has not finished.`, t`Resume it first.`);
 }
 
-export type Opening = Pick<IterationLog, 'candidates' | 'rival' | 'base' | 'content'> & {
+export type IterationStart = Pick<IterationLog, 'candidates' | 'rival' | 'base' | 'content'> & {
   params: Pick<IterationLog['params'], 'subject' | 'start' | 'kept' | 'rules' | 'max_tokens'>;
   notes: string[];
 };
 
 /** What a search begins with. The best source is chosen on the unsealed cases alone. */
-export async function openingOf(ledger: Ledger, request: IterationRequest): Promise<Opening> {
-  const { project, design } = ledger;
+export async function openingOf(
+  store: ResultStore,
+  request: IterationRequest,
+): Promise<IterationStart> {
+  const { project, design } = store;
   const subject = kindOf(project.config).iterates ?? 'body';
   const { textOf } = SUBJECTS[subject];
-  const trials = searchCases(ledger).map(({ trial }) => trial);
+  const trials = searchCases(store).map(({ trial }) => trial);
   const frozen = await sourcesOf(project);
-  const ranked = rankedSkills(new ScoreTable(ledger, trials));
+  const ranked = rankedSkills(new ScoreTable(store, trials));
   const sources = ranked.map((variant) => {
-    const answers = trials.flatMap((trial) => gradedIn(ledger, variant, trial) ?? []);
+    const answers = trials.flatMap((trial) => gradedIn(store, variant, trial) ?? []);
     return given({
       id: variant.key,
       label: variant.label,
@@ -84,7 +87,7 @@ export async function openingOf(ledger: Ledger, request: IterationRequest): Prom
     draft &&
     given({ id: `draft_${draft.number}`, label: t`Draft ${draft.number}`, text, scores: {} });
 
-  const { kept, rules } = await wishesOf(ledger, request, draft?.record, { base, text });
+  const { kept, rules } = await wishesOf(store, request, draft?.record, { base, text });
   const absent = missingFrom(text, kept);
   const longest = Math.max(...sources.map((one) => estimateTokens(one.text)));
   const usual = subject === 'description' ? DESCRIPTION_TOKENS : Math.floor(GROWTH * longest);
@@ -112,15 +115,15 @@ export async function openingOf(ledger: Ledger, request: IterationRequest): Prom
 
 /** Flags come first, then what a draft was built under, and then the choices made for recomposition. */
 async function wishesOf(
-  ledger: Ledger,
+  store: ResultStore,
   { keep, rule }: IterationRequest,
   built: { kept: Passage[]; rules: string } | undefined,
   { base, text }: { base: string; text: string },
 ): Promise<{ kept: Passage[]; rules: string }> {
-  const bench = kindOf(ledger.project.config).comparesSkills
-    ? await workbenchWith(ledger, {})
+  const inputs = kindOf(store.project.config).comparesSkills
+    ? await recomposeInputsWith(store, {})
     : undefined;
-  const passages = (bench?.candidates ?? []).map((one) => ({ ...one, title: one.origin }));
+  const passages = (inputs?.candidates ?? []).map((one) => ({ ...one, title: one.origin }));
   const named = keep?.map((words, index): Passage => {
     const span = locate(text, passages.find(({ id }) => id === words)?.text ?? words);
     if (!span)
@@ -140,6 +143,6 @@ async function wishesOf(
     .map(({ id, variant, text: words, title }) => ({ id, variant, text: words, title }));
   return {
     kept: named ?? (built?.kept.length ? built.kept : ticked),
-    rules: (rule ?? unique([built?.rules, bench?.rules].filter(Boolean))).join('\n').trim(),
+    rules: (rule ?? unique([built?.rules, inputs?.rules].filter(Boolean))).join('\n').trim(),
   };
 }

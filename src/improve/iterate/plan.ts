@@ -1,14 +1,14 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { dollars, plural } from '../../base/text';
-import type { Ledger } from '../../compare/ledger';
-import type { Plan } from '../../compare/plan';
-import { withLock } from '../../compare/run';
-import { BATCH } from '../../library/case-writer';
-import { consult, type Lab } from '../../runner/lab';
+import type { ProjectPlan } from '../../compare/plan/plan';
+import type { ResultStore } from '../../compare/result-store';
+import { withLock } from '../../compare/run/run';
+import { BATCH } from '../../library/generation/case-writer';
+import { consult, type RunContext } from '../../runner/context';
 import { estimateCost } from '../../runner/task';
-import { IterationFolder } from '../../workspace/iteration';
-import type { IterationLog } from '../../workspace/iteration-log';
+import { IterationFolder } from '../../workspace/projects/iteration';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { assertEnoughSealed, unseenTrials } from '../drafts/sealed';
 import { sourcesOf } from '../sources';
 import { costsOf, proofReserve } from './costs';
@@ -23,7 +23,7 @@ import { spentOn } from './summary';
 const ENOUGH_SEALED = 20;
 const BRIEF_TOKENS = 3000;
 
-export interface IterationPlan extends Plan {
+export interface IterationPlan extends ProjectPlan {
   /** The iteration as it will begin, or go on. */
   log: IterationLog;
   /** Set when it has too few sealed cases. The user must agree to go on so. */
@@ -36,14 +36,14 @@ export function isUnfinished(log: IterationLog | undefined): log is IterationLog
 
 /** Sizes a new iteration to the budget, with the proof's cost set aside first. */
 export async function planIteration(
-  lab: Lab,
-  ledger: Ledger,
+  context: RunContext,
+  store: ResultStore,
   request: IterationRequest,
   signal: AbortSignal,
 ): Promise<IterationPlan> {
-  const { project, design } = ledger;
+  const { project, design } = store;
   assertIterable(project);
-  const cases = searchCases(ledger);
+  const cases = searchCases(store);
   if (new Set(cases.map(({ input }) => input)).size < FEWEST_UNSEALED) {
     const message = t`An iteration needs ${FEWEST_UNSEALED} different unsealed cases, and "${project.config.name}" has fewer.`;
     throw new AssayError('BAD_USAGE', message, t`Extend it with more cases.`);
@@ -54,10 +54,10 @@ export async function planIteration(
 
   const folder = new IterationFolder(project);
   const number = ((await folder.read())?.number ?? 0) + 1;
-  const { notes, ...opening } = await openingOf(ledger, request);
-  const { policy, info } = await consult(lab, project, signal);
+  const { notes, ...opening } = await openingOf(store, request);
+  const { policy, info } = await consult(context, project, signal);
   const proposer = info.model(policy.scenarios.iterate.model);
-  const costs = costsOf(ledger, opening, proposer.price);
+  const costs = costsOf(store, opening, proposer.price);
   const batches = Math.ceil(moreCases / BATCH[design.agent ? 'agent' : 'prompt']);
   const writing =
     batches *
@@ -68,10 +68,10 @@ export async function planIteration(
     );
   const reserve = proofReserve(costs, sealed);
   const seed = request.seed ?? `${project.config.seed} ${number}`;
-  const purse = { left: lab.budgetUsd - reserve - writing, ...costs };
-  const { training, validation, ...size } = sizeSearch(cases, { mode, rounds, seed, purse });
+  const searchBudget = { left: context.budgetUsd - reserve - writing, ...costs };
+  const { training, validation, ...size } = sizeSearch(cases, { mode, rounds, seed, searchBudget });
   if (size.rounds < 1) {
-    const message = t`A budget of ${dollars(lab.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the proof on ${plural(sealed, 'sealed case')}.`;
+    const message = t`A budget of ${dollars(context.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the proof on ${plural(sealed, 'sealed case')}.`;
     throw new AssayError(
       'BAD_USAGE',
       message,
@@ -88,7 +88,7 @@ export async function planIteration(
     started_at: new Date().toISOString(),
     completed_at: null,
     proposer_model: proposer.id,
-    budget_usd: lab.budgetUsd,
+    budget_usd: context.budgetUsd,
     more_cases: moreCases,
     draft: null,
     ...opening,
@@ -108,10 +108,10 @@ export async function planIteration(
     policy,
     info,
     notes,
-    budgetUsd: lab.budgetUsd,
+    budgetUsd: context.budgetUsd,
     writing: { calls: batches, usd: writing },
   };
-  const { quote, commands } = await quoteIteration(lab, ledger, log, basis);
+  const { quote, commands } = await quoteIteration(context, store, log, basis);
   const provable =
     quote.detectableGap === null
       ? t`hardly any gain`
@@ -135,14 +135,14 @@ export interface Resumption {
 
 /** Prices what an unfinished iteration still lacks. */
 export async function planResumption(
-  lab: Lab,
-  ledger: Ledger,
+  context: RunContext,
+  store: ResultStore,
   { finish, hasNewBudget }: Resumption,
   signal: AbortSignal,
 ): Promise<IterationPlan> {
-  const { project } = ledger;
+  const { project } = store;
   const folder = new IterationFolder(project);
-  const { budgetUsd } = lab;
+  const { budgetUsd } = context;
   const amended = async (): Promise<IterationLog> => {
     const log = await folder.read();
     if (!isUnfinished(log))
@@ -155,10 +155,10 @@ export async function planResumption(
     return log;
   };
   const log = await amended();
-  const { policy, info } = await consult(lab, project, signal, log.proposer_model);
-  const sealed = unseenTrials(project, ledger.design).length + log.more_cases;
+  const { policy, info } = await consult(context, project, signal, log.proposer_model);
+  const sealed = unseenTrials(project, store.design).length + log.more_cases;
   assertEnoughSealed(project, sealed, t`Start the iteration again.`);
-  const reserve = proofReserve(costsOf(ledger, log, info.model(log.proposer_model).price), sealed);
+  const reserve = proofReserve(costsOf(store, log, info.model(log.proposer_model).price), sealed);
   if (hasNewBudget && !log.stop_reason && budgetUsd < reserve)
     throw new AssayError(
       'BAD_USAGE',
@@ -169,7 +169,7 @@ export async function planResumption(
     t`This goes on with iteration ${log.number}, under the settings that it began with.`,
   ];
   return {
-    ...(await quoteIteration(lab, ledger, log, { policy, info, notes, budgetUsd })),
+    ...(await quoteIteration(context, store, log, { policy, info, notes, budgetUsd })),
     log,
     accept: () => withLock(project, async () => folder.write(await amended()).then(() => project)),
   };

@@ -1,18 +1,18 @@
 import { withConsentFor } from '../../compare/commands';
 import { type Design, readDesign } from '../../compare/design';
+import type { ResultStore } from '../../compare/result-store';
+import { type ProjectOutcome, runProject } from '../../compare/run/run';
+import type { RunContext } from '../../runner/context';
 import type { JobControls } from '../../runner/job';
-import { type RunOutcome, runProject } from '../../compare/run';
-import type { Lab } from '../../runner/lab';
-import type { IterationFolder } from '../../workspace/iteration';
-import type { IterationLog } from '../../workspace/iteration-log';
-import { listProjects, type Project } from '../../workspace/project';
-import { createDraft, readDraft } from '../../workspace/skill-drafts';
+import type { IterationFolder } from '../../workspace/projects/iteration';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
+import { listProjects, type Project } from '../../workspace/projects/project';
+import { createDraft, readDraft } from '../../workspace/projects/skill-drafts';
 import { planProof } from '../drafts/plan-proof';
+import { proofOf } from '../drafts/proof';
 import { sourcesOf } from '../sources';
 import { championOf } from './search/standings';
 import { contentOf } from './subject';
-import type { Ledger } from '../../compare/ledger';
-import { proofOf } from '../drafts/proof';
 
 /** Whether the search has ended with anything but one of the sources. */
 export function hasChampion(log: IterationLog): boolean {
@@ -23,7 +23,7 @@ export function hasChampion(log: IterationLog): boolean {
 }
 
 /** A proof that could be read before its end could be stopped when it looks good. One answer that cannot be scored does not hold it up. */
-export function hasEnded(proof: Ledger): boolean {
+export function hasEnded(proof: ResultStore): boolean {
   const { status, stop_reason } = proof.project.config;
   const isTried = stop_reason?.code === 'RESULTS_UNSCORED';
   return status === 'completed' || (isTried && proofOf(proof)?.outcome !== 'incomplete');
@@ -46,7 +46,7 @@ export async function proofProjectOf(
 
 /** Makes the champion a draft, and has it and the best source answer the sealed cases once each. */
 export async function prove(
-  lab: Lab,
+  context: RunContext,
   {
     project,
     folder,
@@ -54,7 +54,7 @@ export async function prove(
     allowed,
   }: { project: Project; folder: IterationFolder; log: IterationLog; allowed: Design },
   controls: JobControls,
-): Promise<RunOutcome> {
+): Promise<ProjectOutcome> {
   if (log.draft === null) {
     const record = {
       method: 'iterated' as const,
@@ -78,7 +78,9 @@ export async function prove(
     const request = { repeats: 1, against: log.rival, moreCases: await folder.moreCases() };
     const content = contentOf(log, championOf(log).text);
     const draft = await readDraft(project, log.draft);
-    proof = await (await planProof(lab, draft, { ...request, content }, controls.signal)).accept();
+    proof = await (
+      await planProof(context, draft, { ...request, content }, controls.signal)
+    ).accept();
   }
-  return runProject(withConsentFor(lab, allowed, await readDesign(proof)), proof, controls);
+  return runProject(withConsentFor(context, allowed, await readDesign(proof)), proof, controls);
 }

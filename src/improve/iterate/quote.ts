@@ -3,12 +3,12 @@ import { dollars, estimateTokens, plural } from '../../base/text';
 import { mean, round } from '../../base/values';
 import { commandsOf } from '../../compare/commands';
 import { schedule } from '../../compare/design';
-import { Ledger } from '../../compare/ledger';
-import type { Plan } from '../../compare/plan';
-import { answerNoise, makeQuote, type QuoteBasis } from '../../compare/quote';
-import type { Lab } from '../../runner/lab';
+import type { ProjectPlan } from '../../compare/plan/plan';
+import { answerNoise, makeQuote, type QuoteBasis } from '../../compare/plan/quote';
+import { ResultStore } from '../../compare/result-store';
+import type { RunContext } from '../../runner/context';
 import { detectableGap } from '../../stats/power';
-import type { IterationLog } from '../../workspace/iteration-log';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { looksNote } from '../drafts/proof';
 import { earlierTests, unseenTrials } from '../drafts/sealed';
 import { costsOf, proofReserve } from './costs';
@@ -16,7 +16,7 @@ import { searchCases } from './graded';
 import { hasChampion, proofProjectOf } from './prove';
 import { scopeOf } from './run';
 import { forecast } from './search/modes';
-import { candidateIn, championOf, Standings } from './search/standings';
+import { candidateIn, CandidateScores, championOf } from './search/standings';
 
 /** With less room than this, an edit can hardly add a sentence. */
 const CRAMPED_TOKENS = 40;
@@ -30,25 +30,25 @@ interface Basis extends Pick<QuoteBasis, 'policy' | 'info' | 'notes'> {
 
 /** What the rest of an iteration is likely to buy, and how large a gain its proof could show. */
 export async function quoteIteration(
-  lab: Lab,
-  ledger: Ledger,
+  context: RunContext,
+  store: ResultStore,
   log: IterationLog,
   { budgetUsd, writing = { calls: 0, usd: 0 }, ...basis }: Basis,
-): Promise<Pick<Plan, 'quote' | 'commands'>> {
-  const { project, design } = ledger;
+): Promise<Pick<ProjectPlan, 'quote' | 'commands'>> {
+  const { project, design } = store;
   const { params } = log;
   const unseen = unseenTrials(project, design);
   const sealed = unseen.length + log.more_cases;
-  const costs = costsOf(ledger, log, basis.info.model(log.proposer_model).price);
+  const costs = costsOf(store, log, basis.info.model(log.proposer_model).price);
   const reserve = proofReserve(costs, sealed);
   const wanted = log.stop_reason ? 0 : params.max_rounds - log.rounds.length;
   const ahead = forecast(params, wanted, { ...costs, left: budgetUsd - reserve - writing.usd });
   const proof = await proofProjectOf(project, log);
-  const proved = proof ? (await Ledger.load(proof)).progress.done : 0;
+  const proved = proof ? (await ResultStore.load(proof)).progress.done : 0;
   const answers = ahead.answers + (log.stop_reason && !hasChampion(log) ? 0 : 2 * sealed - proved);
 
   // One pass of the best source stands for any so many answers.
-  const trials = searchCases(ledger).map(({ trial }) => trial);
+  const trials = searchCases(store).map(({ trial }) => trial);
   const variants = design.variants.filter(({ key }) => key === log.rival);
   const pass = { ...design, variants, trials, repeats: 1, cache: 'off' as const };
   const due = schedule(pass, '').map((slot) => ({ slot, result: undefined }));
@@ -60,14 +60,14 @@ export async function quoteIteration(
   const costUsd = answers * costs.answer + ahead.candidates * costs.proposal + writing.usd;
   const scaled = (usd: number): number => (usd * costUsd) / (unit.estimate.costUsd || 1);
 
-  const noise = log.candidates.length > 1 ? new Standings(log).noise : answerNoise(trials);
+  const noise = log.candidates.length > 1 ? new CandidateScores(log).noise : answerNoise(trials);
   const gap = detectableGap(Math.SQRT2 * noise, sealed);
   const [start, rival] = [candidateIn(log, params.start), candidateIn(log, log.rival)];
   const what = t`edits of ${params.subject === 'description' ? t`the description of ` : ''}${start.label}`;
   const search = t`${what}, in about ${plural(ahead.rounds, 'round')} (${params.mode}), on ${params.training.length} training and ${params.validation.length} validation cases; then `;
   const room = params.max_tokens - estimateTokens(championOf(log).text);
-  const missed = mean(due.map(({ slot }) => Number(ledger.get(slot)?.agent?.skill === 'missed')));
-  const commands = await commandsOf(lab, await scopeOf(ledger, log));
+  const missed = mean(due.map(({ slot }) => Number(store.get(slot)?.agent?.skill === 'missed')));
+  const commands = await commandsOf(context, await scopeOf(store, log));
   const notes = [
     ...basis.notes,
     ...(proof ? [] : looksNote(1 + (await earlierTests(project, unseen)))),

@@ -1,9 +1,9 @@
 // Types only: an iteration as `assay iterate --json`, `iteration_report.json` and the dashboard have it.
-import type { Gap, Report } from '../../compare/report';
-import type { SearchMode, StopReason, Strategy } from '../../workspace/iteration-log';
+import type { Gap, Report } from '../../compare/report/report';
+import type { SearchMode, StopReason, Strategy } from '../../workspace/projects/iteration-log';
 
 /** `led` was the champion for a while. `kept` is the best on some case, and may yet be merged. */
-export type Fate =
+export type CandidateStatus =
   'source' | 'champion' | 'led' | 'kept' | 'beaten' | 'dropped' | 'rejected' | 'testing';
 
 /** On the search's own cases, which chose it. It flatters, and is never quoted as a gain. */
@@ -18,7 +18,7 @@ export interface CandidateRow extends SearchScore {
   round: number;
   parent: string | null;
   strategy: Strategy | null;
-  fate: Fate;
+  fate: CandidateStatus;
   /** The edit in the proposer's words, and why it was rejected. */
   summary: string;
   objection: string | null;

@@ -1,14 +1,21 @@
 import { AssayError, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { pinned } from '../../claude/providers/profile';
 import type { Design } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
-import { openRunner } from '../../compare/buyer';
-import { type RunOutcome, withLock } from '../../compare/run';
+import type { ResultStore } from '../../compare/result-store';
+import { openRunner } from '../../compare/run/buyer';
+import { type ProjectOutcome, withLock } from '../../compare/run/run';
+import {
+  type Connection,
+  modelsOf,
+  policyFor,
+  type RunContext,
+  withConnection,
+} from '../../runner/context';
 import { endingOf, type JobControls, type JobEvent } from '../../runner/job';
-import { modelsOf, policyFor, withConnection, type Connection, type Lab } from '../../runner/lab';
-import { IterationFolder } from '../../workspace/iteration';
-import type { IterationLog } from '../../workspace/iteration-log';
-import type { Project } from '../../workspace/project';
+import { IterationFolder } from '../../workspace/projects/iteration';
+import type { IterationLog } from '../../workspace/projects/iteration-log';
+import type { Project } from '../../workspace/projects/project';
 import { unseenTrials } from '../drafts/sealed';
 import { costsOf, proofReserve } from './costs';
 import { liveOracle } from './live-oracle';
@@ -19,12 +26,11 @@ import { endSearch, search } from './search/search';
 import { candidateIn } from './search/standings';
 import { iterationOf } from './summary';
 import { variantFor } from './tester';
-import { pinned } from '../../claude/providers/profile';
 
 /** All that an iteration may execute: the project's own commands, and those of a draft that it starts from. */
-export async function scopeOf(ledger: Ledger, log: IterationLog): Promise<Design> {
-  const { design } = ledger;
-  const start = await variantFor(ledger, log, candidateIn(log, log.params.start));
+export async function scopeOf(store: ResultStore, log: IterationLog): Promise<Design> {
+  const { design } = store;
+  const start = await variantFor(store, log, candidateIn(log, log.params.start));
   return design.variants.includes(start)
     ? design
     : { ...design, variants: [...design.variants, start] };
@@ -32,49 +38,49 @@ export async function scopeOf(ledger: Ledger, log: IterationLog): Promise<Design
 
 /** Does whatever a project's iteration still lacks: the search, and then the proof. */
 export function runIteration(
-  lab: Lab,
+  context: RunContext,
   project: Project,
   controls: JobControls,
-): Promise<RunOutcome> {
-  return withLock(project, async (ledger, lost) => {
-    const folder = new IterationFolder(ledger.project);
+): Promise<ProjectOutcome> {
+  return withLock(project, async (store, lost) => {
+    const folder = new IterationFolder(store.project);
     const log = await folder.read();
     if (!log) throw new AssayError('NOT_FOUND', t`"${project.config.name}" has no iteration.`);
     const signal = AbortSignal.any([controls.signal, lost]);
-    const run = new IterationRun(lab, ledger, folder, log, { ...controls, signal });
+    const run = new IterationRun(context, store, folder, log, { ...controls, signal });
     const stop = await run.perform().then(() => undefined, toAssayError);
     lost.throwIfAborted();
     Object.assign(log, endingOf(stop), { completed_at: stop ? null : new Date().toISOString() });
     await folder.write(log);
     await folder.writeReport({
-      ...(await iterationOf(ledger)),
+      ...(await iterationOf(store)),
       generated_at: new Date().toISOString(),
     });
-    return { ledger, stop };
+    return { store, stop };
   });
 }
 
 class IterationRun {
   constructor(
-    private readonly lab: Lab,
-    private readonly ledger: Ledger,
+    private readonly context: RunContext,
+    private readonly store: ResultStore,
     private readonly folder: IterationFolder,
     private readonly log: IterationLog,
     private readonly controls: JobControls,
   ) {}
 
   async perform(): Promise<void> {
-    const { lab, ledger, folder, log, controls } = this;
-    const { project } = ledger;
-    const allowed = await scopeOf(ledger, log);
+    const { context, store, folder, log, controls } = this;
+    const { project } = store;
+    const allowed = await scopeOf(store, log);
     controls.onEvent({ type: 'project', dir: project.dir, isSimulated: project.config.simulated });
     log.status = 'running';
     await folder.write(log);
     if (!log.stop_reason) {
-      const policy = await policyFor(lab, project.workspace, project.config);
+      const policy = await policyFor(context, project.workspace, project.config);
       const models = [...modelsOf(policy), log.proposer_model];
       await withConnection(
-        lab,
+        context,
         { ...project.config, models, signal: controls.signal },
         (connection) => this.search(connection, allowed),
       );
@@ -88,19 +94,19 @@ class IterationRun {
       } else controls.onEvent(event);
     };
     const subject = { project, folder, log, allowed };
-    const { ledger: proof, stop } = await prove(lab, subject, { ...controls, onEvent });
+    const { store: proof, stop } = await prove(context, subject, { ...controls, onEvent });
     if (stop && !hasEnded(proof)) throw stop;
   }
 
   private async search(connection: Connection, allowed: Design): Promise<void> {
-    const { ledger, folder, log, controls } = this;
-    const { project, design } = ledger;
+    const { store, folder, log, controls } = this;
+    const { project, design } = store;
     const sealed = unseenTrials(project, design).length + log.more_cases;
-    const costs = costsOf(ledger, log, connection.info.model(log.proposer_model).price);
+    const costs = costsOf(store, log, connection.info.model(log.proposer_model).price);
     const { budget } = controls;
-    const lab = withProposer(this.lab, log.proposer_model);
+    const context = withProposer(this.context, log.proposer_model);
     const bought = { answers: 0, usd: 0 };
-    const open = await openRunner(lab, connection, ledger, controls, (record) => {
+    const open = await openRunner(context, connection, store, controls, (record) => {
       if (record.scenario === 'test_exec') bought.answers++;
       if (record.scenario === 'test_exec' || record.scenario === 'scoring')
         bought.usd += record.cost_usd;
@@ -116,14 +122,14 @@ class IterationRun {
       const left = budget.leftUsd + budget.heldBackUsd;
       return (left - proofReserve({ answer }, sealed) - proposals) / answer;
     };
-    const rig = { ...open, lab, ledger, folder, log, allowed, onStep };
+    const searchContext = { ...open, context, store, folder, log, allowed, onStep };
     budget.heldBackUsd = proofReserve(costs, sealed);
     try {
       if ((await folder.moreCases()).length < log.more_cases) {
         this.step(t`Writing more sealed cases`);
-        await writeMoreCases(runner, ledger, folder, log);
+        await writeMoreCases(runner, store, folder, log);
       }
-      await search(liveOracle(rig, answersLeft), log);
+      await search(liveOracle(searchContext, answersLeft), log);
     } catch (error) {
       if (toAssayError(error).code !== 'BUDGET_REACHED') throw error;
       endSearch(log, 'budget');
@@ -140,12 +146,12 @@ class IterationRun {
 }
 
 /** The proposer's model is frozen with the iteration. */
-function withProposer(lab: Lab, model: string): Lab {
-  const { scenarios } = lab.flags;
+function withProposer(context: RunContext, model: string): RunContext {
+  const { scenarios } = context.flags;
   return {
-    ...lab,
+    ...context,
     flags: {
-      ...lab.flags,
+      ...context.flags,
       scenarios: { ...scenarios, iterate: { ...scenarios?.iterate, model: pinned(model) } },
     },
   };

@@ -1,5 +1,5 @@
 import { fieldText, parseSkill, withFields } from '../../formats/skill';
-import type { SearchParams } from '../../workspace/iteration-log';
+import type { SearchParams } from '../../workspace/projects/iteration-log';
 import { inPlaceOf } from '../drafts/recompose';
 
 /** The part of a skill that a search edits. */

@@ -3,31 +3,41 @@ import { term } from '../../base/terms';
 import { estimateTokens, plural, signed } from '../../base/text';
 import { clamp, round } from '../../base/values';
 import type { Trial } from '../../compare/design';
-import { Ledger } from '../../compare/ledger';
-import { ScoreTable } from '../../compare/score-table';
-import { describeProject, summarise } from '../../compare/summary';
+import { ScoreTable } from '../../compare/report/score-table';
+import { describeProject, summarise } from '../../compare/report/summary';
+import { ResultStore } from '../../compare/result-store';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
-import { IterationFolder } from '../../workspace/iteration';
-import type { Contender, IterationLog, StopReason } from '../../workspace/iteration-log';
-import type { Project } from '../../workspace/project';
+import { IterationFolder } from '../../workspace/projects/iteration';
+import type {
+  IterationLog,
+  SearchCandidate,
+  StopReason,
+} from '../../workspace/projects/iteration-log';
+import type { Project } from '../../workspace/projects/project';
 import { looksNote, proofOf } from '../drafts/proof';
 import { totalOf } from './costs';
 import { hasChampion, hasEnded, proofProjectOf } from './prove';
-import type { Fate, IterationReport, SealedGain, SearchScore, WorseCase } from './report';
-import { candidateIn, championOf, Standings } from './search/standings';
+import type {
+  CandidateStatus,
+  IterationReport,
+  SealedGain,
+  SearchScore,
+  WorseCase,
+} from './report';
+import { candidateIn, CandidateScores, championOf } from './search/standings';
 import { contentOf } from './subject';
 
 /** Two answers of equal worth differ by less than this many standard deviations of one, most of the time. */
 const CLEARLY = 2;
 
-async function proofLedgerOf(project: Project, log: IterationLog): Promise<Ledger | undefined> {
+async function proofStoreOf(project: Project, log: IterationLog): Promise<ResultStore | undefined> {
   const proof = await proofProjectOf(project, log);
-  return proof && Ledger.load(proof);
+  return proof && ResultStore.load(proof);
 }
 
 /** By the search and the proof together. */
 export async function spentOn(project: Project, log: IterationLog): Promise<Usage> {
-  const proof = await proofLedgerOf(project, log);
+  const proof = await proofStoreOf(project, log);
   return addUsage(
     totalOf(await new IterationFolder(project).payments()),
     proof ? summarise(proof).usage : NO_USAGE,
@@ -38,21 +48,21 @@ export async function spentOn(project: Project, log: IterationLog): Promise<Usag
 export async function iterationOf({
   project,
   design,
-}: Ledger): Promise<IterationReport | undefined> {
+}: ResultStore): Promise<IterationReport | undefined> {
   const folder = new IterationFolder(project);
   const log = await folder.read();
   if (!log) return undefined;
   const { params } = log;
-  const [payments, proof] = await Promise.all([folder.payments(), proofLedgerOf(project, log)]);
-  const [standings, champion] = [new Standings(log), championOf(log)];
-  const scoreOf = (one: Contender): SearchScore => {
+  const [payments, proof] = await Promise.all([folder.payments(), proofStoreOf(project, log)]);
+  const [standings, champion] = [new CandidateScores(log), championOf(log)];
+  const scoreOf = (one: SearchCandidate): SearchScore => {
     if (Object.keys(one.scores).length === 0) return { avg_score: null, interval: null };
     const at = (errors: number): number =>
       round(clamp(standings.level(one) + errors * standings.error(one), 0, 100), 1);
     return { avg_score: at(0), interval: [at(-1.96), at(1.96)] };
   };
   const { front } = standings;
-  const fateOf = (one: Contender): Fate => {
+  const fateOf = (one: SearchCandidate): CandidateStatus => {
     if (one === champion) return 'champion';
     if (one.round === 0) return 'source';
     if (one.stage !== 'tested') return one.stage;
@@ -127,10 +137,14 @@ function worseCases(
     .sort((a, b) => a.after - a.before - (b.after - b.before));
 }
 
-function sealedGainOf(log: IterationLog, ledger: Ledger | undefined, noise: number): SealedGain {
-  const proof = ledger && proofOf(ledger);
-  const [own, rival] = ledger?.design.variants ?? [];
-  const table = ledger && hasEnded(ledger) ? new ScoreTable(ledger) : undefined;
+function sealedGainOf(
+  log: IterationLog,
+  store: ResultStore | undefined,
+  noise: number,
+): SealedGain {
+  const proof = store && proofOf(store);
+  const [own, rival] = store?.design.variants ?? [];
+  const table = store && hasEnded(store) ? new ScoreTable(store) : undefined;
   const gain = table && proof?.against[0]?.gain;
   return {
     gain: gain?.mean ?? null,
@@ -139,7 +153,7 @@ function sealedGainOf(log: IterationLog, ledger: Ledger | undefined, noise: numb
     cases: table?.compared.length ?? 0,
     against: candidateIn(log, log.rival).label,
     looks: proof?.looks ?? null,
-    project_id: ledger?.project.config.id ?? null,
+    project_id: store?.project.config.id ?? null,
     worse:
       table && own && rival
         ? worseCases(

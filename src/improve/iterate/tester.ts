@@ -1,25 +1,25 @@
 import { AssayError } from '../../base/errors';
 import { plural } from '../../base/text';
-import { type ProjectRunner, ResultBuyer } from '../../compare/buyer';
 import { withConsentFor } from '../../compare/commands';
 import type { Design, Trial, Variant } from '../../compare/design';
-import { isSkillFailure, type Ledger } from '../../compare/ledger';
-import type { Lab } from '../../runner/lab';
-import type { IterationFolder } from '../../workspace/iteration';
-import type { Contender, IterationLog } from '../../workspace/iteration-log';
+import { isSkillFailure, type ResultStore } from '../../compare/result-store';
+import { type ProjectRunner, ResultBuyer } from '../../compare/run/buyer';
+import type { RunContext } from '../../runner/context';
+import type { IterationFolder } from '../../workspace/projects/iteration';
+import type { IterationLog, SearchCandidate } from '../../workspace/projects/iteration-log';
 import { filesFor } from '../drafts/files';
 import { variantOf } from '../drafts/variant';
 import { gradedIn, searchCases } from './graded';
-import { Unscorable, type Graded } from './search/oracle';
+import { type Graded, Unscorable } from './search/oracle';
 import { contentOf } from './subject';
 
 /** A search goes on without a few answers that could not be scored, but not without more than this share. */
 const MOST_UNSCORED = 0.25;
 
-export interface Rig extends ProjectRunner {
-  lab: Lab;
+export interface SearchContext extends ProjectRunner {
+  context: RunContext;
   /** The project's own results, and the iteration's. */
-  ledger: Ledger;
+  store: ResultStore;
   folder: IterationFolder;
   log: IterationLog;
   /** What the user's consent to run commands was given for. */
@@ -29,9 +29,9 @@ export interface Rig extends ProjectRunner {
 
 /** A text as it is run: a source as its project froze it, or else in the place of the base. */
 export async function variantFor(
-  { project, design }: Ledger,
+  { project, design }: ResultStore,
   log: IterationLog,
-  { id, label, text }: Contender,
+  { id, label, text }: SearchCandidate,
 ): Promise<Variant> {
   const source = design.variants.find(({ key }) => key === id);
   if (source) return source;
@@ -48,18 +48,18 @@ export class Tester {
   private readonly buyers = new Map<string, Promise<ResultBuyer>>();
   private readonly trials: Trial[];
 
-  constructor(private readonly rig: Rig) {
-    this.trials = searchCases(rig.ledger).map(({ trial }) => trial);
+  constructor(private readonly searchContext: SearchContext) {
+    this.trials = searchCases(searchContext.store).map(({ trial }) => trial);
   }
 
-  async test(candidate: Contender, caseIds: readonly string[]): Promise<Graded[]> {
-    const { runner, ledger: project } = this.rig;
+  async test(candidate: SearchCandidate, caseIds: readonly string[]): Promise<Graded[]> {
+    const { runner, store: project } = this.searchContext;
     const buyer = await this.buyerFor(candidate);
-    const { ledger } = buyer;
-    const slots = ledger.slots.filter(({ caseId }) => caseIds.includes(caseId));
+    const { store } = buyer;
+    const slots = store.slots.filter(({ caseId }) => caseIds.includes(caseId));
     const graded = (): Graded[] =>
       slots.flatMap(
-        ({ of, trial }) => gradedIn(project, of, trial) ?? gradedIn(ledger, of, trial) ?? [],
+        ({ of, trial }) => gradedIn(project, of, trial) ?? gradedIn(store, of, trial) ?? [],
       );
     const known = graded().map(({ caseId }) => caseId);
     const due = buyer.due.filter((slot) => slots.includes(slot) && !known.includes(slot.caseId));
@@ -70,7 +70,7 @@ export class Tester {
     if (lacking > 0 && runner.stopReason) throw runner.stopReason;
     if (lacking <= Math.max(1, MOST_UNSCORED * slots.length)) return answers;
     const [why = ''] = slots.flatMap((slot) => {
-      const standing = ledger.standing(slot);
+      const standing = store.standing(slot);
       return 'why' in standing && !('score' in standing) ? standing.why : [];
     });
     const message = `${plural(lacking, 'answer')} could not be scored. ${why}`;
@@ -78,20 +78,25 @@ export class Tester {
     throw isOwn ? new Unscorable(message) : new AssayError('RESULTS_UNSCORED', message);
   }
 
-  private buyerFor(candidate: Contender): Promise<ResultBuyer> {
+  private buyerFor(candidate: SearchCandidate): Promise<ResultBuyer> {
     const buyer = this.buyers.get(candidate.id) ?? this.setUp(candidate);
     this.buyers.set(candidate.id, buyer);
     return buyer;
   }
 
-  private async setUp(candidate: Contender): Promise<ResultBuyer> {
-    const { lab, ledger: whole, folder, log, allowed, onStep } = this.rig;
+  private async setUp(candidate: SearchCandidate): Promise<ResultBuyer> {
+    const { context, store: whole, folder, log, allowed, onStep } = this.searchContext;
     const variant = await variantFor(whole, log, candidate);
     const design = { ...whole.design, variants: [variant], trials: this.trials, repeats: 1 };
-    const ledger = await whole.beside(folder.roundDir(candidate.round), design);
+    const store = await whole.beside(folder.roundDir(candidate.round), design);
     const onSaved = (): void =>
-      onStep(`testing ${candidate.label}, ${plural(ledger.progress.done, 'case')} scored`);
+      onStep(`testing ${candidate.label}, ${plural(store.progress.done, 'case')} scored`);
     // The guards have seen to it that a candidate runs nothing that its sources do not.
-    return new ResultBuyer(withConsentFor(lab, allowed, design), this.rig, ledger, onSaved);
+    return new ResultBuyer(
+      withConsentFor(context, allowed, design),
+      this.searchContext,
+      store,
+      onSaved,
+    );
   }
 }

@@ -3,38 +3,38 @@ import { t } from '../../base/l10n';
 import { estimateTokens, plural } from '../../base/text';
 import { groupBy, mean, round } from '../../base/values';
 import { slotOf, type Trial } from '../../compare/design';
-import type { Ledger } from '../../compare/ledger';
+import type { ResultStore } from '../../compare/result-store';
 import { parseSkill } from '../../formats/skill';
-import { effectOf, type Mix } from '../../stats/factorial';
-import type { Result } from '../../workspace/results';
+import { effectOf, type PartMix } from '../../stats/factorial';
+import type { Result } from '../../workspace/projects/results';
 import type { Segment, SegmentReport } from '../report';
 import { sourceIn, sourcesOf } from '../sources';
-import { findingsOf, type Measured, wholeOf } from './findings';
-import { describeParts } from './parts';
 import { FEWEST_CASES, keyOf, mixesFor } from './design';
+import { findingsOf, type MeasuredPart, wholeOf } from './findings';
+import { describeParts } from './parts';
 
 const COMPLETE_SHARE = 0.9;
 
 interface Answer {
-  mix: Mix;
+  mix: PartMix;
   score: number;
   result: Result | undefined;
 }
-type Case = Measured & { trial: Trial; runs: Answer[] };
+type Case = MeasuredPart & { trial: Trial; runs: Answer[] };
 
 /** What each part of a skill is worth, from the results of its project. */
-export async function creditOf(ledger: Ledger): Promise<SegmentReport> {
-  const { study, margin, name } = ledger.project.config;
+export async function creditOf(store: ResultStore): Promise<SegmentReport> {
+  const { study, margin, name } = store.project.config;
   if (study?.kind !== 'segments')
     throw new AssayError(
       'BAD_USAGE',
       t`"${name}" did not measure a skill's parts.`,
       t`Run "assay segments" first.`,
     );
-  const { content, meta } = sourceIn(await sourcesOf(ledger.project));
+  const { content, meta } = sourceIn(await sourcesOf(store.project));
   const parts = describeParts(content, study.parts);
   const cases = study.cases.flatMap(
-    (id, position) => caseOf(ledger, id, parts.length, position) ?? [],
+    (id, position) => caseOf(store, id, parts.length, position) ?? [],
   );
   const complete = cases.length >= Math.max(FEWEST_CASES, COMPLETE_SHARE * study.cases.length);
   const findings = findingsOf(
@@ -70,17 +70,17 @@ export async function creditOf(ledger: Ledger): Promise<SegmentReport> {
 }
 
 /** Only a case with every answer counts: a gap would upset the balance. */
-function caseOf(ledger: Ledger, id: string, parts: number, position: number): Case | undefined {
-  const { trials, variants } = ledger.design;
+function caseOf(store: ResultStore, id: string, parts: number, position: number): Case | undefined {
+  const { trials, variants } = store.design;
   const trial = trials.find((one) => one.id === id);
   if (!trial) return undefined;
   const mixes = [Array<boolean>(parts).fill(true), ...mixesFor(parts, position)];
   const [whole, ...runs] = mixes.flatMap((mix): Answer[] => {
     const variant = variants.find(({ key }) => key === keyOf(mix));
     const slot = variant && slotOf(variant, trial, 1);
-    const standing = slot && ledger.standing(slot);
+    const standing = slot && store.standing(slot);
     return slot && standing && 'score' in standing
-      ? [{ mix, score: standing.score, result: ledger.get(slot) }]
+      ? [{ mix, score: standing.score, result: store.get(slot) }]
       : [];
   });
   return whole && runs.length === mixes.length - 1

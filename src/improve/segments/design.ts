@@ -4,14 +4,14 @@ import { groupBy } from '../../base/values';
 import { asMix } from '../../compare/agent/native';
 import { systemPromptOf } from '../../compare/answer-prompt';
 import { type Design, schedule, type Trial } from '../../compare/design';
-import { estimateOf } from '../../compare/estimate';
-import type { Prepared } from '../../compare/plan';
-import type { QuoteBasis } from '../../compare/quote';
-import { wholeList } from '../../compare/shopping';
+import { allCalls } from '../../compare/plan/due-calls';
+import { estimateOf } from '../../compare/plan/estimate';
+import type { PreparedComparison } from '../../compare/plan/plan';
+import type { QuoteBasis } from '../../compare/plan/quote';
 import { outlineOf, type Span, without } from '../../formats/parts/outline';
-import { History } from '../../runner/history';
-import type { Lab } from '../../runner/lab';
-import { balancedMixes, type Mix, MOST_PARTS } from '../../stats/factorial';
+import type { RunContext } from '../../runner/context';
+import { CallHistory } from '../../runner/history';
+import { balancedMixes, MOST_PARTS, type PartMix } from '../../stats/factorial';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import { choosableParts, type PartsRequest, pinnedIn, QUICK_PARTS } from './parts';
 
@@ -27,17 +27,17 @@ export interface SizeRequest extends PartsRequest {
 }
 
 /** It spells the mix out, which makes it a folder's name too. */
-export function keyOf(mix: Mix): string {
+export function keyOf(mix: PartMix): string {
   return `mix_${mix.map(Number).join('')}`;
 }
 
 /** Every second case gets the mirror image of the design. */
-export function mixesFor(parts: number, position: number): Mix[] {
+export function mixesFor(parts: number, position: number): PartMix[] {
   return balancedMixes(parts, position % 2 === 1);
 }
 
 export function basisOf(
-  { blueprint, design, ...market }: Prepared,
+  { projectDraft, design, ...market }: PreparedComparison,
   skill: SkillBody,
   parts: readonly Span[],
   cases: Trial[],
@@ -62,17 +62,17 @@ export function basisOf(
   const mixed: Design = { ...design, variants, trials: cases };
   const due = schedule(mixed, '').map((slot) => ({ slot, result: undefined }));
   // Consent is to the commands of all the project's cases.
-  return { ...market, name: '', design: { ...mixed, trials: blueprint.trials }, due, notes: [] };
+  return { ...market, name: '', design: { ...mixed, trials: projectDraft.trials }, due, notes: [] };
 }
 
 export async function fitToBudget(
-  lab: Lab,
-  prepared: Prepared,
+  context: RunContext,
+  prepared: PreparedComparison,
   skill: SkillBody,
   pool: Trial[],
   request: SizeRequest,
 ): Promise<{ parts: Span[]; cases: Trial[]; notes: string[] }> {
-  const market = { ...prepared, history: await History.read(prepared.workspace) };
+  const market = { ...prepared, history: await CallHistory.read(prepared.workspace) };
   const ample = pool.slice(0, request.cases ?? AMPLE_CASES);
   const sizes = (request.parts ?? request.quick) ? [undefined] : [MOST_PARTS, 11, QUICK_PARTS];
   const options = sizes.map((most) => {
@@ -80,7 +80,7 @@ export async function fitToBudget(
     const { design, due } = basisOf(prepared, skill, parts, ample, request);
     const { costUsd } = estimateOf(
       design,
-      wholeList(
+      allCalls(
         design,
         due.map(({ slot }) => slot),
       ),
@@ -88,7 +88,7 @@ export async function fitToBudget(
     );
     return {
       parts,
-      affordable: Math.floor((BUDGET_SHARE * lab.budgetUsd * ample.length) / costUsd),
+      affordable: Math.floor((BUDGET_SHARE * context.budgetUsd * ample.length) / costUsd),
     };
   });
   const [finest] = options;
@@ -109,7 +109,7 @@ export async function fitToBudget(
     cases,
     notes:
       cuts.length > 0
-        ? [t`To fit the budget of ${dollars(lab.budgetUsd)}, it ${cuts.join(t`, and `)}.`]
+        ? [t`To fit the budget of ${dollars(context.budgetUsd)}, it ${cuts.join(t`, and `)}.`]
         : [],
   };
 }

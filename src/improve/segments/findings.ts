@@ -2,14 +2,14 @@ import { t } from '../../base/l10n';
 import { likeness, shingles } from '../../base/likeness';
 import { plural } from '../../base/text';
 import { mean, round } from '../../base/values';
-import { shown } from '../../compare/ranking';
-import { effectOf, predictedWhole, type Run } from '../../stats/factorial';
+import { shown } from '../../compare/report/ranking';
+import { effectOf, type MixRun, predictedWhole } from '../../stats/factorial';
 import { estimateEffect, estimateGap } from '../../stats/interval';
 import type { Segment, SegmentReport } from '../report';
 
 /** One case with all its answers. */
-export interface Measured {
-  runs: Run[];
+export interface MeasuredPart {
+  runs: MixRun[];
   whole: number;
 }
 
@@ -20,7 +20,7 @@ const TWINS_ABOVE = 0.5;
 /** What each part does, and what Trim should make of it. Until the run is `complete`, nothing is claimed. */
 export function findingsOf(
   texts: readonly string[],
-  cases: readonly Measured[],
+  cases: readonly MeasuredPart[],
   margin: number,
   complete: boolean,
 ): Finding[] {
@@ -69,7 +69,7 @@ function classify(
     : { finding: 'unclear', trim: 'keep', note: t`not shown by these cases` };
 }
 
-export function wholeOf(cases: readonly Measured[], margin: number): SegmentReport['whole'] {
+export function wholeOf(cases: readonly MeasuredPart[], margin: number): SegmentReport['whole'] {
   if (cases.length < 2) return null;
   const [scores, predicted] = [
     cases.map(({ whole }) => whole),

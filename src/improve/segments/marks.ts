@@ -1,9 +1,9 @@
 import { t } from '../../base/l10n';
-import { Ledger } from '../../compare/ledger';
+import { signed } from '../../base/text';
+import { ResultStore } from '../../compare/result-store';
 import { overlap, type Span } from '../../formats/parts/outline';
 import { locate } from '../../formats/parts/places';
-import { signed } from '../../base/text';
-import type { Project } from '../../workspace/project';
+import type { Project } from '../../workspace/projects/project';
 import type { Segment, SegmentReport } from '../report';
 import { textHash } from '../sources';
 import { creditOf } from './credit';
@@ -30,7 +30,7 @@ const reports = new Map<string, { at: string; report: Promise<SegmentReport> }>(
 function reportOf(project: Project): Promise<SegmentReport> {
   const at = project.config.updated_at;
   const known = reports.get(project.dir);
-  const report = known?.at === at ? known.report : Ledger.load(project).then(creditOf);
+  const report = known?.at === at ? known.report : ResultStore.load(project).then(creditOf);
   reports.set(project.dir, { at, report });
   return report;
 }

@@ -3,15 +3,20 @@ import { orderByHash } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { round } from '../../base/values';
-import { freeze } from '../../compare/freeze';
-import { type CompareRequest, type Plan, planWork, prepareComparison } from '../../compare/plan';
-import { answerNoise } from '../../compare/quote';
+import { freeze } from '../../compare/plan/freeze';
+import {
+  type CompareRequest,
+  planWork,
+  prepareComparison,
+  type ProjectPlan,
+} from '../../compare/plan/plan';
+import { answerNoise } from '../../compare/plan/quote';
 import type { Library } from '../../library/library';
 import { sourcePathOf } from '../../library/links';
-import type { Lab } from '../../runner/lab';
+import type { RunContext } from '../../runner/context';
 import { balancedMixes } from '../../stats/factorial';
 import { detectableGap } from '../../stats/power';
-import { runPromptFile, runSkillFile } from '../../workspace/project';
+import { runPromptFile, runSkillFile } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 import type { Files } from '../../workspace/storage';
 import { textHash } from '../sources';
@@ -42,28 +47,28 @@ export class TooFewCasesError extends AssayError<'BAD_USAGE'> {
 
 /** Plans a project whose variants are balanced mixes of one skill's parts, on unsealed cases. */
 export async function planSegments(
-  lab: Lab,
+  context: RunContext,
   library: Library,
   request: SegmentsRequest,
   signal: AbortSignal,
-): Promise<Plan> {
+): Promise<ProjectPlan> {
   const comparison = { ...request, skills: [request.skill], repeats: 1, control: false };
-  const prepared = await prepareComparison(lab, library, comparison, signal);
-  const { blueprint } = prepared;
-  const [skill] = blueprint.skills;
+  const prepared = await prepareComparison(context, library, comparison, signal);
+  const { projectDraft } = prepared;
+  const [skill] = projectDraft.skills;
   if (!skill) throw new RangeError('No skill was resolved.');
-  const unsealed = blueprint.trials.filter(({ sealed }) => !sealed);
+  const unsealed = projectDraft.trials.filter(({ sealed }) => !sealed);
   if (unsealed.length < FEWEST_CASES)
-    throw new TooFewCasesError(unsealed.length, blueprint.trials.length);
+    throw new TooFewCasesError(unsealed.length, projectDraft.trials.length);
 
   const { body, origin } = skill.source;
   const pool = orderByHash(unsealed, ({ message }) => message, 'segments');
-  const { parts, cases, notes } = await fitToBudget(lab, prepared, body, pool, request);
+  const { parts, cases, notes } = await fitToBudget(context, prepared, body, pool, request);
   const name = request.name?.trim()
-    ? blueprint.settings.name
+    ? projectDraft.settings.name
     : oneLine(t`Parts of ${skill.variant.label}`, 100);
   const basis = basisOf(prepared, body, parts, cases, request);
-  const { quote, commands } = await planWork(lab, {
+  const { quote, commands } = await planWork(context, {
     ...basis,
     name,
     notes: [...notes, ...prepared.notes],
@@ -98,8 +103,8 @@ export async function planSegments(
     canSkipCommands: !request.skipExec,
     accept: () =>
       freeze(library, {
-        ...blueprint,
-        settings: { ...blueprint.settings, name, study },
+        ...projectDraft,
+        settings: { ...projectDraft.settings, name, study },
         skills: [{ ...skill, files }],
       }),
   };

@@ -2,9 +2,9 @@ import pMap from 'p-map';
 import { groupBy } from '../../base/values';
 import { READ_AT_ONCE } from '../../workspace/storage';
 import { readIfText } from '../source';
-import type { Whereabouts } from './discover';
+import type { SkillLocation } from './discover';
 
-type Listed = Whereabouts & { name: string; file?: string | undefined; archived: boolean };
+type Listed = SkillLocation & { name: string; file?: string | undefined; archived: boolean };
 
 const IN_DOCS = /^docs?\//;
 

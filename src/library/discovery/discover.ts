@@ -11,10 +11,10 @@ import { type SetAside, setAsideBy } from './set-aside';
 import { MOST_FOLDERS, walk } from './walk';
 
 /** Where a skill lives. `library` is for those that follow no file. */
-export type Place = 'folder' | 'personal' | 'plugin' | 'library';
+export type SkillPlace = 'folder' | 'personal' | 'plugin' | 'library';
 
-export interface Whereabouts {
-  place: Place;
+export interface SkillLocation {
+  place: SkillPlace;
   /** Its plugin, or else the folder that holds it and others like it. */
   group?: string | undefined;
   /** It comes with a plugin that the user has installed, and so is not theirs to mend. */
@@ -25,12 +25,12 @@ export interface Whereabouts {
 }
 
 export interface Discovery {
-  files: Map<string, Whereabouts>;
+  files: Map<string, SkillLocation>;
   /** The open folders that were too large to search to the end. */
   cutShort: Broken[];
 }
 
-type Found = [file: string, where: Whereabouts];
+type Found = [file: string, where: SkillLocation];
 
 const SKILL_FILES = ['skills/*/SKILL.md', 'skills/*/*/SKILL.md'];
 const AGENT_FILES = ['agents/*.md', 'agents/*/*.md'];
@@ -70,7 +70,7 @@ export async function discoverSkills(library: Library): Promise<Discovery> {
 }
 
 /** Claude Code loads these whatever git says of them, and follows links to them. */
-async function inClaudeFolder(dir: string, place: Place): Promise<Found[]> {
+async function inClaudeFolder(dir: string, place: SkillPlace): Promise<Found[]> {
   const [skills, commands] = await Promise.all([
     find(dir, [...SKILL_FILES, ...AGENT_FILES]),
     find(dir, COMMAND_FILES),

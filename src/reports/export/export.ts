@@ -1,9 +1,10 @@
 import pMap from 'p-map';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { trialDetail } from '../../compare/case-detail';
-import type { Ledger } from '../../compare/ledger';
-import { summarise } from '../../compare/summary';
+import { kindOf } from '../../compare/kinds';
+import { trialDetail } from '../../compare/report/case-detail';
+import { summarise } from '../../compare/report/summary';
+import type { ResultStore } from '../../compare/result-store';
 import { proofOf } from '../../improve/drafts/proof';
 import { READ_AT_ONCE, toJson } from '../../workspace/storage';
 import { DEFAULT_PASS_SCORE } from '../case-outcome';
@@ -14,7 +15,6 @@ import type { ReportFormat } from './formats';
 import { toHtml } from './html';
 import { toJunit } from './junit';
 import { toMarkdown } from './markdown';
-import { kindOf } from '../../compare/kinds';
 
 export interface ExportOptions {
   passScore?: number | undefined;
@@ -23,26 +23,26 @@ export interface ExportOptions {
 
 /** The whole text of a project's report. */
 export async function exportReport(
-  ledger: Ledger,
+  store: ResultStore,
   format: ReportFormat,
   { passScore = DEFAULT_PASS_SCORE, gates = [] }: ExportOptions = {},
 ): Promise<string> {
-  if (!kindOf(ledger.project.config).isRanked) {
+  if (!kindOf(store.project.config).isRanked) {
     const message = t`A measurement of a skill's parts has no ranking to export.`;
     throw new AssayError('BAD_USAGE', message, t`"assay report --json" gives its findings.`);
   }
   const [report, proof, environment] = [
-    summarise(ledger),
-    proofOf(ledger),
-    await environmentOf(ledger),
+    summarise(store),
+    proofOf(store),
+    await environmentOf(store),
   ];
   if (format === 'json') return toJson({ ...report, proof, environment });
   const head = { report, proof, facts: factsOf(environment) };
   if (format === 'md') return toMarkdown(head, gates);
 
   const details = await pMap(
-    ledger.design.trials,
-    (trial) => trialDetail(ledger, trial),
+    store.design.trials,
+    (trial) => trialDetail(store, trial),
     READ_AT_ONCE,
   );
   const file = { ...head, details };

@@ -1,5 +1,5 @@
 import { dollars, oneLine, signed } from '../../base/text';
-import type { Gap, Report } from '../../compare/report';
+import type { Gap, Report } from '../../compare/report/report';
 import type { Gate, ReportFile } from '../report';
 
 const MOST_CASES = 10;

@@ -1,8 +1,8 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { WINDOWS } from '../windows';
 import { type Folders, MB } from './confinement';
 import type { Program } from './programs';
-import { WINDOWS } from '../windows';
 
 /** Node would hold its output in memory, out of sight of the cap, and lose the last of it on exit. */
 const UNBUFFER =

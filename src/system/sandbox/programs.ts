@@ -2,9 +2,9 @@ import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { isInside, statOf } from '../files';
+import { onPath } from '../on-path';
 import { outputOf } from '../process';
 import { allowed, headOf, installOf, isSystem, venvFileOf } from './installs';
-import { onPath } from '../on-path';
 
 /** A program of the user's, with what it needs in order to run in a sandbox. */
 export interface Program {

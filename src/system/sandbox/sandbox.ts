@@ -1,10 +1,10 @@
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { bubblewrap, NOT_INSTALLED, whyRefused } from './bubblewrap';
-import { type Confinement, MB, unconfined } from './confinement';
-import { type Job, type JobResult, runJob } from './job';
 import { onPath } from '../on-path';
+import { bubblewrap, NOT_INSTALLED, whyRefused } from './bubblewrap';
+import { runJob, type SandboxCommand, type SandboxResult } from './command';
+import { type Confinement, MB, unconfined } from './confinement';
 import { homeOf } from './programs';
 import { seatbelt } from './seatbelt';
 
@@ -14,7 +14,7 @@ export interface Sandbox {
   /** When there is none, the cause and the remedy. */
   why: string;
   /** Throws SANDBOX_FAILED or CANCELLED. Whatever the code does is a result. */
-  run: (job: Job) => Promise<JobResult>;
+  run: (job: SandboxCommand) => Promise<SandboxResult>;
 }
 
 /** Finds this machine's sandbox by starting it. */

@@ -1,15 +1,14 @@
 import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
-import { Option, type Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { AssayError } from '../../base/errors';
 import { isBlank, oneLine, printable } from '../../base/text';
-import { MODES } from '../../formats/mode';
-import { Sitting, type ChatRequest } from '../../playground/sitting';
-import { listChats } from '../../workspace/chats';
-import { EFFORTS, modelName, tokenThreshold } from '../../workspace/settings';
-import { checked, labOf, openLibrary, withRunOptions, type RunOptions } from '../options';
-import { say, type Answer, type Reply } from '../output';
-import { Session } from '../session';
+import { MODES } from '../../formats';
+import { type ChatRequest, ChatSession } from '../../playground';
+import { EFFORTS, listChats, modelName, tokenThreshold } from '../../workspace';
+import { TerminalSession } from '../jobs/session';
+import { checked, contextOf, openLibrary, type RunOptions, withRunOptions } from '../options';
+import { type CommandReply, type ReplySink, say } from '../output';
 import { table } from '../table';
 import { Repl } from './repl';
 
@@ -19,7 +18,7 @@ interface ChatOptions extends RunOptions, Omit<ChatRequest, 'thinking'> {
   thinking?: 'on' | 'off' | true;
 }
 
-export function addChatCommand(assay: Command, answer: Answer): void {
+export function addChatCommand(assay: Command, answer: ReplySink): void {
   const command = assay
     .command('chat')
     .description('talk to a skill')
@@ -63,27 +62,28 @@ async function messageOf({ print }: ChatOptions): Promise<string | undefined> {
   return print;
 }
 
-async function chat(skill: string | undefined, options: ChatOptions): Promise<Reply> {
+async function chat(skill: string | undefined, options: ChatOptions): Promise<CommandReply> {
   const message = await messageOf(options);
   if (message !== undefined && isBlank(message))
     throw new AssayError('BAD_USAGE', 'The message is blank.', 'Give one with -p, or pipe it in.');
-  const [library, lab] = [await openLibrary(options), labOf(options, 'chat')];
+  const [library, context] = [await openLibrary(options), contextOf(options, 'chat')];
   // The editor hands over the key from its own storage, which no child is to inherit.
   const secret = process.env.ASSAY_PROFILE_SECRET;
   delete process.env.ASSAY_PROFILE_SECRET;
-  lab.vault = () => Promise.resolve(secret);
+  context.vault = () => Promise.resolve(secret);
   const request = { ...options, skill, thinking: options.thinking && options.thinking !== 'off' };
-  const session = new Session();
-  const { sitting, notes } = await Sitting.open(lab, library, request, session.signal);
+  const session = new TerminalSession();
+  const { chatSession, notes } = await ChatSession.open(context, library, request, session.signal);
   for (const note of notes) say(oneLine(note, 600));
   try {
-    if (message === undefined) await new Repl(sitting, library).run();
-    else lab.approver = session.asking(lab).approver;
+    if (message === undefined) await new Repl(chatSession, library).run();
+    else context.approver = session.asking(context).approver;
     const onNotice = (line: string): void => say(oneLine(line, 600));
     const onTool = (line: string): void => onNotice(`· ${line}`);
     const reply =
-      message && (await sitting.chat.send(message, { signal: session.signal, onNotice, onTool }));
-    const { record, tokens, threshold, line, unsaved } = sitting.chat;
+      message &&
+      (await chatSession.chat.send(message, { signal: session.signal, onNotice, onTool }));
+    const { record, tokens, threshold, line, unsaved } = chatSession.chat;
     const json = {
       reply,
       conversation: {
@@ -97,11 +97,11 @@ async function chat(skill: string | undefined, options: ChatOptions): Promise<Re
     };
     return { json, text: printable(reply ?? ''), error: unsaved };
   } finally {
-    await sitting.close();
+    await chatSession.close();
   }
 }
 
-async function list(options: ChatOptions): Promise<Reply> {
+async function list(options: ChatOptions): Promise<CommandReply> {
   const { chats, broken } = await listChats((await openLibrary(options)).workspace);
   const conversations = chats.map(({ id, name, skill, turns, updated_at }) => ({
     id,

@@ -1,11 +1,9 @@
 import { createInterface } from 'node:readline';
 import { toAssayError } from '../../base/errors';
 import { dollars, isBlank, oneLine, plural, printable } from '../../base/text';
-import type { Library } from '../../library/library';
-import type { ChatControls } from '../../playground/line';
-import { saveAsCase } from '../../playground/save-case';
-import type { Sitting } from '../../playground/sitting';
-import type { Approver } from '../../runner/approvals';
+import type { Library } from '../../library';
+import { type ChatControls, type ChatSession, saveAsCase } from '../../playground';
+import type { Approver } from '../../runner';
 
 const HELP = `/case [baseline]   save the last exchange as a test case
 /skill [skill]     switch to another skill, or read this one again
@@ -28,10 +26,10 @@ export class Repl {
   private isMidLine = false;
 
   constructor(
-    private readonly sitting: Sitting,
+    private readonly chatSession: ChatSession,
     private readonly library: Library,
   ) {
-    sitting.chat.setting.lab.approver = this.approve;
+    chatSession.chat.setting.context.approver = this.approve;
     process.on('SIGTERM', () => this.terminal.close());
     this.terminal
       .on('SIGINT', () => this.interrupt())
@@ -49,7 +47,7 @@ export class Repl {
   }
 
   async run(): Promise<void> {
-    const { turns } = this.sitting.chat.record;
+    const { turns } = this.chatSession.chat.record;
     const last = turns.at(-1);
     if (last)
       this.note(
@@ -73,7 +71,7 @@ export class Repl {
   }
 
   private async next(): Promise<string | undefined> {
-    const { tokens, threshold } = this.sitting.chat;
+    const { tokens, threshold } = this.chatSession.chat;
     this.endLine();
     if (this.isClosed) return undefined;
     this.terminal.setPrompt(`${Math.round((100 * tokens) / threshold)}% > `);
@@ -88,8 +86,8 @@ export class Repl {
   }
 
   private async obey(line: string, signal: AbortSignal): Promise<void> {
-    const { sitting, library } = this;
-    const { chat } = sitting;
+    const { chatSession, library } = this;
+    const { chat } = chatSession;
     const controls: ChatControls = {
       signal,
       onText: (piece) => {
@@ -109,7 +107,7 @@ export class Repl {
         this.note(await saveAsCase(library, chat.record, argument));
         break;
       case 'skill':
-        (await sitting.useSkill(argument)).forEach(controls.onNotice);
+        (await chatSession.useSkill(argument)).forEach(controls.onNotice);
         this.note(`Talking to ${oneLine(chat.record.skill?.name ?? 'no skill')}.`);
         break;
       case 'compact':
@@ -122,7 +120,7 @@ export class Repl {
         );
         break;
       case 'clear':
-        await sitting.clear();
+        await chatSession.clear();
         this.note('This is a new conversation.');
         break;
       default:

@@ -1,29 +1,32 @@
 import { resolve } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import type { Library } from '../../library/library';
-import { webhookIn } from '../../system/webhook';
-import { type Draft, givenIn, newTask, resumedTask } from '../../tasks/draft';
-import { deleteTask, saveTaskAsCase } from '../../tasks/manage';
-import { planTask, type TaskTerms } from '../../tasks/prepare';
-import { reportOf } from '../../tasks/report';
+import { contextToResume, listJobs, perform } from '../../jobs';
+import type { Library } from '../../library';
+import { webhookIn } from '../../system';
 import {
+  deleteTask,
+  givenIn,
+  newTask,
+  planTask,
+  readPlan,
   readRequirement,
   readTaskFile,
+  reportOf,
+  resumedTask,
+  saveTaskAsCase,
+  type TaskDraft,
   type TaskRequest,
+  type TaskTerms,
   usualCommands,
-} from '../../tasks/request';
-import { readPlan } from '../../tasks/stages';
-import { findTask, listTasks, type TaskFolder, type TaskSettings } from '../../workspace/tasks';
-import { listJobs } from '../../jobs/list';
-import { perform } from '../../jobs/perform';
-import { labToResume } from '../../jobs/resume';
+} from '../../tasks';
+import { findTask, listTasks, type TaskFolder, type TaskSettings } from '../../workspace';
 import { agrees, answerTo, confirm } from '../consent';
-import { resumeHint, withResumeHint } from '../execute';
-import { dryRunReply } from '../quote-text';
-import { labOf, openLibrary, type RunOptions } from '../options';
-import { type Reply, say } from '../output';
-import { Session } from '../session';
+import { resumeHint, withResumeHint } from '../jobs/execute';
+import { dryRunReply } from '../jobs/quote-text';
+import { TerminalSession } from '../jobs/session';
+import { contextOf, openLibrary, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
 import { listText, planText, taskText } from './text';
 
 type Actions = Partial<Record<'task' | 'resume' | 'status' | 'saveCase' | 'delete', string>>;
@@ -36,7 +39,7 @@ interface TaskOptions extends RunOptions, TaskTerms, Partial<TaskRequest>, Actio
   push?: string | boolean;
 }
 
-export async function task(options: TaskOptions): Promise<Reply> {
+export async function task(options: TaskOptions): Promise<CommandReply> {
   const library = await openLibrary(options);
   const find = (wanted: string): Promise<TaskFolder> => findTask(library.workspace, wanted);
   if (options.list) {
@@ -60,7 +63,7 @@ export async function task(options: TaskOptions): Promise<Reply> {
     await deleteTask(found, process.env);
     return { json: { deleted: found.record.id }, text: 'Deleted.' };
   }
-  const session = new Session(options);
+  const session = new TerminalSession(options);
   const draft =
     options.resume === undefined
       ? await newTask(library, await requestOf(options, session.signal), process.env)
@@ -117,17 +120,19 @@ async function requestOf(options: TaskOptions, signal: AbortSignal): Promise<Tas
 
 async function carryOut(
   library: Library,
-  draft: Draft,
+  draft: TaskDraft,
   options: TaskOptions,
-  session: Session,
-): Promise<Reply> {
+  session: TerminalSession,
+): Promise<CommandReply> {
   const { workspace } = library;
   const name = draft.record.id.slice(0, 8);
   const earlier = (await listJobs(workspace)).find(
     ({ scope }) => scope.kind === 'task' && scope.task === name,
   );
-  const given = session.asking(labOf(options, 'task'));
-  const lab = earlier ? await labToResume(given, workspace, earlier, options.budget) : given;
+  const given = session.asking(contextOf(options, 'task'));
+  const context = earlier
+    ? await contextToResume(given, workspace, earlier, options.budget)
+    : given;
   const isReviewed = !options.yes && draft.record.stage === 'plan';
   const terms = {
     ...options,
@@ -135,17 +140,17 @@ async function carryOut(
     planOnly: options.planOnly ?? isReviewed,
   };
   const { signal } = session;
-  const job = await planTask(lab, library, draft, terms, signal);
+  const job = await planTask(context, library, draft, terms, signal);
   if (options.dryRun) return dryRunReply(job);
 
   const ui = session.ui<TaskFolder>();
-  let outcome = await perform(lab, () => Promise.resolve(job), ui, earlier);
+  let outcome = await perform(context, () => Promise.resolve(job), ui, earlier);
   const folder = outcome.value;
   if (folder.record.status === 'waiting') {
     say(`\n${planText(await readPlan(folder))}\n\nTo change it, edit ${folder.planFile}\n`);
     if (!options.planOnly && (await agrees('Go on with the plan, as it is now saved?', signal))) {
       const { record, consent } = outcome;
-      const rest = await labToResume(lab, workspace, record);
+      const rest = await contextToResume(context, workspace, record);
       const next = await planTask(
         rest,
         library,
@@ -165,7 +170,7 @@ async function carryOut(
     : { ...reply, text: `${reply.text}\n\n${resumeHint(record.id, options)}` };
 }
 
-export async function taskReply(folder: TaskFolder): Promise<Reply> {
+export async function taskReply(folder: TaskFolder): Promise<CommandReply> {
   const report = await reportOf(folder, process.env);
   return { json: { task: report }, text: taskText(report) };
 }

@@ -1,15 +1,13 @@
 import { type Command, Option } from 'commander';
-import { TASK_LIMITS } from '../../tasks/prepare';
-import { agentTerms } from '../../workspace/agent-run';
-import { EFFORTS, modelName } from '../../workspace/settings';
-import { taskSettings } from '../../workspace/tasks';
+import { TASK_LIMITS } from '../../tasks';
+import { agentTerms, EFFORTS, modelName, taskSettings } from '../../workspace';
 import { checked, collect, DRY_RUN, withRunOptions } from '../options';
-import type { Answer } from '../output';
+import type { ReplySink } from '../output';
 import { task } from './command';
 
 const ACTIONS = ['list', 'status', 'resume', 'saveCase', 'delete', 'task'];
 
-export function addTaskCommand(assay: Command, answer: Answer): void {
+export function addTaskCommand(assay: Command, answer: ReplySink): void {
   const { devUrl, maxRetries, startTimeoutSeconds, notifyUser } = taskSettings.shape;
   const action = (flags: string, description: string): Option => {
     const option = new Option(flags, description);

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { dollars, listOf, oneLine, printable } from '../../base/text';
-import type { TaskReport } from '../../tasks/report';
-import { stepInWords } from '../../tasks/steps';
-import type { TaskPlan } from '../../workspace/tasks';
-import { labelled } from '../quote-text';
+import { stepInWords, type TaskReport } from '../../tasks';
+import type { TaskPlan } from '../../workspace';
+import { labelled } from '../jobs/quote-text';
 import { table } from '../table';
 
 export function planText({ changes, steps }: TaskPlan): string {

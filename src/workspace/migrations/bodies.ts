@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from '../../base/zod';
-import type { Kind } from '../skillmanager/folders';
+import type { InheritedKind } from '../skillmanager/folders';
 import { readJson, readText, toJson } from '../storage';
-import type { Change, Cross, Side } from './changes';
+import type { Cross, MigrationChange, Side } from './changes';
 
 /** How the text of a skill, or the cases of a baseline, are read, rewound and written. */
-export interface History<Body> {
-  kind: Kind;
+export interface VersionHistory<Body> {
+  kind: InheritedKind;
   read: (dir: string) => Promise<Body>;
   cross: Cross<Body>;
   toFiles: (body: Body, id: string, version: string) => Record<string, string>;
@@ -16,7 +16,7 @@ export interface History<Body> {
 
 const texts = z.object({ before: z.string(), after: z.string() });
 
-export const SKILL_HISTORY: History<string> = {
+export const SKILL_HISTORY: VersionHistory<string> = {
   kind: 'skill',
   read: (dir) => readText(join(dir, 'content.txt')),
   cross: ({ changed_fields, diff }, to, other) =>
@@ -28,7 +28,7 @@ export const SKILL_HISTORY: History<string> = {
 type Case = Record<string, unknown>;
 const casesFile = z.object({ cases: z.array(z.record(z.string(), z.unknown())) });
 
-export const BASELINE_HISTORY: History<Case[]> = {
+export const BASELINE_HISTORY: VersionHistory<Case[]> = {
   kind: 'baseline',
   read: async (dir) => (await readJson(join(dir, 'cases.json'), casesFile)).cases,
   cross: (change, to, other) => other && crossCases(change, to, other),
@@ -38,7 +38,7 @@ export const BASELINE_HISTORY: History<Case[]> = {
   metaOf: (cases) => ({ case_count: cases.length }),
 };
 
-function crossCases(change: Change, to: Side, cases: Case[]): Case[] | undefined {
+function crossCases(change: MigrationChange, to: Side, cases: Case[]): Case[] | undefined {
   const [field] = change.changed_fields;
   // SkillManager's rollback made a new version and changed no case.
   if (field === undefined || field === 'rollback') return cases;
@@ -50,7 +50,7 @@ function crossCases(change: Change, to: Side, cases: Case[]): Case[] | undefined
 }
 
 /** Only the counts were kept, but new cases went to the end. */
-function withoutAdded({ diff }: Change, cases: Case[]): Case[] | undefined {
+function withoutAdded({ diff }: MigrationChange, cases: Case[]): Case[] | undefined {
   const counts = texts.safeParse(diff.cases).data;
   if (!counts || parseInt(counts.after) !== cases.length) return undefined;
   const count = parseInt(counts.before);
@@ -64,7 +64,11 @@ const edits = z.record(
   z.object({ before: z.unknown().optional(), after: z.unknown().optional() }),
 );
 
-function withEdit({ changed_fields, diff }: Change, to: Side, cases: Case[]): Case[] | undefined {
+function withEdit(
+  { changed_fields, diff }: MigrationChange,
+  to: Side,
+  cases: Case[],
+): Case[] | undefined {
   const fields = Object.entries(edits.safeParse(diff.case).data ?? {});
   const from = to === 'before' ? 'after' : 'before';
   // A case that does not hold what the change says was edited by hand since, and proves nothing.

@@ -4,7 +4,7 @@ import { z } from '../../base/zod';
 import { type LockHome, tryLock } from '../lock';
 import { readJsonIfPresent, writeJson } from '../storage';
 import { fromSkillManager } from './from-skillmanager';
-import type { Migration, Site } from './migration';
+import type { Migration, MigrationSite } from './migration';
 
 /** The step at index n leads from format n to n + 1. Format 0 is SkillManager's, and has no marker. */
 const CHAIN: readonly Migration[] = [fromSkillManager];
@@ -16,7 +16,7 @@ export const marker = z.looseObject({ format_version: z.int().positive() });
 const WAIT_MS = 60_000;
 
 /** Runs the steps that are due. The marker moves after each, so a killed one is run again. */
-export async function migrate(site: Site & LockHome, chain = CHAIN): Promise<void> {
+export async function migrate(site: MigrationSite & LockHome, chain = CHAIN): Promise<void> {
   const lock = await tryLock(site, 'migration', WAIT_MS);
   if (!lock) {
     const message = `${site.root} is being upgraded in another window or terminal.`;

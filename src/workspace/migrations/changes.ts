@@ -21,15 +21,15 @@ const change = z
   .refine(({ from_version, to_version }) => to_version === from_version + 1);
 
 /** One of SkillManager's `history/v<a>_to_v<b>_<time>.json` files. */
-export type Change = z.infer<typeof change>;
+export type MigrationChange = z.infer<typeof change>;
 
 /** The two ends of a change. */
 export type Side = 'before' | 'after';
 
 /** The readable changes that lead up to version `head`, the oldest first. */
-export async function readChanges(assetDir: string, head: number): Promise<Change[]> {
+export async function readChanges(assetDir: string, head: number): Promise<MigrationChange[]> {
   const dir = join(assetDir, 'history');
-  const byVersion = new Map<number, Change>();
+  const byVersion = new Map<number, MigrationChange>();
   // In name order, so that a save that was repeated after a crash replaces the failed one.
   for (const name of (await ifReadable(namesIn(dir))) ?? []) {
     if (!/^v\d+_to_v\d+_.*\.json$/.test(name)) continue;
@@ -40,16 +40,20 @@ export async function readChanges(assetDir: string, head: number): Promise<Chang
 }
 
 /** The body on one side of a change, given the other if it is known. Undefined when it is lost. */
-export type Cross<Body> = (change: Change, to: Side, other: Body | undefined) => Body | undefined;
+export type Cross<Body> = (
+  change: MigrationChange,
+  to: Side,
+  other: Body | undefined,
+) => Body | undefined;
 
 /** Every version that follows from the known ones, by undoing changes and then by redoing them. */
 export function deduce<Body>(
   known: ReadonlyMap<number, Body>,
-  changes: readonly Change[],
+  changes: readonly MigrationChange[],
   cross: Cross<Body>,
 ): Map<number, Body> {
   const bodies = new Map(known);
-  const fill = (change: Change, side: Side, wanted: number, other: number): void => {
+  const fill = (change: MigrationChange, side: Side, wanted: number, other: number): void => {
     const body = bodies.get(wanted) ?? cross(change, side, bodies.get(other));
     if (body !== undefined) bodies.set(wanted, body);
   };

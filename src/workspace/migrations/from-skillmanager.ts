@@ -4,9 +4,9 @@ import { z } from '../../base/zod';
 import { realPathInside } from '../../system/files';
 import { assetFolders, foldersIn, ifReadable, projectFolders } from '../skillmanager/folders';
 import { readJson, toJson } from '../storage';
-import { BASELINE_HISTORY, type History, SKILL_HISTORY } from './bodies';
-import { type Change, deduce, readChanges, versionNumber } from './changes';
-import type { Site } from './migration';
+import { BASELINE_HISTORY, SKILL_HISTORY, type VersionHistory } from './bodies';
+import { deduce, type MigrationChange, readChanges, versionNumber } from './changes';
+import type { MigrationSite } from './migration';
 
 const metaFile = z.looseObject({ id: z.string(), version: versionNumber });
 type Meta = z.infer<typeof metaFile>;
@@ -23,12 +23,15 @@ interface Folder {
  * Format 0 to 1. SkillManager kept only the changes between versions; format 1 keeps each version
  * whole, in `history/v<n>/`. Projects need nothing added: `skillmanager/` reads them as they are.
  */
-export async function fromSkillManager(site: Site): Promise<void> {
+export async function fromSkillManager(site: MigrationSite): Promise<void> {
   await addVersions(site, SKILL_HISTORY);
   await addVersions(site, BASELINE_HISTORY);
 }
 
-async function addVersions<Body>(site: Site, history: History<Body>): Promise<void> {
+async function addVersions<Body>(
+  site: MigrationSite,
+  history: VersionHistory<Body>,
+): Promise<void> {
   const copyDirs: string[] = [];
   for (const project of await projectFolders(site.root)) {
     const dir = join(project, `${history.kind}s`);
@@ -53,8 +56,8 @@ async function readFolders(dirs: readonly string[]): Promise<Folder[]> {
 }
 
 async function addSnapshots<Body>(
-  site: Site,
-  history: History<Body>,
+  site: MigrationSite,
+  history: VersionHistory<Body>,
   asset: Folder,
   copies: readonly Folder[],
 ): Promise<void> {
@@ -85,7 +88,7 @@ async function addSnapshots<Body>(
   }
 }
 
-function metaAt(number: number, head: Meta, changes: readonly Change[]): object {
+function metaAt(number: number, head: Meta, changes: readonly MigrationChange[]): object {
   const undone = changes
     .filter(({ to_version }) => to_version > number)
     .toReversed()

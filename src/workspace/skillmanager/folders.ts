@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { isAssayError } from '../../base/errors';
 import { statOf } from '../../system/files';
 
-export type Kind = 'skill' | 'baseline';
+export type InheritedKind = 'skill' | 'baseline';
 
 /** Purpose and provider became folders unchecked, so one such as `a/b` puts an asset deeper. */
 const MAX_DEPTH = 8;
@@ -17,7 +17,7 @@ export async function foldersIn(dir: string): Promise<string[]> {
     .sort();
 }
 
-export async function assetFolders(root: string, kind: Kind): Promise<string[]> {
+export async function assetFolders(root: string, kind: InheritedKind): Promise<string[]> {
   const isAsset = new RegExp(`^${kind}_[\\da-f]{8}_v\\d+$`);
   const found: string[] = [];
   const search = async (dir: string, depth: number): Promise<void> => {

@@ -8,7 +8,7 @@ import {
   type ProjectConfig,
   projectConfig,
   skillPath,
-} from '../project-config';
+} from '../projects/project-config';
 import { readJson } from '../storage';
 import { readInheritedCases } from './cases';
 import { RUBRIC } from './rubric';

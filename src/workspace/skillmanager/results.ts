@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import { messageOf } from '../../base/errors';
 import { sum } from '../../base/values';
-import { type Project, readBaselines } from '../project';
-import type { Result, ResultKey } from '../results';
+import { type Project, readBaselines } from '../projects/project';
+import type { Result, ResultKey } from '../projects/results';
 import { readJson } from '../storage';
 import { foldersIn } from './folders';
 import { type ResultFile, resultFile, resultPaths } from './result-files';

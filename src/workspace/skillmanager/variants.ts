@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { z } from '../../base/zod';
 import { nameDispenser, safeName } from '../names';
-import type { ProjectConfig } from '../project-config';
+import type { ProjectConfig } from '../projects/project-config';
 import { readJson, readText } from '../storage';
 import { foldersIn, ifReadable } from './folders';
 import { resultFile, resultPaths } from './result-files';

@@ -10,7 +10,7 @@ import {
   snakeCase,
   textOf,
 } from '../fields';
-import { Allowance, checkCaseCount } from '../limits';
+import { checkCaseCount, SizeAllowance } from '../limits';
 import { type Notes, Refusal } from '../notes';
 import { preparedBy } from '../surroundings';
 import { each, kept, NO_MATCH, sharing, shellWord, succeeds } from './graders';
@@ -40,7 +40,7 @@ export const CODER_EVAL: SuiteFormat = {
     const rows = listFrom(dataset.rows).filter(isRecord);
     if (rows.length === 0) throw new Refusal('the rows of its dataset cannot be read');
     checkCaseCount(rows.length);
-    const allowance = new Allowance('once its rows are filled in');
+    const allowance = new SizeAllowance('once its rows are filled in');
     const cases = rows.map((row) => {
       allowance.spendOn(task);
       const task_id = `${textOf(task.task_id)}/${textOf(row[textOf(dataset.id_field ?? 'id')])}`;
@@ -50,7 +50,7 @@ export const CODER_EVAL: SuiteFormat = {
   },
 };
 
-function filled(value: unknown, row: Fields, allowance: Allowance): unknown {
+function filled(value: unknown, row: Fields, allowance: SizeAllowance): unknown {
   if (Array.isArray(value)) return value.map((one) => filled(one, row, allowance));
   if (isRecord(value))
     return Object.fromEntries(

@@ -25,7 +25,7 @@ import {
   render,
   variablesIn,
 } from '../input';
-import { Allowance, checkCaseCount } from '../limits';
+import { checkCaseCount, SizeAllowance } from '../limits';
 import { listNames, type Notes, Refusal, SKIPPED_ROWS } from '../notes';
 import type { RecordOptions } from '../records';
 import { chatOf, type Conversation, type Message, messagesIn } from '../surroundings';
@@ -85,7 +85,7 @@ export function readPromptfoo(
   const unread = [...entries, config.default_test].filter((entry) => typeof entry === 'string');
   for (const reference of unread) notes.warn(UNREAD, reference);
   checkCaseCount(entries.length);
-  const allowance = new Allowance('once its tests are filled in');
+  const allowance = new SizeAllowance('once its tests are filled in');
   const tests = entries.filter(isRecord).map((entry) => {
     allowance.spendOn(config.default_test);
     return readTest(isRow(entry) ? rowToTest(entry) : entry, config.default_test, notes);
@@ -184,7 +184,7 @@ function chatIn(prompt: unknown, notes: Notes): Message[] | undefined {
 function inputFor(
   vars: Fields,
   rule: PromptRule,
-  allowance: Allowance,
+  allowance: SizeAllowance,
   notes: Notes,
 ): Conversation {
   const fill = ({ role, content }: Message): Message => ({
@@ -225,7 +225,7 @@ function toCase(
   id: string,
   test: Test,
   rule: PromptRule,
-  allowance: Allowance,
+  allowance: SizeAllowance,
   notes: Notes,
 ): TestCase {
   const fill = (value: unknown): unknown => {

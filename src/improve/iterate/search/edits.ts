@@ -8,7 +8,7 @@ const proposalShape = z.object({
   summary: z.string(),
 });
 export type Proposal = z.infer<typeof proposalShape>;
-export type Edit = Proposal['edits'][number];
+export type TextEdit = Proposal['edits'][number];
 
 /** A reply whose edits do not fit the text is asked for again. */
 export function proposalFor(text: string): z.ZodType<Proposal> {
@@ -21,7 +21,7 @@ export function proposalFor(text: string): z.ZodType<Proposal> {
 /** Each edit replaces words that stand once in the text, or with none adds to its end. */
 export function applyEdits(
   original: string,
-  edits: readonly Edit[],
+  edits: readonly TextEdit[],
 ): { text: string } | { problem: string } {
   let text = original;
   for (const edit of edits) {

@@ -3,7 +3,7 @@ import { sum } from '../../../base/values';
 import { wordShare, wordsOf } from '../../../base/words';
 import { powersOf } from '../../../formats/native-skill';
 import { frontMatterOf } from '../../../formats/skill';
-import type { SearchLog } from '../../../workspace/iteration-log';
+import type { SearchLog } from '../../../workspace/projects/iteration-log';
 import { missingFrom } from '../../drafts/kept';
 import type { SearchCase } from './oracle';
 

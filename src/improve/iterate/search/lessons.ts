@@ -1,6 +1,6 @@
 import { oneLine, signed } from '../../../base/text';
 import { indexWithin, type Note, relevantTo } from '../../../memory/notes';
-import type { Contender } from '../../../workspace/iteration-log';
+import type { SearchCandidate } from '../../../workspace/projects/iteration-log';
 import type { Proposal } from './edits';
 
 const INDEX_TOKENS = 1500;
@@ -9,7 +9,7 @@ const MOST_QUOTED = 600;
 
 /** What was tried, and what it did. `gain` is by the search's own cases. */
 export function lessonOf(
-  candidate: Contender,
+  candidate: SearchCandidate,
   { diagnosis, edits }: Proposal,
   { gain, isChampion }: { gain: number; isChampion: boolean },
 ): Note {

@@ -5,7 +5,7 @@ import type {
   SearchMode,
   SearchParams,
   Strategy,
-} from '../../../workspace/iteration-log';
+} from '../../../workspace/projects/iteration-log';
 import type { SearchCase } from './oracle';
 
 interface Preset {
@@ -51,7 +51,7 @@ const VALIDATION = { fewest: 8, most: 50 };
 const SURVIVAL = 0.75;
 
 /** What there is to spend on the search, and what an answer and a proposal cost, all in one unit. */
-export interface Purse {
+export interface SearchBudget {
   left: number;
   answer: number;
   proposal: number;
@@ -73,34 +73,43 @@ export function mostAnswers({ training, validation }: Split, candidates: number)
   return batch + candidates * (batch + validation.length);
 }
 
-/** How far a purse is likely to go, within the rounds that are wanted. */
+/** How far a budget is likely to go, within the rounds that are wanted. */
 export function forecast(
   params: Split & { mode: SearchMode },
   wanted: number,
-  purse: Purse,
+  searchBudget: SearchBudget,
 ): Forecast {
   const { beam } = PRESETS[params.mode];
   const each = Math.min(BATCH, params.training.length) + SURVIVAL * params.validation.length;
-  const least = mostAnswers(params, 1) * purse.answer + beam * purse.proposal;
-  const affordable = Math.floor(purse.left / (beam * (each * purse.answer + purse.proposal)));
-  const rounds = purse.left < least ? 0 : Math.min(wanted, Math.max(1, affordable));
+  const least = mostAnswers(params, 1) * searchBudget.answer + beam * searchBudget.proposal;
+  const affordable = Math.floor(
+    searchBudget.left / (beam * (each * searchBudget.answer + searchBudget.proposal)),
+  );
+  const rounds = searchBudget.left < least ? 0 : Math.min(wanted, Math.max(1, affordable));
   return { rounds, candidates: rounds * beam, answers: Math.round(rounds * beam * each), least };
 }
 
 /** Splits the unsealed cases. Where money is short, validation shrinks first, and then the rounds. */
 export function sizeSearch(
   cases: readonly SearchCase[],
-  { mode, rounds, seed, purse }: { mode: SearchMode; rounds: number; seed: string; purse: Purse },
+  {
+    mode,
+    rounds,
+    seed,
+    searchBudget,
+  }: { mode: SearchMode; rounds: number; seed: string; searchBudget: SearchBudget },
 ): Split & Forecast {
   // Cases with one input stay on one side.
   const inputs = orderByHash(unique(cases.map(({ input }) => input)), (input) => input, seed);
   const half = Math.ceil(inputs.length / 2);
-  const each = (purse.left / (rounds * PRESETS[mode].beam) - purse.proposal) / purse.answer;
+  const each =
+    (searchBudget.left / (rounds * PRESETS[mode].beam) - searchBudget.proposal) /
+    searchBudget.answer;
   const affordable = Math.floor((each - Math.min(BATCH, inputs.length - half)) / SURVIVAL);
   const size = Math.min(half, clamp(affordable, VALIDATION.fewest, VALIDATION.most));
   const chosen = new Set(inputs.slice(0, size));
   const idsOf = (isChosen: boolean): string[] =>
     cases.filter(({ input }) => chosen.has(input) === isChosen).map(({ id }) => id);
   const split = { training: idsOf(false), validation: idsOf(true) };
-  return { ...split, ...forecast({ ...split, mode }, rounds, purse) };
+  return { ...split, ...forecast({ ...split, mode }, rounds, searchBudget) };
 }

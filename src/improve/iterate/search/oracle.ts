@@ -1,7 +1,7 @@
 import { AssayError } from '../../../base/errors';
 import type { Note } from '../../../memory/notes';
 import type { Prompt } from '../../../runner/task';
-import type { Contender, SearchLog } from '../../../workspace/iteration-log';
+import type { SearchCandidate, SearchLog } from '../../../workspace/projects/iteration-log';
 import type { Proposal } from './edits';
 
 /** An unsealed case, as the search knows it. */
@@ -36,11 +36,15 @@ export interface Oracle {
   /** The training and validation cases. There is no way to ask for a sealed one. */
   cases: readonly SearchCase[];
   /** Undefined when the model gave no usable edit of `text`. */
-  propose: (candidate: Contender, prompt: Prompt, text: string) => Promise<Proposal | undefined>;
+  propose: (
+    candidate: SearchCandidate,
+    prompt: Prompt,
+    text: string,
+  ) => Promise<Proposal | undefined>;
   /** How the candidate breaks the author's rules in plain words, if it does. */
-  breach: (candidate: Contender, parent: Contender) => Promise<string | undefined>;
+  breach: (candidate: SearchCandidate, parent: SearchCandidate) => Promise<string | undefined>;
   /** An answer that could not be scored is left out. */
-  test: (candidate: Contender, caseIds: readonly string[]) => Promise<Graded[]>;
+  test: (candidate: SearchCandidate, caseIds: readonly string[]) => Promise<Graded[]>;
   /** How many more answers the budget pays for, with the proof's share set aside. */
   answersLeft: () => number;
   notes: () => Promise<Note[]>;

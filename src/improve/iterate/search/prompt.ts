@@ -4,11 +4,11 @@ import { estimateTokens } from '../../../base/text';
 import { round } from '../../../base/values';
 import type { Note } from '../../../memory/notes';
 import type { Prompt } from '../../../runner/task';
-import type { SearchParams, Strategy } from '../../../workspace/iteration-log';
-import { fitInto, type Material as Part } from '../../fit';
+import type { SearchParams, Strategy } from '../../../workspace/projects/iteration-log';
+import { fitInto, type FittedText as Part } from '../../fit';
 import { recall } from './lessons';
 import type { Graded, SearchCase } from './oracle';
-import type { Material } from './strategies';
+import type { StrategyMaterial } from './strategies';
 
 /** For all that is shown beside the text itself and the passages that it must keep. */
 export const MATERIAL_TOKENS = 16_000;
@@ -87,15 +87,15 @@ function gradesOf({ score, failures, dimensions }: Graded): string {
 const each = (name: string, texts: readonly string[] = [], weight = 2): Part[] =>
   texts.map((text, index) => ({ name: `${name}_${index + 1}`, text, weight }));
 
-export interface Brief {
+export interface ProposalBrief {
   params: Pick<SearchParams, 'subject' | 'kept' | 'rules' | 'max_tokens'>;
   text: string;
-  material: Material;
+  material: StrategyMaterial;
   cases: readonly SearchCase[];
   notes: readonly Note[];
 }
 
-export function proposalPrompt({ params, text, material, cases, notes }: Brief): Prompt {
+export function proposalPrompt({ params, text, material, cases, notes }: ProposalBrief): Prompt {
   const { strategy, edits, answers, dimension, segments, partner, add, drop } = material;
   const evidence = answers.flatMap((answer, index) => {
     const name = `case_${index + 1}`;

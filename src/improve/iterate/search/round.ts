@@ -1,14 +1,14 @@
 import { hashOf, orderByHash } from '../../../base/hash';
 import { oneLine } from '../../../base/text';
-import type { Contender, SearchLog } from '../../../workspace/iteration-log';
+import type { SearchCandidate, SearchLog } from '../../../workspace/projects/iteration-log';
 import { applyEdits, type Proposal } from './edits';
 import { objectionTo } from './guards';
 import { lessonOf } from './lessons';
 import { BATCH, strategyOrder } from './modes';
-import { Unscorable, type Graded, type Oracle } from './oracle';
+import { type Graded, type Oracle, Unscorable } from './oracle';
 import { proposalPrompt } from './prompt';
-import { championOf, Standings } from './standings';
-import { type Material, segmentId, SHOWN, STRATEGY } from './strategies';
+import { CandidateScores, championOf } from './standings';
+import { segmentId, SHOWN, STRATEGY, type StrategyMaterial } from './strategies';
 
 /** A round is flat unless its champion leads the last by this many points. */
 const PROGRESS = 0.5;
@@ -18,7 +18,7 @@ const HOPELESS = 0.5;
 /** One round: propose, test, learn. It adds to the log as it goes. */
 export class Round {
   private readonly number: number;
-  private readonly parent: Contender;
+  private readonly parent: SearchCandidate;
 
   constructor(
     private readonly oracle: Oracle,
@@ -34,9 +34,9 @@ export class Round {
       log,
       parent,
       answers: await this.evidence(),
-      front: new Standings(log).front,
+      front: new CandidateScores(log).front,
     };
-    const materials: Material[] = [];
+    const materials: StrategyMaterial[] = [];
     for (const strategy of strategyOrder(log)) {
       const material = materials.length < beam && STRATEGY[strategy](situation);
       if (material) materials.push(material);
@@ -45,9 +45,9 @@ export class Round {
     for (const { candidate, proposal } of proposed) await this.admit(candidate, proposal);
     await this.race(proposed.map(({ candidate }) => candidate));
 
-    const standings = new Standings(log);
+    const standings = new CandidateScores(log);
     const { champion } = standings;
-    const gainOf = (one: Contender): number => standings.level(one) - standings.level(parent);
+    const gainOf = (one: SearchCandidate): number => standings.level(one) - standings.level(parent);
     for (const { candidate, proposal } of proposed) {
       const outcome = { gain: gainOf(candidate), isChampion: candidate === champion };
       if (proposal) await oracle.remember(lessonOf(candidate, proposal, outcome));
@@ -78,12 +78,12 @@ export class Round {
   }
 
   private async propose(
-    material: Material,
+    material: StrategyMaterial,
     place: number,
-  ): Promise<{ candidate: Contender; proposal: Proposal | undefined }> {
+  ): Promise<{ candidate: SearchCandidate; proposal: Proposal | undefined }> {
     const { log, oracle, parent, number } = this;
     const label = `${number}${String.fromCharCode(97 + place)}`;
-    const candidate: Contender = {
+    const candidate: SearchCandidate = {
       id: `candidate_${label}`,
       label,
       round: number,
@@ -103,7 +103,7 @@ export class Round {
     return { candidate, proposal: await oracle.propose(candidate, prompt, parent.text) };
   }
 
-  private async admit(candidate: Contender, proposal: Proposal | undefined): Promise<void> {
+  private async admit(candidate: SearchCandidate, proposal: Proposal | undefined): Promise<void> {
     const { log, oracle, parent } = this;
     const edited = proposal && applyEdits(parent.text, proposal.edits);
     let objection: string | undefined = 'The model gave no usable edit.';
@@ -119,19 +119,19 @@ export class Round {
   }
 
   /** A small batch first, then the validation cases in two halves. After each, the hopeless drop out. */
-  private async race(entrants: readonly Contender[]): Promise<void> {
+  private async race(entrants: readonly SearchCandidate[]): Promise<void> {
     const { log, oracle, parent } = this;
     const validation = orderByHash(log.params.validation, (id) => id, hashOf(this.number));
     const half = Math.ceil(validation.length / 2);
     const stages = [
-      ({ shown }: Contender) => this.drawn(shown).slice(0, BATCH),
+      ({ shown }: SearchCandidate) => this.drawn(shown).slice(0, BATCH),
       () => validation.slice(0, half),
       () => validation.slice(half),
     ];
     for (const casesFor of stages) {
       const running = entrants.filter(({ stage }) => stage === 'testing');
       await allOf(running.map((one) => this.test(one, casesFor(one))));
-      const standings = new Standings(log);
+      const standings = new CandidateScores(log);
       for (const one of running.filter(({ stage }) => stage === 'testing')) {
         const deficit = standings.level(parent) - standings.level(one);
         if (casesFor === stages.at(-1)) one.stage = 'tested';
@@ -141,7 +141,7 @@ export class Round {
     }
   }
 
-  private async test(candidate: Contender, caseIds: readonly string[]): Promise<void> {
+  private async test(candidate: SearchCandidate, caseIds: readonly string[]): Promise<void> {
     await testInto(this.oracle, candidate, caseIds).catch((error: unknown) => {
       if (!(error instanceof Unscorable)) throw error;
       Object.assign(candidate, { stage: 'dropped', objection: error.message });
@@ -159,7 +159,7 @@ export class Round {
 /** Tests a candidate, and notes its scores. */
 export async function testInto(
   oracle: Oracle,
-  candidate: Contender,
+  candidate: SearchCandidate,
   caseIds: readonly string[],
 ): Promise<Graded[]> {
   const answers = await oracle.test(candidate, caseIds);

@@ -1,8 +1,8 @@
-import type { SearchLog, StopReason } from '../../../workspace/iteration-log';
+import type { SearchLog, StopReason } from '../../../workspace/projects/iteration-log';
 import { flatRounds, mostAnswers, PRESETS } from './modes';
 import type { Oracle } from './oracle';
 import { Round, testInto } from './round';
-import { candidateIn, championOf, Standings } from './standings';
+import { candidateIn, CandidateScores, championOf } from './standings';
 
 /** Plays rounds until there is a reason to stop, and records it. It goes on from wherever the log ends. */
 export async function search(oracle: Oracle, log: SearchLog): Promise<void> {
@@ -36,7 +36,7 @@ function beamWithin(oracle: Oracle, { params }: SearchLog): number {
 
 function reasonToStop(log: SearchLog, beam: number): StopReason | null {
   const { stop_threshold, max_rounds, mode } = log.params;
-  if (new Standings(log).level(championOf(log)) >= (stop_threshold ?? Infinity))
+  if (new CandidateScores(log).level(championOf(log)) >= (stop_threshold ?? Infinity))
     return 'threshold_reached';
   if (log.rounds.length >= max_rounds) return 'max_rounds';
   if (flatRounds(log) >= PRESETS[mode].plateau) return 'plateau';

@@ -1,10 +1,12 @@
-import type { Contender } from '../../../workspace/iteration-log';
+import type { SearchCandidate } from '../../../workspace/projects/iteration-log';
 
 /** By default a candidate may be this many times as long as the longest source. */
 export const GROWTH = 1.25;
 
 /** A text that the search is given: a source with its scores, or a draft with none. */
-export function given(text: Pick<Contender, 'id' | 'label' | 'text' | 'scores'>): Contender {
+export function given(
+  text: Pick<SearchCandidate, 'id' | 'label' | 'text' | 'scores'>,
+): SearchCandidate {
   return {
     ...text,
     round: 0,

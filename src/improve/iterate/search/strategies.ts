@@ -2,27 +2,31 @@ import { hashOf, orderByHash } from '../../../base/hash';
 import { groupBy, mean, unique } from '../../../base/values';
 import { partsOf } from '../../../formats/parts/group';
 import { outlineOf } from '../../../formats/parts/outline';
-import type { Contender, SearchLog, Strategy } from '../../../workspace/iteration-log';
+import type {
+  SearchCandidate,
+  SearchLog,
+  Strategy,
+} from '../../../workspace/projects/iteration-log';
 import type { Graded } from './oracle';
 
 /** What a round knows when it plans its candidates. */
-export interface Situation {
+export interface SearchSituation {
   log: SearchLog;
-  parent: Contender;
+  parent: SearchCandidate;
   /** The parent's answers to training cases, the worst first. */
   answers: Graded[];
   /** The texts that are the best on some case. */
-  front: Contender[];
+  front: SearchCandidate[];
 }
 
 /** What a strategy puts before the proposer. */
-export interface Material {
+export interface StrategyMaterial {
   strategy: Strategy;
   edits: number;
   answers: Graded[];
   dimension?: { key: string; description: string };
   segments?: string[];
-  partner?: Contender;
+  partner?: SearchCandidate;
   add?: string[];
   drop?: string[];
 }
@@ -36,7 +40,10 @@ const MOST_SEGMENTS = 60;
 export const segmentId = (text: string): string => hashOf(text).slice(0, 8);
 
 /** Each gives undefined when it has nothing to work with. */
-export const STRATEGY: Record<Strategy, (situation: Situation) => Material | undefined> = {
+export const STRATEGY: Record<
+  Strategy,
+  (situation: SearchSituation) => StrategyMaterial | undefined
+> = {
   GREEDY: ({ answers }) => ({ strategy: 'GREEDY', edits: EDITS, answers: answers.slice(0, SHOWN) }),
 
   DIMENSION_FOCUS({ answers }) {
@@ -72,9 +79,9 @@ export const STRATEGY: Record<Strategy, (situation: Situation) => Material | und
   },
 
   CROSS_POLLINATE({ log, parent, answers, front }) {
-    const isMerged = ({ id }: Contender): boolean =>
+    const isMerged = ({ id }: SearchCandidate): boolean =>
       log.candidates.some((one) => one.parent === parent.id && one.partner === id);
-    const winsOf = ({ scores }: Contender): number =>
+    const winsOf = ({ scores }: SearchCandidate): number =>
       log.params.validation.filter((id) => (scores[id] ?? 0) > (parent.scores[id] ?? 0)).length;
     const [partner] = front
       .filter((one) => winsOf(one) > 0 && !isMerged(one) && lackedBy(parent, one).length > 0)
@@ -103,12 +110,12 @@ function segmentsOf(text: string): string[] {
   return spans.map(({ start, end }) => text.slice(start, end));
 }
 
-function lackedBy(parent: Contender, other: Contender): string[] {
+function lackedBy(parent: SearchCandidate, other: SearchCandidate): string[] {
   return segmentsOf(other.text).filter((segment) => !parent.text.includes(segment));
 }
 
 /** The sources are listed the best first, and so their segments are. */
-function absentSegments({ candidates }: SearchLog, parent: Contender): string[] {
+function absentSegments({ candidates }: SearchLog, parent: SearchCandidate): string[] {
   return unique(
     candidates.filter(({ round }) => round === 0).flatMap((one) => lackedBy(parent, one)),
   );

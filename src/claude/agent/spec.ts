@@ -1,0 +1,76 @@
+import type { SkillType } from '../../formats/native-skill';
+import type { Snapshot } from '../../system/snapshot';
+import type { SkillBody } from '../../workspace/asset-kinds';
+import type { Step } from '../../workspace/projects/agent-run';
+
+export interface NativeSkill extends SkillBody {
+  /** From `nativeName`. */
+  name: string;
+  type: SkillType;
+}
+
+/** A tool call that is neither plainly allowed nor always denied. */
+export interface Approval {
+  tool: string;
+  /** The file or the command. */
+  subject: string;
+  reason: string;
+}
+
+export interface AgentHooks {
+  pluginDir: string;
+  env: Record<string, string>;
+  rerunGate: (signal: AbortSignal) => Promise<{ passed: boolean; feedback: string } | undefined>;
+}
+
+/** `sandboxed` by the CLI, or `bare` on the user's own word. */
+export type BashAccess = 'sandboxed' | 'bare' | 'off';
+
+/** Where real work is done. The folder is used as it is, and outlasts the run. */
+export interface WorkSite {
+  work: string;
+  /** Added to the CLI's own system prompt. */
+  briefing: string;
+  readOnly: boolean;
+  /** Folders to read and not to write: for every tool, and for git alone. */
+  evidence: string;
+  gitDir: string;
+}
+
+/** All that an agent's run has, and nothing else reaches it. */
+export interface AgentSpec {
+  /** Offered to Claude to choose from. */
+  skills: readonly NativeSkill[];
+  /** Loaded from the start: a skill by its slash command, an agent as the session's own. */
+  given?: NativeSkill | undefined;
+  /** Whether the skills keep their allowed-tools, hooks and inline shell. */
+  powers: boolean;
+  files: Snapshot;
+  site?: WorkSite;
+  /** Names its scratch folder, for a conversation whose paths must hold from turn to turn. */
+  place?: string;
+  bash: BashAccess;
+  maxTurns: number;
+  maxCostUsd: number;
+  hooks?: ((place: { dir: string; work: string }) => Promise<AgentHooks>) | undefined;
+  /** Ends the run when Claude chooses a skill, before it is loaded. */
+  stopAtChoice?: boolean;
+}
+
+/** What an agent did. Paths are relative to its folder, and a skill's own folder is `<skill>`. */
+export interface AgentRun {
+  steps: Step[];
+  /** The names of the skills that Claude chose, in order. */
+  chosen: string[];
+  /** Claude chose a skill, and the CLI could not load it. */
+  failedToLoad: boolean;
+  turns: number;
+  /** It was to stop at a choice, and reached a limit first. */
+  cutOff?: true | undefined;
+  /** The folder as it was left, and the files that were too large or too many to keep. */
+  files: Snapshot;
+  lost: string[];
+  gatePassed?: boolean | undefined;
+}
+
+export const PLUGIN = 'lab';

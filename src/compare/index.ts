@@ -1,0 +1,45 @@
+export { readRun } from './agent/record';
+export { DEFAULT_COST_USD, DEFAULT_TURNS, modeOf, type ModeRequest } from './agent/terms';
+export { readDesign, slotOf } from './design';
+export { findProject } from './find-project';
+export { findSlot, findVariant } from './find-slot';
+export { kindOf } from './kinds';
+export {
+  cloneProject,
+  exportProject,
+  hasWords,
+  importProjects,
+  removeProject,
+  renameProject,
+} from './manage';
+export { mergeShards } from './merge';
+export { spareCases } from './plan/additions';
+export { type Batch, batchOf } from './plan/batch';
+export { earlierStates } from './plan/edit-check';
+export { assertExtendable, type ExtendRequest, isExtendable, planExtension } from './plan/extend';
+export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
+export {
+  type CompareRequest,
+  planComparison,
+  planResume,
+  type ProjectPlan,
+  workLeft,
+} from './plan/plan';
+export type { ProjectQuote } from './plan/quote';
+export { casesInWords, skillInWords } from './plan/quote-text';
+export { planRescore, type RescoreRequest } from './plan/rescore';
+export { planRetry } from './plan/retry';
+export { Pairings, usualBaselines } from './plan/usual-baselines';
+export { answerDetail, caseDetail, trialDetail } from './report/case-detail';
+export { healthInWords } from './report/health';
+export type {
+  AgentDetail,
+  CaseDetail,
+  Gap,
+  NextStep,
+  RankedVariant,
+  Report,
+  TimelineStep,
+} from './report/report';
+export { describeProject, summarise } from './report/summary';
+export { ResultStore } from './result-store';

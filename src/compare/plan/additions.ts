@@ -1,0 +1,111 @@
+import { join } from 'node:path';
+import { AssayError } from '../../base/errors';
+import { hashOf } from '../../base/hash';
+import { t } from '../../base/l10n';
+import { unique } from '../../base/values';
+import type { TestCase } from '../../formats/case';
+import type { Rubric } from '../../formats/rubric';
+import { BASELINES } from '../../library/baselines/baselines';
+import type { Library } from '../../library/library';
+import { resolveSource } from '../../library/resolve';
+import type { Source } from '../../library/source';
+import { type BaselineBody, SKILL, type SkillBody } from '../../workspace/asset-kinds';
+import { nameDispenser, safeName } from '../../workspace/names';
+import { readBaselines } from '../../workspace/projects/project';
+import { hookSetsOf } from '../agent/powers';
+import { fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
+import { runnableOf } from '../fairness/runnable';
+import type { ResultStore } from '../result-store';
+import { countingOf, rubricKeeper } from '../scheme';
+import type { ProjectDraft } from './freeze';
+import { draftVariants } from './variants';
+
+export type Addition = Omit<ProjectDraft, 'settings'> & { repeats: number };
+
+/** A case is the same case for as long as the model is asked the same. */
+const askedOf = ({ input, files }: TestCase): string => hashOf(input, files);
+
+/** The skills as variants of this project: alone, and with each set of hooks that it has. */
+export function addedSkills(
+  { project, design }: ResultStore,
+  sources: readonly Source<SkillBody>[],
+): ProjectDraft['skills'] {
+  const hookSets = new Map(hookSetsOf(design).map((set) => [hashOf(set), set]));
+  const drafts = draftVariants(sources, countingOf(project.config).mode, [...hookSets.values()]);
+  const taken = [...design.variants];
+  return drafts.map(({ source, variant }) => {
+    const twin = taken.find((other) => fingerprintOf(other) === fingerprintOf(variant));
+    if (twin) {
+      const message = t`The project already has the text of "${variant.label}", as "${twin.label}".`;
+      throw new AssayError('BAD_USAGE', message, t`For more answers from it, raise the repeats.`);
+    }
+    let { label } = variant;
+    for (let n = 2; taken.some((other) => other.label === label); n++)
+      label = `${variant.label} (${n})`;
+    // Until it is frozen, it has a key that no folder can have.
+    const added = { ...variant, label, key: `+${label}` };
+    taken.push(added);
+    return { source, variant: added };
+  });
+}
+
+/** The project's cases as they are, then the new ones of these baselines, with the baselines that have any. */
+export async function withAddedCases(
+  store: ResultStore,
+  sources: readonly Source<BaselineBody>[],
+): Promise<Pick<ProjectDraft, 'baselines' | 'trials'>> {
+  const { project, design } = store;
+  const [idFor, keep] = [nameDispenser(), rubricKeeper()];
+  const old = design.trials.map((trial) => ({
+    ...trial,
+    id: idFor(trial.id),
+    rubric: keep(trial.rubric),
+  }));
+  const known = new Set(old.map(({ testCase }) => askedOf(testCase)));
+  const isNew = ({ testCase }: Trial): boolean => known.size < known.add(askedOf(testCase)).size;
+  const bodies = sources.map(({ body }) => body);
+  const counting = countingOf(project.config);
+  const skills = await Promise.all(
+    project.config.skills.map(({ local_path }) => SKILL.read(join(project.dir, local_path))),
+  );
+  const fresh = runnableOf(layOutTrials(bodies, counting), skills, counting).trials.filter(isNew);
+
+  const seals = new Map(old.map(({ testCase, sealed }) => [testCase.input, sealed]));
+  const sealed = sealedInputs(
+    fresh.map(({ testCase }) => testCase.input).filter((input) => !seals.has(input)),
+  );
+  const used = unique(fresh.map(({ baseline }) => baseline));
+  const chosen = await chosenRubric(store);
+  const added = fresh.map((trial) => ({
+    ...trial,
+    id: idFor(safeName(trial.testCase.id)),
+    rubric: keep(chosen ?? trial.rubric),
+    sealed: seals.get(trial.testCase.input) ?? sealed.has(trial.testCase.input),
+    baseline: project.config.baselines.length + used.indexOf(trial.baseline),
+  }));
+  return {
+    baselines: sources.filter((_, position) => used.includes(position)),
+    trials: [...old, ...added],
+  };
+}
+
+/** The rubric that was chosen for all of a project's cases, in place of their own. */
+async function chosenRubric({
+  project,
+  design: { trials },
+}: ResultStore): Promise<Rubric | undefined> {
+  const [only, other] = unique(trials.map(({ rubric }) => rubric));
+  const own = layOutTrials(await readBaselines(project), countingOf(project.config));
+  return !other && own.some(({ rubric }) => rubric.id !== only?.id) ? only : undefined;
+}
+
+/** How many cases a baseline of the library has that the project lacks. Undefined when it cannot be read. */
+export async function spareCases(
+  library: Library,
+  store: ResultStore,
+  baseline: string,
+): Promise<number | undefined> {
+  const source = await resolveSource(library, BASELINES, baseline).catch(() => undefined);
+  if (!source) return undefined;
+  return (await withAddedCases(store, [source])).trials.length - store.design.trials.length;
+}

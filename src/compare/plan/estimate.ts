@@ -1,0 +1,106 @@
+import { estimateTokens } from '../../base/text';
+import { sum } from '../../base/values';
+import type { CliInfo } from '../../claude/inspect';
+import { judgePrompt } from '../../grading/judge-prompt';
+import type { CallHistory, PastCalls } from '../../runner/history';
+import type { Policy } from '../../runner/policy';
+import { estimateCost, promptTokens } from '../../runner/task';
+import type { Design, Slot, Trial, Variant } from '../design';
+import { solverOf } from '../solvers/choose';
+import type { Solver } from '../solvers/solver';
+import { submissionOf } from '../submission';
+import type { DueCalls } from './due-calls';
+
+export interface CostEstimate {
+  costUsd: number;
+  rangeUsd: [low: number, high: number];
+  seconds: number;
+  /** How many earlier calls it was learnt from. With none, it is a guess. */
+  learntFrom: number;
+}
+
+export interface EstimateBasis {
+  policy: Policy;
+  info: CliInfo;
+  history: CallHistory;
+}
+
+const GUESSED_GRADING_SECONDS = 15;
+const GUESSED_SPREAD = [0.4, 2] as const;
+
+interface Estimator {
+  answerUsd: (slot: Slot) => number;
+  gradingUsd: (slot: Slot) => number;
+  /** What earlier answers and gradings came to. */
+  answering: PastCalls | undefined;
+  judging: PastCalls | undefined;
+}
+
+export function estimatorFor(design: Design, { policy, info, history }: EstimateBasis): Estimator {
+  const solver = solverOf(design);
+  const model = info.model(policy.scenarios.test_exec.model);
+  const judge = info.model(policy.scenarios.scoring.model);
+  const answering = history.of(solver.kind, model, policy.effort);
+  const judging = history.of('grading', judge, policy.effort);
+  const skillTokens = once(({ prompt }: Variant) => estimateTokens(prompt));
+  const caseTokens = once(({ message }: Trial) => estimateTokens(message));
+  const judgeTokens = once((trial: Trial) =>
+    promptTokens(judgePrompt(trial.rubric, submissionOf(trial))),
+  );
+  const answer = ({ of, trial }: Slot): ReturnType<Solver['estimate']> =>
+    solver.estimate({
+      design,
+      tokens: skillTokens(of) + caseTokens(trial),
+      price: (of.model ? info.model(of.model) : model).price,
+      past: of.model ? undefined : answering,
+    });
+  const gradingUsd = (slot: Slot): number => {
+    const tokens = judgeTokens(slot.trial) + answer(slot).judgedTokens;
+    return (
+      (judging?.discount ?? 1) * estimateCost('scoring', tokens, judge.price, judging?.outputTokens)
+    );
+  };
+  return { answerUsd: (slot) => answer(slot).usd, gradingUsd, answering, judging };
+}
+
+export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis): CostEstimate {
+  const { answerUsd, gradingUsd, answering, judging } = estimatorFor(design, market);
+  const parts = [
+    partOf(list.answers.map(answerUsd), answering, solverOf(design).guessedSeconds),
+    partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
+  ];
+  const total = (of: (part: CostEstimate) => number): number => sum(parts.map(of));
+  const lanes = Math.min(
+    market.policy.concurrency,
+    Math.max(1, list.answers.length, list.gradings.length),
+  );
+  return {
+    costUsd: total(({ costUsd }) => costUsd),
+    rangeUsd: [total(({ rangeUsd }) => rangeUsd[0]), total(({ rangeUsd }) => rangeUsd[1])],
+    seconds: total(({ seconds }) => seconds) / lanes,
+    learntFrom: total(({ learntFrom }) => learntFrom),
+  };
+}
+
+function partOf(
+  costs: number[],
+  past: PastCalls | undefined,
+  guessedSeconds: number,
+): CostEstimate {
+  const [costUsd, [low, high]] = [sum(costs), past?.spread ?? GUESSED_SPREAD];
+  return {
+    costUsd,
+    rangeUsd: [low * costUsd, high * costUsd],
+    seconds: costs.length * (past?.seconds ?? guessedSeconds),
+    learntFrom: costs.length > 0 ? (past?.calls ?? 0) : 0,
+  };
+}
+
+function once<T>(measure: (item: T) => number): (item: T) => number {
+  const known = new Map<T, number>();
+  return (item) => {
+    const size = known.get(item) ?? measure(item);
+    known.set(item, size);
+    return size;
+  };
+}

@@ -1,0 +1,166 @@
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { listOf, oneLine, plural } from '../../base/text';
+import { BASELINES } from '../../library/baselines/baselines';
+import type { Library } from '../../library/library';
+import { resolveSource } from '../../library/resolve';
+import { SKILLS } from '../../library/skills';
+import type { LibraryKind, ReadOptions, Source } from '../../library/source';
+import { consult, type RunContext } from '../../runner/context';
+import { riskAt } from '../../stats/looks';
+import { IterationFolder } from '../../workspace/projects/iteration';
+import {
+  assertRunnable,
+  isReadOnly,
+  type Project,
+  type ProjectConfig,
+} from '../../workspace/projects/project';
+import { dropOf, lookNote, looksOf } from '../course';
+import { type Design, schedule } from '../design';
+import { kindOf } from '../kinds';
+import { duplicatesIn } from '../report/health';
+import type { ResultStore } from '../result-store';
+import { assertScorable, countingOf } from '../scheme';
+import { addedSkills, type Addition, withAddedCases } from './additions';
+import { applyAddition } from './apply-addition';
+import { baselineNotes, skillNotes } from './notes';
+import { checkFinished, checkRepeats, checkSize, planWork, type ProjectPlan } from './plan';
+
+export interface ExtendRequest extends ReadOptions {
+  /** Paths, or library names or ids. Of a baseline, only the cases that the project lacks are added. */
+  skills: readonly string[];
+  baselines: readonly string[];
+  /** In all, with those that it has. */
+  repeats?: number | undefined;
+}
+
+/** A result that can never be scored must not close a project for good. */
+export function isExtendable(config: ProjectConfig): boolean {
+  const isFinished =
+    config.status === 'completed' || config.stop_reason?.code === 'RESULTS_UNSCORED';
+  return isFinished && kindOf(config).comparesSkills && !config.shard && !isReadOnly(config);
+}
+
+export function assertExtendable(project: Project): void {
+  const { name, shard, status } = project.config;
+  assertRunnable(project);
+  if (isExtendable(project.config)) return;
+  if (!kindOf(project.config).comparesSkills)
+    throw new AssayError('BAD_USAGE', t`"${name}" is not a comparison of skills.`);
+  if (shard)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`"${name}" is one shard of a comparison.`,
+      t`Merge the shards, and extend that.`,
+    );
+  if (status === 'running')
+    throw new AssayError('PROJECT_BUSY', t`"${name}" is running.`, t`Let it finish first.`);
+  throw new AssayError('BAD_USAGE', t`"${name}" has work left.`, t`Resume it first.`);
+}
+
+/** Plans more skills, cases or repeats for a finished project. Accepting it counts as another look. */
+export async function planExtension(
+  context: RunContext,
+  library: Library,
+  store: ResultStore,
+  request: ExtendRequest,
+  signal: AbortSignal,
+): Promise<ProjectPlan> {
+  const { project } = store;
+  const { config } = project;
+  assertExtendable(project);
+  const iteration = await new IterationFolder(project).read();
+  if (iteration && iteration.status !== 'completed') {
+    const message = t`"${config.name}" has an unfinished iteration, whose best source and cases must stay as they are.`;
+    throw new AssayError('BAD_USAGE', message, t`Finish the iteration first.`);
+  }
+  const addition = await additionOf(library, store, request);
+  const { skills, baselines, trials, repeats } = addition;
+  const variants = [...skills.map(({ variant }) => variant), ...store.design.variants];
+  const design: Design = { ...store.design, variants, trials, repeats };
+  checkSize(design);
+
+  const look = looksOf(config) + 1;
+  const { mode } = countingOf(config);
+  const notes = [
+    lookNote(look),
+    ...raceNotes(store),
+    ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !config.skip_exec)),
+    ...baselines.flatMap((source) => baselineNotes(source, mode)),
+    ...(baselines.length > 0 ? duplicatesIn(trials).map(({ message }) => message) : []),
+  ];
+  const due = schedule(design, config.seed)
+    .filter((slot) => !dropOf(config, slot.variant) && !('score' in store.standing(slot)))
+    .map((slot) => ({ slot, result: store.get(slot) }));
+  const { quote, commands } = await planWork(context, {
+    name: config.name,
+    workspace: project.workspace,
+    design,
+    due,
+    ...(await consult(context, project, signal)),
+    notes: notes.map((note) => oneLine(note, 600)),
+    risk: riskAt(look),
+  });
+  const scope = t`${quote.scope}, after adding ${listOf(inWords(store, addition))}`;
+  return {
+    quote: { ...quote, scope },
+    commands,
+    accept: () => applyAddition(library, project, addition),
+  };
+}
+
+async function additionOf(
+  library: Library,
+  store: ResultStore,
+  request: ExtendRequest,
+): Promise<Addition> {
+  const { config } = store.project;
+  const resolve = async <Body>(
+    libraryKind: LibraryKind<Body>,
+    references: readonly string[],
+  ): Promise<Source<Body>[]> => {
+    const sources: Source<Body>[] = [];
+    for (const one of references)
+      sources.push(await resolveSource(library, libraryKind, one, request));
+    return sources;
+  };
+  const { repeats = config.repeats } = request;
+  checkRepeats(repeats);
+  if (repeats < config.repeats) {
+    const message = t`"${config.name}" has ${plural(config.repeats, 'repeat')}, and none can be taken away.`;
+    throw new AssayError('BAD_USAGE', message, t`Give the number that it should have in all.`);
+  }
+  const named = await resolve(BASELINES, request.baselines);
+  named.forEach((source) => checkFinished(source, countingOf(config).mode));
+  const addition = {
+    skills: addedSkills(store, await resolve(SKILLS, request.skills)),
+    ...(await withAddedCases(store, named)),
+    repeats,
+  };
+  assertScorable(addition.trials);
+  if (inWords(store, addition).length > 0) return addition;
+  const why = named.length > 0 ? t`: it has all those cases` : '';
+  throw new AssayError(
+    'BAD_USAGE',
+    t`There is nothing to add to "${config.name}"${why}.`,
+    t`Name another skill, a baseline with new cases, or more than ${plural(config.repeats, 'repeat')}.`,
+  );
+}
+
+function inWords({ design }: ResultStore, { skills, trials, repeats }: Addition): string[] {
+  const [cases, more] = [trials.length - design.trials.length, repeats - design.repeats];
+  return [
+    ...skills.map(({ variant }) => variant.label),
+    ...(cases > 0 ? [plural(cases, 'case')] : []),
+    ...(more > 0 ? [plural(more, 'repeat')] : []),
+  ];
+}
+
+function raceNotes({ project: { config }, design }: ResultStore): string[] {
+  if (!config.race) return [];
+  const dropped = design.variants.filter(({ key }) => dropOf(config, key));
+  const stay = t` Left out as dropped: ${listOf(dropped.map(({ label }) => label))}. If the leader then has not beaten one of those, it catches up: beyond this quote, but within the budget.`;
+  return [
+    t`An extension is not raced: whoever is still running answers every case.${dropped.length > 0 ? stay : ''}`,
+  ];
+}

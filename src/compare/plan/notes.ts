@@ -1,0 +1,120 @@
+import { t } from '../../base/l10n';
+import { listOf, plural } from '../../base/text';
+import { unique } from '../../base/values';
+import type { TestCase } from '../../formats/case';
+import { isRun, needsAgent } from '../../formats/checks/read';
+import type { Mode } from '../../formats/mode';
+import { modeOfSkill } from '../../formats/needs/skill-mode';
+import type { Source } from '../../library/source';
+import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
+import type { Shard } from '../../workspace/projects/project-config';
+import { agentNotes } from '../agent/terms';
+import { INLINE_BUDGET_TOKENS, systemPromptOf, userMessageOf } from '../answer-prompt';
+import { type Design, fingerprintOf, type Variant } from '../design';
+import { guessedNeeds, guessNotes } from '../fairness/needs';
+
+const BUDGET = t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
+
+/** What the test leaves out of a skill. */
+export function skillNotes(
+  source: Source<SkillBody>,
+  { label, native }: Variant,
+  withPowers: boolean,
+): string[] {
+  // They have been given for the skill alone.
+  if (native?.hooks) return [];
+  const notes = native ? agentNotes(native, withPowers) : promptNotes(source.body);
+  return [
+    ...guessNotes(label, guessedNeeds(source)),
+    ...[...notes, ...source.warnings].map((note) => `${label}: ${note}.`),
+  ];
+}
+
+function promptNotes(body: SkillBody): string[] {
+  const { added, leftOut } = systemPromptOf(body);
+  return [
+    ...(added.length > 0 ? [t`its prompt also holds ${listOf(added, 6)}`] : []),
+    ...(modeOfSkill(body.content) === 'agent'
+      ? [
+          t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
+        ]
+      : []),
+    ...(leftOut.length > 0
+      ? [t`${listOf(leftOut)} did not fit in the ${BUDGET} for linked files`]
+      : []),
+  ];
+}
+
+export function baselineNotes(
+  { name, body, warnings, origin }: Source<BaselineBody>,
+  mode: Mode,
+): string[] {
+  // Reading a file has already warned of those that could not be read.
+  const isNews = (testCase: TestCase, path: string): boolean =>
+    !('file' in origin) ||
+    testCase.files.some((file) => file.path === path && file.content !== undefined);
+  const leftOut = unique(
+    body.cases.flatMap((testCase) =>
+      mode === 'agent'
+        ? []
+        : userMessageOf(testCase).leftOut.filter((path) => isNews(testCase, path)),
+    ),
+  );
+  const unrun = body.cases
+    .flatMap(({ checks }) => checks.filter((check) => !isRun(check, mode)))
+    .map(({ type }) => type);
+  const unless =
+    mode === 'prompt' && body.cases.some(needsAgent) ? t`, unless you use agent mode` : '';
+  return [
+    ...(leftOut.length > 0
+      ? [t`the model will not see ${listOf(leftOut)} (not attached, or over ${BUDGET})`]
+      : []),
+    ...(unrun.length > 0
+      ? [
+          t`${plural(unrun.length, 'check')} of type ${listOf(unique(unrun))} will not be run${unless}`,
+        ]
+      : []),
+    ...warnings,
+  ].map((note) => `${name}: ${note}.`);
+}
+
+export function sourceSkillNote(skill: string, baseline: string): string {
+  return t`${baseline} was generated for ${skill}, and its convention criteria favour that skill. Go by the lift on outcomes.`;
+}
+
+/** A rubric drafted from one of the skills may favour it. */
+export function rubricNotes({ variants, trials }: Design): string[] {
+  return unique(trials.map(({ rubric }) => rubric))
+    .filter(({ drafted_from }) => variants.some(({ name }) => name === drafted_from))
+    .map(
+      ({ name, drafted_from = '' }) =>
+        t`The rubric ${name} was drafted from ${drafted_from}, and may favour it.`,
+    );
+}
+
+export function twinNotes(variants: readonly Variant[]): string[] {
+  return unique(variants.map(fingerprintOf))
+    .map((text) =>
+      variants.filter((variant) => fingerprintOf(variant) === text).map(({ label }) => label),
+    )
+    .filter((labels) => labels.length > 1)
+    .map((labels) => t`${listOf(labels)} are identical texts, so neither can beat the other.`);
+}
+
+/** Under this many cases, a real gap of five points is missed more often than it is found. */
+export const FEW_CASES = 20;
+export const ENOUGH_CASES = 30;
+
+export function sizeNotes(cases: number): string[] {
+  if (cases >= FEW_CASES) return [];
+  return [
+    t`With ${plural(cases, 'case')}, only a large gap will show. Extending the baseline to ${ENOUGH_CASES} finds most gaps of 5 points.`,
+  ];
+}
+
+export function shardNotes(shard: Shard | undefined): string[] {
+  if (!shard) return [];
+  return [
+    t`This is shard ${shard.index}/${shard.count}, with only its share of the cases. Merge the shards for a verdict.`,
+  ];
+}

@@ -1,0 +1,196 @@
+import { randomUUID } from 'node:crypto';
+import { AssayError } from '../../base/errors';
+import { hashOf } from '../../base/hash';
+import { t } from '../../base/l10n';
+import { isBlank, oneLine, plural } from '../../base/text';
+import type { RubricChoice } from '../../formats/rubric';
+import { describeRubrics, rubricOf } from '../../grading/choose-rubric';
+import { samplesOf } from '../../grading/samples';
+import { runsCode } from '../../grading/score';
+import type { Library } from '../../library/library';
+import { consult, policyFor, profileOf, type RunContext } from '../../runner/context';
+import { onProfile } from '../../runner/policy';
+import { NO_USAGE } from '../../runner/task';
+import {
+  assertRunnable,
+  deriveProject,
+  type ProjectConfig,
+} from '../../workspace/projects/project';
+import { rivalsIn } from '../../workspace/projects/project-config';
+import { type Result, resultFile } from '../../workspace/projects/results';
+import { toJson } from '../../workspace/storage';
+import { isSpared, rescoredRaceNotes, stakesOf } from '../course';
+import { schedule, type Slot, type Trial } from '../design';
+import type { ResultStore } from '../result-store';
+import { withSamples } from '../run/grade-slot';
+import { assertScorable } from '../scheme';
+import { inShard } from '../shards';
+import { submissionOf } from '../submission';
+import { withCurrentChecks } from './current-checks';
+import { casesOf } from './freeze';
+import { rubricNotes } from './notes';
+import { planWork, type ProjectPlan } from './plan';
+
+export interface RescoreRequest {
+  name?: string | undefined;
+  /** Whatever is left out stays as it was. */
+  rubric?: RubricChoice | undefined;
+  judgeModel?: string | undefined;
+  judgeSamples?: number | undefined;
+  /** Scores each case as its baseline in this library now does. */
+  checksFrom?: Library | undefined;
+}
+
+/**
+ * Plans a new project that grades the same answers afresh. The first is left whole, so that the two
+ * can be held side by side. Answers, runs of code and the user's reviews carry over.
+ */
+export async function planRescore(
+  context: RunContext,
+  store: ResultStore,
+  request: RescoreRequest,
+  signal: AbortSignal,
+): Promise<ProjectPlan> {
+  const { project } = store;
+  const before = project.config;
+  assertRunnable(project);
+  if (rivalsIn(before))
+    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to grade.`);
+  if (before.status === 'running')
+    throw new AssayError('PROJECT_BUSY', t`"${before.name}" is running.`, t`Let it finish first.`);
+  const current = request.checksFrom && (await withCurrentChecks(request.checksFrom, store));
+  const cases = current?.trials ?? store.design.trials;
+  const wanted = request.rubric ? rubricOf(request.rubric) : undefined;
+  const rubric = cases.find((trial) => trial.rubric.id === wanted?.id)?.rubric ?? wanted;
+  const trials = cases.map((trial) => (rubric ? { ...trial, rubric } : trial));
+  assertScorable(trials);
+  const judgeSamples = request.judgeSamples ?? store.design.judgeSamples;
+  const design = { ...store.design, trials, judgeSamples };
+
+  const judge = request.judgeModel
+    ? onProfile(request.judgeModel, await profileOf(context))
+    : before.cli_config.judge_model;
+  const { info } = await consult(context, project, signal, judge);
+  const judge_model = info.model(judge).id;
+  const sameJudge = judge_model === before.cli_config.judge_model;
+  const earlier = new Map(store.design.trials.map((trial) => [trial.id, trial]));
+  const differs = (of: (trial: Trial) => unknown): boolean =>
+    trials.some((trial) => hashOf(of(trial)) !== hashOf(of(earlier.get(trial.id) ?? trial)));
+  const change = [
+    differs((trial) => trial.rubric.id) && describeRubrics(trials.map((trial) => trial.rubric)),
+    differs((trial) => [trial.checks, trial.rubricWeight, submissionOf(trial)]) &&
+      t`current checks`,
+    !sameJudge && judge_model,
+    judgeSamples !== store.design.judgeSamples && plural(judgeSamples, 'grading'),
+  ].find((words) => words !== false);
+  if (change === undefined) {
+    const message = t`"${before.name}" is already scored in just this way.`;
+    throw new AssayError(
+      'BAD_USAGE',
+      message,
+      t`Choose another rubric, judge or number of gradings.`,
+    );
+  }
+
+  const now = new Date().toISOString();
+  const config: ProjectConfig = {
+    ...before,
+    ...casesOf(trials),
+    id: randomUUID(),
+    name: oneLine(
+      request.name && !isBlank(request.name)
+        ? request.name
+        : `${oneLine(before.name, 60)} (${change})`,
+      100,
+    ),
+    status: 'pending',
+    stop_reason: null,
+    created_at: now,
+    updated_at: now,
+    baselines: current?.baselines ?? before.baselines,
+    rescored_from: { id: before.id, name: before.name },
+    judge_samples: judgeSamples,
+    cli_config: { ...before.cli_config, judge_model },
+  };
+  const slots = inShard(schedule(design, before.seed), design, before.shard);
+  const carried = new Map(
+    slots.flatMap((slot) => {
+      const result = store.get(slot);
+      return result
+        ? [
+            [
+              slot,
+              carry(
+                result,
+                earlier.get(slot.caseId) ?? slot.trial,
+                slot.trial,
+                sameJudge,
+                judgeSamples,
+              ),
+            ] as const,
+          ]
+        : [];
+    }),
+  );
+  const failed = (slot: Slot): boolean => store.standing(slot).state === 'failed';
+  const bought = slots.filter((slot) => !isSpared(before, slot));
+  const unanswered = bought.filter(
+    (slot) => !failed(slot) && carried.get(slot)?.status !== 'completed',
+  ).length;
+  const work = await planWork(context, {
+    name: config.name,
+    workspace: project.workspace,
+    design,
+    due: bought
+      .filter((slot) => !failed(slot))
+      .map((slot) => ({ slot, result: carried.get(slot) })),
+    policy: await policyFor(context, project.workspace, config),
+    info,
+    ...stakesOf(before),
+    notes: [
+      ...rescoredRaceNotes(before),
+      ...(unanswered > 0
+        ? [
+            t`The first project lacks ${plural(unanswered, 'answer')}. This one buys them, so resuming the first as well would buy them again.`,
+          ]
+        : []),
+      ...rubricNotes(design),
+    ],
+  });
+  const files = [...carried].map(([slot, result]) => [resultFile(slot), toJson(result)] as const);
+  return {
+    ...work,
+    accept: () =>
+      deriveProject(project, config, { ...Object.fromEntries(files), ...current?.files }, true),
+  };
+}
+
+/** Whatever would only be done again in the same way is kept: the outcomes of checks, and gradings. */
+function carry(
+  result: Result,
+  was: Trial,
+  trial: Trial,
+  sameJudge: boolean,
+  wanted: number,
+): Result {
+  const sameChecks = hashOf(was.checks) === hashOf(trial.checks);
+  const checked = {
+    ...result,
+    checks: sameChecks ? result.checks : undefined,
+    check_error: undefined,
+  };
+  const sameQuestion =
+    was.rubric.id === trial.rubric.id &&
+    (sameChecks || !runsCode(trial)) &&
+    hashOf(submissionOf(was, result)) === hashOf(submissionOf(trial, checked));
+  const samples = sameJudge && sameQuestion ? samplesOf(result) : [];
+  return {
+    ...withSamples(checked, samples.slice(0, wanted), trial, wanted),
+    reused_answer: true,
+    cached: result.cached && { ...result.cached, gradings: 0, gradings_usd: 0 },
+    rubric: trial.rubric.id,
+    hashes: { ...result.hashes, rubric: hashOf(trial.rubric) },
+    judge_model: samples.length > 0 ? result.judge_model : null,
+    usage: { ...result.usage, judge: NO_USAGE },
+  };
+}

@@ -1,0 +1,73 @@
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import type { RunContext } from '../../runner/context';
+import type { Result } from '../../workspace/projects/results';
+import { isSpared } from '../course';
+import type { Slot } from '../design';
+import { findSlot } from '../find-slot';
+import { kindOf } from '../kinds';
+import type { ResultStore } from '../result-store';
+import { withLock } from '../run/run';
+import { planResume, type ProjectPlan } from './plan';
+
+/**
+ * Plans one result again. One that lacks something gets that.
+ * One that has a score gets a new answer, and keeps the old one on record.
+ */
+export async function planRetry(
+  context: RunContext,
+  store: ResultStore,
+  slot: Slot,
+  signal: AbortSignal,
+): Promise<ProjectPlan> {
+  const { project } = store;
+  const only = { variant: slot.variant, caseId: slot.caseId, repeat: slot.repeat };
+  const standing = store.standing(slot);
+  if (standing.state === 'broken') throw new AssayError('INVALID_FILE', standing.why);
+  if (
+    !store.slots.some(
+      ({ of, trial, repeat }) => of === slot.of && trial === slot.trial && repeat === slot.repeat,
+    )
+  )
+    throw new AssayError('NOT_FOUND', t`"${project.config.name}" has no such result to run.`);
+  if (isSpared(project.config, slot))
+    throw new AssayError('BAD_USAGE', t`The race did not need this result, so it would not count.`);
+  if (!('score' in standing))
+    return {
+      ...(await planResume(context, store, signal, [{ slot, result: store.get(slot) }])),
+      only,
+    };
+  if (kindOf(project.config).isFinal) {
+    const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
+    throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
+  }
+  const plan = await planResume(context, store, signal, [{ slot, result: setAside(store, slot) }]);
+  const note = t`It has a score already. The new one takes its place whether it is better or worse, and the report will say so.`;
+  return {
+    ...plan,
+    only,
+    quote: { ...plan.quote, notes: [note, ...plan.quote.notes] },
+    accept: () =>
+      withLock(project, async (current) => {
+        const same = findSlot(current.design, slot.variant, slot.caseId, slot.repeat);
+        const result = setAside(current, same);
+        if (result) await current.save(same, result);
+        return current.project;
+      }),
+  };
+}
+
+function setAside(store: ResultStore, slot: Slot): Result | undefined {
+  const [result, standing] = [store.get(slot), store.standing(slot)];
+  if (!result || !('score' in standing)) return undefined;
+  const { actual_output, executed_at, replaced = [] } = result;
+  return {
+    ...result,
+    status: 'failed',
+    error: 'RETRY: It is to be answered again.',
+    missed_timeout: undefined,
+    judge_samples: undefined,
+    scores: null,
+    replaced: [...replaced, { actual_output, executed_at, score: standing.score }],
+  };
+}

@@ -1,0 +1,66 @@
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import { round } from '../../base/values';
+import { describeCheck } from '../../formats/checks/describe';
+import { outcomeOf } from '../../grading/score';
+import type { Trial, Variant } from '../design';
+import type { Verdict } from './report';
+import type { ScoreTable } from './score-table';
+
+const SHOWN = 3;
+
+/** The cases on which two variants differ most, with the reason that the lower one lost. */
+export function largestDifferences(
+  table: ScoreTable,
+  leaderKey: string,
+  rivalKey: string,
+): Verdict['differences'] {
+  const [leader, rival] = [leaderKey, rivalKey].map((key) =>
+    table.started.find((variant) => variant.key === key),
+  );
+  if (!leader || !rival) return [];
+  return table.compared
+    .map((trial) => ({
+      trial,
+      gap: (table.score(leader, trial) ?? 0) - (table.score(rival, trial) ?? 0),
+    }))
+    .filter(({ gap }) => gap !== 0)
+    .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap))
+    .slice(0, SHOWN)
+    .map(({ trial, gap }) => ({
+      case_id: trial.id,
+      name: trial.testCase.name || trial.id,
+      gap: round(gap, 1),
+      why: oneLine(
+        gap > 0 ? whyLower(table, trial, rival, leader) : whyLower(table, trial, leader, rival),
+        300,
+      ),
+    }));
+}
+
+function whyLower(table: ScoreTable, trial: Trial, lower: Variant, higher: Variant): string {
+  const entries = table.entries(lower, trial);
+  for (const { standing } of entries) {
+    if (standing.state === 'failed') return t`${lower.label} scored 0. ${standing.why}`;
+  }
+  for (const { slot } of [...entries, ...table.entries(higher, trial)]) {
+    const override = table.store.review(slot)?.override;
+    if (override) return t`You set the score of ${slot.of.label}: ${override.note}`;
+  }
+  const graded = entries.find(({ standing }) => standing.state === 'scored')?.result;
+  for (const check of trial.checks) {
+    const own = outcomeOf(graded, trial, check);
+    const isPassed = table
+      .entries(higher, trial)
+      .some(({ result }) => outcomeOf(result, trial, check)?.passed);
+    if (own?.passed === false && isPassed)
+      return t`${lower.label} failed "${describeCheck(check)}": ${own.reason}`;
+  }
+
+  const lost = (key: string): number =>
+    table.points(higher, trial, key) - table.points(lower, trial, key);
+  const [worst] = trial.rubric.dimensions.toSorted((a, b) => lost(b.key) - lost(a.key));
+  if (!worst) return '';
+  const reason = graded?.score_reasons[worst.key];
+  return t`${lower.label} lost most on ${worst.name.toLowerCase()}${reason ? `: ${reason}` : '.'}`;
+}

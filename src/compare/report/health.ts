@@ -1,0 +1,123 @@
+import { t } from '../../base/l10n';
+import { nearDuplicates } from '../../base/likeness';
+import { listOf, oneLine, plural } from '../../base/text';
+import { mean, sum, unique } from '../../base/values';
+import { describeCheck } from '../../formats/checks/describe';
+import { outcomeOf } from '../../grading/score';
+import { estimateGap } from '../../stats/interval';
+import { casesToDetect, detectableGap } from '../../stats/power';
+import { CONTROL, type Trial } from '../design';
+import type { HealthFinding } from './report';
+import type { ScoreTable } from './score-table';
+
+/** The top and bottom levels of the built-in rubrics. */
+const PASS_FROM = 90;
+const FAIL_BELOW = 40;
+const WANTED_GAP = 5;
+const MOST_SEARCHED = 5000;
+
+export const nameOf = ({ id, testCase }: Trial): string => oneLine(testCase.name || id, 80);
+const item = (trial: Trial, detail = ''): HealthFinding['cases'][number] => ({
+  id: trial.id,
+  name: nameOf(trial),
+  detail,
+});
+
+/** A finding with the cases that it is about. */
+export function healthInWords({ message, cases }: HealthFinding): string {
+  const names = unique(cases.map(({ name }) => oneLine(name, 40)));
+  return names.length > 0 ? t`${message} See ${listOf(names)}.` : message;
+}
+
+/** What keeps the cases from telling skills apart. */
+export function healthOf(table: ScoreTable): HealthFinding[] {
+  const duplicates = duplicatesIn(table.store.design.trials);
+  // With a variant still to start, "every variant" would be untrue.
+  if (table.completeRounds === 0) return duplicates;
+  return [...tooSmall(table), ...atAnEnd(table), ...passedByControl(table), ...duplicates];
+}
+
+function finding(
+  kind: HealthFinding['kind'],
+  cases: HealthFinding['cases'],
+  message: string,
+): HealthFinding[] {
+  return cases.length > 0 ? [{ kind, message, cases }] : [];
+}
+
+function atAnEnd(table: ScoreTable): HealthFinding[] {
+  if (table.started.length < 2) return [];
+  const where = (test: (score: number) => boolean): HealthFinding['cases'] =>
+    table.compared
+      .filter((trial) => table.started.every((variant) => test(table.score(variant, trial) ?? NaN)))
+      .map((trial) => item(trial));
+  const every = table.store.project.config.race?.drops.length
+    ? t`Every variant still running`
+    : t`Every variant`;
+  const [easy, hard] = [where((score) => score >= PASS_FROM), where((score) => score < FAIL_BELOW)];
+  return [
+    ...finding(
+      'all_pass',
+      easy,
+      t`${every} scores ${PASS_FROM} or more on ${plural(easy.length, 'case')}. Such a case guards against a slip, and cannot rank skills: add harder ones.`,
+    ),
+    ...finding(
+      'all_fail',
+      hard,
+      t`${every} scores under ${FAIL_BELOW} on ${plural(hard.length, 'case')}. See whether the expected output and the checks are right, and whether it can be done without tools.`,
+    ),
+  ];
+}
+
+function passedByControl(table: ScoreTable): HealthFinding[] {
+  if (!table.started.includes(CONTROL)) return [];
+  const free = table.compared.flatMap((trial) =>
+    trial.checks
+      .filter((check) =>
+        table
+          .counted(CONTROL, trial)
+          .every(({ result }) => outcomeOf(result, trial, check)?.passed),
+      )
+      .map((check) => item(trial, oneLine(describeCheck(check)))),
+  );
+  const all = plural(sum(table.compared.map(({ checks }) => checks.length)), 'check');
+  const message = t`The no-skill control passes ${free.length} of ${all} too. Those cannot show that a skill helps.`;
+  return finding('control_passes', free, message);
+}
+
+/** Judged by the spread between the two that the verdict turns on. */
+function tooSmall(table: ScoreTable): HealthFinding[] {
+  const skills = table.started.filter((variant) => variant !== CONTROL);
+  // The cases were enough to drop every rival.
+  if (skills.length < 2 && table.store.project.config.race?.drops.length) return [];
+  const [leader, rival] = (skills.length > 1 ? skills : table.started)
+    .map((variant) => table.scores(variant))
+    .sort((a, b) => mean(b) - mean(a));
+  if (!leader || !rival || leader.length < 2) return [];
+  const cases = table.store.design.trials.length;
+  const { spread } = estimateGap(leader, rival);
+  const gap = detectableGap(spread, cases);
+  if (gap <= WANTED_GAP) return [];
+  const message = t`At the noise measured here, ${plural(cases, 'case')} can reliably show only a gap of about ${Math.min(100, Math.ceil(gap))} points. A ${WANTED_GAP}-point gap would take about ${plural(casesToDetect(WANTED_GAP, spread), 'case')}.`;
+  return [{ kind: 'too_small', message, cases: [] }];
+}
+
+/** A live dashboard asks several times a second, and the cases never change. */
+const searched = new WeakMap<readonly Trial[], HealthFinding[]>();
+
+export function duplicatesIn(trials: readonly Trial[]): HealthFinding[] {
+  const known = searched.get(trials);
+  if (known) return known;
+  const pairs = nearDuplicates(trials.slice(0, MOST_SEARCHED).map(({ message }) => message));
+  const copies = pairs.flatMap((pair) => {
+    const [copy, original] = pair.map((index) => trials[index]);
+    return copy && original ? item(copy, t`like ${nameOf(original)}`) : [];
+  });
+  const message =
+    copies.length === 1
+      ? t`1 case repeats the input of another, or nearly, which makes the verdict look surer than it is.`
+      : t`${plural(copies.length, 'case')} repeat the input of another, or nearly, which makes the verdict look surer than it is.`;
+  const found = finding('near_duplicates', copies, message);
+  searched.set(trials, found);
+  return found;
+}

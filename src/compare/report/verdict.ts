@@ -1,0 +1,176 @@
+import { t } from '../../base/l10n';
+import { listOf, plural, signed } from '../../base/text';
+import { round } from '../../base/values';
+import { casesToSettle, decide, type Decision, type Duel } from '../../stats/decision';
+import { estimateGap } from '../../stats/interval';
+import { MOST_CASES } from '../../stats/power';
+import { decideField } from '../../stats/race';
+import { casesBy, looksOf } from '../course';
+import { CONTROL } from '../design';
+import { firstUntestable } from '../fairness/untestable';
+import { largestDifferences } from './differences';
+import { nextStepOf } from './next-step';
+import { fieldOf, type RaceEntrant } from './race-field';
+import { gapInWords, shown } from './ranking';
+import type { Verdict, VerdictKind } from './report';
+import type { ScoreTable } from './score-table';
+
+export const DEFAULT_MARGIN = 2;
+const COMPLETE_SHARE = 0.9;
+
+function verdict(kind: VerdictKind, sentence: string, more: Partial<Verdict> = {}): Verdict {
+  const blank = { winner_skill_id: null, winner_variant: null, gap: null, identical: false };
+  return {
+    kind,
+    sentence: sentence.replace(/^the /, 'The '),
+    ...blank,
+    cases_needed: null,
+    differences: [],
+    next_step: null,
+    untestable: null,
+    look: 1,
+    confidence: null,
+    ...more,
+  };
+}
+
+/** Skills are judged against each other. A skill tested alone is judged against the control. */
+export function verdictOf(whole: ScoreTable, margin: number): Verdict {
+  return { ...judge(whole.running(), margin), look: looksOf(whole.store.project.config) };
+}
+
+function judge(table: ScoreTable, margin: number): Verdict {
+  const { project, design } = table.store;
+  const { race } = project.config;
+  const cases = race?.over ? casesBy(race, race.closed) : design.trials.length;
+  const [complete, planned] = [table.completeRounds, cases * design.repeats];
+  const isEmpty = planned === 0 && !table.store.project.config.left_out;
+  if (isEmpty || complete < COMPLETE_SHARE * planned) {
+    const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
+    const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
+    return verdict(
+      'incomplete',
+      complete === 1
+        ? t`No verdict yet: ${share} is scored for ${whom}.`
+        : t`No verdict yet: ${share} are scored for ${whom}.`,
+    );
+  }
+
+  const untestable = firstUntestable(table);
+  if (untestable)
+    return verdict('incomplete', t`No verdict. ${untestable.sentence}`, { untestable });
+
+  const field = fieldOf(table);
+  const { running, dropped, control } = field;
+  const hasRivals = running.length + dropped.length > 1;
+  if (!hasRivals && !control) {
+    return verdict(
+      'undecided',
+      t`${running[0]?.label ?? ''} ran alone with no control, so there is nothing to compare it with.`,
+    );
+  }
+
+  const decision =
+    hasRivals || !control ? decideField(field, margin) : decide([...running, control], margin);
+  const caveat = hasRivals && control ? controlCaveat(decision.leader, control) : '';
+  if (decision.kind === 'undecided') return undecided(table, decision, margin);
+  if (decision.kind === 'equivalent') return equivalent(decision, margin, caveat);
+  return hasRivals ? winner(table, decision, caveat) : alone(decision);
+}
+
+function points({ gap, risk }: Duel<RaceEntrant>): string {
+  return gapInWords(shown(gap), risk);
+}
+
+function gapOf({ gap, risk }: Duel<RaceEntrant>): Pick<Verdict, 'gap' | 'confidence'> {
+  return { gap: shown(gap), confidence: round(1 - risk, 10) };
+}
+
+function controlCaveat(leader: RaceEntrant, control: RaceEntrant): string {
+  const lift = estimateGap(leader.scores, control.scores, leader.risk);
+  if (lift.interval[0] > 0) return '';
+  const standing = lift.interval[1] < 0 ? t`does worse than` : t`is not clearly better than`;
+  return t`, but ${leader.label} ${standing} no skill at all (${signed(lift.mean)})`;
+}
+
+function nearest(
+  { duels }: Decision<RaceEntrant>,
+  ...outcomes: Duel<RaceEntrant>['outcome'][]
+): Duel<RaceEntrant> {
+  const found = duels.find(({ outcome }) => outcomes.includes(outcome));
+  if (!found) throw new RangeError(`No duel is ${outcomes.join(' or ')}.`);
+  return found;
+}
+
+function winner(table: ScoreTable, decision: Decision<RaceEntrant>, caveat: string): Verdict {
+  const { leader, duels } = decision;
+  const duel = nearest(decision, 'beaten');
+  const { rival } = duel;
+  const whom = duels.length > 1 ? t`the runner-up, ${rival.label},` : rival.label;
+  const isDropped = !table.variants.includes(rival.variant);
+  const where = isDropped ? t` on the ${plural(rival.scores.length, 'case')} that both ran` : '';
+  return verdict(
+    'winner',
+    t`${leader.label} wins: it beats ${whom} by ${points(duel)}${where}${caveat}.`,
+    {
+      winner_skill_id: leader.skillId,
+      winner_variant: leader.key,
+      ...gapOf(duel),
+    },
+  );
+}
+
+function alone(decision: Decision<RaceEntrant>): Verdict {
+  const { leader } = decision;
+  const duel = nearest(decision, 'beaten');
+  const { rival } = duel;
+  if (leader.key === CONTROL.key) {
+    return verdict(
+      'hurts',
+      t`${rival.label} hurts: it trails no skill at all by ${points(duel)}.`,
+      {
+        ...gapOf(duel),
+      },
+    );
+  }
+  return verdict('helps', t`${leader.label} helps: it beats no skill at all by ${points(duel)}.`, {
+    winner_skill_id: leader.skillId,
+    winner_variant: leader.key,
+    ...gapOf(duel),
+  });
+}
+
+function equivalent(decision: Decision<RaceEntrant>, margin: number, caveat: string): Verdict {
+  const peers = decision.duels.filter(({ outcome }) => outcome !== 'beaten');
+  const identical = peers.every(({ outcome }) => outcome === 'identical');
+  const names = listOf(
+    [decision.leader, ...peers.map(({ rival }) => rival)].map(({ label }) => label),
+  );
+  const likeness = identical
+    ? t`are identical texts, so any gap between them is noise`
+    : t`are equivalent on these cases: the gap is within ${plural(margin, 'point')}`;
+  const rest = peers.length < decision.duels.length ? t`, and they lead the rest` : '';
+  const gap = gapOf(nearest(decision, 'identical', 'equivalent'));
+  return verdict('equivalent', `${names} ${likeness}${rest}${caveat}.`, { identical, ...gap });
+}
+
+function undecided(table: ScoreTable, decision: Decision<RaceEntrant>, margin: number): Verdict {
+  const { leader, duels } = decision;
+  const duel = nearest(decision, 'open');
+  const { rival, gap } = duel;
+  const open = duels.filter(({ outcome }) => outcome === 'open');
+  const needed = Math.max(
+    table.compared.length + 1,
+    ...open.map((one) => casesToSettle(one.gap, margin, one.risk)),
+  );
+  const lead = shown(gap).mean === 0 ? t`and ${rival.label} differ by` : t`leads ${rival.label} by`;
+  const size = `${needed >= MOST_CASES ? t`over` : t`about`} ${plural(needed, 'case')}`;
+  const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be noise; settling it would take ${size}.`;
+  const differences = largestDifferences(table.with(rival.variant), leader.key, rival.key);
+  return verdict('undecided', sentence, {
+    ...gapOf(duel),
+    cases_needed: needed,
+    differences,
+    next_step: nextStepOf(table, leader, open),
+  });
+}

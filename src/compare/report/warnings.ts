@@ -1,0 +1,146 @@
+import { t } from '../../base/l10n';
+import { plural } from '../../base/text';
+import { sum } from '../../base/values';
+import { flagsOfResult } from '../../grading/flags';
+import { isReadOnly, type Project } from '../../workspace/projects/project';
+import { inputHash } from '../../workspace/provenance';
+import { activityWarnings } from '../agent/activity';
+import { lookNote, looksOf, rescoredRaceNotes } from '../course';
+import { leftOutNotes, withheldNotes } from '../fairness/runnable';
+import { blockWarnings } from '../fairness/untestable';
+import { rubricNotes, shardNotes, sourceSkillNote } from '../plan/notes';
+import type { ResultStore } from '../result-store';
+import type { CaseRow, RankedVariant } from './report';
+import type { ScoreTable } from './score-table';
+
+/** What a reader should know before trusting a report's figures. */
+export function warningsOf(
+  table: ScoreTable,
+  ranking: readonly RankedVariant[],
+  cases: readonly CaseRow[],
+): string[] {
+  const { store } = table;
+  const { trials } = store.design;
+  return [
+    ...leftOutNotes(store.project.config.left_out ?? [], trials.length),
+    ...blockWarnings(table),
+    ...withheldNotes(trials),
+    ...originWarning(store),
+    ...setUpWarning(store),
+    ...courseWarnings(store.project),
+    ...shardNotes(store.project.config.shard),
+    ...sourceSkillWarning(store.project),
+    ...builtOnWarning(store),
+    ...rubricNotes(store.design),
+    ...skipWarning(store.project),
+    ...activityWarnings(ranking),
+    ...answerWarnings(store),
+    ...disagreementWarning(cases),
+    ...failureWarning(ranking),
+    ...store.problems,
+  ];
+}
+
+function setUpWarning(store: ResultStore): string[] {
+  const setUps = new Set(store.slots.flatMap((slot) => store.get(slot)?.set_up ?? []));
+  if (setUps.size < 2) return [];
+  return [
+    t`These answers were bought under different endpoints, extra arguments or Claude settings. A gap may come from that, and not from the skills.`,
+  ];
+}
+
+function counted(count: number, noun: string, rest: string): string[] {
+  return count > 0 ? [`${plural(count, noun)} ${rest}`] : [];
+}
+
+function courseWarnings({ config }: Project): string[] {
+  return [
+    ...(looksOf(config) > 1 ? [lookNote(looksOf(config))] : []),
+    ...(config.rescored_from ? rescoredRaceNotes(config) : []),
+  ];
+}
+
+function skipWarning({ config: { skip_exec, agent } }: Project): string[] {
+  const what = agent
+    ? t`Any checks that run code, and the skills' own hooks, inline shell and allowed-tools,`
+    : t`The checks that run code`;
+  return skip_exec ? [t`${what} were left out of this project.`] : [];
+}
+
+function originWarning(store: ResultStore): string[] {
+  if (!isReadOnly(store.project.config)) return [];
+  const { done, total } = store.progress;
+  return [
+    t`This project was made by SkillManager, without isolation and with another judge prompt, so its scores cannot be compared with new ones. Recounted from its result files, it has a score for ${done} of ${plural(total, 'answer')}. Costs were not recorded.`,
+  ];
+}
+
+function builtOnWarning({ project, design: { trials } }: ResultStore): string[] {
+  return project.config.skills.flatMap(({ label, built_on }) => {
+    const inputs = new Set(built_on);
+    const seen = built_on
+      ? trials.filter(({ testCase }) => inputs.has(inputHash(testCase.input)))
+      : [];
+    if (seen.length === 0) return [];
+    return t`These figures are partly from cases that ${label} was built on (${seen.length} of ${trials.length}), which flatters it. Only a test on sealed cases shows its gain.`;
+  });
+}
+
+function sourceSkillWarning({ config }: Project): string[] {
+  return config.baselines.flatMap(({ name, source_skill_id }) => {
+    const source = config.skills.find(({ ref_id }) => ref_id === source_skill_id);
+    return source ? [sourceSkillNote(source.name, name)] : [];
+  });
+}
+
+function answerWarnings(store: ResultStore): string[] {
+  const flags = store.slots.flatMap((slot) => flagsOfResult(store.get(slot)));
+  const pleading = flags.filter((flag) => flag === 'addresses_judge').length;
+  const limit = store.design.agent
+    ? t`Nobody answers an agent in this test, and it has no network`
+    : t`This test gives one turn and no tools`;
+  const overridden = store.slots.filter((slot) => store.review(slot)?.override).length;
+  return [
+    ...counted(
+      flags.length - pleading,
+      'answer',
+      t`only asked a question or pleaded missing tools. ${limit}, so those scores may not reflect real use.`,
+    ),
+    ...counted(
+      pleading,
+      'answer',
+      t`seemed to address the judge. It is told to give that no credit; read them to be sure.`,
+    ),
+    ...counted(
+      store.slots.filter((slot) => store.get(slot)?.replaced).length,
+      'answer',
+      t`had a score and then ran again at your word. Running only the bad ones again flatters a skill.`,
+    ),
+    ...counted(
+      overridden,
+      'score',
+      t`came from your override, made knowing the skill, and the figures include that.`,
+    ),
+  ];
+}
+
+function disagreementWarning(cases: readonly CaseRow[]): string[] {
+  const split = cases
+    .flatMap(({ cells }) => Object.values(cells))
+    .filter(({ marks }) => marks.includes('gradings_differ'));
+  return counted(
+    split.length,
+    'cell',
+    t`had gradings that disagree: more than 15 points apart, or split on an assertion.`,
+  );
+}
+
+function failureWarning(ranking: readonly RankedVariant[]): string[] {
+  const failed = sum(ranking.map(({ failed_answers }) => failed_answers));
+  if (failed === 0) return [];
+  const everyone = ranking.length > 1 && ranking.every(({ failed_answers }) => failed_answers > 0);
+  const doubt = everyone ? t` Every variant has some, so suspect the cases or the gateway.` : '';
+  return [
+    t`${plural(failed, 'answer')} scored 0 for a refusal, an empty reply, a limit or a timeout.${doubt}`,
+  ];
+}

@@ -1,0 +1,110 @@
+import { hashOf } from '../../base/hash';
+import { groupBy } from '../../base/values';
+import type { CliInfo } from '../../claude/inspect';
+import { judgePrompt } from '../../grading/judge-prompt';
+import type { Policy } from '../../runner/policy';
+import {
+  answerCache,
+  type Cache,
+  type CachedAnswer,
+  type CachedGrading,
+  gradingCache,
+} from '../../workspace/cache';
+import type { Result } from '../../workspace/projects/results';
+import type { Workspace } from '../../workspace/workspace';
+import { hashOfNative } from '../agent/native';
+import type { Design, Slot, Trial, Variant } from '../design';
+import { solverOf } from '../solvers/choose';
+import { submissionOf } from '../submission';
+
+type Answered = Pick<Result, 'actual_output' | 'agent' | 'checks'>;
+
+/** Answers and gradings that any project of the workspace has bought, by all that shapes them. */
+export class ResultCache {
+  private readonly answers: Cache<CachedAnswer>;
+  private readonly gradings: Cache<CachedGrading>;
+  private readonly keys: Map<Variant | Trial, string>;
+  private readonly setting: string;
+  private readonly judge: string;
+
+  constructor(
+    workspace: Workspace,
+    private readonly design: Design,
+    { scenarios, effort }: Policy,
+    info: CliInfo,
+  ) {
+    [this.answers, this.gradings] = [answerCache(workspace), gradingCache(workspace)];
+    const release = info.version.split('.').slice(0, 2);
+    const agent = design.agent && [design.agent, design.skipExec ?? false];
+    const identityOf = (name: string): string =>
+      hashOf(info.model(name).id, info.model(name).setUp);
+    this.setting = hashOf(effort, release, agent);
+    this.judge = identityOf(scenarios.scoring.model);
+    this.keys = new Map<Variant | Trial, string>([
+      ...numbered(
+        design.variants,
+        (variant) => identityOf(variant.model ?? scenarios.test_exec.model) + variantKey(variant),
+      ),
+      ...numbered(design.trials, solverOf(design).cacheKey),
+    ]);
+  }
+
+  answerTo(slot: Slot): Promise<CachedAnswer | undefined> {
+    return this.reads ? this.answers.get(this.answerKey(slot)) : Promise.resolve(undefined);
+  }
+
+  async keepAnswer(slot: Slot, answer: CachedAnswer): Promise<void> {
+    if (this.writes) await this.answers.set(this.answerKey(slot), answer);
+  }
+
+  /** `sample` counts the gradings of one answer, from 0. */
+  gradingOf(slot: Slot, answered: Answered, sample: number): Promise<CachedGrading | undefined> {
+    return this.reads
+      ? this.gradings.get(this.gradingKey(slot, answered, sample))
+      : Promise.resolve(undefined);
+  }
+
+  async keepGrading(
+    slot: Slot,
+    answered: Answered,
+    sample: number,
+    grading: CachedGrading,
+  ): Promise<void> {
+    if (this.writes) await this.gradings.set(this.gradingKey(slot, answered, sample), grading);
+  }
+
+  private get reads(): boolean {
+    return this.design.cache === 'use';
+  }
+
+  private get writes(): boolean {
+    return this.design.cache !== 'off';
+  }
+
+  private answerKey({ of, trial, repeat }: Slot): string {
+    return hashOf(this.setting, this.keys.get(of), this.keys.get(trial), repeat);
+  }
+
+  private gradingKey(slot: Slot, answered: Answered, sample: number): string {
+    // What a run of the code printed holds timings, so only how it ended counts.
+    const checks = answered.checks?.map((check) => ({ ...check, output: '' }));
+    const prompt = judgePrompt(
+      slot.trial.rubric,
+      submissionOf(slot.trial, { ...answered, checks }),
+    );
+    return hashOf(this.answerKey(slot), this.judge, prompt, sample);
+  }
+}
+
+function variantKey({ prompt, native }: Variant): string {
+  if (!native) return prompt;
+  return hashOf(native.skill.name, native.skill.content, hashOfNative(native), native.rivals);
+}
+
+/** Twins are numbered apart: one answer that stood for two would count as more evidence than it is. */
+function numbered<T>(items: readonly T[], keyOf: (item: T) => string): [T, string][] {
+  const keyed = items.map((item) => ({ item, key: hashOf(keyOf(item)) }));
+  return groupBy(keyed, ({ key }) => key).flatMap((twins) =>
+    twins.map(({ item, key }, number): [T, string] => [item, `${key} ${number}`]),
+  );
+}

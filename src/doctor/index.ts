@@ -1,0 +1,3 @@
+export { examine, PROBES, reportOf } from './doctor';
+export { type DoctorFinding, isOfSetUp, type Repair } from './finding';
+export { mend } from './repairs';

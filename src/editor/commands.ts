@@ -1,0 +1,161 @@
+import * as vscode from 'vscode';
+import { chatWithSkill, resumeChat } from './chat';
+import { auditJudge, headToHead, probeJudge } from './compare/audit';
+import { checkEdit, compare } from './compare/compare';
+import { getStarted, tryExample } from './compare/example';
+import { extendProject, takeNextStep } from './compare/extend';
+import * as projects from './compare/manage-projects';
+import { openDashboard } from './compare/projects';
+import { merge, retryResult } from './compare/rerun';
+import { rescore } from './compare/rescore';
+import { testTriggers } from './compare/triggers';
+import {
+  applyToFile,
+  openDraft,
+  saveAsSkill,
+  settleChange,
+  switchSource,
+  testDraft,
+} from './drafts/commands';
+import type { Host } from './host';
+import {
+  analyze,
+  chooseToRecompose,
+  exportSkill,
+  recompose,
+  showPassage,
+  trimParts,
+} from './improve/improve';
+import { finishIteration, iterate, showCandidate } from './improve/iterate';
+import { measureParts } from './improve/measure';
+import { forgetAllowedCommands } from './jobs/allow-exec';
+import { pause, resume, stop } from './jobs/commands';
+import { exportBaseline, extendBaseline, generateBaseline, newBaseline } from './library/baselines';
+import { filter, find, setFilter } from './library/find';
+import { importClipboard, importFiles, importSelection } from './library/import';
+import { archive, changeDetails, open, remove } from './library/manage';
+import type { CommandTarget } from './library/pick-entries';
+import { draftRubric } from './library/rubrics';
+import { editTags, suggestTags } from './library/tags';
+import { compareVersions, restoreVersion } from './library/versions';
+import { isTrustedOrWarn, showFailure } from './messages';
+import { checkSkills, rerunStale } from './overview/check';
+import { checkCli } from './setup/check-cli';
+import { doctor } from './setup/doctor';
+import { tryHook } from './setup/hooks';
+import { manageProfiles } from './setup/profiles';
+import * as tasks from './tasks/commands';
+import { startTask } from './tasks/start';
+import { setWebhook } from './webhook';
+
+type Handler = (host: Host, target: CommandTarget) => unknown;
+
+const ALWAYS: Record<string, Handler> = {
+  'assay.openDashboard': openDashboard,
+  'assay.showOverview': (host) => host.overview.show('skills'),
+  'assay.showLeaderboard': (host) => host.overview.show('leaderboard'),
+  'assay.findProject': projects.findProject,
+  'assay.compareProjects': projects.compareProjects,
+  'assay.exportReport': projects.exportReport,
+  'assay.exportProject': projects.exportProject,
+  'assay.getStarted': getStarted,
+  'assay.auditJudge': auditJudge,
+  'assay.forgetAllowedCommands': forgetAllowedCommands,
+  'assay.showPassage': showPassage,
+  'assay.showCandidate': showCandidate,
+  'assay.draft.open': openDraft,
+  'assay.open': open,
+  'assay.compareVersions': compareVersions,
+  'assay.find': find,
+  'assay.filter': filter,
+  'assay.clearFilter': (host) => setFilter(host, {}),
+  'assay.pause': pause,
+  'assay.stop': stop,
+  'assay.task.stop': tasks.stop,
+  'assay.refresh': (host) => host.refresh(),
+  'assay.showLog': (host) => host.log.show(),
+};
+
+/** These start the CLI or write to the folder. */
+const WHEN_TRUSTED: Record<string, Handler> = {
+  'assay.compare': compare,
+  'assay.checkSkills': checkSkills,
+  'assay.rerunStale': rerunStale,
+  'assay.cloneProject': projects.cloneProject,
+  'assay.renameProject': projects.renameProject,
+  'assay.deleteProject': projects.deleteProjects,
+  'assay.importProject': projects.importProject,
+  'assay.compareFile': compare,
+  'assay.checkEdit': checkEdit,
+  'assay.tryExample': tryExample,
+  'assay.resume': resume,
+  'assay.extendProject': extendProject,
+  'assay.takeNextStep': takeNextStep,
+  'assay.retryResult': retryResult,
+  'assay.mergeShards': merge,
+  'assay.rescore': rescore,
+  'assay.probeJudge': probeJudge,
+  'assay.headToHead': headToHead,
+  'assay.analyze': analyze,
+  'assay.measureParts': measureParts,
+  'assay.testTriggers': testTriggers,
+  'assay.trim': trimParts,
+  'assay.recompose': chooseToRecompose,
+  'assay.iterate': iterate,
+  'assay.finishIteration': finishIteration,
+  'assay.draft.write': recompose,
+  'assay.draft.accept': (_, target) => settleChange(target, true),
+  'assay.draft.reject': (_, target) => settleChange(target, false),
+  'assay.draft.switchSource': switchSource,
+  'assay.draft.test': testDraft,
+  'assay.draft.save': saveAsSkill,
+  'assay.draft.apply': applyToFile,
+  'assay.exportSkill': exportSkill,
+  'assay.checkCli': checkCli,
+  'assay.doctor': (host) => doctor(host),
+  'assay.profiles': manageProfiles,
+  'assay.chat': chatWithSkill,
+  'assay.resumeChat': resumeChat,
+  'assay.task.start': startTask,
+  'assay.task.resume': tasks.resume,
+  'assay.task.diff': tasks.openDiff,
+  'assay.task.saveAsCase': tasks.saveAsCase,
+  'assay.task.delete': tasks.remove,
+  'assay.setWebhook': setWebhook,
+  'assay.tryHook': tryHook,
+  'assay.importSkill': (host, target) => importFiles(host, 'skill', target),
+  'assay.importBaseline': (host, target) => importFiles(host, 'baseline', target),
+  'assay.importClipboard': importClipboard,
+  'assay.importSelection': importSelection,
+  'assay.newBaseline': newBaseline,
+  'assay.generateBaseline': generateBaseline,
+  'assay.extendBaseline': extendBaseline,
+  'assay.draftRubric': draftRubric,
+  'assay.exportBaseline': exportBaseline,
+  'assay.restoreVersion': restoreVersion,
+  'assay.editDetails': changeDetails,
+  'assay.editTags': editTags,
+  'assay.suggestTags': suggestTags,
+  'assay.archive': (host, target) => archive(host, target, true),
+  'assay.unarchive': (host, target) => archive(host, target, false),
+  'assay.delete': remove,
+};
+
+export function registerCommands(host: Host): vscode.Disposable {
+  const commands = Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }).map(([id, handler]) =>
+    vscode.commands.registerCommand(id, async (clicked?: unknown, selected?: unknown) => {
+      const writes = id in WHEN_TRUSTED;
+      if (writes && !isTrustedOrWarn()) return;
+      try {
+        await handler(host, {
+          clicked,
+          selected: Array.isArray(selected) && selected.length > 0 ? selected : [clicked],
+        });
+      } catch (error) {
+        showFailure(host.log, error);
+      }
+      if (writes) host.refresh();
+    }),
+  );
+  return vscode.Disposable.from(...commands);
+}

@@ -1,0 +1,202 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { dollars, oneLine } from '../../base/text';
+import { describeIssues, z } from '../../base/zod';
+import type { CompareRequest, ModeRequest, ProjectQuote } from '../../compare';
+import type { RubricChoice } from '../../formats';
+import { judgeSamples, RUBRICS } from '../../grading';
+import { type Library, ownRubrics, resolveRubric } from '../../library';
+import type { RunContext } from '../../runner';
+import { agentTerms, budgetUsd, MAX_REPEATS, modelName, type Scenario } from '../../workspace';
+import { browse } from '../library/pick-sources';
+import { pickHooks } from '../setup/hooks';
+
+/** What the user may change before accepting a quote. */
+export interface CompareTerms {
+  context: RunContext;
+  request: CompareRequest;
+}
+
+export interface QuoteOption extends vscode.QuickPickItem {
+  change: () => Promise<void> | void;
+}
+
+export const repeatCount = z.int().min(1).max(MAX_REPEATS);
+
+/** Lets the user change one thing, in place. Backing out leaves all as it was. */
+export async function changeTerms(
+  { context, request }: CompareTerms,
+  quote: ProjectQuote,
+  library: Library,
+): Promise<void> {
+  const options: QuoteOption[] = [
+    field(t`Name`, quote.name, z.string().trim().min(1), (name) => (request.name = name)),
+    ...modeOptions(request, quote),
+    {
+      label: t`Also run with hooks...`,
+      description: oneLine(request.hooks?.join(', ') ?? ''),
+      change: async () => {
+        const hooks = [...(request.hooks ?? []), await pickHooks(library)];
+        Object.assign(request, { hooks, mode: 'agent' });
+      },
+    },
+    modelOption(context, t`Model that answers`, 'test_exec', quote.model),
+    modelOption(context, t`Model that judges`, 'scoring', quote.judgeModel),
+    field(
+      t`Also on these models`,
+      request.alsoModels?.join(', ') ?? '',
+      z
+        .string()
+        .transform((text) => text.split(/[\s,]+/).filter(Boolean))
+        .pipe(z.array(modelName)),
+      (models) => (request.alsoModels = models),
+    ),
+    repeatsOption(request),
+    gradingsOption(quote.judgeSamples, (count) => (request.judgeSamples = count)),
+    budgetOption(context),
+    freshOption(request),
+    rubricOption(library, quote.rubrics, (rubric) => (request.rubric = rubric)),
+    {
+      label: request.control ? t`Leave out the no-skill control` : t`Add the no-skill control`,
+      change: () => void (request.control = !request.control),
+    },
+    {
+      label: request.race ? t`Run every case for every skill` : t`Race the skills`,
+      description: request.race ? t`no race` : t`stop paying for those that have clearly lost`,
+      change: () => void (request.race = !request.race),
+    },
+  ];
+  await (
+    await vscode.window.showQuickPick(options, { title: t`Change this comparison` })
+  )?.change();
+}
+
+export function field<T>(
+  label: string,
+  value: string,
+  schema: z.ZodType<T>,
+  set: (value: T) => void,
+): QuoteOption {
+  const validateInput = (text: string): string | undefined => {
+    const { error } = schema.safeParse(text);
+    return error && describeIssues(error);
+  };
+  return {
+    label,
+    description: value,
+    change: async () => {
+      const text = await vscode.window.showInputBox({ title: label, value, validateInput });
+      if (text !== undefined) set(schema.parse(text));
+    },
+  };
+}
+
+export function modelOption(
+  context: RunContext,
+  label: string,
+  scenario: Scenario,
+  now: string,
+): QuoteOption {
+  return field(label, now, modelName, (model) => {
+    context.flags = {
+      ...context.flags,
+      scenarios: { ...context.flags.scenarios, [scenario]: { model } },
+    };
+  });
+}
+
+export function freshOption(request: Pick<CompareRequest, 'fresh'>): QuoteOption {
+  return {
+    label: request.fresh ? t`Reuse what earlier projects have bought` : t`Buy everything anew`,
+    description: request.fresh ? '' : t`also what earlier projects have`,
+    change: () => void (request.fresh = !request.fresh),
+  };
+}
+
+export function repeatsOption(request: { repeats: number }): QuoteOption {
+  const count = z.coerce.number().pipe(repeatCount);
+  return field(
+    t`Repeats`,
+    String(request.repeats),
+    count,
+    (repeats) => (request.repeats = repeats),
+  );
+}
+
+export function modeOptions(request: ModeRequest, { agent }: ProjectQuote): QuoteOption[] {
+  if (!agent) {
+    const description = t`the skill is loaded natively, with tools and files`;
+    return [{ label: t`Use agent mode`, description, change: () => void (request.mode = 'agent') }];
+  }
+  const { max_turns: turns, max_cost_usd: cost } = agentTerms.shape;
+  return [
+    {
+      label: t`Use prompt mode`,
+      description: t`far cheaper, and tests only the skill's words`,
+      change: () => void Object.assign(request, { mode: 'prompt', hooks: undefined }),
+    },
+    field(
+      t`Most turns of an agent`,
+      String(agent.max_turns),
+      z.coerce.number().pipe(turns),
+      (value) => (request.maxTurns = value),
+    ),
+    field(
+      t`Most USD for an agent`,
+      String(agent.max_cost_usd),
+      z.coerce.number().pipe(cost),
+      (value) => (request.maxCost = value),
+    ),
+  ];
+}
+
+export function budgetOption(context: RunContext): QuoteOption {
+  const usd = z.coerce.number().pipe(budgetUsd);
+  const option = field(
+    t`Budget`,
+    String(context.budgetUsd),
+    usd,
+    (value) => (context.budgetUsd = value),
+  );
+  return { ...option, description: dollars(context.budgetUsd) };
+}
+
+export function gradingsOption(count: number, set: (count: number) => void): QuoteOption {
+  return field(
+    t`Gradings of each answer`,
+    String(count),
+    z.coerce.number().pipe(judgeSamples),
+    set,
+  );
+}
+
+export function rubricOption(
+  library: Library | undefined,
+  now: string,
+  set: (rubric: RubricChoice) => void,
+): QuoteOption {
+  const change = async (): Promise<void> => {
+    const known = [
+      ...(library ? await ownRubrics(library) : []).map(({ rubric, baseline }) => ({
+        ...rubric,
+        choice: rubric,
+        from: baseline,
+      })),
+      ...RUBRICS.map((rubric) => ({ ...rubric, choice: rubric.id, from: t`built in` })),
+    ].map(({ name, dimensions, choice, from }) => ({
+      label: oneLine(name),
+      description: oneLine(from),
+      detail: oneLine(dimensions.map((one) => one.name).join(', ')),
+      get: () => Promise.resolve(choice),
+    }));
+    const fromFile = library && {
+      label: t`From a file...`,
+      get: async () => resolveRubric(library, (await browse(t`Rubric`))[0] ?? ''),
+    };
+    const picked = await vscode.window.showQuickPick([...known, ...(fromFile ? [fromFile] : [])], {
+      title: t`Rubric`,
+    });
+    if (picked) set(await picked.get());
+  };
+  return { label: t`Rubric`, description: now, change };
+}

@@ -1,0 +1,170 @@
+import * as vscode from 'vscode';
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { z } from '../../base/zod';
+import {
+  type CompareRequest,
+  earlierStates,
+  ENOUGH_CASES,
+  FEW_CASES,
+  planComparison,
+  type ProjectQuote,
+  usualBaselines,
+} from '../../compare';
+import { judgeSamples } from '../../grading';
+import type { KindName, Library } from '../../library';
+import type { Host } from '../host';
+import { askForGoal, generateAndReview } from '../library/baselines';
+import { askingForColumnOf, settleColumns } from '../library/columns';
+import { type CommandTarget, entriesFor, saveEdits } from '../library/pick-entries';
+import { pickSources } from '../library/pick-sources';
+import { answered } from '../progress';
+import { contextFromSettings, modeFromSettings, setting } from '../settings';
+import { EntryRow, VersionRow } from '../trees/library-rows';
+import { changeTerms, type CompareTerms, repeatCount } from './compare-options';
+import { runPlan } from './projects';
+
+const GENERATE = {
+  label: t`$(sparkle) Generate cases...`,
+  alwaysShow: true,
+  reference: 'generate',
+};
+const EXTEND = t`Extend to ${ENOUGH_CASES} Cases...`;
+
+/** From the palette, or from skills, versions or baselines selected in a tree or in the Explorer. */
+export async function compare(host: Host, { selected }: CommandTarget): Promise<void> {
+  const library = await host.library();
+  const files = selected.filter((item) => item instanceof vscode.Uri).map(({ fsPath }) => fsPath);
+  const rowsOf = (kind: KindName): string[] =>
+    selected.flatMap((row) => {
+      if (!(row instanceof EntryRow || row instanceof VersionRow) || row.entry.kind !== kind)
+        return [];
+      return row instanceof VersionRow ? `${row.entry.id}@${row.version}` : row.entry.id;
+    });
+
+  const skills = await pickSources(library, 'skill', {
+    title: t`Compare skills (1/2)`,
+    placeholder: t`Tick the skills to compare. One alone is compared with no skill.`,
+    ticked: [...files, ...rowsOf('skill')],
+  });
+  const ticked =
+    rowsOf('baseline').length > 0 ? rowsOf('baseline') : await usualBaselines(library, skills);
+  const baselines = await pickBaselines(host, library, t`Compare skills (2/2)`, skills, ticked);
+  await quoteAndRun(host, library, { skills, baselines, control: setting('control', z.boolean()) });
+}
+
+/** "Did my edit help?": a file against its earlier self, on its usual cases. */
+export async function checkEdit(host: Host, target: CommandTarget): Promise<void> {
+  const library = await host.library();
+  const active = vscode.window.activeTextEditor?.document.uri;
+  const uri =
+    target.clicked instanceof vscode.Uri
+      ? target.clicked
+      : !target.clicked && active?.path.endsWith('.md') && active.scheme === 'file' && active;
+  const file = uri
+    ? uri.fsPath
+    : (
+        await entriesFor(host, target, {
+          title: t`Did my edit help?`,
+          kind: 'skill',
+          fits: (one) => !!one.file,
+          none: t`No skill is linked to a file of yours. Open the SKILL.md that you edited first.`,
+        })
+      )[0].file;
+  if (!file)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`This skill is not linked to a file of yours.`,
+      t`Select two of its versions to compare them.`,
+    );
+  await saveEdits(file);
+
+  const skills = [await pickEarlier(library, file), file];
+  const usual = await usualBaselines(library, [file]);
+  const baselines =
+    usual.length > 0 ? usual : await pickBaselines(host, library, t`Did my edit help?`, [file], []);
+  // The question is old against new, so the control would only add to the bill.
+  await quoteAndRun(host, library, { skills, baselines, control: false });
+}
+
+async function pickEarlier(library: Library, file: string): Promise<string> {
+  const states = await earlierStates(library, file);
+  const placeHolder =
+    states.length > 0
+      ? t`Compare it with`
+      : t`It has not changed since it was last used or committed`;
+  const choices = [...states, { label: t`Another git revision...`, reference: '' }];
+  const { reference } = await answered(
+    vscode.window.showQuickPick(choices, { title: t`Did my edit help?`, placeHolder }),
+  );
+  return (
+    reference ||
+    `${file}@git:${await answered(vscode.window.showInputBox({ title: t`A branch, tag or commit`, value: 'HEAD~1' }))}`
+  );
+}
+
+export async function pickBaselines(
+  host: Host,
+  library: Library,
+  title: string,
+  skills: string[],
+  ticked: string[],
+): Promise<string[]> {
+  const picked = await pickSources(library, 'baseline', {
+    title,
+    placeholder: t`Tick the baselines whose cases they will answer`,
+    ticked,
+    extra: GENERATE,
+  });
+  await settleColumns(
+    library,
+    picked.filter((one) => one !== GENERATE.reference),
+  );
+  if (!picked.includes(GENERATE.reference)) return picked;
+  const { meta } = await generateAndReview(host, {
+    skill: skills.at(-1),
+    goal: await askForGoal(),
+    count: ENOUGH_CASES,
+  });
+  return picked.map((reference) => (reference === GENERATE.reference ? meta.id : reference));
+}
+
+async function quoteAndRun(
+  host: Host,
+  library: Library,
+  choice: Pick<CompareRequest, 'skills' | 'baselines' | 'control'>,
+): Promise<void> {
+  // What is paid for must be what the user sees, and a skill can span many files.
+  await vscode.workspace.saveAll(false);
+  const terms: CompareTerms = {
+    context: contextFromSettings(),
+    request: {
+      ...choice,
+      ...modeFromSettings(),
+      repeats: setting('repeats', repeatCount),
+      race: setting('race', z.boolean()),
+      judgeSamples: setting('judge.samples', judgeSamples),
+      simulated: false,
+    },
+  };
+  const { context, request } = terms;
+  const extend = async ({ cases }: ProjectQuote): Promise<void> => {
+    const [first, ...others] = request.baselines;
+    const more = { extend: first, inputColumn: request.inputColumn, count: ENOUGH_CASES - cases };
+    request.baselines = [(await generateAndReview(host, more)).meta.id, ...others];
+  };
+  await runPlan(
+    host,
+    context,
+    ({ signal, skipExec }) =>
+      planComparison(context, library, { ...request, ...(skipExec && { skipExec }) }, signal),
+    {
+      asks: 'always',
+      around: askingForColumnOf(request),
+      buttons: (quote) => ({
+        [t`Change...`]: () => changeTerms(terms, quote, library),
+        [EXTEND]: quote.cases < FEW_CASES ? () => extend(quote) : undefined,
+      }),
+    },
+  );
+}

@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { planComparison } from '../../compare';
+import { libraryOf } from '../../library';
+import { namesIn } from '../../system';
+import { deleteProject, listProjects } from '../../workspace';
+import type { Host } from '../host';
+import { contextFromSettings } from '../settings';
+import { runPlan } from './projects';
+
+export async function getStarted({ context }: Host): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand(
+      'workbench.action.openWalkthrough',
+      `${context.extension.id}#start`,
+    );
+  // In a window that has shown no welcome page, the first call only makes VS Code read the extensions' walkthroughs.
+  await open();
+  await open();
+}
+
+/** Runs the example afresh on the simulator. It is free, so nothing is asked. */
+export async function tryExample(host: Host): Promise<void> {
+  const workspace = await host.exampleWorkspace();
+  const { items: earlier } = await listProjects(workspace);
+  const running = earlier.find(
+    ({ dir, config }) => config.status === 'running' || host.runs.of(dir),
+  );
+  if (running) {
+    host.dashboards.show(running.dir);
+    return;
+  }
+
+  const examples = host.context.asAbsolutePath('examples');
+  const request = {
+    name: t`Example`,
+    skills: (await namesIn(join(examples, 'skills'))).map((name) => join(examples, 'skills', name)),
+    baselines: [join(examples, 'cases.json')],
+    repeats: 1,
+    control: true,
+    simulated: true,
+  };
+  const context = contextFromSettings();
+  const library = libraryOf(workspace, examples, process.env);
+  await runPlan(host, context, async ({ signal }) => {
+    const plan = await planComparison(context, library, request, signal);
+    for (const project of earlier) {
+      host.dashboards.close(project.dir);
+      await deleteProject(project);
+    }
+    return plan;
+  });
+}

@@ -1,0 +1,136 @@
+import * as vscode from 'vscode';
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { plural } from '../../base/text';
+import { z } from '../../base/zod';
+import {
+  assertExtendable,
+  ENOUGH_CASES,
+  type ExtendRequest,
+  isExtendable,
+  planExtension,
+  ResultStore,
+  spareCases,
+  summarise,
+} from '../../compare';
+import { openProject } from '../../workspace';
+import type { Host } from '../host';
+import { askForCount, generateAndReview } from '../library/baselines';
+import { askingForColumnOf } from '../library/columns';
+import type { CommandTarget } from '../library/pick-entries';
+import { pickSources } from '../library/pick-sources';
+import { notify } from '../messages';
+import { answered } from '../progress';
+import { contextFromSettings } from '../settings';
+import { budgetOption, field, type QuoteOption, repeatCount } from './compare-options';
+import { projectDir, runPlan } from './projects';
+
+const NOTHING: ExtendRequest = { skills: [], baselines: [] };
+const GENERATE = {
+  label: t`$(sparkle) Generate cases...`,
+  alwaysShow: true,
+  reference: 'generate',
+};
+
+export async function extendProject(host: Host, target: CommandTarget): Promise<void> {
+  const [store, request] = [await finishedStore(host, target), { ...NOTHING }];
+  const options = await additions(host, store, request);
+  while (request.skills.length + request.baselines.length === 0 && !request.repeats)
+    await (await answered(pick(options))).change();
+  await quoteAndExtend(host, store, request);
+}
+
+/** Makes the extension that an undecided verdict offers, and has the cases written that it lacks. */
+export async function takeNextStep(host: Host, target: CommandTarget): Promise<void> {
+  const store = await finishedStore(host, target);
+  const { sentence, next_step: step } = summarise(store).verdict;
+  if (step?.repeats) {
+    await quoteAndExtend(host, store, { ...NOTHING, repeats: step.repeats });
+  } else if (step?.cases && step.baseline_id) {
+    const extend = step.baseline_id;
+    const spare = await spareCases(await host.library(), store, extend);
+    if (spare === undefined) {
+      const message = t`The project's baseline is no longer in the library, or cannot be read.`;
+      throw new AssayError('NOT_FOUND', message, t`Extend the project with another.`);
+    }
+    if (spare < step.cases)
+      await generateAndReview(host, { extend, count: await askForCount(step.cases - spare) });
+    await quoteAndExtend(host, store, { ...NOTHING, baselines: [extend] });
+  } else {
+    notify('info', step?.sentence ?? sentence);
+  }
+}
+
+async function finishedStore(host: Host, { clicked }: CommandTarget): Promise<ResultStore> {
+  const none = t`There is no finished comparison to extend.`;
+  const dir = await projectDir(host, clicked, ({ config }) => isExtendable(config), none);
+  const project = await openProject(dir);
+  assertExtendable(project);
+  return ResultStore.load(project);
+}
+
+function pick(options: QuoteOption[]): Thenable<QuoteOption | undefined> {
+  const placeHolder = t`What should be added? Only what is new is bought.`;
+  return vscode.window.showQuickPick(options, { title: t`Extend`, placeHolder });
+}
+
+async function additions(
+  host: Host,
+  store: ResultStore,
+  request: ExtendRequest,
+): Promise<QuoteOption[]> {
+  const library = await host.library();
+  const { repeats, baselines } = store.project.config;
+  const addSkills = async (): Promise<void> => {
+    request.skills = await pickSources(library, 'skill', {
+      title: t`Add skills`,
+      placeholder: t`Tick the skills to add`,
+      ticked: request.skills,
+    });
+  };
+  const addCases = async (): Promise<void> => {
+    const picked = await pickSources(library, 'baseline', {
+      title: t`Add cases`,
+      placeholder: t`Tick baselines. Only the cases that the project lacks are added.`,
+      ticked: request.baselines,
+      extra: GENERATE,
+    });
+    request.baselines = picked.filter((one) => one !== GENERATE.reference);
+    if (!picked.includes(GENERATE.reference)) return;
+    const count = await askForCount(ENOUGH_CASES);
+    const { meta } = await generateAndReview(host, { extend: baselines.at(-1)?.ref_id, count });
+    request.baselines = [...request.baselines, meta.id];
+  };
+  const more = z.coerce.number().pipe(repeatCount.gt(repeats));
+  const suggested = String(request.repeats ?? repeats + 1);
+  return [
+    { label: t`Cases...`, description: t`from a baseline, or newly written`, change: addCases },
+    { label: t`Skills...`, description: t`on the same cases`, change: addSkills },
+    {
+      ...field(t`Repeats in all`, suggested, more, (count) => (request.repeats = count)),
+      label: t`Repeats...`,
+      description: t`it has ${plural(repeats, 'answer')} to each case`,
+    },
+  ];
+}
+
+async function quoteAndExtend(
+  host: Host,
+  store: ResultStore,
+  request: ExtendRequest,
+): Promise<void> {
+  const [library, context] = [await host.library(), contextFromSettings()];
+  const change = async (): Promise<void> =>
+    (await pick([...(await additions(host, store, request)), budgetOption(context)]))?.change();
+  await runPlan(
+    host,
+    context,
+    ({ signal }) => planExtension(context, library, store, request, signal),
+    {
+      asks: 'always',
+      around: askingForColumnOf(request),
+      question: ({ name }) => t`Extend "${name}"?`,
+      buttons: () => ({ [t`Change...`]: change }),
+    },
+  );
+}

@@ -1,0 +1,69 @@
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import type { ProjectPlan, ProjectQuote, ResultStore } from '../../compare';
+import { type JobOutcome, type PlanControls, projectJob } from '../../jobs';
+import type { RunContext } from '../../runner';
+import type { Project } from '../../workspace';
+import type { Host } from '../host';
+import { type JobDialog, performJob } from '../jobs/perform';
+import { type CommandTarget, oneOf } from '../library/pick-entries';
+import { notify } from '../messages';
+import { ProjectRow, projectSummary } from '../trees/project-rows';
+
+interface ProjectDialog extends Omit<JobDialog, 'buttons'> {
+  buttons?: (quote: ProjectQuote) => ReturnType<NonNullable<JobDialog['buttons']>>;
+}
+
+/** Quotes and runs a project with its dashboard open. */
+export async function runPlan(
+  host: Host,
+  context: RunContext,
+  plan: (controls: PlanControls) => Promise<ProjectPlan>,
+  { buttons, ...dialog }: ProjectDialog = {},
+): Promise<void> {
+  let latest: ProjectPlan;
+  const outcome = await performJob(
+    host,
+    context,
+    async (controls) => projectJob((latest = await plan(controls))),
+    { ...dialog, buttons: () => buttons?.(latest.quote) ?? {} },
+  );
+  reportProject(host, outcome);
+}
+
+/** Says what it found, if the user could miss that. */
+export function reportProject(
+  host: Host,
+  { value, sentence, stop }: JobOutcome<ResultStore>,
+): void {
+  const { dir, config } = value.project;
+  if (stop || host.dashboards.isVisible(dir)) return;
+  const name = config.simulated ? t`${config.name} (simulated)` : config.name;
+  notify('info', `${name}: ${sentence}`, [t`Open Dashboard`, 'assay.openDashboard', dir]);
+}
+
+export async function openDashboard(host: Host, { clicked: target }: CommandTarget): Promise<void> {
+  const none = t`There are no projects yet. Compare some skills, or try the example.`;
+  host.dashboards.show(await projectDir(host, target, () => true, none));
+}
+
+/** The project that a command is about: the one clicked, the only one that fits, or the user's pick. */
+export async function projectDir(
+  host: Host,
+  target: unknown,
+  fits: (project: Project) => boolean | Promise<boolean>,
+  none: string,
+): Promise<string> {
+  if (typeof target === 'string') return target;
+  if (target instanceof ProjectRow) return target.dir;
+  const { items } = await host.projects();
+  const fitting = await Promise.all(items.map(async (project) => fits(project)));
+  const choices = items
+    .filter((_, index) => fitting[index])
+    .map((project) => ({
+      dir: project.dir,
+      label: oneLine(project.config.name),
+      description: projectSummary(project, host.runs.of(project.dir)),
+    }));
+  return (await oneOf(choices, t`Which project?`, none)).dir;
+}

@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { z } from '../../base/zod';
+import { findSlot, mergeShards, planRetry, ResultStore } from '../../compare';
+import { openProject } from '../../workspace';
+import type { Host } from '../host';
+import type { CommandTarget } from '../library/pick-entries';
+import { notify } from '../messages';
+import { answered, withProgress } from '../progress';
+import { contextFromSettings } from '../settings';
+import { runPlan } from './projects';
+
+const oneResult = z.object({
+  dir: z.string(),
+  variant: z.string(),
+  caseId: z.string(),
+  repeat: z.int(),
+});
+
+/** From an answer on the dashboard. */
+export async function retryResult(host: Host, { clicked }: CommandTarget): Promise<void> {
+  const { dir, variant, caseId, repeat } = oneResult.parse(clicked);
+  const store = await ResultStore.load(await openProject(dir));
+  const only = findSlot(store.design, variant, caseId, repeat);
+  const context = contextFromSettings();
+  await runPlan(host, context, ({ signal }) => planRetry(context, store, only, signal), {
+    question: () => t`Run ${only.of.label} on ${caseId} again?`,
+  });
+}
+
+export async function merge(host: Host): Promise<void> {
+  const { workspace, folder } = await host.library();
+  const chosen = await answered(
+    vscode.window.showOpenDialog({
+      title: t`The folders that hold the shards`,
+      openLabel: t`Merge`,
+      defaultUri: vscode.Uri.file(folder),
+      canSelectFiles: false,
+      canSelectFolders: true,
+      canSelectMany: true,
+    }),
+  );
+  const folders = chosen.map(({ fsPath }) => fsPath);
+  const { store, stop } = await withProgress(t`Merging the shards…`, () =>
+    mergeShards(workspace, folders),
+  );
+  host.dashboards.show(store.project.dir);
+  if (stop) notify('warning', stop.advice, [t`Resume`, 'assay.resume', store.project.dir]);
+}

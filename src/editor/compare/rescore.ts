@@ -1,0 +1,49 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { planRescore, type RescoreRequest } from '../../compare';
+import { describeRubrics } from '../../grading';
+import { modelName } from '../../workspace';
+import type { Host } from '../host';
+import type { CommandTarget } from '../library/pick-entries';
+import { answered } from '../progress';
+import { contextFromSettings } from '../settings';
+import { storeFor } from './audit';
+import { field, gradingsOption, type QuoteOption, rubricOption } from './compare-options';
+import { runPlan } from './projects';
+
+export async function rescore(host: Host, target: CommandTarget): Promise<void> {
+  const store = await storeFor(host, target);
+  const context = contextFromSettings();
+  const request: RescoreRequest = {};
+  const before = {
+    rubrics: describeRubrics(store.design.trials.map(({ rubric }) => rubric)),
+    judgeModel: store.project.config.cli_config.judge_model,
+    judgeSamples: store.design.judgeSamples,
+  };
+  const change = async (now: typeof before): Promise<void> => {
+    const options: QuoteOption[] = [
+      rubricOption(await host.library(), now.rubrics, (rubric) => (request.rubric = rubric)),
+      field(
+        t`Model that judges`,
+        now.judgeModel,
+        modelName,
+        (model) => (request.judgeModel = model),
+      ),
+      gradingsOption(now.judgeSamples, (count) => (request.judgeSamples = count)),
+      {
+        label: t`Use the current checks`,
+        description: t`the baseline's checks, expected outputs and rubric, as they are now`,
+        change: async () => void (request.checksFrom = await host.library()),
+      },
+    ];
+    const placeHolder = t`What should change? The answers are not bought again.`;
+    await (
+      await answered(vscode.window.showQuickPick(options, { title: t`Rescore`, placeHolder }))
+    ).change();
+  };
+  while (Object.keys(request).length === 0) await change(before);
+  await runPlan(host, context, ({ signal }) => planRescore(context, store, request, signal), {
+    question: ({ name }) => t`Rescore as "${name}"?`,
+    buttons: (quote) => ({ [t`Change...`]: () => change(quote) }),
+  });
+}

@@ -1,0 +1,71 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { type ProjectQuote, usualBaselines } from '../../compare';
+import { QUERY_BATCH } from '../../library';
+import type { RunContext } from '../../runner';
+import { planTriggers, type TriggersRequest } from '../../triggers';
+import type { Host } from '../host';
+import { generateAndReview } from '../library/baselines';
+import { askingForColumnOf } from '../library/columns';
+import { type CommandTarget, skillFor } from '../library/pick-entries';
+import { pickSources } from '../library/pick-sources';
+import { contextFromSettings } from '../settings';
+import {
+  budgetOption,
+  freshOption,
+  modelOption,
+  type QuoteOption,
+  repeatsOption,
+} from './compare-options';
+import { runPlan } from './projects';
+
+const TITLE = t`Test triggers`;
+const GENERATE = {
+  label: t`$(sparkle) Generate queries...`,
+  alwaysShow: true,
+  reference: 'generate',
+};
+const WITH_LIBRARY = t`Add My Other Skills`;
+
+/** From a skill's lens, its row or the palette. */
+export async function testTriggers(host: Host, target: CommandTarget): Promise<void> {
+  const [library, context] = [await host.library(), contextFromSettings()];
+  const skill = await skillFor(host, target, TITLE);
+  const baselines = await pickSources(library, 'baseline', {
+    title: TITLE,
+    placeholder: t`Tick the queries that should and should not load it`,
+    ticked: await usualBaselines(library, [skill], 'triggers'),
+    extra: GENERATE,
+  });
+  if (baselines.includes(GENERATE.reference)) {
+    const { meta } = await generateAndReview(host, { skill, triggers: true, count: QUERY_BATCH });
+    baselines[baselines.indexOf(GENERATE.reference)] = meta.id;
+  }
+  const request: TriggersRequest = { skills: [skill], baselines, repeats: 1, simulated: false };
+  await runPlan(host, context, ({ signal }) => planTriggers(context, library, request, signal), {
+    asks: 'always',
+    around: askingForColumnOf(request),
+    buttons: (quote) => ({
+      [t`Change...`]: () => changeTerms(context, request, quote),
+      [WITH_LIBRARY]: request.withLibrary ? undefined : () => (request.withLibrary = true),
+    }),
+  });
+}
+
+async function changeTerms(
+  context: RunContext,
+  request: TriggersRequest,
+  quote: ProjectQuote,
+): Promise<void> {
+  const options: QuoteOption[] = [
+    repeatsOption(request),
+    modelOption(context, t`Model`, 'test_exec', quote.model),
+    budgetOption(context),
+    freshOption(request),
+    {
+      label: request.withLibrary ? t`Leave out my other skills` : t`Offer my other skills too`,
+      change: () => void (request.withLibrary = !request.withLibrary),
+    },
+  ];
+  await (await vscode.window.showQuickPick(options, { title: TITLE }))?.change();
+}

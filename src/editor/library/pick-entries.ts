@@ -1,0 +1,133 @@
+import * as vscode from 'vscode';
+import type { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import { isRecord } from '../../base/values';
+import { catalogue, type LibraryEntry } from '../../library';
+import type { Host } from '../host';
+import type { NotificationButton } from '../messages';
+import { answered, dismissed, nothingToDo } from '../progress';
+import { entrySummary } from '../trees/library-rows';
+
+/** What a menu passes: what was clicked, and then everything that is selected. */
+export interface CommandTarget {
+  clicked: unknown;
+  selected: unknown[];
+}
+
+interface Question {
+  title: string;
+  kind?: LibraryEntry['kind'];
+  fits?: (entry: LibraryEntry) => boolean;
+  /** What to say when the library has entries, and none fits. */
+  none?: string;
+  many?: boolean;
+}
+
+/** Ends a command that needs a skill or a baseline when there is none. */
+export function emptyLibrary(kind?: LibraryEntry['kind']): AssayError {
+  const skill: NotificationButton = [t`Import Skill...`, 'assay.importSkill'];
+  const baseline: NotificationButton = [t`Import Baseline...`, 'assay.importBaseline'];
+  if (kind === 'skill')
+    return nothingToDo(t`There is no skill in this folder, in ~/.claude or in the library.`, skill);
+  return kind === 'baseline'
+    ? nothingToDo(t`There are no baselines yet.`, baseline, [
+        t`Generate Cases...`,
+        'assay.generateBaseline',
+      ])
+    : nothingToDo(t`There are no skills or baselines yet.`, skill, baseline);
+}
+
+export const ofKind = (kind: LibraryEntry['kind']) => (entry: LibraryEntry) =>
+  entry.kind === kind && !entry.archived;
+
+/** Of a tree's rows and groups, or of the overview's rows. */
+export function entriesIn(selected: unknown[]): LibraryEntry[] {
+  return selected.flatMap((row) =>
+    isRecord(row) ? ((row.entry ?? row.entries ?? []) as LibraryEntry | LibraryEntry[]) : [],
+  );
+}
+
+/** The entries that a command is about: the selected rows, or else the user's pick. */
+export async function entriesFor(
+  host: Host,
+  { selected }: CommandTarget,
+  question: Question,
+): Promise<[LibraryEntry, ...LibraryEntry[]]> {
+  const given = entriesIn(selected);
+  const [first, ...others] = given.length > 0 ? given : await pick(host, question);
+  if (!first) throw dismissed();
+  return [first, ...others];
+}
+
+async function pick(
+  host: Host,
+  { title, kind, fits = ({ archived }) => !archived, none, many: canPickMany = false }: Question,
+): Promise<LibraryEntry[]> {
+  const library = await host.library();
+  const kinds = kind ? [kind] : (['skill', 'baseline'] as const);
+  const found = await Promise.all(kinds.map((one) => catalogue(library, one)));
+  const all = found.flatMap(({ entries }) => entries);
+  if (all.length === 0) throw emptyLibrary(kind);
+  const choices = all.filter(fits).map((entry) => ({
+    entry,
+    label: oneLine(entry.name),
+    description: oneLine(`${entry.type} ${entrySummary(entry)} ${entry.group ?? ''}`),
+  }));
+  if (choices.length === 0) throw nothingToDo(none ?? t`All that would fit is archived.`);
+  const picked = await answered(
+    vscode.window.showQuickPick(choices, { title, canPickMany, matchOnDescription: true }),
+  );
+  return [picked].flat().map(({ entry }) => entry);
+}
+
+/** Free text, with the values already in use offered below it. */
+export function askWithSuggestions(title: string, suggestions: readonly string[]): Promise<string> {
+  const picker = vscode.window.createQuickPick();
+  const offer = (typed: string): void => {
+    const isNew = typed.trim() !== '' && !suggestions.includes(typed.trim());
+    picker.items = [
+      ...suggestions.map((label) => ({ label })),
+      ...(isNew ? [{ label: typed.trim(), description: t`new` }] : []),
+    ];
+  };
+  Object.assign(picker, { title, placeholder: t`Pick one, or type a new one` });
+  offer('');
+  return new Promise<string>((resolve, reject) => {
+    picker.onDidChangeValue(offer);
+    picker.onDidAccept(() => resolve(picker.activeItems[0]?.label ?? picker.value));
+    picker.onDidHide(() => reject(dismissed()));
+    picker.show();
+  }).finally(() => picker.dispose());
+}
+
+/** One skill, from its lens, its row or the user's pick. Edits to its file are saved first. */
+export async function skillFor(host: Host, target: CommandTarget, title: string): Promise<string> {
+  const { clicked } = target;
+  const [{ id, file }] =
+    clicked instanceof vscode.Uri
+      ? [{ id: clicked.fsPath, file: clicked.fsPath }]
+      : await entriesFor(host, target, { title, kind: 'skill' });
+  if (file) await saveEdits(file);
+  return id;
+}
+
+export async function saveEdits(path: string): Promise<void> {
+  await vscode.workspace.textDocuments
+    .find(({ fileName, isDirty }) => isDirty && fileName === path)
+    ?.save();
+}
+
+/** The only choice, or the user's pick. With none, the user is told so and the command ends. */
+export async function oneOf<T extends vscode.QuickPickItem>(
+  choices: T[],
+  question: string,
+  none: string,
+): Promise<T> {
+  const [first, second] = choices;
+  if (first)
+    return second
+      ? answered(vscode.window.showQuickPick(choices, { placeHolder: question }))
+      : first;
+  throw nothingToDo(none);
+}

@@ -1,0 +1,97 @@
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { listOf } from '../../base/text';
+import { findEntry, type LibraryEntry, libraryKindOf, planRestore, record } from '../../library';
+import { isInside } from '../../system';
+import { type Asset, listVersions, versionNumber } from '../../workspace';
+import type { Host } from '../host';
+import { inert, notify } from '../messages';
+import { answered, nothingToDo } from '../progress';
+import { VersionRow, versionSummary } from '../trees/library-rows';
+import { showDifference } from '../version-documents';
+import { type CommandTarget, entriesFor } from './pick-entries';
+
+const VERSIONED = {
+  fits: ({ asset }: LibraryEntry): boolean => asset !== undefined,
+  none: t`Nothing has versions yet. The first is kept when you import or test something.`,
+};
+const versionsIn = ({ selected }: CommandTarget): string[] =>
+  selected.filter((row) => row instanceof VersionRow).map(({ version }) => version);
+
+export async function compareVersions(host: Host, target: CommandTarget): Promise<void> {
+  const [entry] = await entriesFor(host, target, { title: t`Show changes`, ...VERSIONED });
+  const asset = await upToDate(host, entry);
+  const [
+    first = await pickVersion(asset, t`Show changes from`),
+    second = await pickVersion(asset, t`Compare ${first} with`, first),
+  ] = versionsIn(target);
+  const [from = first, to = second] = [first, second].sort(
+    (a, b) => versionNumber(a) - versionNumber(b),
+  );
+  await showDifference(host, entry, from, to);
+}
+
+export async function restoreVersion(host: Host, target: CommandTarget): Promise<void> {
+  const library = await host.library();
+  const [chosen] = await entriesFor(host, target, {
+    title: t`Restore a version`,
+    ...VERSIONED,
+  });
+  const asset = await upToDate(host, chosen);
+  const [version = await pickVersion(asset, t`Restore`, asset.meta.version)] = versionsIn(target);
+  const entry = await findEntry(library, chosen.kind, asset.meta.id);
+  const { changes, overwrites, apply } = await planRestore(
+    library,
+    libraryKindOf(entry.kind),
+    entry,
+    version,
+  );
+  await showDifference(host, entry, asset.meta.version, version);
+  if (changes.length === 0) return;
+
+  // A notification, since a dialog would cover the difference that it asks about.
+  const files = changes.map(({ path }) =>
+    path.startsWith('files/')
+      ? path.slice('files/'.length)
+      : vscode.workspace.asRelativePath(overwrites ?? ''),
+  );
+  const detail = t`${overwrites ? t`Rewrites ${listOf(files)}. ` : ''}The present text stays in the history as ${asset.meta.version}.`;
+  await answered(
+    vscode.window.showWarningMessage(
+      inert(t`Restore ${version} of ${entry.name}? ${detail}`),
+      t`Restore`,
+    ),
+  );
+  if (
+    overwrites &&
+    vscode.workspace.textDocuments.some(
+      ({ isDirty, fileName }) => isDirty && isInside(dirname(overwrites), fileName),
+    )
+  ) {
+    throw new AssayError(
+      'BAD_USAGE',
+      t`${entry.name} has unsaved changes.`,
+      t`Save or discard them, and restore it again.`,
+    );
+  }
+  notify('info', t`Restored ${version} of ${entry.name} as ${(await apply()).meta.version}.`);
+}
+
+/** Recording is a write, which an untrusted folder does without. */
+async function upToDate(host: Host, entry: LibraryEntry): Promise<Asset> {
+  if (!vscode.workspace.isTrusted && entry.asset) return entry.asset;
+  return record(await host.library(), libraryKindOf(entry.kind), entry);
+}
+
+async function pickVersion(asset: Asset, title: string, except?: string): Promise<string> {
+  const choices = (await listVersions(asset))
+    .filter(({ version }) => version !== except)
+    .map((meta) => ({ label: meta.version, description: versionSummary(meta) }));
+  const [only, second] = choices;
+  if (!only) throw nothingToDo(t`${asset.meta.name} has only one version so far.`);
+  return second
+    ? (await answered(vscode.window.showQuickPick(choices, { title }))).label
+    : only.label;
+}

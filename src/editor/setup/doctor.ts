@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
+import { type DoctorFinding, examine, mend, PROBES, type Repair, reportOf } from '../../doctor';
+import type { Host } from '../host';
+import { notify } from '../messages';
+import { answered, withProgress } from '../progress';
+import { contextFromSettings } from '../settings';
+import { showText } from '../show-text';
+import { vault } from '../vault';
+
+const ICONS: Record<DoctorFinding['status'], string> = {
+  ok: 'pass',
+  warning: 'warning',
+  failed: 'error',
+  skipped: 'dash',
+};
+
+type Row = vscode.QuickPickItem & { act?: () => Promise<unknown> };
+
+function titleOf(one: Repair): string {
+  switch (one.action) {
+    case 'choose_cli':
+      return t`Use ${one.path}`;
+    case 'set_default':
+      return t`Make "${one.profile}" the default profile`;
+    case 'apply_to_project':
+      return t`Apply "${one.profile}" to that project`;
+    case 'switch_auth':
+      return t`Send the secret as ${one.auth}`;
+    case 'import_profile':
+      return t`Import a profile from the environment`;
+    case 'clear_conversation':
+      return t`Clear that conversation's state`;
+  }
+}
+
+export async function repair(host: Host, wanted: Parameters<typeof mend>[0]): Promise<void> {
+  const [context, { workspace }] = [contextFromSettings(), await host.library()];
+  const message = await withProgress(titleOf(wanted), (signal) =>
+    mend(wanted, { context, workspace, signal, keepSecret: vault.keep }),
+  );
+  if (wanted.action === 'choose_cli')
+    await vscode.workspace
+      .getConfiguration('assay')
+      .update('claude.path', wanted.path, vscode.ConfigurationTarget.Global);
+  notify('info', message);
+}
+
+export async function doctor(host: Host, paid = false): Promise<void> {
+  void host.cli.check();
+  const [context, library] = [contextFromSettings(), await host.library()];
+  const probes = await withProgress(t`Examining the set-up…`, (signal) =>
+    examine(context, library, { paid, signal }),
+  );
+  const report = reportOf(probes);
+  const heading = (label: string): Row => ({ label, kind: vscode.QuickPickItemKind.Separator });
+  const rowsOf = ({ status, code, message, repairs }: DoctorFinding): Row[] => {
+    const [first = '', ...rest] = oneLine(message, 1000).split(/(?<=[.。]) /);
+    return [
+      { label: `$(${ICONS[status]}) ${first}`, description: code ?? '', detail: rest.join(' ') },
+      ...repairs.map((one) => ({
+        label: `$(blank) $(wrench) ${oneLine(titleOf(one))}`,
+        act: () => repair(host, one).then(() => doctor(host)),
+      })),
+    ];
+  };
+  const rows: Row[] = [
+    ...probes.flatMap(({ name, findings }) => [heading(PROBES[name]), ...findings.flatMap(rowsOf)]),
+    heading(''),
+    { label: `$(plug) ${t`Make one tiny paid call`}`, act: () => doctor(host, true) },
+    {
+      label: `$(copy) ${t`Copy the report`}`,
+      description: t`it holds no secret`,
+      act: async () => vscode.env.clipboard.writeText(report),
+    },
+    {
+      label: `$(server) ${t`Provider profiles...`}`,
+      act: async () => vscode.commands.executeCommand('assay.profiles'),
+    },
+  ];
+  const options = {
+    title: t`Doctor`,
+    placeHolder: t`Pick a repair, or a finding to read it in full`,
+  };
+  const { act } = await answered(vscode.window.showQuickPick(rows, options));
+  await (act ? act() : showText(t`Doctor.txt`, report));
+}

@@ -1,0 +1,6 @@
+export { batchJob } from './batch';
+export { jobInWords, jobsOn, listJobs } from './list';
+export { type JobUi, perform, type PlanControls, type Planner } from './perform';
+export { iterationJob, projectJob } from './projects';
+export { contextToResume, planRest } from './resume';
+export { folderOfJob, type JobOutcome, JobRun } from './run';

@@ -1,0 +1,55 @@
+export { appliedRubric, type AppliedRubric, appliedToStored } from './baselines/applied-rubric';
+export { AmbiguousColumnError, BASELINES, faultyChecks } from './baselines/baselines';
+export { editCases, indexOfCase, readEditedCases, readUnfinished } from './baselines/cases';
+export { exportCases } from './baselines/export';
+export {
+  changeScoring,
+  checkChangeable,
+  ownRubrics,
+  resolveRubric,
+  scoringChange,
+} from './baselines/rubrics';
+export {
+  byGroup,
+  catalogue,
+  findEntry,
+  isOwnSkill,
+  type KindName,
+  type LibraryEntry,
+  type LibraryFilter,
+  matches,
+  valuesOf,
+} from './catalogue';
+export { planRubricDraft } from './generation/draft-rubric';
+export {
+  acceptDraft,
+  caseCount,
+  DEFAULT_COUNT,
+  type GenerateRequest,
+  planGeneration,
+} from './generation/generate';
+export { QUERY_BATCH } from './generation/trigger-writer';
+export { type ImportedItems, importPaths, importSources } from './import';
+export { libraryKindOf } from './kinds';
+export { type Library, libraryOf } from './library';
+export { sourcePathOf } from './links';
+export { lintSkillText } from './lint';
+export {
+  deleteStored,
+  deletionWarning,
+  type Details,
+  DETAILS,
+  editDetails,
+  overruleNeeds,
+  revise,
+  setArchived,
+} from './manage';
+export { currentSource, readKnownPath, resolveSource, storedSource } from './resolve';
+export { asText, changesBetween, type FileChange, planRestore } from './restore';
+export { type Hit, readPages, search } from './search';
+export { isSkillFile } from './skill-files';
+export { peekSkill, skillFileOf, SKILLS } from './skills';
+export { MB, NO_COLUMN, parseBytes, readIfText, type ReadOptions, type Source } from './source';
+export { record, storeSource } from './store-source';
+export { planTagSuggestions, withoutSuggestions } from './tags/suggest-tags';
+export { changeTags, sameTag, type TagChange } from './tags/tags';

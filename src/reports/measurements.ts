@@ -1,0 +1,128 @@
+import { messageOf } from '../base/errors';
+import { hashOf } from '../base/hash';
+import { estimateTokens } from '../base/text';
+import { riskOf } from '../compare/course';
+import { CONTROL, type Trial, type Variant } from '../compare/design';
+import { joinNeeds, needsOfCases } from '../compare/fairness/needs';
+import { blocksOf, untestableIn } from '../compare/fairness/untestable';
+import { kindOf } from '../compare/kinds';
+import { healthInWords } from '../compare/report/health';
+import type { RankedVariant, Untestable } from '../compare/report/report';
+import { ScoreTable } from '../compare/report/score-table';
+import { summarise } from '../compare/report/summary';
+import { ResultStore } from '../compare/result-store';
+import type { Need } from '../formats/needs/need';
+import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
+import { reviewsOf } from '../workspace/projects/records';
+import type { Workspace } from '../workspace/workspace';
+import { frozenHashes } from './environment';
+
+/** How one skill did in one finished comparison. */
+export interface Measurement {
+  project: Project;
+  /** The same for measurements that may be ranked together. */
+  board: string;
+  ranked: RankedVariant;
+  /** One for each case, in an order that is the same across the board. */
+  scores: number[];
+  /** The same for the control, when it ran beside it. */
+  control: number[] | undefined;
+  risk: number;
+  tokens: number;
+  skillHash: string;
+  /** By id. */
+  baselineHashes: Map<string, string>;
+  /** What its cases and its answers showed it to need. */
+  needs: Need[];
+  /** Set when its scores say nothing fair of it. */
+  untestable: Untestable | undefined;
+  /** All that the project's own report warns of. */
+  warnings: string[];
+}
+
+/** A finished project changes only with its `config.json` or its reviews. */
+const known = new Map<string, { stamp: string; measurements: Measurement[] }>();
+
+/** Studies, shards and spot checks answer other questions. */
+export function isWholeComparison({ config }: Project): boolean {
+  return kindOf(config).comparesSkills && !config.shard && !config.spot_check;
+}
+
+/** The newest first. A project that cannot be read is named in `problems`. */
+export async function measurementsIn(
+  workspace: Workspace,
+): Promise<{ measurements: Measurement[]; problems: string[] }> {
+  const { items, broken } = await listProjects(workspace);
+  const [measurements, problems] = [[] as Measurement[], broken.map(({ problem }) => problem)];
+  for (const project of items.filter(isWholeComparison)) {
+    if (project.config.status !== 'completed') continue;
+    try {
+      const stamp = hashOf(project.config, [...(await reviewsOf(project.dir).all()).found]);
+      let found = known.get(project.dir);
+      if (found?.stamp !== stamp) found = { stamp, measurements: await measurementsOf(project) };
+      known.set(project.dir, found);
+      measurements.push(...found.measurements);
+    } catch (error) {
+      problems.push(messageOf(error));
+    }
+  }
+  return { measurements, problems };
+}
+
+function caseHash({ testCase, checks, rubric, rubricWeight }: Trial): string {
+  return hashOf(
+    testCase.input,
+    testCase.files,
+    testCase.expected_output,
+    checks,
+    rubric,
+    rubricWeight,
+  );
+}
+
+/** A skill that a race dropped ran too few cases to be ranked, and one on another model belongs on no board of this project's. */
+async function measurementsOf(project: Project): Promise<Measurement[]> {
+  const { config } = project;
+  const table = new ScoreTable(await ResultStore.load(project)).running();
+  const cases = table.compared
+    .map((trial) => ({ trial, hash: caseHash(trial) }))
+    .sort((a, b) => a.hash.localeCompare(b.hash, 'en'));
+  const { model, judge_model, effort } = config.cli_config;
+  const terms = [model, judge_model, effort, config.agent, config.simulated, isReadOnly(config)];
+  const board = hashOf(
+    cases.map(({ hash }) => hash),
+    terms,
+  ).slice(0, 16);
+  const scoresOf = (variant: Variant): number[] =>
+    cases.map(({ trial }) => table.score(variant, trial) ?? 0);
+  const hashes = await frozenHashes(project);
+  const baselineHashes = new Map(
+    config.baselines.map(({ ref_id }, index) => [ref_id, hashes.baselines[index] ?? '']),
+  );
+
+  const report = summarise(table.store);
+  const warnings = [...report.problems, ...report.health.map(healthInWords)];
+  const ofCases = needsOfCases(table.trials, report.left_out, report.project.mode);
+
+  return report.ranking.flatMap((ranked) => {
+    const index = table.store.design.variants.findIndex(({ key }) => key === ranked.variant);
+    const variant = table.store.design.variants[index];
+    if (!variant || variant.model || ranked.control || ranked.dropped) return [];
+    const untestable = untestableIn(table, variant);
+    if (ranked.avg_score === null && !untestable) return [];
+    return {
+      project,
+      board,
+      ranked,
+      scores: scoresOf(variant),
+      control: table.variants.includes(CONTROL) ? scoresOf(CONTROL) : undefined,
+      risk: riskOf(config, variant.key),
+      tokens: estimateTokens(variant.prompt),
+      skillHash: hashes.skills[index] ?? '',
+      baselineHashes,
+      needs: joinNeeds(ofCases, blocksOf(table, variant).needs),
+      untestable,
+      warnings,
+    };
+  });
+}

@@ -1,0 +1,139 @@
+import { dirname } from 'node:path';
+import { AssayError, isAssayError, messageOf } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { runProcess } from '../process';
+import { makeScratch, type Scratch } from '../scratch';
+import { WINDOWS } from '../windows';
+import { CAPS, type Confinement, type Folders } from './confinement';
+import { environmentOf, layOut } from './layout';
+import type { Program } from './programs';
+import { type Excess, watchUsage } from './usage';
+
+export interface SandboxCommand {
+  argv: readonly string[];
+  /** By relative path. The caller has made sure that none leaves the folder. */
+  files: ReadonlyMap<string, string | Buffer>;
+  /** By the name that the job calls them. */
+  programs: ReadonlyMap<string, Program>;
+  stdin?: string;
+  timeoutMs: number;
+  memoryBytes: number;
+  /** How much more than that a process may reserve, so long as it does not use it. */
+  spareBytes?: number;
+  signal?: AbortSignal | undefined;
+}
+
+export interface SandboxResult {
+  /** Null when a signal ended it. */
+  code: number | null;
+  /** The cap that it was stopped at. */
+  stopped?: Excess | 'time' | 'output';
+  stdout: string;
+  stderr: string;
+  durationMs: number;
+  /** The job's folders, by the paths that its output has. */
+  folders: Folders;
+}
+
+const SETUP_MS = 30_000;
+/** Printed before the code starts, so nothing that the code does can pass for a fault of ours. */
+const STARTED = 'started\n';
+
+export const cancelled = (): AssayError => new AssayError('CANCELLED', 'The check was cancelled.');
+
+export function setupFailed(reason: string): AssayError {
+  const nextStep = 'See docs/running-code.md for what the sandbox needs.';
+  const cause = oneLine(reason, 300).replace(/\.$/, '') || 'it gave no reason';
+  return new AssayError('SANDBOX_FAILED', `The code could not be started: ${cause}.`, nextStep, {
+    cause,
+  });
+}
+
+/** Runs a job in a folder of its own, and leaves nothing behind. */
+export async function runJob(confine: Confinement, job: SandboxCommand): Promise<SandboxResult> {
+  let scratch: Scratch | undefined;
+  try {
+    scratch = await makeScratch();
+    return await supervise(confine, job, await layOut(scratch.dir, job.files, job.programs));
+  } catch (error) {
+    throw isAssayError(error) ? error : setupFailed(messageOf(error));
+  } finally {
+    await scratch?.remove();
+  }
+}
+
+async function supervise(
+  confine: Confinement,
+  job: SandboxCommand,
+  folders: Folders,
+): Promise<SandboxResult> {
+  const { memoryBytes } = job;
+  const programs = [...job.programs.values()];
+  const { prefix, inside, setup } = await confine(
+    folders,
+    programs.flatMap(({ readable }) => readable),
+  );
+  const dataKb = Math.ceil((memoryBytes + (job.spareBytes ?? 0)) / 1024);
+  const limits = `ulimit -c 0; ulimit -d ${dataKb}; ulimit -f ${CAPS.diskBytes / 512}`;
+  const script = [...setup, `{ ${limits}; } 2>/dev/null`, `printf '${STARTED}'`, 'exec "$@"'];
+  const shell = WINDOWS ? [] : ['/bin/sh', '-c', script.join('\n'), 'sh'];
+  const [command = '', ...args] = [...prefix, ...shell, ...job.argv];
+
+  const result: SandboxResult = {
+    code: null,
+    stdout: '',
+    stderr: '',
+    durationMs: 0,
+    folders: inside,
+  };
+  const over = new AbortController();
+  const stop = (cap?: SandboxResult['stopped']): void => {
+    if (!over.signal.aborted) result.stopped = cap;
+    over.abort();
+  };
+  const cancel = (): void => stop();
+  const clock: { since?: number; timer?: NodeJS.Timeout } = {};
+  const startClock = (): void => {
+    clock.since = performance.now();
+    clock.timer = setTimeout(() => stop('time'), job.timeoutMs);
+  };
+  let bytes = 0;
+
+  if (job.signal?.aborted) throw cancelled();
+  job.signal?.addEventListener('abort', cancel);
+  try {
+    const exit = await runProcess({
+      command,
+      args,
+      cwd: folders.work,
+      env: environmentOf(inside, programs, memoryBytes),
+      stdin: job.stdin,
+      timeoutMs: job.timeoutMs + SETUP_MS,
+      signal: over.signal,
+      strict: true,
+      onStart: (pid) => {
+        if (WINDOWS) startClock();
+        void watchUsage({ pid, dir: dirname(folders.work), memoryBytes }, over.signal).then(stop);
+      },
+      onText: (stream, text) => {
+        if (bytes > CAPS.outputBytes) return;
+        result[stream] += text;
+        bytes += Buffer.byteLength(text);
+        if (clock.since === undefined && result.stdout.startsWith(STARTED)) {
+          result.stdout = result.stdout.slice(STARTED.length);
+          bytes -= STARTED.length;
+          startClock();
+        }
+        if (bytes > CAPS.outputBytes) stop('output');
+      },
+    });
+    if (job.signal?.aborted) throw cancelled();
+    if (clock.since === undefined) throw setupFailed(result.stderr);
+    if (exit.timedOut) stop('time');
+    return { ...result, code: exit.code, durationMs: Math.round(performance.now() - clock.since) };
+  } finally {
+    stop();
+    clearTimeout(clock.timer);
+    job.signal?.removeEventListener('abort', cancel);
+  }
+}

@@ -1,0 +1,129 @@
+import { createInterface } from 'node:readline/promises';
+import {
+  auditOf,
+  closestPair,
+  DEFAULT_PROBES,
+  gradeBlind,
+  nextBlind,
+  planHeadToHead,
+  planProbes,
+  setOverride,
+  tally,
+  type VariantPair,
+} from '../../audit';
+import { AssayError } from '../../base/errors';
+import { describeProject, findSlot, findVariant, type ResultStore } from '../../compare';
+import { userScore } from '../../workspace';
+import { loadStore, replyWith } from '../compare/project-reply';
+import { titleOf } from '../compare/report-text';
+import { runShortJob } from '../jobs/execute';
+import { type CommonOptions, contextOf, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
+import { auditText, blindText, headToHeadText } from './text';
+
+export async function audit(
+  project: string,
+  options: RunOptions & { probe?: number | true },
+): Promise<CommandReply> {
+  const store = await loadStore(project, options);
+  const count = options.probe === true ? DEFAULT_PROBES : options.probe;
+  const probed = count
+    ? await runShortJob(contextOf(options), options, (context, signal) =>
+        planProbes(context, store, count, signal),
+      )
+    : undefined;
+  return { ...(await auditReply(store)), error: probed?.stop };
+}
+
+async function auditReply(store: ResultStore): Promise<CommandReply> {
+  const [project, found] = [describeProject(store.project), await auditOf(store)];
+  return {
+    json: { project, audit: found },
+    text: `${titleOf(project)}\n\n${auditText(found, project)}`,
+  };
+}
+
+export async function headToHead(
+  reference: string,
+  names: string[],
+  options: RunOptions,
+): Promise<CommandReply> {
+  const store = await loadStore(reference, options);
+  const [a, b, extra] = names.map((name) => findVariant(store.design, name));
+  if (a && (!b || extra || a === b))
+    throw new AssayError('BAD_USAGE', 'Name two different variants, or none for the best two.');
+  const pair: VariantPair = a && b ? [a, b] : closestPair(store);
+  const { stop: error } = await runShortJob(contextOf(options), options, (context, signal) =>
+    planHeadToHead(context, store, pair, signal),
+  );
+  const [project, head_to_head] = [describeProject(store.project), await tally(store, pair)];
+  return {
+    json: { project, head_to_head },
+    text: `${titleOf(project)}\n\n${headToHeadText(head_to_head)}`,
+    error,
+  };
+}
+
+export interface OverrideOptions extends CommonOptions {
+  score?: number;
+  note?: string;
+  clear?: boolean;
+  repeat: number;
+}
+
+export async function override(
+  [project = '', variant = '', caseId = '']: string[],
+  options: OverrideOptions,
+): Promise<CommandReply> {
+  const { score, note = '', clear = false, repeat } = options;
+  if (clear === (score !== undefined))
+    throw new AssayError('BAD_USAGE', 'Give either --score with --note, or --clear.');
+  const store = await loadStore(project, options);
+  const slot = findSlot(store.design, variant, caseId, repeat);
+  await setOverride(store, slot, score === undefined ? null : { score, note });
+  return replyWith(store);
+}
+
+/** At a terminal it asks for grade after grade. A program gives one and gets the next answer. */
+export async function grade(
+  project: string,
+  options: CommonOptions & { id?: string; score?: number },
+): Promise<CommandReply> {
+  const { id, score, json } = options;
+  const store = await loadStore(project, options);
+  if (id !== undefined && score !== undefined) await gradeBlind(store, id, score);
+  else if (id !== undefined || score !== undefined)
+    throw new AssayError('BAD_USAGE', '--id and --score go together.');
+  else if (process.stdin.isTTY && !json) return askForGrades(store).then(() => auditReply(store));
+
+  const answer = nextBlind(store) ?? null;
+  const text = answer
+    ? `${blindText(answer)}\n\nTo grade it: --id ${answer.id} --score <0 to 100>`
+    : 'No answer is left to grade.';
+  return { json: { answer }, text };
+}
+
+async function askForGrades(store: ResultStore): Promise<void> {
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('q')));
+  const ask = async (): Promise<string> => {
+    const question = terminal.question('Your grade from 0 to 100, s to skip, q to finish: ');
+    const typed = (await Promise.race([question, closed]).catch(() => 'q')).trim().toLowerCase();
+    return /^[sq]$/.test(typed) || (typed && userScore.safeParse(Number(typed)).success)
+      ? typed
+      : ask();
+  };
+  const skipped: string[] = [];
+  try {
+    for (let answer = nextBlind(store); answer; answer = nextBlind(store, skipped)) {
+      say(`\n${blindText(answer)}\n`);
+      const typed = await ask();
+      if (typed === 'q') break;
+      if (typed === 's') skipped.push(answer.id);
+      else await gradeBlind(store, answer.id, Number(typed));
+    }
+  } finally {
+    terminal.close();
+    say();
+  }
+}

@@ -1,0 +1,74 @@
+import { extname } from 'node:path';
+import { type Command, Option } from 'commander';
+import { AssayError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import {
+  DEFAULT_PASS_SCORE,
+  environmentOf,
+  exportReport,
+  type GateRequest,
+  REPORT_FORMATS,
+  type ReportFormat,
+} from '../../reports';
+import { writeText } from '../../workspace';
+import { checked, type CommonOptions, PROJECT, score, withGateOptions } from '../options';
+import type { CommandReply, ReplySink } from '../output';
+import { decideGates, gatedReply } from './gate';
+import { loadStore } from './project-reply';
+
+interface ReportOptions extends CommonOptions, GateRequest {
+  format?: ReportFormat | 'text';
+  output?: string;
+  passScore: number;
+}
+
+const FORMATS = Object.keys(REPORT_FORMATS) as ReportFormat[];
+
+export function addReportCommand(assay: Command, answer: ReplySink): void {
+  const command = assay
+    .command('report')
+    .description("print a project's ranking and verdict, or export it")
+    .argument(...PROJECT)
+    .addOption(
+      new Option('--format <format>', "(default: text, or by the file's ending)").choices([
+        'text',
+        ...FORMATS,
+      ]),
+    )
+    .option('-o, --output <file>', 'write it here')
+    .option(
+      '--pass-score <score>',
+      'in JUnit, a case fails under this',
+      checked(score, Number),
+      DEFAULT_PASS_SCORE,
+    );
+  withGateOptions(command).action((project: string) =>
+    answer(report(project, command.optsWithGlobals())),
+  );
+}
+
+function formatFor(file: string): ReportFormat {
+  const format = FORMATS.find((one) => `.${REPORT_FORMATS[one]}` === extname(file).toLowerCase());
+  if (format) return format;
+  throw new AssayError('BAD_USAGE', `The ending of ${file} names no format.`, 'Add --format.');
+}
+
+async function report(project: string, options: ReportOptions): Promise<CommandReply> {
+  const { output, passScore, format = output ? formatFor(output) : 'text' } = options;
+  const store = await loadStore(project, options);
+  const reply = await gatedReply(options)(store, { environment: await environmentOf(store) });
+  const isOwnText = format === 'text' || format === 'json';
+  if (isOwnText && !output) return reply;
+
+  const content = isOwnText
+    ? `${format === 'text' ? reply.text : JSON.stringify(reply.json, null, 2)}\n`
+    : await exportReport(store, format, { passScore, gates: decideGates(store, options).gates });
+  if (!output)
+    return { ...reply, json: { ...reply.json, content }, text: content.replace(/\n$/, '') };
+  await writeText(output, content);
+  return {
+    ...reply,
+    json: { ...reply.json, file: output },
+    text: `Wrote ${oneLine(output, 500)}.`,
+  };
+}

@@ -1,0 +1,174 @@
+import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
+import { type Gap, healthInWords, type RankedVariant, type Report } from '../../compare';
+import { CRITERIA } from '../../formats';
+import { type Column, table } from '../table';
+
+const NONE = '-';
+const figure = (value: number | null | undefined): string => value?.toFixed(1) ?? NONE;
+
+/** The report as a person reads it: the ranking, the dimensions, then the verdict. */
+export function reportText(
+  report: Report,
+  sentence = report.verdict.sentence,
+  nextCommands: string[] = [],
+): string {
+  const { project, verdict, problems } = report;
+  const sections = [
+    titleOf(project),
+    rankingTable(report),
+    raceText(report),
+    dimensionTable(report),
+    criteriaTable(report),
+    executionTable(report),
+    agentTable(report),
+    [
+      oneLine(sentence, 1000),
+      ...verdict.differences.map(
+        ({ name, gap, why }) => `  ${oneLine(name, 40)} (${signed(gap)}): ${why}`,
+      ),
+    ].join('\n'),
+    verdict.next_step && [`Next: ${verdict.next_step.sentence}`, ...nextCommands].join('\n  '),
+    problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n'),
+    report.health.map((finding) => `Baseline: ${healthInWords(finding)}`).join('\n'),
+    footer(report),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+export function titleOf({ name, simulated }: Report['project']): string {
+  return oneLine(name) + (simulated ? '  [SIMULATED: not a real model]' : '');
+}
+
+function executionTable({ ranking }: Report): string {
+  const rows = ranking.flatMap(({ label, execution }) =>
+    execution ? { label, ...execution } : [],
+  );
+  const [first] = rows;
+  if (!first) return '';
+  const flaky: Column<typeof first> = {
+    title: 'Flaky cases',
+    cell: (row) => listOf(row.flaky_cases),
+  };
+  return table<typeof first>(
+    [
+      { title: 'Skill', cell: (row) => row.label },
+      { title: 'Code passed', cell: (row) => `${row.passed} of ${row.runs}`, right: true },
+      ...first.pass_at.map(({ k }, index) => ({
+        title: `pass@${k} %`,
+        cell: (row: typeof first) => figure(row.pass_at[index]?.percent),
+        right: true,
+      })),
+      ...(rows.some((row) => row.flaky_cases.length > 0) ? [flaky] : []),
+    ],
+    rows,
+  );
+}
+
+function agentTable({ ranking }: Report): string {
+  const rows = ranking.flatMap(({ label, agent }) => (agent ? { label, ...agent } : []));
+  if (rows.length === 0) return '';
+  return table<(typeof rows)[number]>(
+    [
+      { title: 'Skill', cell: (row) => row.label },
+      {
+        title: 'Skill loaded',
+        cell: ({ skill_loaded, runs }) =>
+          skill_loaded === null ? NONE : `${skill_loaded} of ${runs}`,
+        right: true,
+      },
+      { title: 'Mean turns', cell: (row) => figure(row.avg_turns), right: true },
+      { title: 'Mean tool calls', cell: (row) => figure(row.avg_tool_calls), right: true },
+      { title: 'Denials', cell: (row) => String(row.denials), right: true },
+    ],
+    rows,
+  );
+}
+
+function raceText({ spared, ranking }: Report): string {
+  const drops = ranking.flatMap(({ label, dropped }) =>
+    dropped ? `  ${oneLine(`${label}: ${dropped.reason}`, 500)}` : [],
+  );
+  return [spared?.sentence ?? [], drops].flat().join('\n');
+}
+
+function rankingTable({ project, ranking, cases }: Report): string {
+  const lift: Column<RankedVariant> = {
+    title: 'Lift over no skill',
+    cell: (row) => liftText(row.lift),
+  };
+  return table(
+    [
+      { title: '#', cell: (row) => String(row.rank), right: true },
+      { title: 'Skill', cell: (row) => row.label + (row.dropped ? ' (dropped)' : '') },
+      { title: 'Score', cell: (row) => figure(row.avg_score), right: true },
+      { title: '95% interval', cell: (row) => row.interval?.map(figure).join(' to ') ?? NONE },
+      ...(ranking.some((row) => row.lift) ? [lift] : []),
+      { title: 'Cases', cell: (row) => `${row.scored_cases}/${cases.length}`, right: true },
+      {
+        title: 'Cost',
+        cell: (row) => (project.read_only ? NONE : dollars(row.cost_usd)),
+        right: true,
+      },
+      {
+        title: 'Time',
+        cell: (row) =>
+          row.avg_duration_ms === null ? NONE : `${figure(row.avg_duration_ms / 1000)} s`,
+        right: true,
+      },
+    ],
+    ranking,
+  );
+}
+
+function dimensionTable({ ranking, dimensions, compared_cases }: Report): string {
+  if (compared_cases === 0) return '';
+  const rows = dimensions.map(({ key, name, max }) => ({
+    name: `${name} /${max}`,
+    of: (variant: RankedVariant): number | null => variant.score_breakdown[key] ?? null,
+  }));
+  if (ranking.some(({ checks_passed }) => checks_passed !== null))
+    rows.push({ name: 'Checks passed %', of: (variant) => variant.checks_passed });
+  return table<(typeof rows)[number]>(
+    [
+      { title: '', cell: (row) => row.name },
+      ...ranking.map((variant) => ({
+        title: oneLine(variant.label, 24),
+        cell: (row: (typeof rows)[number]) => figure(row.of(variant)),
+        right: true,
+      })),
+    ],
+    rows,
+  );
+}
+
+function criteriaTable({ ranking }: Report): string {
+  const columns = CRITERIA.filter((criterion) =>
+    ranking.some(({ criteria }) => criteria[criterion]),
+  ).map((criterion) => ({
+    title: `${criterion === 'outcome' ? 'Outcomes' : 'Conventions'} passed %, and lift`,
+    cell: ({ criteria }: RankedVariant) =>
+      `${figure(criteria[criterion]?.passed)} ${liftText(criteria[criterion]?.lift)}`,
+  }));
+  return columns.length > 0
+    ? table([{ title: 'Skill', cell: (row) => row.label }, ...columns], ranking)
+    : '';
+}
+
+export function liftText(lift: Gap | null | undefined): string {
+  return lift ? `${signed(lift.mean)} (${lift.interval.map(signed).join(' to ')})` : '';
+}
+
+export function footer({ project, progress, usage, reused }: Report): string {
+  const kind = usage.list_price_equivalent ? ' at list prices' : '';
+  const cost = project.simulated
+    ? `${dollars(usage.cost_usd)} simulated`
+    : dollars(usage.cost_usd) + kind + (usage.cost_guessed ? ' (guessed by the CLI)' : '');
+  const spent = project.read_only ? '' : `, ${plural(usage.calls, 'call')}, ${cost}`;
+  const calls = reused.answers + reused.gradings;
+  const reuse =
+    calls > 0
+      ? ` The cache spared ${plural(calls, 'call')} (${dollars(reused.saved_usd)}); --fresh buys anew.`
+      : '';
+  const done = `${progress.done} of ${plural(progress.total, 'result')}`;
+  return `Project ${oneLine(project.id).slice(0, 8)}, ${project.status}: ${done}${spent}.${reuse}`;
+}

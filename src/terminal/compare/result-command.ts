@@ -1,0 +1,58 @@
+import { oneLine, plural, printable } from '../../base/text';
+import { type AgentDetail, answerDetail, findSlot, type TimelineStep } from '../../compare';
+import type { CommonOptions } from '../options';
+import type { CommandReply } from '../output';
+import { loadStore } from './project-reply';
+
+/** One result in full: what the agent did, the answer, and how it was scored. */
+export async function showResult(
+  [project = '', variant = '', caseId = '']: string[],
+  options: CommonOptions & { repeat: number },
+): Promise<CommandReply> {
+  const store = await loadStore(project, options);
+  const slot = findSlot(store.design, variant, caseId, options.repeat);
+  const result = await answerDetail(store, slot);
+  const { state, score, note, output, checks, grades, agent } = result;
+  const simulated = store.project.config.simulated ? '  [SIMULATED: not a real model]' : '';
+  const sections = [
+    oneLine(`${slot.of.label} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`, 600) +
+      simulated,
+    ...(agent ? agentText(agent) : []),
+    output,
+    [
+      ...checks.map(
+        ({ passed, text, reason }) => `${passed ? 'pass' : 'FAIL'}  ${text}: ${reason}`,
+      ),
+      ...grades.map(
+        ({ name, score: points, max, reason }) => `${name} ${points}/${max}: ${reason}`,
+      ),
+    ].join('\n'),
+  ];
+  return { json: { result }, text: printable(sections.filter(Boolean).join('\n\n')) };
+}
+
+const SKILL = {
+  chosen: 'Claude chose the skill.',
+  given: 'The skill was loaded from the start.',
+  failed: 'Claude chose the skill, and it failed to load.',
+  missed: 'Claude did not load the skill.',
+};
+
+function agentText({ skill, turns, timeline, denials, changes }: AgentDetail): string[] {
+  return [
+    `${plural(turns, 'turn')}. ${skill ? SKILL[skill] : ''}`.trim(),
+    timeline.map(
+      (step) => `${(step.at_ms / 1000).toFixed(1).padStart(6)} s  ${oneLine(stepText(step))}`,
+    ),
+    denials.map(({ what, reason }) => oneLine(`Denied: ${what}. ${reason}`, 500)),
+    changes.map(({ change, path }) => oneLine(`${change.replace('_', ' ')}: ${path}`)),
+  ].map((lines) => [lines].flat().join('\n'));
+}
+
+function stepText(step: TimelineStep): string {
+  if (step.kind === 'tool')
+    return `${step.tool} ${step.subject}${step.status === 'done' ? '' : ` (${step.status})`}`;
+  if (step.kind !== 'hook') return step.text;
+  const exit = step.exit_code === null ? '' : `, exit ${step.exit_code}`;
+  return `Hook ${step.name}${exit}${step.blocked ? ', objected' : ''}${step.feedback && `: ${step.feedback}`}`;
+}

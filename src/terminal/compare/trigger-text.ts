@@ -1,0 +1,55 @@
+import { oneLine } from '../../base/text';
+import type { Rate, SkillTriggers, TriggerMiss, TriggerReport } from '../../triggers';
+import { table } from '../table';
+
+const rateText = (rate: Rate): string =>
+  rate ? `${rate.percent.toFixed(0)}% (${rate.interval.join(' to ')})` : '-';
+
+export function triggersText({ sentence, triggers, problems }: TriggerReport): string {
+  const sections = [
+    table<SkillTriggers>(
+      [
+        { title: 'Skill', cell: (row) => row.label },
+        { title: 'Recall', cell: (row) => rateText(row.recall) },
+        { title: 'Precision', cell: (row) => rateText(row.precision) },
+        { title: 'False alarms', cell: (row) => rateText(row.false_alarms) },
+        { title: 'Queries', cell: (row) => String(row.scored_queries), right: true },
+      ],
+      triggers,
+    ),
+    ...triggers.flatMap((one) => [missesText(one), rivalsText(one)]),
+    oneLine(sentence, 2000),
+    problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n'),
+  ];
+  return sections.filter(Boolean).join('\n\n');
+}
+
+function missesText({ label, misses }: SkillTriggers): string {
+  if (misses.length === 0) return '';
+  return table<TriggerMiss>(
+    [
+      { title: 'Case', cell: (row) => row.case_id },
+      { title: `${oneLine(label, 30)} got wrong`, cell: (row) => oneLine(row.query, 60) },
+      { title: 'Should load', cell: (row) => (row.should_trigger ? 'yes' : 'no') },
+      { title: 'Loaded', cell: (row) => `${row.loaded} of ${row.runs}` },
+      { title: 'Taken by', cell: (row) => row.taken_by.join(', ') },
+    ],
+    misses,
+  );
+}
+
+function rivalsText({ label, rivals }: SkillTriggers): string {
+  if (rivals.length === 0) return '';
+  return table<SkillTriggers['rivals'][number]>(
+    [
+      { title: 'Other skill', cell: (row) => row.name },
+      {
+        title: `Took queries of ${oneLine(label, 30)}`,
+        cell: (row) => String(row.own_queries),
+        right: true,
+      },
+      { title: 'Took others', cell: (row) => String(row.other_queries), right: true },
+    ],
+    rivals,
+  );
+}

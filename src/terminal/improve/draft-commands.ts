@@ -1,0 +1,124 @@
+import { AssayError } from '../../base/errors';
+import { oneLine, printable } from '../../base/text';
+import { describeProject, findProject } from '../../compare';
+import {
+  type ApplyTarget,
+  applyTargets,
+  describeDraft,
+  draftsOf,
+  findDraft,
+  planApply,
+  planProof,
+  problemsOf,
+  provenanceOf,
+  saveDraft,
+  sourceIn,
+  sourcesOf,
+  suggestedName,
+} from '../../improve';
+import { draftText, type SkillDraft, Workspace } from '../../workspace';
+import { titleOf } from '../compare/report-text';
+import { confirm } from '../consent';
+import { executeProject } from '../jobs/execute';
+import { patchOf, withNotes } from '../library/text';
+import { type CommonOptions, contextOf, openLibrary, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
+import { draftTable } from './text';
+
+export interface DraftOptions extends CommonOptions {
+  draft?: number;
+}
+
+async function openDraft(project: string, options: DraftOptions): Promise<SkillDraft> {
+  return findDraft(
+    await findProject(await Workspace.open(options.workspace), project),
+    options.draft,
+  );
+}
+
+export async function draftReply(draft: SkillDraft): Promise<CommandReply> {
+  const [content, summary, provenance] = await Promise.all([
+    draftText(draft),
+    describeDraft(draft),
+    provenanceOf(draft),
+  ]);
+  const base = sourceIn(await sourcesOf(draft.project), draft.record.base);
+  const project = describeProject(draft.project);
+  const problems = await problemsOf(draft, content);
+  const name = `${oneLine(project.id).slice(0, 8)} --draft ${draft.number}`;
+  const text = [
+    titleOf(project),
+    patch(base.label, base.content, content),
+    withNotes(`Edit it in ${draft.file}\nThen: assay draft test|save|apply ${name}`, problems),
+  ].join('\n\n');
+  return { json: { project, draft: summary, content, provenance, problems }, text };
+}
+
+function patch(label: string, before: string, after: string): string {
+  if (before === after) return `The draft is the same as ${oneLine(label)}.`;
+  return printable(patchOf([{ path: 'skill', before, after }], label, 'draft')).trimEnd();
+}
+
+export async function listDrafts(project: string, options: CommonOptions): Promise<CommandReply> {
+  const drafts = await draftsOf(
+    await findProject(await Workspace.open(options.workspace), project),
+  );
+  return { json: { drafts }, text: draftTable(drafts) };
+}
+
+export async function showDraft(project: string, options: DraftOptions): Promise<CommandReply> {
+  return draftReply(await openDraft(project, options));
+}
+
+export async function testDraft(
+  project: string,
+  options: DraftOptions & RunOptions & { repeats?: number },
+): Promise<CommandReply> {
+  const [draft, context] = [await openDraft(project, options), contextOf(options)];
+  return executeProject(context, options, ({ signal }) =>
+    planProof(context, draft, { repeats: options.repeats }, signal),
+  );
+}
+
+export async function save(
+  project: string,
+  options: DraftOptions & { name?: string },
+): Promise<CommandReply> {
+  const draft = await openDraft(project, options);
+  const { meta } = await saveDraft(
+    await openLibrary(options),
+    draft,
+    options.name ?? (await suggestedName(draft)),
+  );
+  const { id, name, version } = meta;
+  return { json: { skill: { id, name, version } }, text: `Saved ${oneLine(name)} ${version}.` };
+}
+
+export async function apply(
+  project: string,
+  options: DraftOptions & { to?: string; yes?: boolean },
+): Promise<CommandReply> {
+  const [draft, library] = await Promise.all([openDraft(project, options), openLibrary(options)]);
+  const targets = await applyTargets(library, draft);
+  const isWanted = ({ source, entry }: ApplyTarget): boolean =>
+    options.to === undefined
+      ? source.variant === draft.record.base || targets.length === 1
+      : [source.label, entry.name].includes(options.to);
+  const target = targets.find(isWanted);
+  if (!target) {
+    const names = targets.map(({ entry }) => entry.name).join(', ');
+    throw new AssayError(
+      'BAD_USAGE',
+      `Say which linked skill to apply it to, with --to: ${names}.`,
+    );
+  }
+  const application = await planApply(library, draft, target);
+  say(printable(patchOf(application.changes, 'now', 'draft')));
+  await confirm(`Write this to ${target.file}?`, options.yes);
+  const { asset, previous } = await application.apply();
+  const { id, name, version } = asset.meta;
+  return {
+    json: { skill: { id, name, version }, file: target.file, previous_version: previous },
+    text: `Wrote ${target.file} as ${version}. To undo it: assay skill restore ${id.slice(0, 8)}@${previous}`,
+  };
+}

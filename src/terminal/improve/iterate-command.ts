@@ -1,0 +1,79 @@
+import { AssayError } from '../../base/errors';
+import { plural } from '../../base/text';
+import type { ResultStore } from '../../compare';
+import {
+  iterationOf,
+  type IterationPlan,
+  type IterationRequest,
+  planIteration,
+  planResumption,
+} from '../../improve';
+import { contextToResume, iterationJob, jobsOn, listJobs } from '../../jobs';
+import type { RunContext } from '../../runner';
+import { loadStore } from '../compare/project-reply';
+import { agrees, confirm } from '../consent';
+import { execute } from '../jobs/execute';
+import { contextOf, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
+import { iterationText } from './iterate-text';
+
+export interface IterateOptions extends RunOptions, IterationRequest {
+  show?: boolean;
+  finish?: boolean;
+  restart?: boolean;
+}
+
+/** Starts an iteration, or goes on with the project's unfinished one. */
+export async function iterate(project: string, options: IterateOptions): Promise<CommandReply> {
+  const store = await loadStore(project, options);
+  if (options.show) return iterationReply(store);
+  const { workspace, dir } = store.project;
+  const earlier = options.restart
+    ? undefined
+    : jobsOn(await listJobs(workspace), dir).find(({ scope }) => scope.kind === 'iteration');
+  const given = contextOf(options, 'iterate');
+  const context = earlier
+    ? await contextToResume(given, workspace, earlier, options.budget)
+    : given;
+  const resumption = { finish: options.finish, hasNewBudget: options.budget !== undefined };
+  const plan = (signal: AbortSignal): Promise<IterationPlan> =>
+    (earlier ?? options.finish)
+      ? planResumption(context, store, resumption, signal)
+      : planWithConsent(context, store, options, signal);
+  return execute(
+    context,
+    options,
+    async ({ signal }) => iterationJob(await plan(signal)),
+    ({ value }, more) => iterationReply(value, more),
+    earlier,
+  );
+}
+
+async function planWithConsent(
+  context: RunContext,
+  store: ResultStore,
+  options: IterateOptions,
+  signal: AbortSignal,
+): Promise<IterationPlan> {
+  const plan = await planIteration(context, store, options, signal);
+  const { shortage } = plan;
+  if (!shortage || options.dryRun) return plan;
+  const moreCases = (options.moreCases ?? 0) + shortage.lacking;
+  say(
+    `${shortage.sentence} --more-cases ${moreCases} has more written first, blind to the candidates.\n`,
+  );
+  if (
+    !options.yes &&
+    (await agrees(`Write ${plural(shortage.lacking, 'more sealed case')} first?`, signal))
+  )
+    return planIteration(context, store, { ...options, moreCases }, signal);
+  await confirm('Go on with so few?', options.yes, signal);
+  return plan;
+}
+
+export async function iterationReply(store: ResultStore, more: object = {}): Promise<CommandReply> {
+  const report = await iterationOf(store);
+  if (!report)
+    throw new AssayError('NOT_FOUND', `"${store.project.config.name}" has no iteration.`);
+  return { json: { ...report, ...more }, text: iterationText(report) };
+}

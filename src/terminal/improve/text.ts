@@ -1,0 +1,126 @@
+import { oneLine, printable, signed } from '../../base/text';
+import type { Report } from '../../compare';
+import type { Lines } from '../../formats';
+import {
+  type Analysis,
+  type Candidate,
+  type DraftSummary,
+  effectInWords,
+  type Part,
+  type Segment,
+  type SegmentReport,
+} from '../../improve';
+import { withNotes } from '../library/text';
+import { type Column, table } from '../table';
+
+const linesText = ([first, last]: Lines): string =>
+  first === last ? `${first}` : `${first}-${last}`;
+const indented = (text: string, mark: string): string => printable(text).replace(/^/gm, mark);
+
+export function partTable<Row extends Part>(parts: readonly Row[], ...more: Column<Row>[]): string {
+  return table<Row>(
+    [
+      { title: '#', cell: ({ number }) => String(number), right: true },
+      { title: 'Lines', cell: ({ lines }) => linesText(lines) },
+      { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
+      ...more,
+      { title: 'Text', cell: ({ text }) => oneLine(text, 48) },
+    ],
+    parts,
+  );
+}
+
+export function segmentsText(
+  { segments, sentence, whole, problems }: SegmentReport,
+  { id }: Report['project'],
+): string {
+  const listing = partTable<Segment>(
+    segments,
+    { title: 'Effect (interval)', cell: effectInWords },
+    { title: 'Finding', cell: ({ note }) => note },
+  );
+  const lines = [
+    sentence,
+    whole?.adds_up &&
+      `The whole skill scored ${whole.score.toFixed(1)}, and its parts predict ${whole.predicted.toFixed(1)}.`,
+    segments.some(({ trim }) => trim === 'remove') &&
+      `To draft it without those that hurt: assay trim ${oneLine(id).slice(0, 8)}`,
+    whole &&
+      segments.some(({ divisible }) => divisible) &&
+      'To open up a part, measure again with --within and its lines.',
+  ];
+  return `${listing}\n\n${withNotes(lines.filter(Boolean).join('\n'), problems)}`;
+}
+
+export function analysisText({
+  leads,
+  advantage_segments,
+  issues,
+  problems,
+  raw,
+  cases,
+}: Analysis): string {
+  const nameOf = (key: string): string =>
+    leads.find(({ dimension }) => dimension === key)?.name ?? key;
+  const leaders = table(
+    [
+      { title: `On ${cases} unsealed cases`, cell: ({ name }) => name },
+      { title: 'Leader', cell: ({ skill_name }) => skill_name },
+      { title: 'Lead', cell: ({ lead }) => (lead === null ? '' : signed(lead)), right: true },
+      { title: '', cell: ({ within_noise }) => (within_noise ? 'within noise' : '') },
+    ],
+    leads,
+  );
+  const segments = advantage_segments.map(
+    ({ id, skill_name, lines, type, dimension, content, reason }) =>
+      [
+        oneLine(
+          `${id}  ${skill_name}, line ${linesText(lines)}: ${type}, for ${nameOf(dimension)}`,
+        ),
+        indented(content, '  | '),
+        `  ${oneLine(reason, 1000)}`,
+      ].join('\n'),
+  );
+  const weaknesses = issues.map(({ skill_name, dimension, description }) =>
+    oneLine(`- ${skill_name}, ${nameOf(dimension)}: ${description}`, 1000),
+  );
+  const sections = [
+    leaders,
+    segments.length > 0 && "Advantages, in the model's opinion. To measure them: assay segments",
+    ...segments,
+    weaknesses.length > 0 && ['Weaknesses', ...weaknesses].join('\n'),
+    raw !== null && `The model's last reply could not be used:\n${indented(raw, '  ')}`,
+  ];
+  return withNotes(sections.filter(Boolean).join('\n\n'), problems);
+}
+
+export function candidateTable(candidates: readonly Candidate[]): string {
+  if (candidates.length === 0)
+    return 'No passages yet. Run "assay analyze" or "assay segments", or name your own with --keep.';
+  return table(
+    [
+      { title: 'Id', cell: ({ id }) => id },
+      { title: 'Kept', cell: ({ kept }) => (kept ? 'yes' : '') },
+      { title: 'Skill', cell: ({ label }) => label },
+      { title: 'Text', cell: ({ text }) => oneLine(text, 48) },
+      { title: 'Why', cell: ({ note }) => note },
+    ],
+    candidates,
+  );
+}
+
+export function draftTable(drafts: readonly DraftSummary[]): string {
+  if (drafts.length === 0) return 'No drafts yet. Make one with "assay recompose" or "assay trim".';
+  return table(
+    [
+      { title: '#', cell: ({ number }) => String(number), right: true },
+      { title: 'How', cell: ({ method }) => method },
+      { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
+      {
+        title: 'Created (UTC)',
+        cell: ({ created_at }) => created_at.slice(0, 16).replace('T', ' '),
+      },
+    ],
+    drafts,
+  );
+}

@@ -1,0 +1,81 @@
+import { AssayError } from '../../base/errors';
+import { printable } from '../../base/text';
+import type { Commands, RunContext } from '../../runner';
+import { agrees, confirm } from '../consent';
+import { say } from '../output';
+
+export interface ExecOptions {
+  allowExec?: boolean;
+  allowUnsandboxed?: boolean;
+}
+
+const QUESTION = 'Allow these commands?';
+
+function show({ lines, unconfined, confined, sandbox }: Commands): void {
+  const list = (title: string, some: string[]): void => {
+    if (some.length === 0) return;
+    say(title);
+    for (const line of some) say(printable(line).replace(/^/gm, '  '));
+    say();
+  };
+  const where = sandbox.name ? `in a sandbox (${sandbox.name})` : 'with no sandbox';
+  list(
+    confined ? `This runs code, ${where}:` : 'The skills bring commands or tools of their own:',
+    lines,
+  );
+  list(
+    'These run outside any sandbox, with access to your files, your keys and your network:',
+    unconfined,
+  );
+}
+
+/** For commands that the run can do without: whether they are allowed. With nobody to ask, they are not. */
+export async function wantsCommands(
+  commands: Commands,
+  { allowExec }: ExecOptions,
+  signal: AbortSignal,
+): Promise<boolean> {
+  show(commands);
+  if (allowExec ?? (await agrees(QUESTION, signal))) return true;
+  say('The skills are tested without them. To allow them, add --allow-exec.\n');
+  return false;
+}
+
+/** Shows what would be executed, and returns only once it is allowed. `--yes` is no answer to this. */
+export async function allowCommands(
+  commands: Commands,
+  options: ExecOptions,
+  signal: AbortSignal,
+): Promise<RunContext['consent']> {
+  const { digest, sandbox, confined } = commands;
+  const ask = async (
+    question: string,
+    given: boolean | undefined,
+    refusal: AssayError,
+  ): Promise<void> => {
+    if (!given && !process.stdin.isTTY) throw refusal;
+    await confirm(question, given, signal);
+  };
+  show(commands);
+  await ask(
+    QUESTION,
+    options.allowExec,
+    new AssayError(
+      'CONFIRMATION_NEEDED',
+      'This would run commands, and nobody has allowed that, so nothing was done.',
+      confined
+        ? 'Add --allow-exec, or --skip-exec to leave out the checks that run code.'
+        : 'Add --allow-exec.',
+    ),
+  );
+  if (sandbox.name ?? !confined) return { digest, unsandboxed: false };
+
+  const risk = `${sandbox.why} Without a sandbox, code written by a model can read and change your files and use the network.`;
+  if (process.stdin.isTTY || options.allowUnsandboxed) say(risk);
+  await ask(
+    'Run it without a sandbox?',
+    options.allowUnsandboxed,
+    new AssayError('CONFIRMATION_NEEDED', risk, 'To accept that, add --allow-unsandboxed.'),
+  );
+  return { digest, unsandboxed: true };
+}

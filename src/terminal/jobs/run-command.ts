@@ -1,0 +1,106 @@
+import { isAssayError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { planResume, ResultStore, workLeft } from '../../compare';
+import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
+import type { Library } from '../../library';
+import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
+import { webhookIn } from '../../system';
+import { type JobRecord, TaskFolder } from '../../workspace';
+import { gatedReply } from '../compare/gate';
+import { loadStore } from '../compare/project-reply';
+import { iterationReply } from '../improve/iterate-command';
+import { contextOf, openLibrary, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
+import { standingsReply } from '../overview/commands';
+import { table } from '../table';
+import { taskReply } from '../task/command';
+import { execute, executeProject, resumeHint } from './execute';
+
+type Options = RunOptions & GateRequest;
+
+/** Goes on with a job or a project. With neither named, it lists the jobs that have work left. */
+export async function run(reference: string | undefined, options: Options): Promise<CommandReply> {
+  const library = await openLibrary(options);
+  const jobs = await listJobs(library.workspace);
+  if (reference === undefined) return listReply(jobs);
+  const byId = jobs.find(({ id }) => id === reference);
+  if (byId) return resume(library, byId, options);
+  try {
+    const store = await loadStore(reference, options);
+    return runProject(library, store, jobsOn(jobs, store.project.dir), options);
+  } catch (error) {
+    const byName = jobs.find(({ name }) => name === reference);
+    if (!byName || !isAssayError(error) || error.code !== 'NOT_FOUND') throw error;
+    return resume(library, byName, options);
+  }
+}
+
+function listReply(jobs: JobRecord[]): CommandReply {
+  const rows = jobs.map(({ id, name, scope, status, stop_reason, budget_usd, left_usd }) => ({
+    ...{ id, name, kind: scope.kind, status, stop_reason },
+    ...{ budget_usd: budget_usd ?? null, left_usd: left_usd ?? null },
+  }));
+  const listing = table<JobRecord>(
+    [
+      { title: 'Id', cell: ({ id }) => id },
+      { title: 'Name', cell: ({ name }) => name },
+      { title: 'State', cell: jobInWords },
+    ],
+    jobs,
+  );
+  const text = `${listing}\n\nTo go on with one: assay run <id>`;
+  return { json: { jobs: rows }, text: jobs.length > 0 ? text : 'Nothing has work left.' };
+}
+
+/** All that the project itself lacks, or else its iteration. */
+async function runProject(
+  library: Library,
+  store: ResultStore,
+  jobs: JobRecord[],
+  options: Options,
+): Promise<CommandReply> {
+  const { skills, shard, status } = store.project.config;
+  assertGateable(options, skills.length, shard !== undefined);
+  const [first] = jobs;
+  const given = contextOf(options);
+  const reply = gatedReply(options);
+  if (status === 'completed' && (await workLeft(given, store)).length === 0) {
+    if (first?.scope.kind === 'iteration' && !hasGates(options))
+      return resume(library, first, options);
+    if (!options.dryRun) return reply(store, { this_run: { calls: 0, cost_usd: 0 } });
+  }
+  const earlier = jobs.find(({ scope }) => scope.kind === 'project' && !scope.only);
+  if (first && first.scope.kind !== 'project')
+    say(oneLine(`"${first.name}" has more work left than this. ${resumeHint(first.id, options)}`));
+  const context = earlier
+    ? await contextToResume(given, library.workspace, earlier, options.budget)
+    : given;
+  return executeProject(context, options, ({ signal }) => planResume(context, store, signal), {
+    reply,
+    earlier,
+  });
+}
+
+async function resume(library: Library, job: JobRecord, options: Options): Promise<CommandReply> {
+  const context = await contextToResume(contextOf(options), library.workspace, job, options.budget);
+  const terms = { webhook: webhookIn(process.env) };
+  const { scope } = job;
+  return execute(
+    context,
+    options,
+    (controls) => planRest(context, library, job, controls, terms),
+    async ({ value, sentence, file, stop }, more) => {
+      if (value instanceof ResultStore)
+        return (scope.kind === 'iteration' ? iterationReply : gatedReply(options))(value, more);
+      if (value instanceof TaskFolder) return taskReply(value);
+      if (scope.kind === 'check') {
+        const survey = await surveyWithCli(context, library);
+        const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));
+        return { json: { ...json, ...more }, text };
+      }
+      const text = stop ? '' : [sentence, file].filter(Boolean).join('\n');
+      return { json: { message: sentence, file: file ?? null, ...more }, text };
+    },
+    job,
+  );
+}

@@ -1,0 +1,133 @@
+import { AssayError } from '../../base/errors';
+import { printable } from '../../base/text';
+import type { CaseEdit, ExportFormat, TestCase } from '../../formats';
+import {
+  acceptDraft,
+  BASELINES,
+  editCases,
+  exportCases,
+  type GenerateRequest,
+  indexOfCase,
+  planGeneration,
+  record,
+  revise,
+} from '../../library';
+import { isUsersDoing } from '../../runner';
+import { statOf } from '../../system';
+import { type BaselineBody, writeText } from '../../workspace';
+import { confirm } from '../consent';
+import { runShortJob } from '../jobs/execute';
+import { contextOf, type RunOptions } from '../options';
+import { type CommandReply, say } from '../output';
+import type { LibraryCommands } from './commands';
+import { caseTable, withNotes } from './text';
+
+export async function exportBaseline(
+  { library }: LibraryCommands,
+  reference: string,
+  { format, output, yes }: { format?: ExportFormat; output?: string; yes?: boolean },
+): Promise<CommandReply> {
+  const { text, warnings } = await exportCases(library, reference, format, output);
+  if (!output) {
+    warnings.forEach((warning) => say(withNotes('', [warning])));
+    return {
+      json: { content: text, problems: warnings },
+      text: process.stdout.isTTY ? printable(text) : text.replace(/\n$/, ''),
+    };
+  }
+  if (await statOf(output)) await confirm(`Overwrite ${output}?`, yes);
+  await writeText(output, text);
+  return {
+    json: { file: output, problems: warnings },
+    text: withNotes(`Wrote ${output}.`, warnings),
+  };
+}
+
+export async function generate(
+  commands: LibraryCommands,
+  goal: string | undefined,
+  options: RunOptions & GenerateRequest,
+): Promise<CommandReply> {
+  const { library } = commands;
+  const request = { ...options, goal: goal ?? options.goal };
+  const { value, stop: shortfall } = await runShortJob(
+    contextOf(options, 'baseline_gen'),
+    options,
+    (context, signal) => planGeneration(context, library, request, signal),
+  );
+  const { path, cases } = value;
+  const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}`;
+  if (shortfall && isUsersDoing(shortfall))
+    throw new AssayError(shortfall.code, shortfall.message, `${kept} ${shortfall.nextStep}`.trim());
+  if (!options.yes) {
+    say(`${caseTable(cases)}\n\nRead or edit them in full, before you answer, in ${path}`);
+    await confirm('Save these cases?', false).catch(() =>
+      Promise.reject(new AssayError('CANCELLED', 'Nothing was saved.', kept)),
+    );
+  }
+  return { ...(await accept(commands, path)), error: shortfall };
+}
+
+export async function accept(commands: LibraryCommands, draft: string): Promise<CommandReply> {
+  return commands.show((await acceptDraft(commands.library, draft)).meta.id);
+}
+
+const BLANK_CASE: TestCase = {
+  id: '',
+  name: '',
+  category: 'standard',
+  input: '',
+  expected_output: '',
+  description: '',
+  checks: [],
+  files: [],
+};
+
+export interface CaseOptions extends Partial<
+  Pick<TestCase, 'name' | 'category' | 'input' | 'description'>
+> {
+  expected?: string;
+  assertion?: string[];
+}
+
+export async function changeCase(
+  commands: LibraryCommands,
+  reference: string,
+  action: CaseEdit['action'],
+  id = '',
+  options: CaseOptions = {},
+): Promise<CommandReply> {
+  const { library } = commands;
+  const { dir } = await record(library, BASELINES, await commands.find(reference));
+  const edit = (body: BaselineBody): CaseEdit => {
+    if (action === 'add')
+      return { action, testCase: { ...BLANK_CASE, id, ...fieldsOf(options, []) } };
+    const index = indexOfCase(body, id);
+    return action === 'change'
+      ? { action, index, fields: fieldsOf(options, body.cases[index]?.checks ?? []) }
+      : { action, index };
+  };
+  return commands.show(
+    (await revise(library, BASELINES, dir, (body) => editCases(body, edit(body)))).meta.id,
+  );
+}
+
+/** Assertions replace the case's own, and leave its other checks. */
+function fieldsOf(
+  { name, category, input, description, expected, assertion }: CaseOptions,
+  checks: TestCase['checks'],
+): Partial<TestCase> {
+  const newChecks = assertion && [
+    ...assertion.map((text) => ({ type: 'assertion', text })),
+    ...checks.filter(({ type }) => type !== 'assertion'),
+  ];
+  const fields = {
+    name,
+    category,
+    input,
+    description,
+    expected_output: expected,
+    checks: newChecks,
+  };
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}

@@ -1,0 +1,101 @@
+import { createTwoFilesPatch } from 'diff';
+import { oneLine } from '../../base/text';
+import type { TestCase } from '../../formats';
+import { asText, byGroup, type FileChange, type LibraryEntry } from '../../library';
+import { table } from '../table';
+
+export function entryJson(entry: LibraryEntry): object {
+  const {
+    id,
+    name,
+    description,
+    type,
+    purpose,
+    provider,
+    place,
+    archived,
+    tags,
+    pendingTags,
+    asset,
+    file,
+  } = entry;
+  const { version = null, author = '', case_count } = asset?.meta ?? {};
+  return {
+    id,
+    name,
+    description,
+    type,
+    version,
+    changed: entry.changed ?? false,
+    case_count,
+    author,
+    purpose,
+    provider,
+    place,
+    group: entry.group ?? null,
+    set_aside: entry.setAside ?? null,
+    archived,
+    tags,
+    pending_tags: pendingTags,
+    file: file ?? null,
+  };
+}
+
+export function entryTable(entries: readonly LibraryEntry[]): string {
+  return table(
+    [
+      { title: 'Id', cell: ({ id }) => id.slice(0, 8) },
+      { title: 'Name', cell: ({ name }) => name },
+      {
+        title: 'Version',
+        cell: ({ asset, changed }) => (asset?.meta.version ?? '-') + (changed ? ', changed' : ''),
+      },
+      { title: 'Type', cell: ({ type }) => type },
+      {
+        title: 'Place',
+        cell: ({ place, archived, setAside }) => (archived ? 'archived' : (setAside ?? place)),
+      },
+      ...(entries.some(({ group }) => group)
+        ? [{ title: 'In', cell: ({ group = '' }: LibraryEntry) => group }]
+        : []),
+      { title: 'Purpose', cell: ({ purpose }) => purpose },
+      { title: 'Tags', cell: tagsText },
+    ],
+    entries.toSorted(byGroup),
+  );
+}
+
+/** A tag that waits for review has a question mark. */
+export function tagsText({ tags, pendingTags }: LibraryEntry): string {
+  return [...tags, ...pendingTags.map((tag) => `${tag}?`)].join(', ');
+}
+
+export function withNotes(text: string, notes: readonly string[]): string {
+  return [text, ...notes.map((note) => `Note: ${oneLine(note, 600)}`)].filter(Boolean).join('\n');
+}
+
+/** Comparing unrelated texts can take minutes. */
+const DIFF_TIMEOUT_MS = 5000;
+
+export function patchOf(changes: readonly FileChange[], from: string, to: string): string {
+  const patches = changes.map(
+    ({ path, before, after }) =>
+      createTwoFilesPatch(path, path, asText(before), asText(after), from, to, {
+        timeout: DIFF_TIMEOUT_MS,
+      }) ?? `${path} differs throughout.\n`,
+  );
+  return patches.join('');
+}
+
+export function caseTable(cases: readonly TestCase[]): string {
+  return table(
+    [
+      { title: 'Id', cell: ({ id }) => id },
+      { title: 'Name', cell: ({ id, name }) => (name === id ? '' : name) },
+      { title: 'Category', cell: ({ category }) => category },
+      { title: 'Checks', cell: ({ checks }) => String(checks.length), right: true },
+      { title: 'Input', cell: ({ input }) => input.slice(0, 200) },
+    ],
+    cases,
+  );
+}

@@ -1,0 +1,182 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { AssayError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { unique } from '../../base/values';
+import { z } from '../../base/zod';
+import type { ModeRequest } from '../../compare';
+import {
+  caseCount,
+  catalogue,
+  findEntry,
+  isOwnSkill,
+  isSkillFile,
+  type Library,
+  type LibraryEntry,
+  resolveSource,
+  SKILLS,
+  storeSource,
+} from '../../library';
+import {
+  type BoardFilter,
+  CHECK_CASES,
+  leaderboard,
+  planCheck,
+  planStaleReruns,
+  standingsOf,
+  type Survey,
+  surveyWithCli,
+} from '../../reports';
+import { isInside, namesIn, statOf } from '../../system';
+import { executeBatch } from '../jobs/execute';
+import {
+  checked,
+  contextOf,
+  FRESH,
+  openLibrary,
+  type RunOptions,
+  SKIP_EXEC,
+  withExecOptions,
+  withModelOptions,
+} from '../options';
+import type { CommandReply, ReplySink } from '../output';
+import { boardsText, standingsText } from './text';
+
+interface CheckOptions extends RunOptions, ModeRequest {
+  cases: number;
+  list?: boolean;
+  fresh?: boolean;
+  skipExec?: boolean;
+}
+
+/** Adds the commands that look across all projects. */
+export function addOverviewCommands(assay: Command, answer: ReplySink): void {
+  const checking = assay
+    .command('check')
+    .description('run each skill against no skill, and say which are worth keeping')
+    .argument('[skill...]', 'skills, or folders of them (default: all of your own)')
+    .option('--list', 'only show how they stand')
+    .option(
+      '--cases <n>',
+      'to generate for a skill that has none',
+      checked(caseCount, Number),
+      CHECK_CASES,
+    )
+    .option(...SKIP_EXEC)
+    .option(...FRESH);
+  withModelOptions(withExecOptions(checking), 'auto').action((skills: string[]) =>
+    answer(check(skills, checking.optsWithGlobals())),
+  );
+
+  const ranking = assay
+    .command('leaderboard')
+    .description('rank the skills of all projects, like with like')
+    .option('--name <text>', 'only skills with this in their name')
+    .option('--tag <tag>', 'only skills with this tag')
+    .option('--purpose <purpose>', 'only skills of this purpose')
+    .option('-b, --baseline <baseline>', 'only on this baseline')
+    .option('--days <n>', 'only from the last so many days', checked(z.number().positive(), Number))
+    .addOption(new Option('--freshness <state>', 'only such records').choices(['fresh', 'stale']))
+    .option('--rerun-stale', 'first measure the stale ones again')
+    .option(...SKIP_EXEC);
+  withExecOptions(ranking).action(() => answer(showBoards(ranking.optsWithGlobals())));
+}
+
+export async function standingsReply(
+  survey: Survey,
+  isChosen: (entry: LibraryEntry) => boolean,
+  more: string[] = [],
+): Promise<CommandReply> {
+  const skills = await standingsOf(survey, survey.skills.filter(isChosen));
+  const problems = unique([...more, ...survey.problems]);
+  return { json: { skills, problems }, text: withNotes(standingsText(skills), problems) };
+}
+
+const withNotes = (text: string, problems: string[]): string =>
+  [text, problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+
+/** A file that the library has not met yet is recorded, since a standing belongs to an item. */
+async function entryFor(library: Library, reference: string): Promise<LibraryEntry> {
+  return findEntry(library, 'skill', reference).catch(async (error: unknown) => {
+    if (!(await statOf(reference))) throw error;
+    const { asset } = await storeSource(
+      library,
+      SKILLS,
+      await resolveSource(library, SKILLS, reference),
+    );
+    return findEntry(library, 'skill', asset.meta.id);
+  });
+}
+
+/** A folder that is no skill itself stands for all the user's own skills below it. */
+async function idsFor(library: Library, reference: string): Promise<string[]> {
+  const isFolder = (await statOf(reference))?.isDirectory();
+  if (isFolder && !(await namesIn(reference)).some(isSkillFile)) {
+    const { entries } = await catalogue(library, 'skill');
+    const below = entries.filter(({ file }) => file && isInside(resolve(reference), file));
+    const own = below.filter(isOwnSkill);
+    if (below.length > 0) return (own.length > 0 ? own : below).map(({ id }) => id);
+  }
+  const namesakes = (await catalogue(library, 'skill')).entries.filter(
+    (entry) => entry.name === reference && isOwnSkill(entry),
+  );
+  return (namesakes.length > 1 ? namesakes : [await entryFor(library, reference)]).map(
+    ({ id }) => id,
+  );
+}
+
+async function check(references: string[], options: CheckOptions): Promise<CommandReply> {
+  const [library, context] = [await openLibrary(options), contextOf(options)];
+  const named: string[] = [];
+  for (const reference of references) named.push(...(await idsFor(library, reference)));
+  const isChosen = (entry: LibraryEntry): boolean =>
+    named.length > 0 ? named.includes(entry.id) : isOwnSkill(entry);
+  const reply = async (problems: string[]): Promise<CommandReply> =>
+    standingsReply(await surveyWithCli(context, library), isChosen, problems);
+  if (options.list) return reply([]);
+  const before = await surveyWithCli(context, library);
+  const skills = before.skills.filter(isChosen);
+  if (skills.length === 0)
+    throw new AssayError(
+      'NOT_FOUND',
+      before.skills.length === 0
+        ? 'There is no skill in this folder, in ~/.claude or in the library.'
+        : 'None of these skills is checked unasked: they are installed, archived, or test fixtures.',
+      'Name one by its path, or by its name in "assay skill list".',
+    );
+  const request = { ...options, skills };
+  return executeBatch(
+    context,
+    options,
+    ({ skipExec, signal }) =>
+      planCheck(context, before, { ...request, skipExec: skipExec || options.skipExec }, signal),
+    reply,
+  );
+}
+
+async function showBoards(
+  options: RunOptions & BoardFilter & { rerunStale?: boolean; skipExec?: boolean },
+): Promise<CommandReply> {
+  const [library, context] = [await openLibrary(options), contextOf(options)];
+  const reply = async (more: string[]): Promise<CommandReply> => {
+    const now = await surveyWithCli(context, library);
+    const [boards, problems] = [leaderboard(now, options), [...more, ...now.problems]];
+    return { json: { boards, problems }, text: withNotes(boardsText(boards), problems) };
+  };
+  if (!options.rerunStale) return reply([]);
+  const before = await surveyWithCli(context, library);
+  return executeBatch(
+    context,
+    options,
+    ({ skipExec, signal }) =>
+      planStaleReruns(
+        context,
+        before,
+        { ...options, skipExec: skipExec || options.skipExec },
+        signal,
+      ),
+    reply,
+  );
+}

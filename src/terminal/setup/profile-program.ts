@@ -1,0 +1,126 @@
+import { Argument, type Command, Option } from 'commander';
+import { AssayError } from '../../base/errors';
+import {
+  addProfile,
+  AUTH_STYLES,
+  LOGIN,
+  needsSecret,
+  PRESETS,
+  type Profile,
+  readUserSettings,
+  removeProfile,
+  userFilePath,
+} from '../../claude';
+import { collect, PROJECT } from '../options';
+import type { CommandReply, ReplySink } from '../output';
+import { table } from '../table';
+import { repair } from './doctor-command';
+
+interface AddOptions extends Pick<Profile, 'auth' | 'region' | 'account'> {
+  preset: string;
+  url?: string;
+  secretEnv?: string;
+  model?: string[];
+}
+
+export function addProfileCommands(assay: Command, answer: ReplySink): void {
+  const group = assay.command('profile').description('ways to reach a model besides your login');
+  const named = (name: string, description: string): Command =>
+    group.command(name).description(description).argument('<name>');
+
+  group
+    .command('list')
+    .description('list them')
+    .action(() => answer(list()));
+  named('add', 'add one')
+    .addOption(
+      new Option('--preset <preset>', 'to start from')
+        .choices(Object.keys(PRESETS))
+        .default('gateway'),
+    )
+    .option('--url <address>', 'of the Messages API, without /v1')
+    .option('--secret-env <variable>', 'the name of the variable that holds the key')
+    .addOption(new Option('--auth <style>', 'how the key is sent').choices(AUTH_STYLES))
+    .option(
+      '--model <id>',
+      'a model that it has; repeatable, and the first is its default',
+      collect,
+    )
+    .option('--region <region>', 'of Bedrock or Vertex')
+    .option('--account <name>', 'the AWS profile, or the Vertex project')
+    .action((name: string, options: AddOptions) => answer(add(name, options)));
+  named('remove', 'remove one').action((name: string) =>
+    answer(removeProfile(process.env, name).then(list)),
+  );
+  named('default', `use one, or "${LOGIN}", for new work`).action((profile: string) =>
+    answer(repair({ action: 'set_default', profile }, assay.opts())),
+  );
+  named('auth', 'change how one sends its key')
+    .addArgument(new Argument('<style>').choices(AUTH_STYLES))
+    .action((profile: string, auth: (typeof AUTH_STYLES)[number]) =>
+      answer(repair({ action: 'switch_auth', profile, auth }, assay.opts())),
+    );
+  named('apply', 'have a project go on under one')
+    .argument(...PROJECT)
+    .action((profile: string, project: string) =>
+      answer(repair({ action: 'apply_to_project', profile, project }, assay.opts())),
+    );
+  group
+    .command('import')
+    .description('make one of the environment and your Claude settings, and use it')
+    .argument('[name]')
+    .action((name: string | undefined) =>
+      answer(repair({ action: 'import_profile', name }, assay.opts())),
+    );
+}
+
+async function add(
+  name: string,
+  { preset, url, secretEnv, model, ...own }: AddOptions,
+): Promise<CommandReply> {
+  const base = PRESETS[preset] ?? { kind: 'gateway', models: {} };
+  const profile: Profile = {
+    ...base,
+    ...own,
+    preset,
+    base_url: url ?? base.base_url,
+    secret_env: secretEnv ?? base.secret_env,
+    models: model
+      ? Object.fromEntries(model.map((id) => [id, base.models[id] ?? {}]))
+      : base.models,
+  };
+  if (needsSecret(profile) && !profile.secret_env)
+    throw new AssayError(
+      'BAD_USAGE',
+      'This profile needs a key.',
+      'Name the variable that holds it with --secret-env.',
+    );
+  await addProfile(process.env, name, profile);
+  return list();
+}
+
+async function list(): Promise<CommandReply> {
+  const { profiles, default_profile } = await readUserSettings(process.env);
+  const file = userFilePath(process.env);
+  const rows = Object.entries(profiles).map(([name, profile]) => ({ name, ...profile }));
+  const listing = table<Partial<Profile> & { name: string }>(
+    [
+      {
+        title: 'Name',
+        cell: ({ name }) => (name === default_profile ? `${name} (default)` : name),
+      },
+      {
+        title: 'Provider',
+        cell: ({ base_url, kind }) => base_url ?? kind ?? "Claude Code's own",
+        widest: 60,
+      },
+      { title: 'Key in', cell: ({ secret_env = '' }) => secret_env },
+      { title: 'Models', cell: ({ models = {} }) => Object.keys(models).join(', ') },
+    ],
+    [{ name: LOGIN }, ...rows],
+  );
+  return {
+    json: { profiles: rows, default_profile, file },
+    text: `${listing}\n\nAbilities and prices are set in ${file}.`,
+  };
+}

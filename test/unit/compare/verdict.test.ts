@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { summarise } from '../../../src/compare/report/summary';
+import { storeWith } from '../../support/fixtures/project';
+
+const all = (score, count = 10) => Array(count).fill(score);
+const report = async (...args) => summarise(await storeWith(...args));
+const verdict = async (...args) => (await report(...args)).verdict;
+const means = ({ ranking }) =>
+  Object.fromEntries(ranking.map(({ label, avg_score }) => [label, avg_score]));
+
+describe('the verdict', () => {
+  it('names a winner, with its lead', async () => {
+    const { verdict, ranking } = await report({ b: all(70), a: all(80), control: all(60) });
+    assert.equal(verdict.sentence, 'a wins: it beats b by 10.0 points (95% interval 8.3 to 11.7).');
+    assert.equal(verdict.winner_skill_id, ranking[0].skill_id);
+    assert.deepEqual(
+      ranking.map(({ lift }) => lift?.mean),
+      [20, 10, undefined],
+    );
+  });
+
+  it('says in the same sentence when the winner is not clear of the control', async () => {
+    assert.match(
+      (await verdict({ a: all(80), b: all(70), control: all(80) })).sentence,
+      /^a wins.*, but a is not clearly better than no skill/,
+    );
+    assert.match(
+      (await verdict({ a: all(80), b: all(70), control: all(90) })).sentence,
+      /^a wins.*, but a does worse than no skill/,
+    );
+  });
+
+  it('judges a lone skill against the control', async () => {
+    const kinds = await Promise.all(
+      [70, 90, 80].map(
+        async (control) => (await verdict({ a: all(80), control: all(control) })).kind,
+      ),
+    );
+    assert.deepEqual(kinds, ['helps', 'hurts', 'equivalent']);
+    assert.match((await verdict({ a: all(80) })).sentence, /nothing to compare/);
+  });
+
+  it('reports identical texts as identical, whatever they scored', async () => {
+    const found = await verdict({ a: all(90), b: all(70) }, { texts: { a: 'same', b: 'same \n' } });
+    assert.deepEqual(
+      [found.kind, found.identical, found.winner_skill_id],
+      ['equivalent', true, null],
+    );
+  });
+
+  it('when undecided, gives the cases it would take and those that differ most', async () => {
+    const found = await verdict({ a: [80, 70, 72, 66, 75], b: [66, 74, 70, 68, 75] });
+    assert.equal(found.kind, 'undecided');
+    assert.ok(found.cases_needed > 5 && found.sentence.includes(`${found.cases_needed} cases`));
+    assert.deepEqual(found.differences[0], {
+      case_id: 'c1',
+      name: 'c1',
+      gap: 14,
+      why: 'b lost most on conciseness: Too long.',
+    });
+  });
+
+  it('is incomplete under 90% of the cases', async () => {
+    assert.equal((await verdict({ a: [null, ...all(90, 9)], b: all(50) })).kind, 'winner');
+    assert.equal(
+      (await verdict({ a: [null, ...all(90, 9)], b: [...all(50, 9), null] })).kind,
+      'incomplete',
+    );
+    assert.equal((await verdict({ a: all(90), b: all(50), c: all(null) })).kind, 'incomplete');
+  });
+});
+
+describe('the ranking', () => {
+  it('gives nobody an advantage from an outage on the hardest case', async () => {
+    const found = await report({ a: [90, 90, 'SERVER_ERROR'], b: [90, 90, 20] });
+    assert.deepEqual(means(found), { a: 90, b: 90 });
+    assert.deepEqual(
+      found.ranking.map((row) => [row.scored_cases, row.unscored_cases]),
+      [
+        [2, 1],
+        [3, 0],
+      ],
+    );
+  });
+
+  it('has no mean for a variant with no score', async () => {
+    assert.deepEqual(means(await report({ a: all('RATE_LIMITED', 2), b: [50, 60] })), {
+      a: null,
+      b: 55,
+    });
+  });
+
+  for (const code of ['MODEL_REFUSED', 'EMPTY_ANSWER', 'CONTEXT_TOO_LONG']) {
+    it(`scores ${code} as 0, and does not buy it again`, async () => {
+      const store = await storeWith({ a: [80, code], b: [80, 80] });
+      assert.deepEqual([means(summarise(store)), store.due(300)], [{ a: 40, b: 80 }, []]);
+    });
+  }
+
+  it('scores a timeout 0 once it is settled, until the limit is raised', async () => {
+    const store = await storeWith({ a: [80, 'CLI_TIMEOUT'], b: [80, 80] });
+    assert.deepEqual(means(summarise(store)), { a: 80, b: 80 });
+    await store.settleTimeouts(store.slots, 300);
+    assert.deepEqual(means(summarise(store)), { a: 40, b: 80 });
+    assert.deepEqual([store.due(300).length, store.due(600).length], [0, 1]);
+  });
+
+  it('does not let an outage leave one variant with only its failed repeats', async () => {
+    const found = await report({
+      a: all(['MODEL_REFUSED', 80]),
+      b: all(['MODEL_REFUSED', 'SERVER_ERROR']),
+    });
+    assert.deepEqual([means(found), found.verdict.kind], [{ a: 0, b: 0 }, 'incomplete']);
+    assert.deepEqual(
+      Object.values(found.cases[0].cells).map(({ state }) => state),
+      ['scored', 'unscored'],
+    );
+  });
+
+  it('leaves a case unscored when every variant timed out on it', async () => {
+    const store = await storeWith({ a: [80, 'CLI_TIMEOUT'], b: [80, 'CLI_TIMEOUT'] });
+    await store.settleTimeouts(store.slots, 300);
+    assert.deepEqual([means(summarise(store)), store.due(300).length], [{ a: 80, b: 80 }, 2]);
+  });
+
+  it('averages repeats within a case, and never counts them as cases', async () => {
+    const [once] = (await report({ a: [70, 50, 60] })).ranking;
+    const [thrice] = (
+      await report({
+        a: [
+          [60, 80, 70],
+          [50, 50, 50],
+          [60, null, 'SERVER_ERROR'],
+        ],
+      })
+    ).ranking;
+    assert.deepEqual(
+      [thrice.avg_score, thrice.interval, thrice.scored_cases],
+      [60, once.interval, 3],
+    );
+  });
+});

@@ -1,0 +1,93 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import { t } from '../../../src/base/l10n';
+import type { Finding, Report, TabView } from '../../../src/editor/dashboard/protocol';
+import { Button, Icon, Notice, Section } from '../../base/controls';
+import { act } from '../host';
+import { type OnOpen, spending } from '../shared';
+import { BlindSheet } from './blind-sheet';
+import { HeadToHeadCard } from './head-to-head';
+
+const FINDINGS = [
+  ['user', t`Agreement with you`],
+  ['execution', t`Agreement with running the code`],
+  ['noise', t`Repeat noise`],
+  ['length', t`Length bias`],
+] as const;
+const STATUSES: Record<Finding['status'], [icon: string, label: string]> = {
+  good: ['pass', t`Fine`],
+  warning: ['warning', t`Warning`],
+  unknown: ['circle-large-outline', t`Not known`],
+};
+
+type Props = Extract<TabView, { tab: 'judge' }> & { project: Report['project']; onOpen: OnOpen };
+
+export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props): VNode {
+  const [grading, setGrading] = useState(false);
+  const probed =
+    audit.probed > 0 ? t`; ${audit.probed} probed, ${spending(audit.usage, project)}` : '';
+  return (
+    <>
+      <Section title={t`Audit`} hint={t`${audit.judged} answers judged${probed}`}>
+        {FINDINGS.map(([key, title]) => {
+          const { status, sentence } = audit[key];
+          const [icon, label] = STATUSES[status];
+          return (
+            <div key={key} class={`finding ${status}`} role="group" aria-label={title}>
+              <Icon name={icon} label={label} />
+              <h3>{title}</h3>
+              <p class={status === 'unknown' ? 'faint' : undefined}>{sentence}</p>
+            </div>
+          );
+        })}
+        {audit.problems.map((problem) => (
+          <Notice key={problem} level="warning">
+            {problem}
+          </Notice>
+        ))}
+        {!project.read_only && (
+          <div class="row actions">
+            <Button
+              icon="eye-closed"
+              label={t`Grade Blind`}
+              disabled={!blind}
+              onClick={() => setGrading(true)}
+            />
+            <Button
+              icon="beaker"
+              label={audit.probed > 0 ? t`Probe More Answers...` : t`Probe the Judge...`}
+              disabled={audit.probed >= audit.judged}
+              onClick={act('probeJudge')}
+            />
+            <Button icon="sync" label={t`Rescore...`} onClick={act('rescore')} />
+          </div>
+        )}
+      </Section>
+      {!project.read_only && project.variants.length > 1 && (
+        <Section
+          title={t`Head-to-head`}
+          hint={t`the judge sees two answers unnamed, in both orders; the verdict does not change`}
+        >
+          {headToHeads.map((meeting) => (
+            <HeadToHeadCard
+              key={meeting.a.variant + meeting.b.variant}
+              meeting={meeting}
+              project={project}
+              onOpen={onOpen}
+            />
+          ))}
+          <div class="row actions">
+            <Button icon="git-compare" label={t`Head-to-Head...`} onClick={act('headToHead')} />
+          </div>
+        </Section>
+      )}
+      {grading && (
+        <BlindSheet
+          answer={blind}
+          graded={audit.user.blind?.count ?? 0}
+          onClose={() => setGrading(false)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import type { DraftSummary } from '../../../src/editor/dashboard/protocol';
+import { Section } from '../../base/controls';
+import { shortDate } from '../../base/format';
+import { send } from '../host';
+
+export function DraftList({ drafts }: { drafts: DraftSummary[] }): VNode | null {
+  if (drafts.length === 0) return null;
+  return (
+    <Section title={t`Drafts`}>
+      <ul class="plain">
+        {drafts.map(({ number, tokens, created_at, missing }) => (
+          <li key={number}>
+            <button
+              type="button"
+              class="link"
+              onClick={() => send({ type: 'draft', number })}
+            >{t`Draft ${number}`}</button>{' '}
+            <span class="faint">
+              {t`${tokens} tokens · ${shortDate(created_at)}`}
+              {missing.length > 0 && t` · lacks ${missing.length} of the kept passages`}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

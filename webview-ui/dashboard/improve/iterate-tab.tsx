@@ -1,0 +1,132 @@
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import { term } from '../../../src/base/terms';
+import type {
+  Activity,
+  IterationReport,
+  Report,
+  TabView,
+} from '../../../src/editor/dashboard/protocol';
+import { Button, Icon, Notice, Section } from '../../base/controls';
+import { money } from '../../base/format';
+import { act, send } from '../host';
+import { spending, USERS_OWN_DOING } from '../shared';
+import { FamilyTree, WorseCases } from './family-tree';
+import { ScoreCurve } from './score-curve';
+
+type Props = Extract<TabView, { tab: 'iterate' }> & {
+  project: Report['project'];
+  activity: Activity;
+};
+
+export function IterateTab({ iteration, isReady, project, activity }: Props): VNode {
+  if (!iteration) return <Welcome isReady={isReady && activity === 'idle'} project={project} />;
+  const { halt, cases, sealed, usage, budget_usd, mode } = iteration;
+  return (
+    <>
+      <Finding iteration={iteration} activity={activity} />
+      {halt && !USERS_OWN_DOING.includes(halt.code) && (
+        <Notice level="warning">{halt.message}</Notice>
+      )}
+      {sealed.worse.length > 0 && (
+        <Section
+          title={t`Sealed cases that got worse`}
+          hint={t`one answer each, so some of this is chance`}
+        >
+          <WorseCases cases={sealed.worse} />
+        </Section>
+      )}
+      <Section title={t`The search`} hint={t`these scores chose the champion, so they flatter it`}>
+        <p class="faint">{t`${term(mode)} mode · ${cases.training} training and ${cases.validation} validation cases · ${spending(usage, project)}, of ${money(budget_usd)}`}</p>
+        <ScoreCurve iteration={iteration} />
+      </Section>
+      <Section title={t`Candidates`} hint={t`each under the text that it is an edit of`}>
+        <FamilyTree candidates={iteration.candidates} />
+      </Section>
+    </>
+  );
+}
+
+function Welcome({ isReady, project }: Pick<Props, 'isReady' | 'project'>): VNode {
+  const what = project.kind === 'triggers' ? t`the skill's description` : t`the best skill`;
+  return (
+    <Section title={t`Iterate to a better skill`}>
+      <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end the champion and the best source answer the sealed cases, which no edit has seen. That is the only gain that is quoted.`}</p>
+      <div class="row actions">
+        <Button
+          icon="rocket"
+          label={t`Iterate...`}
+          look="primary"
+          disabled={!isReady}
+          onClick={act('iterate')}
+        />
+        <span class="faint">
+          {isReady
+            ? t`You see the cost first. No file of yours changes until you apply the result.`
+            : t`The project has to finish first.`}
+        </span>
+      </div>
+    </Section>
+  );
+}
+
+function Finding({
+  iteration,
+  activity,
+}: {
+  iteration: IterationReport;
+  activity: Activity;
+}): VNode {
+  const { sentence, progress, status, stop_reason, sealed, best } = iteration;
+  const isDone = status === 'completed';
+  const isStopped = !isDone && status !== 'running' && activity === 'idle';
+  const [look, icon] = sealed.improved
+    ? ['winner', 'pass-filled']
+    : isDone
+      ? ['undecided', 'question']
+      : ['incomplete', 'circle-large-outline'];
+  const { draft } = best;
+  const proof = sealed.project_id;
+  return (
+    <section class={`verdict ${look}`} aria-label={t`Verdict`}>
+      <Icon name={icon} />
+      <div class="grow">
+        <p>{sentence}</p>
+        <p class="faint">{progress}</p>
+        <div class="row actions">
+          {isDone && draft !== null && (
+            <Button
+              icon="diff"
+              label={t`Review the Champion`}
+              look={sealed.improved ? 'primary' : 'secondary'}
+              onClick={() => send({ type: 'draft', number: draft })}
+            />
+          )}
+          {isDone && proof !== null && (
+            <Button
+              icon="beaker"
+              label={t`Open the Proof`}
+              onClick={() => send({ type: 'project', id: proof })}
+            />
+          )}
+          {isDone && <Button icon="rocket" label={t`Iterate Again...`} onClick={act('iterate')} />}
+          {isStopped && (
+            <Button
+              icon="debug-continue"
+              label={t`Resume`}
+              look="primary"
+              onClick={act('iterate')}
+            />
+          )}
+          {!stop_reason && (isStopped || activity === 'running') && (
+            <Button
+              icon="check"
+              label={t`End the Search and Prove`}
+              onClick={act('finishIteration')}
+            />
+          )}
+        </div>
+      </div>
+    </section>
+  );
+}

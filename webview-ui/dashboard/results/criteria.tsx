@@ -1,0 +1,53 @@
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import type { RankedVariant } from '../../../src/editor/dashboard/protocol';
+import { Section } from '../../base/controls';
+import { figure, NONE, range, signed } from '../../base/format';
+
+const KINDS = [
+  ['outcome', t`Outcomes`],
+  ['convention', t`Conventions`],
+] as const;
+
+/** Only for cases whose assertions are marked as one kind or the other. */
+export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | null {
+  const kinds = KINDS.filter(([kind]) => ranking.some(({ criteria }) => criteria[kind]));
+  if (kinds.length === 0) return null;
+  return (
+    <Section
+      title={t`Criteria`}
+      hint={t`outcomes are what any user would want; conventions are one skill's own rules`}
+    >
+      <table class="ranking">
+        <thead>
+          <tr>
+            <th>{t`Skill`}</th>
+            {kinds.flatMap(([kind, title]) => [
+              <th key={kind} class="number">{t`${title} passed`}</th>,
+              <th key={title} class="number">{t`Lift over no skill`}</th>,
+            ])}
+          </tr>
+        </thead>
+        <tbody>
+          {ranking.map(({ variant, label, criteria }) => (
+            <tr key={variant}>
+              <th scope="row">{label}</th>
+              {kinds.flatMap(([kind, title]) => {
+                const { passed, lift } = criteria[kind] ?? {};
+                return [
+                  <td key={kind} class="number">
+                    {passed === undefined ? NONE : `${figure(passed)}%`}
+                  </td>,
+                  <td key={title} class="number">
+                    {lift && signed(lift.mean)}{' '}
+                    <span class="faint">{lift && `(${range(lift.interval)})`}</span>
+                  </td>,
+                ];
+              })}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Section>
+  );
+}

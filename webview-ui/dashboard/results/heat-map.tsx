@@ -1,0 +1,174 @@
+import { scaleLinear } from 'd3-scale';
+import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
+import { t } from '../../../src/base/l10n';
+import { term } from '../../../src/base/terms';
+import type { CaseRow, Cell, RankedVariant } from '../../../src/editor/dashboard/protocol';
+import { Icon, Section } from '../../base/controls';
+import { percent } from '../../base/format';
+import { useVisibleRows } from '../../base/visible-rows';
+import { FLAGS, MARKS, type OnOpen, STATES } from '../shared';
+import { GridFilters } from './grid-filters';
+import type { GridView } from './grid-view';
+
+const STEPS: Record<string, [rows: number, columns: number]> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+/** Any stronger, and the figure on it is hard to read. */
+const STRONGEST_TINT = 0.38;
+
+/** As in the style sheet. */
+const ROW_HEIGHT = 24;
+
+interface Props {
+  cases: CaseRow[];
+  /** Those of them that `view` shows. */
+  rows: CaseRow[];
+  view: GridView;
+  onView: (view: GridView) => void;
+  variants: RankedVariant[];
+  onOpen: OnOpen;
+}
+
+/** One tab stop; the arrow keys move between the cells. */
+export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props): VNode {
+  const [[cursor, column], setCursor] = useState([0, 0]);
+  const body = useRef<HTMLTableSectionElement>(null);
+  const [from, to] = useVisibleRows(body, rows.length, ROW_HEIGHT);
+  const row = Math.max(from, Math.min(cursor, to - 1));
+  const sorted = typeof view.sort === 'object' ? view.sort : undefined;
+  const sortBy = (by: string): void =>
+    onView({
+      ...view,
+      sort:
+        sorted?.by === by && sorted.descending ? undefined : { by, descending: sorted?.by === by },
+    });
+  const gap = (count: number): VNode | null =>
+    count > 0 ? <tr aria-hidden="true" style={{ height: `${count * ROW_HEIGHT}px` }} /> : null;
+  const scores = cases.flatMap(({ cells }) =>
+    Object.values(cells).flatMap(({ state, score }) => (state === 'scored' ? (score ?? []) : [])),
+  );
+  const lowest = scores.reduce((a, b) => Math.min(a, b), 70);
+  const tint = scaleLinear([lowest, 100], [0.04, STRONGEST_TINT]).clamp(true);
+
+  const move = (event: KeyboardEvent & { currentTarget: HTMLTableSectionElement }): void => {
+    const step = STEPS[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const next = event.currentTarget.querySelector(`[aria-rowindex="${row + step[0] + 2}"]`);
+    next?.querySelectorAll('button')[column + step[1]]?.focus();
+  };
+  return (
+    <Section title={t`Cases`} hint={t`open a cell for the answers and how they were scored`}>
+      <GridFilters
+        cases={cases}
+        shown={rows.length}
+        variants={variants}
+        view={view}
+        onView={onView}
+      />
+      <table class="heat-map" aria-rowcount={rows.length + 1}>
+        <thead>
+          <tr aria-rowindex={1}>
+            <th>{t`Case`}</th>
+            {variants.map(({ variant, label }) => (
+              <th
+                key={variant}
+                aria-sort={
+                  sorted?.by === variant
+                    ? sorted.descending
+                      ? 'descending'
+                      : 'ascending'
+                    : undefined
+                }
+              >
+                <button
+                  type="button"
+                  class="sorter"
+                  title={t`Sort by ${label}`}
+                  onClick={() => sortBy(variant)}
+                >
+                  <span class="clip">{label}</span>
+                  {sorted?.by === variant && (
+                    <Icon name={sorted.descending ? 'arrow-down' : 'arrow-up'} />
+                  )}
+                </button>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody ref={body} onKeyDown={move}>
+          {gap(from)}
+          {rows.slice(from, to).map(({ id, name, category, sealed, cells }, y) => (
+            <tr key={id} aria-rowindex={from + y + 2}>
+              <th scope="row" class="clip" title={name}>
+                {name}
+                {category !== 'standard' && <small>{term(category)}</small>}
+                {sealed && (
+                  <Icon
+                    name="lock-small"
+                    label={t`Sealed: it counts here, and is kept out of any tuning`}
+                  />
+                )}
+              </th>
+              {variants.map(({ variant, label }, x) => {
+                const cell = cells[variant];
+                return (
+                  <td key={variant}>
+                    {cell && (
+                      <button
+                        type="button"
+                        class={cell.state}
+                        style={{
+                          '--heat': percent(cell.state === 'scored' ? tint(cell.score ?? 0) : 0),
+                        }}
+                        tabIndex={x === column && from + y === row ? 0 : -1}
+                        aria-label={`${name}, ${label}: ${describe(cell)}`}
+                        title={
+                          cell.state === 'scored' && cell.flags.length + cell.marks.length === 0
+                            ? undefined
+                            : describe(cell)
+                        }
+                        onFocus={() => setCursor([from + y, x])}
+                        onClick={() => onOpen({ caseId: id, variant })}
+                      >
+                        <CellFace cell={cell} />
+                      </button>
+                    )}
+                  </td>
+                );
+              })}
+            </tr>
+          ))}
+          {gap(rows.length - to)}
+        </tbody>
+      </table>
+    </Section>
+  );
+}
+
+function CellFace({ cell: { state, score, flags, marks } }: { cell: Cell }): VNode {
+  const { icon } = STATES[state];
+  return (
+    <>
+      {icon && <Icon name={icon} />}
+      {score?.toFixed(0)}
+      {flags.length > 0 && <Icon name="question" />}
+      {marks.map((mark) => (
+        <Icon key={mark} name={MARKS[mark].icon} />
+      ))}
+    </>
+  );
+}
+
+function describe({ state, score, flags, marks }: Cell): string {
+  const standing = state === 'scored' ? score?.toFixed(0) : STATES[state].words;
+  return [
+    standing,
+    ...flags.map((flag) => FLAGS[flag]),
+    ...marks.map((mark) => MARKS[mark].words),
+  ].join('. ');
+}

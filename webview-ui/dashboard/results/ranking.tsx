@@ -1,0 +1,91 @@
+import { scaleLinear } from 'd3-scale';
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import type { RankedVariant, Report } from '../../../src/editor/dashboard/protocol';
+import { Section } from '../../base/controls';
+import { figure, money, NONE, range, signed } from '../../base/format';
+import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
+
+export function Ranking({ report }: { report: Report }): VNode {
+  const { ranking, compared_cases, cases } = report;
+  const ends = ranking.flatMap(({ interval }) => interval ?? []);
+  const scale = scaleLinear(
+    ends.length > 0 ? [Math.min(...ends), Math.max(...ends)] : [0, 100],
+    [0, 1],
+  ).nice(TICKS);
+  const hasControl = ranking.some(({ control }) => control);
+  const dropped = ranking.filter((entry) => entry.dropped);
+  const hint = t`mean score out of 100 with its 95% interval, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t`, or those that a dropped skill ran` : ''}`;
+  return (
+    <Section title={t`Ranking`} hint={hint}>
+      <table class="ranking">
+        <thead>
+          <tr>
+            <th class="number">#</th>
+            <th>{t`Skill`}</th>
+            <th class="number">{t`Score`}</th>
+            <Axis scale={scale} />
+            <th class="number">{t`Interval`}</th>
+            {hasControl && <th class="number">{t`Lift over no skill`}</th>}
+            <th
+              class="number optional"
+              title={t`What its answers cost, without the judge`}
+            >{t`Cost`}</th>
+            <th class="number optional" title={t`The mean time for one answer`}>{t`Time`}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {ranking.map((entry) => (
+            <Row key={entry.variant} entry={entry} scale={scale} hasControl={hasControl} />
+          ))}
+        </tbody>
+      </table>
+      {(report.spared !== null || dropped.length > 0) && (
+        <ul class="plain faint drops" aria-label={t`The race`}>
+          {report.spared && <li>{report.spared.sentence}</li>}
+          {dropped.map((entry) => (
+            <li key={entry.variant}>
+              {entry.label}: {entry.dropped?.reason}
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function Row({
+  entry,
+  scale,
+  hasControl,
+}: {
+  entry: RankedVariant;
+  scale: Scale;
+  hasControl: boolean;
+}): VNode {
+  const { avg_score: score, interval, lift, dropped, avg_duration_ms: duration } = entry;
+  return (
+    <tr class={entry.control ? t`control` : dropped ? 'dropped' : undefined}>
+      <td class="number faint">{score === null ? NONE : entry.rank}</td>
+      <th scope="row">
+        {entry.label}
+        <small>{entry.control ? t`control` : entry.skill_version}</small>
+        {dropped && <small>{t`dropped`}</small>}
+      </th>
+      <td class="number score">{figure(score)}</td>
+      <Plot scale={scale} mean={score} interval={interval} />
+      <td class="number faint">{interval ? range(interval) : NONE}</td>
+      {hasControl && (
+        <td class="number">
+          {lift && (
+            <>
+              {signed(lift.mean)} <span class="faint optional">({range(lift.interval)})</span>
+            </>
+          )}
+        </td>
+      )}
+      <td class="number optional">{entry.cost_usd > 0 ? money(entry.cost_usd) : NONE}</td>
+      <td class="number optional">{duration === null ? NONE : `${figure(duration / 1000)} s`}</td>
+    </tr>
+  );
+}

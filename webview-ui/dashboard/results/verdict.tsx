@@ -1,0 +1,77 @@
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import type { NextStep, Proof, Report, VerdictKind } from '../../../src/editor/dashboard/protocol';
+import { Button, Icon } from '../../base/controls';
+import { signed } from '../../base/format';
+import { CaseLink } from '../case/case-link';
+import { act, CAN_ACT } from '../host';
+import type { OnOpen } from '../shared';
+
+const ICONS: Record<VerdictKind, string> = {
+  winner: 'pass-filled',
+  helps: 'thumbsup',
+  hurts: 'thumbsdown',
+  equivalent: 'law',
+  undecided: 'question',
+  incomplete: 'circle-large-outline',
+};
+
+const PROOF_LOOKS: Record<Proof['outcome'], VerdictKind> = {
+  better: 'winner',
+  no_worse: 'equivalent',
+  worse: 'hurts',
+  not_shown: 'undecided',
+  incomplete: 'incomplete',
+};
+
+export function ProofCard({ proof: { outcome, sentence } }: { proof: Proof }): VNode {
+  return (
+    <section class={`verdict ${PROOF_LOOKS[outcome]}`} aria-label={t`Verdict`}>
+      <Icon name={ICONS[PROOF_LOOKS[outcome]]} />
+      <p class="grow">{sentence}</p>
+    </section>
+  );
+}
+
+export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen }): VNode {
+  const { verdict, project } = report;
+  const isClose =
+    verdict.gap && ['undecided', 'equivalent'].includes(verdict.kind) && !verdict.identical;
+  return (
+    <section class={`verdict ${verdict.kind}`} aria-label={t`Verdict`}>
+      <Icon name={ICONS[verdict.kind]} />
+      <div class="grow">
+        <p>{verdict.sentence}</p>
+        {verdict.differences.length > 0 && (
+          <ul class="plain" aria-label={t`The cases that differ most`}>
+            {verdict.differences.map(({ case_id, name, gap, why }) => (
+              <li key={case_id}>
+                <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
+                <span class="faint">{why}</span>
+              </li>
+            ))}
+          </ul>
+        )}
+        {verdict.next_step && <Next step={verdict.next_step} />}
+        {CAN_ACT && isClose && !project.read_only && (
+          <div class="row actions">
+            <Button icon="git-compare" label={t`Head-to-Head...`} onClick={act('headToHead')} />
+            <span class="faint">{t`A second opinion, on the same answers side by side.`}</span>
+          </div>
+        )}
+      </div>
+    </section>
+  );
+}
+
+function Next({ step: { kind, sentence } }: { step: NextStep }): VNode {
+  const label = kind === 'repeats' ? t`Raise Repeats...` : t`Add Cases...`;
+  return (
+    <div class="row actions">
+      {CAN_ACT && kind !== 'accept' && (
+        <Button icon="add" label={label} look="primary" onClick={act('nextStep')} />
+      )}
+      <span class="grow">{sentence}</span>
+    </div>
+  );
+}
