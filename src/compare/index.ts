@@ -9,6 +9,7 @@ export {
   exportProject,
   hasWords,
   importProjects,
+  keywordsOf,
   removeProject,
   renameProject,
 } from './manage';

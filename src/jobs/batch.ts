@@ -21,7 +21,7 @@ const OWN_TROUBLES: ErrorCode[] = [
 
 /** The job that runs several projects in turn. */
 export function batchJob(batch: Batch): Job<undefined> {
-  const { workspace, quote, commands, isBrief, canSkipCommands, hold = (run) => run() } = batch;
+  const { workspace, quote, commands, isBrief, canSkipCommands, hold } = batch;
   return {
     ...{ quote, commands, canSkipCommands },
     accept: async () => {
@@ -32,7 +32,10 @@ export function batchJob(batch: Batch): Job<undefined> {
       const projects = [...made.values()].map(({ dir }) => basename(dir));
       return {
         ...{ workspace, isBrief, scope: batch.scope ?? { kind: 'projects', projects } },
-        run: (context, controls) => hold(() => runParts(context, batch, made, controls)),
+        run: (context, controls) => {
+          const run = (): Promise<JobResult<undefined>> => runParts(context, batch, made, controls);
+          return hold ? hold(run) : run();
+        },
       };
     },
   };

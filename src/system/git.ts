@@ -36,8 +36,9 @@ export async function git(
       args: [...NO_HOOKS, ...args],
       env: { ...userEnv, ...NOT_INHERITED, GIT_TERMINAL_PROMPT: '0', ...env },
       encoding: 'latin1',
-      onText: (stream, text) =>
-        void (stream === 'stdout' && chunks.push(Buffer.from(text, 'latin1'))),
+      onText: (stream, text) => {
+        if (stream === 'stdout') chunks.push(Buffer.from(text, 'latin1'));
+      },
     }).catch(() => undefined));
   io.signal?.throwIfAborted();
   if (!exit) throw new AssayError('GIT_FAILED', t`git or the folder is missing`);

@@ -4,14 +4,18 @@ import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
-import type { Finding, OverviewUpdate, SkillStanding } from '../../src/editor/overview/protocol';
+import type {
+  OverviewUpdate,
+  SkillFinding,
+  SkillStanding,
+} from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
 import { SearchField } from '../base/inputs';
 import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
 import { send } from './host';
 import { Lift, Named, Stale } from './shared';
 
-const FINDINGS: Record<Finding, [icon: string, words: string]> = {
+const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   helps: ['pass', t`Helps`],
   unclear: ['question', t`Unclear`],
   no_gain: ['dash', t`No gain`],

@@ -34,6 +34,6 @@ export interface AnswerBasis {
 
 export type Solve = (runner: Runner, task: CallTask, slot: Slot) => Promise<Solution>;
 
-export interface Solution extends Pick<CachedAnswer, 'text' | 'run'> {
+interface Solution extends Pick<CachedAnswer, 'text' | 'run'> {
   outcome: CallOutcome<string>;
 }

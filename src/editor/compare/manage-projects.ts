@@ -3,8 +3,15 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { listOf, oneLine } from '../../base/text';
-import { kindOf } from '../../compare';
-import * as manage from '../../compare/manage';
+import {
+  cloneProject as clone,
+  exportProject as exportTo,
+  importProjects,
+  keywordsOf,
+  kindOf,
+  removeProject,
+  renameProject as rename,
+} from '../../compare';
 import { REPORT_FORMATS, type ReportFormat } from '../../reports';
 import { deleteJob, isReadOnly, openProject, type Project, safeName } from '../../workspace';
 import type { Host } from '../host';
@@ -44,15 +51,12 @@ async function askForFolder(title: string, openLabel: string): Promise<string> {
 export async function cloneProject(host: Host, target: CommandTarget): Promise<void> {
   const project = await projectFor(host, target, isOurs);
   const name = await askForName(t`Name of the clone`, t`${project.config.name} (copy)`);
-  host.dashboards.show((await manage.cloneProject(project, name)).dir);
+  host.dashboards.show((await clone(project, name)).dir);
 }
 
 export async function renameProject(host: Host, target: CommandTarget): Promise<void> {
   const project = await projectFor(host, target, isOurs);
-  await manage.renameProject(
-    project,
-    await askForName(t`Name of the project`, project.config.name),
-  );
+  await rename(project, await askForName(t`Name of the project`, project.config.name));
 }
 
 export async function deleteProjects(host: Host, target: CommandTarget): Promise<void> {
@@ -71,7 +75,7 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
   // The oldest first, since a draft's test cannot go before its project.
   projects.sort((a, b) => a.config.created_at.localeCompare(b.config.created_at));
   for (const project of projects) {
-    await manage.removeProject(project);
+    await removeProject(project);
     host.dashboards.close(project.dir);
   }
 }
@@ -79,9 +83,7 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
 export async function exportProject(host: Host, target: CommandTarget): Promise<void> {
   const project = await projectFor(host, target);
   const parent = await askForFolder(t`The folder to export into`, t`Export`);
-  const folder = await withProgress(t`Exporting the project…`, () =>
-    manage.exportProject(project, parent),
-  );
+  const folder = await withProgress(t`Exporting the project…`, () => exportTo(project, parent));
   notify('info', t`Wrote ${folder}. Another workspace opens it with Import Project.`);
 }
 
@@ -89,7 +91,7 @@ export async function importProject(host: Host): Promise<void> {
   const { workspace } = await host.library();
   const folder = await askForFolder(t`The folder that holds the project`, t`Import`);
   const { added, known } = await withProgress(t`Importing the project…`, () =>
-    manage.importProjects(workspace, folder),
+    importProjects(workspace, folder),
   );
   if (known.length > 0)
     notify(
@@ -109,7 +111,7 @@ async function pickProject(
     project,
     label: oneLine(project.config.name),
     description: projectSummary(project, host.runs.of(project.dir)),
-    detail: oneLine(manage.keywordsOf(project).join(' · '), 500),
+    detail: oneLine(keywordsOf(project).join(' · '), 500),
   }));
   if (choices.length === 0) throw nothingToDo(NONE);
   const placeHolder = t`A name, skill, baseline, model or status`;

@@ -86,8 +86,11 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
     dialog,
   );
   const { value, sentence, file, stop, isKept } = outcome;
-  if (value instanceof ResultStore)
-    return (kind === 'iteration' ? reportIteration : reportProject)(host, { ...outcome, value });
+  if (value instanceof ResultStore) {
+    if (kind === 'iteration') await reportIteration(host, { ...outcome, value });
+    else reportProject(host, { ...outcome, value });
+    return;
+  }
   if (stop && !isKept) throw stop;
   if (stop || kind === 'check' || kind === 'projects') return;
   const open: NotificationButton[] = file

@@ -43,7 +43,11 @@ export async function performJob<T>(
   plan: Planner<T>,
   dialog: JobDialog = {},
 ): Promise<JobOutcome<T>> {
-  const { around = (prepare) => prepare(), earlier, watch } = dialog;
+  const {
+    around = <U>(prepare: () => Promise<U>): Promise<U> => prepare(),
+    earlier,
+    watch,
+  } = dialog;
   context.notify = await notifyFromSettings();
   const ui: JobUi<T> = {
     prepare: (make) =>

@@ -17,7 +17,7 @@ import {
 import { answered } from '../progress';
 
 /** Where a table's input column is unclear, asks for it and reads again. */
-export async function askingForColumn<T>(read: (options: ReadOptions) => Promise<T>): Promise<T> {
+async function askingForColumn<T>(read: (options: ReadOptions) => Promise<T>): Promise<T> {
   try {
     return await read({});
   } catch (error) {

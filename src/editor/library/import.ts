@@ -22,8 +22,6 @@ import { readWithColumns } from './columns';
 import type { CommandTarget } from './pick-entries';
 import { pickSources } from './pick-sources';
 
-export { askingForColumn } from './columns';
-
 /** Notes that would make a notification longer are opened as a document. */
 const NOTIFICATION_LENGTH = 500;
 

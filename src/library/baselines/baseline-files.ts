@@ -65,11 +65,7 @@ export async function repositoryOf(dir: string): Promise<string> {
 }
 
 /** Where `path` really leads from `dir`, unless that is outside `root` or hidden. */
-export async function visibleWithin(
-  root: string,
-  dir: string,
-  path: string,
-): Promise<string | undefined> {
+async function visibleWithin(root: string, dir: string, path: string): Promise<string | undefined> {
   if (HIDDEN.test(path)) return undefined;
   const start = await realPathInside(root, dir);
   // Joined, never resolved: an absolute path or a network share is not even looked at.

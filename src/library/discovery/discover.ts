@@ -11,7 +11,7 @@ import { type SetAside, setAsideBy } from './set-aside';
 import { MOST_FOLDERS, walk } from './walk';
 
 /** Where a skill lives. `library` is for those that follow no file. */
-export type SkillPlace = 'folder' | 'personal' | 'plugin' | 'library';
+type SkillPlace = 'folder' | 'personal' | 'plugin' | 'library';
 
 export interface SkillLocation {
   place: SkillPlace;

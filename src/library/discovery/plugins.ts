@@ -16,7 +16,7 @@ export interface Plugin {
   agents: string[];
 }
 
-export const PLUGIN_FOLDER = '.claude-plugin';
+const PLUGIN_FOLDER = '.claude-plugin';
 
 const paths = z.union([z.string().transform((path) => [path]), z.array(z.string())]).catch([]);
 const manifest = z.object({

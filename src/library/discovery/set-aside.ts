@@ -8,7 +8,6 @@ const FIXTURES = /\/_*(fixtures?|test[-_]?(data|fixtures?))_*\//i;
 const TESTS = /(?<!\/skills)\/_*(tests?|evals?|e2e)_*\//i;
 const ARCHIVES = /\/[._]?(archived?|archives|deprecated|retired|old|backups?|attic|trash)\//i;
 /** skill-creator keeps a skill's earlier text here while it compares. */
-const SNAPSHOT = /\/skill-snapshot\//;
 const MATERIAL = /^(assets|examples?|samples?|templates?)\//;
 
 /** Goes by a path from the open folder. `parent` is the folder of the skill that it lies within, if any. */
@@ -16,7 +15,7 @@ export function setAsideBy(path: string, parent: string | undefined): SetAside |
   const own = `/${posix.dirname(path)}/`;
   // A skill may itself be called "test" or "archive".
   const above = /\/skill\.md$/i.test(path) ? own.replace(/[^/]+\/$/, '') : own;
-  if (ARCHIVES.test(above) || SNAPSHOT.test(own)) return 'archive';
+  if (ARCHIVES.test(above) || own.includes('/skill-snapshot/')) return 'archive';
   const isMaterial = parent !== undefined && MATERIAL.test(posix.relative(parent, path));
   return FIXTURES.test(own) || TESTS.test(above) || isMaterial ? 'fixture' : undefined;
 }

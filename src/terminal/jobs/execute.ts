@@ -105,7 +105,7 @@ export async function runShortJob<T>(
 }
 
 /** For a command that the user is told to type. */
-export function workspaceFlag({ workspace }: CommonOptions): string {
+function workspaceFlag({ workspace }: CommonOptions): string {
   return workspace === 'workspace' ? '' : ` --workspace ${JSON.stringify(workspace)}`;
 }
 

@@ -25,14 +25,13 @@ export async function run(reference: string | undefined, options: Options): Prom
   if (reference === undefined) return listReply(jobs);
   const byId = jobs.find(({ id }) => id === reference);
   if (byId) return resume(library, byId, options);
-  try {
-    const store = await loadStore(reference, options);
-    return runProject(library, store, jobsOn(jobs, store.project.dir), options);
-  } catch (error) {
-    const byName = jobs.find(({ name }) => name === reference);
-    if (!byName || !isAssayError(error) || error.code !== 'NOT_FOUND') throw error;
-    return resume(library, byName, options);
-  }
+  const byName = jobs.find(({ name }) => name === reference);
+  const found = await loadStore(reference, options).catch((error: unknown) => {
+    if (byName && isAssayError(error) && error.code === 'NOT_FOUND') return byName;
+    throw error;
+  });
+  if (!(found instanceof ResultStore)) return resume(library, found, options);
+  return runProject(library, found, jobsOn(jobs, found.project.dir), options);
 }
 
 function listReply(jobs: JobRecord[]): CommandReply {

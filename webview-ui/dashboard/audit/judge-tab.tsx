@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
-import type { Finding, Report, TabView } from '../../../src/editor/dashboard/protocol';
+import type { AuditFinding, Report, TabView } from '../../../src/editor/dashboard/protocol';
 import { Button, Icon, Notice, Section } from '../../base/controls';
 import { act } from '../host';
 import { type OnOpen, spending } from '../shared';
@@ -14,7 +14,7 @@ const FINDINGS = [
   ['noise', t`Repeat noise`],
   ['length', t`Length bias`],
 ] as const;
-const STATUSES: Record<Finding['status'], [icon: string, label: string]> = {
+const STATUSES: Record<AuditFinding['status'], [icon: string, label: string]> = {
   good: ['pass', t`Fine`],
   warning: ['warning', t`Warning`],
   unknown: ['circle-large-outline', t`Not known`],

@@ -2,12 +2,16 @@ import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
 import { plural } from '../../../src/base/text';
-import type { CandidateRow, Fate, WorseCase } from '../../../src/editor/dashboard/protocol';
+import type {
+  CandidateRow,
+  CandidateStatus,
+  WorseCase,
+} from '../../../src/editor/dashboard/protocol';
 import { Icon } from '../../base/controls';
 import { figure, NONE } from '../../base/format';
 import { send } from '../host';
 
-const FATES: Record<Fate, { icon: string; words: string }> = {
+const FATES: Record<CandidateStatus, { icon: string; words: string }> = {
   source: { icon: 'file', words: t`Given` },
   champion: { icon: 'star-full', words: t`Champion` },
   led: { icon: 'arrow-up', words: t`Led for a while` },
