@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+// Not quick-assay: a test would see a change on disk, and open a menu, before the tree has redrawn.
+import { assay } from '../support/assay';
 import { cases, until, write } from '../support/files';
-import { assay } from '../support/quick-assay';
 import { useSharedWorkbench } from './shared-workbench';
 import { assertUsable } from './usability';
 
