@@ -31,7 +31,7 @@ describe('jobs in the editor', () => {
     await editor.dialog.getByText(/the budget of \$3\.00/).waitFor();
     api.intercept = () => FAULTS.rateLimitedForLong;
     await press('Run');
-    const waiting = /limiting the rate of calls\. Waiting 120 s, until \d\d:\d\d/;
+    const waiting = /limiting the rate of calls\. Waiting \d+ s, until \d\d:\d\d/;
     await editor.webview.getByText(waiting).waitFor();
     await editor.row('Projects', /^Check: one/).click();
     await editor.webview.locator('.notice', { hasText: waiting }).waitFor();

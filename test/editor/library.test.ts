@@ -387,6 +387,8 @@ describe('the library in the editor', () => {
     await editor.page.locator('.quick-input-box input').fill('verse');
     await editor.pickRow('verse').click();
     await until(async () => (await json('skill list --purpose verse')).skills.length === 1);
+    // A menu that is used while its tree redraws gets no row.
+    await editor.row('Skills', /^poet[^]*verse/).waitFor();
 
     await editor.contextMenu(editor.row('Skills', /^poet/), 'Archive');
     await editor.row('Skills', /^Archived/).click();

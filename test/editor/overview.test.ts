@@ -209,7 +209,12 @@ describe('the overview, projects and tests in the editor', () => {
     await editor.command('Developer: Reload Window');
     api.intercept = undefined;
     await editor.toast('was interrupted').getByRole('button', { name: 'Resume' }).click();
-    await editor.dialog.getByRole('button', { name: /^(Run|Resume)$/ }).click();
+    await editor.dialog.getByRole('button', { name: 'Resume' }).click();
+    await editor.showSidebar();
+    await editor
+      .row('Projects', /^careful/)
+      .first()
+      .click();
     await editor.dashboard.getByText(/on 8 of 8 cases/).waitFor();
   });
 

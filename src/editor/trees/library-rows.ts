@@ -26,7 +26,8 @@ export class EntryRow extends Row {
       .filter(Boolean)
       .join(' · ');
     const suggested = pendingTags.length > 0 && t`Suggested: ${pendingTags.join(', ')}`;
-    this.tooltip = [name, description, tags.join(', '), suggested, file]
+    const purpose = entry.purpose !== 'general' && entry.purpose;
+    this.tooltip = [name, description, purpose, tags.join(', '), suggested, file]
       .flatMap((line) => (line ? [oneLine(line, 400)] : []))
       .join('\n');
     this.contextValue = [kind, archived ? 'archived' : 'active', ...(asset ? ['stored'] : [])].join(
