@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { type AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { dollars, oneLine } from '../base/text';
+import { findSlot } from '../compare/find-slot';
 import type { ProjectPlan } from '../compare/plan/plan';
 import { jobQuoteOf } from '../compare/plan/quote-text';
 import type { ResultStore } from '../compare/result-store';
@@ -53,8 +54,8 @@ export function runAndAnnounce(
 ): Promise<JobResult<ResultStore>> {
   return announced('project', { context, project, controls }, async () => {
     const { store, stop } = await runProject(context, project, controls, only);
-    const isDone = (key: ResultKey): boolean => store.get(key)?.status === 'completed';
-    const hasWorkLeft = stop && !(only && stop.code === 'RESULTS_UNSCORED' && isDone(only));
+    const slot = only && findSlot(store.design, only.variant, only.caseId, only.repeat);
+    const hasWorkLeft = slot && store.lacksScore(slot);
     return { value: store, stop, hasWorkLeft, sentence: await findingOf(store) };
   });
 }
