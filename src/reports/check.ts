@@ -6,6 +6,7 @@ import { FEW_CASES } from '../compare/plan/notes';
 import { Pairings } from '../compare/plan/usual-baselines';
 import type { LibraryEntry } from '../library/catalogue';
 import type { RunContext } from '../runner/context';
+import { deleteJob, readJobs } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
 import { listProjects, type Project } from '../workspace/projects/project';
 import { type CheckRequest, isInMode, planSkill } from './check-skill';
@@ -75,10 +76,11 @@ export async function planCheck(
   const scope = t`${plural(parts.length, 'skill')}, each with a no-skill control on its own cases`;
   const { workspace } = survey.library;
   const { cases, mode, maxTurns, maxCost, skipExec } = request;
+  const skills = request.skills.map(({ id }) => id);
   const terms = { cases, mode, maxTurns, maxCost, skipExec, fresh: request.fresh };
   return {
     ...batchOf(workspace, parts, { name: t`Check My Skills`, scope, problems, notes }),
-    scope: { kind: 'check', skills: request.skills.map(({ id }) => id), ...terms },
+    scope: { kind: 'check', skills, ...terms },
     hold: async (run) => {
       const lock = await tryLock(workspace, 'check');
       if (!lock)
@@ -88,6 +90,14 @@ export async function planCheck(
           t`Let it finish, or stop it.`,
         );
       try {
+        // It takes the place of any unfinished check whose skills it covers.
+        for (const { id, scope: old, status } of await readJobs(workspace))
+          if (
+            status !== 'running' &&
+            old.kind === 'check' &&
+            old.skills.every((one) => skills.includes(one))
+          )
+            await deleteJob(workspace, id);
         const known = new Set(checking.pairings.projects.map(({ dir }) => dir));
         const isCheck = (one: Project): boolean =>
           isWholeComparison(one) &&
