@@ -89,19 +89,23 @@ export async function executeBatch(
   return execute(context, options, planner, (_, thisRun) => replyAfter(thisRun));
 }
 
-/** A few calls, whose result the command goes on with. */
+/** A few calls, whose result the command goes on with. `cause` is its `stop` with no hint on resuming. */
 export async function runShortJob<T>(
   context: RunContext,
   options: RunOptions,
   plan: (context: RunContext, signal: AbortSignal) => Promise<Job<T>>,
-): Promise<JobOutcome<T>> {
+): Promise<JobOutcome<T> & { cause: AssayError | undefined }> {
   const outcome = await perform(
     context,
     ({ signal }) => plan(context, signal),
     new TerminalSession(options).ui<T>(),
   );
   const { stop, record, isKept } = outcome;
-  return stop && isKept ? { ...outcome, stop: withResumeHint(stop, record.id, options) } : outcome;
+  return {
+    ...outcome,
+    cause: stop,
+    stop: stop && isKept ? withResumeHint(stop, record.id, options) : stop,
+  };
 }
 
 /** For a command that the user is told to type. */

@@ -50,10 +50,12 @@ export async function generate(
 ): Promise<CommandReply> {
   const { library } = commands;
   const request = { ...options, goal: goal ?? options.goal };
-  const { value, stop: shortfall } = await runShortJob(
-    contextOf(options, 'baseline_gen'),
-    options,
-    (context, signal) => planGeneration(context, library, request, signal),
+  const {
+    value,
+    stop: shortfall,
+    cause,
+  } = await runShortJob(contextOf(options, 'baseline_gen'), options, (context, signal) =>
+    planGeneration(context, library, request, signal),
   );
   const { path, cases } = value;
   const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}`;
@@ -65,7 +67,8 @@ export async function generate(
       Promise.reject(new AssayError('CANCELLED', 'Nothing was saved.', kept)),
     );
   }
-  return { ...(await accept(commands, path)), error: shortfall };
+  // Saving ends the draft, and with it the job.
+  return { ...(await accept(commands, path)), error: cause };
 }
 
 export async function accept(commands: LibraryCommands, draft: string): Promise<CommandReply> {
