@@ -3,4 +3,4 @@ export { jobInWords, jobsOn, listJobs } from './list';
 export { type JobUi, perform, type PlanControls, type Planner } from './perform';
 export { iterationJob, projectJob } from './projects';
 export { contextToResume, planRest } from './resume';
-export { folderOfJob, type JobOutcome, JobRun } from './run';
+export { folderOfJob, type JobOutcome, JobRun, needsNewBudget } from './run';

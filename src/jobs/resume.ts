@@ -21,7 +21,7 @@ import { surveyWithCli } from '../reports/survey';
 import type { RunContext } from '../runner/context';
 import type { Job } from '../runner/job';
 import { resumedTask } from '../tasks/draft';
-import { planTask, type TaskTerms } from '../tasks/prepare';
+import { planTask, termsToResume } from '../tasks/prepare';
 import { draftsFolder } from '../workspace/drafts';
 import type { JobRecord } from '../workspace/jobs';
 import { IterationFolder } from '../workspace/projects/iteration';
@@ -70,7 +70,6 @@ export async function planRest(
   library: Library,
   job: JobRecord,
   { signal, onProgress, skipExec }: PlanControls,
-  terms: TaskTerms = {},
 ): Promise<Job<unknown>> {
   const { workspace } = library;
   const { scope } = job;
@@ -109,13 +108,7 @@ export async function planRest(
     }
     case 'task': {
       const draft = await resumedTask(await TaskFolder.open(workspace, dir));
-      return planTask(
-        context,
-        library,
-        draft,
-        { ...terms, ...(skipExec && { hooks: false }) },
-        signal,
-      );
+      return planTask(context, library, draft, termsToResume(job, { hooks: !skipExec }), signal);
     }
     case 'cases': {
       const draftPath = join(draftsFolder(workspace), scope.draft);

@@ -35,6 +35,9 @@ export function budgetToResume({
   return left_usd > 0 && stop_reason?.code !== 'BUDGET_REACHED' ? left_usd : budget_usd;
 }
 
+/** Going on would start a new budget, which no earlier quote covers. */
+export const needsNewBudget = (job: JobRecord): boolean => budgetToResume(job) !== job.left_usd;
+
 /** The folder of the project or the task that a job is about, or else that it last worked on. */
 export function folderOfJob(
   workspace: Workspace,
@@ -57,6 +60,7 @@ export class JobRun<T = unknown> {
   private readonly budget: Budget;
   private readonly pausing = new AbortController();
   private readonly stopping = new AbortController();
+  private isClosing = false;
   private saved = Promise.resolve();
 
   constructor(
@@ -71,6 +75,8 @@ export class JobRun<T = unknown> {
     this.record = {
       ...{ id: jobIdOf(job.scope), name, scope: job.scope, projects: [], stop_reason: null },
       ...earlier,
+      // A task's scope holds its flags, which can be changed on the way.
+      ...(job.scope.kind === 'task' && { scope: job.scope }),
       status: 'running',
       budget_usd: isSameBudget ? earlier.budget_usd : context.budgetUsd,
       settings: context.flags,
@@ -100,6 +106,12 @@ export class JobRun<T = unknown> {
   /** Also ends the calls in flight. */
   stop(): void {
     this.stopping.abort(STOPPED);
+  }
+
+  /** Stops it because its window is closing, which is no wish to give it up. */
+  close(): void {
+    this.isClosing = true;
+    this.stop();
   }
 
   async start(onEvent: (event: JobEvent) => void): Promise<JobOutcome<T>> {
@@ -180,7 +192,7 @@ export class JobRun<T = unknown> {
     this.record.status = status === 'interrupted' ? status : 'paused';
     this.record.stop_reason = halt;
     await this.save().catch(() => undefined);
-    const isKept = hasWorkLeft && !(this.job.isBrief && status === 'interrupted');
+    const isKept = hasWorkLeft && (!this.job.isBrief || status !== 'interrupted' || this.isClosing);
     if (!isKept) await deleteJob(this.workspace, this.record.id);
     return isKept;
   }

@@ -1,7 +1,7 @@
 export { givenIn, newTask, resumedTask, type TaskDraft } from './draft';
 export { deleteTask, saveTaskAsCase } from './manage';
 export { projectOf } from './place';
-export { planTask, TASK_LIMITS, type TaskTerms } from './prepare';
+export { planTask, TASK_LIMITS, type TaskTerms, termsToResume } from './prepare';
 export { reportOf, type TaskReport } from './report';
 export { readRequirement, readTaskFile, type TaskRequest, usualCommands } from './request';
 export { readPlan } from './stages';

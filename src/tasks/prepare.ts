@@ -15,6 +15,7 @@ import { costInWords } from '../runner/short-job';
 import { estimateAgentCost } from '../runner/task';
 import { statOf } from '../system/files';
 import type { Webhook } from '../system/webhook';
+import type { JobRecord } from '../workspace/jobs';
 import type { TaskFolder, TaskRecord } from '../workspace/tasks';
 import type { TaskDraft } from './draft';
 import { usersHooks } from './hooks';
@@ -38,6 +39,16 @@ export interface TaskTerms extends Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
 /** Of one agent. Real work takes longer than a test case. */
 export const TASK_LIMITS = { maxTurns: 80, maxCost: 4 };
 const TURNS_GUESS = { plan: 8, code: 25 };
+
+/** The terms that a task began with, under any that are given now. */
+export function termsToResume(job: JobRecord | undefined, now: TaskTerms = {}): TaskTerms {
+  const began: TaskTerms = job?.scope.kind === 'task' ? job.scope : {};
+  return {
+    hooks: began.hooks !== false && now.hooks !== false,
+    maxTurns: now.maxTurns ?? began.maxTurns,
+    maxCost: now.maxCost ?? began.maxCost,
+  };
+}
 
 export async function planTask(
   context: RunContext,
@@ -156,7 +167,12 @@ export async function planTask(
     canSkipCommands: hooks !== undefined,
     accept: async () => {
       const task = await draft.save();
-      return { workspace, scope: { kind: 'task', task: basename(task.dir) }, run: runOn(task) };
+      const kept = { hooks: wanted.hooks, maxTurns, maxCost };
+      return {
+        workspace,
+        scope: { kind: 'task', task: basename(task.dir), ...kept },
+        run: runOn(task),
+      };
     },
   };
 }

@@ -26,11 +26,11 @@ export async function advance(
   try {
     for (let stage; (stage = STAGES[task.record.stage]);) {
       signal.throwIfAborted();
-      if (pause.aborted) throw PAUSED;
       if (planOnly && task.record.stage !== 'plan') {
         await task.update({ status: 'waiting' });
         return undefined;
       }
+      if (pause.aborted) throw PAUSED;
       await stage(job);
     }
   } catch (error) {

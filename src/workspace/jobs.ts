@@ -14,6 +14,7 @@ import type { Workspace } from './workspace';
 const name = z.string().regex(/^(?!\.)[^/\\]+$/);
 const text = z.string().optional();
 const onProject = { project: name };
+const limits = { maxTurns: z.int().optional(), maxCost: z.number().optional() };
 
 /** What a job is for: all that it takes to plan the rest of it again. */
 const jobScope = z.discriminatedUnion('kind', [
@@ -29,12 +30,11 @@ const jobScope = z.discriminatedUnion('kind', [
     skills: z.array(z.string()),
     cases: z.int().min(1),
     mode: z.enum([...MODES, 'auto']).optional(),
-    maxTurns: z.int().optional(),
-    maxCost: z.number().optional(),
+    ...limits,
     fresh: z.boolean().optional(),
     skipExec: z.boolean().optional(),
   }),
-  z.object({ kind: z.literal('task'), task: name }),
+  z.object({ kind: z.literal('task'), task: name, hooks: z.boolean().optional(), ...limits }),
   z.object({
     kind: z.literal('cases'),
     draft: name,
@@ -82,7 +82,8 @@ const jobRecord = z.object({
 export type JobRecord = z.infer<typeof jobRecord>;
 
 /** The same work has the same id, so doing it again takes the place of what was left of it. */
-export const jobIdOf = (scope: JobScope): string => hashOf(jobScope.parse(scope)).slice(0, 8);
+export const jobIdOf = (scope: JobScope): string =>
+  hashOf(scope.kind === 'task' ? scope.task : jobScope.parse(scope)).slice(0, 8);
 
 export const jobLockName = (id: string): string => `job-${id}`;
 

@@ -1,5 +1,5 @@
 import { t } from '../../base/l10n';
-import { contextToResume } from '../../jobs';
+import { contextToResume, needsNewBudget } from '../../jobs';
 import type { RunContext } from '../../runner';
 import type { JobRecord, Workspace } from '../../workspace';
 import { budgetOption } from '../compare/compare-options';
@@ -19,7 +19,7 @@ export async function resuming(
     question: ({ name }) => t`Go on with "${name}"?`,
     run: t`Resume`,
     buttons: () => ({ [t`Budget...`]: () => budgetOption(context).change() }),
-    asks: host.runs.agreed.has(earlier.id) ? 'never' : undefined,
+    asks: host.runs.agreed.has(earlier.id) && !needsNewBudget(earlier) ? 'never' : undefined,
   };
   return { context, dialog };
 }

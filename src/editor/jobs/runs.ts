@@ -70,7 +70,7 @@ export class Runs implements vscode.Disposable {
 
   async stopAll(): Promise<void> {
     this.isClosing = true;
-    for (const run of this.all) run.stop();
+    for (const run of this.all) run.close();
     await Promise.all(this.active.values());
   }
 

@@ -4,7 +4,7 @@ import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import { folderOfJob } from '../../jobs';
 import type { RunContext } from '../../runner';
-import { planTask, resumedTask, type TaskDraft, type TaskTerms } from '../../tasks';
+import { planTask, resumedTask, type TaskDraft, type TaskTerms, termsToResume } from '../../tasks';
 import type { TaskFolder } from '../../workspace';
 import type { Host } from '../host';
 import { type JobDialog, performJob } from '../jobs/perform';
@@ -49,6 +49,7 @@ export async function carryOut(
   const library = await host.library();
   const { name, stage, settings } = draft.record;
   const terms: TaskTerms = {
+    ...termsToResume(dialog.earlier),
     browser: withHome(setting('tasks.browser', z.string())) || undefined,
     webhook: await savedWebhook(),
   };

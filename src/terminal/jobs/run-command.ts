@@ -4,8 +4,7 @@ import { planResume, ResultStore, workLeft } from '../../compare';
 import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
 import type { Library } from '../../library';
 import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
-import { webhookIn } from '../../system';
-import { type JobRecord, TaskFolder } from '../../workspace';
+import type { JobRecord } from '../../workspace';
 import { gatedReply } from '../compare/gate';
 import { loadStore } from '../compare/project-reply';
 import { iterationReply } from '../improve/iterate-command';
@@ -13,7 +12,7 @@ import { contextOf, openLibrary, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { standingsReply } from '../overview/commands';
 import { table } from '../table';
-import { taskReply } from '../task/command';
+import { task } from '../task/command';
 import { execute, executeProject, resumeHint } from './execute';
 
 type Options = RunOptions & GateRequest;
@@ -81,17 +80,16 @@ async function runProject(
 }
 
 async function resume(library: Library, job: JobRecord, options: Options): Promise<CommandReply> {
-  const context = await contextToResume(contextOf(options), library.workspace, job, options.budget);
-  const terms = { webhook: webhookIn(process.env) };
   const { scope } = job;
+  if (scope.kind === 'task') return task({ ...options, resume: scope.task });
+  const context = await contextToResume(contextOf(options), library.workspace, job, options.budget);
   return execute(
     context,
     options,
-    (controls) => planRest(context, library, job, controls, terms),
+    (controls) => planRest(context, library, job, controls),
     async ({ value, sentence, file, stop }, more) => {
       if (value instanceof ResultStore)
         return (scope.kind === 'iteration' ? iterationReply : gatedReply(options))(value, more);
-      if (value instanceof TaskFolder) return taskReply(value);
       if (scope.kind === 'check') {
         const survey = await surveyWithCli(context, library);
         const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));

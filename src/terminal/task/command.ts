@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import { contextToResume, listJobs, perform } from '../../jobs';
+import { contextToResume, listJobs, needsNewBudget, perform } from '../../jobs';
 import type { Library } from '../../library';
 import { webhookIn } from '../../system';
 import {
@@ -18,6 +18,7 @@ import {
   type TaskDraft,
   type TaskRequest,
   type TaskTerms,
+  termsToResume,
   usualCommands,
 } from '../../tasks';
 import { findTask, listTasks, type TaskFolder, type TaskSettings } from '../../workspace';
@@ -136,6 +137,7 @@ async function carryOut(
   const isReviewed = !options.yes && draft.record.stage === 'plan';
   const terms = {
     ...options,
+    ...termsToResume(earlier, options),
     webhook: webhookIn(process.env),
     planOnly: options.planOnly ?? isReviewed,
   };
@@ -159,7 +161,12 @@ async function carryOut(
         signal,
       );
       const agreed = { ...ui, confirm: () => Promise.resolve({ consent }) };
-      outcome = await perform(rest, () => Promise.resolve(next), agreed, record);
+      outcome = await perform(
+        rest,
+        () => Promise.resolve(next),
+        needsNewBudget(record) ? ui : agreed,
+        record,
+      );
     }
   }
   const { value, stop, record } = outcome;
@@ -170,7 +177,7 @@ async function carryOut(
     : { ...reply, text: `${reply.text}\n\n${resumeHint(record.id, options)}` };
 }
 
-export async function taskReply(folder: TaskFolder): Promise<CommandReply> {
+async function taskReply(folder: TaskFolder): Promise<CommandReply> {
   const report = await reportOf(folder, process.env);
   return { json: { task: report }, text: taskText(report) };
 }

@@ -1,13 +1,17 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { JobRun } from '../../../src/jobs/run';
 import { FAULTS } from '../../../src/simulator/faults';
+import { readJobs } from '../../../src/workspace/jobs';
+import { Workspace } from '../../../src/workspace/workspace';
 import { agentFolder, call, LOAD, scripted } from '../../support/agent';
 import { closeApis, startApi } from '../../support/api';
 import { assay, logIn, resultsIn, startAssay } from '../../support/assay';
-import { cases, folder, until } from '../../support/files';
+import { cases, folder, until, write } from '../../support/files';
 import { runnerOn, task } from '../../support/runner';
-import { shop, stageOf } from '../../support/fixtures/task';
+import { agentsOf, planned, shop, stageOf, taskIn } from '../../support/fixtures/task';
+import { assayAtTerminal } from '../../support/terminal';
 
 const skill = (name) => ({
   [`skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use for code.\n---\nBe careful, ${name}.`,
@@ -153,5 +157,103 @@ describe('a job', () => {
       (await run(cwd, 'run')).jobs.map(({ kind }) => kind),
       ['project'],
     );
+  });
+
+  it('has nothing left of a retry whose result was scored as it stopped', async () => {
+    const cwd = folder({ ...skill('a'), 'cases.json': cases(2) });
+    api.intercept = () => FAULTS.badKey;
+    await run(cwd, 'compare a -b cases.json --no-control --name p --yes');
+    api.intercept = async ({ schema }) => {
+      if (!schema) return;
+      terminal.type('\x03');
+      await terminal.see('Finishing the calls in flight');
+    };
+    const terminal = assayAtTerminal(api, cwd, 'retry p a c2 --yes'.split(' '));
+    await terminal.ended;
+    assert.equal(resultsIn(cwd).filter(({ scores }) => scores).length, 1);
+    assert.equal((await run(cwd, 'run')).jobs.length, 1);
+  });
+
+  it('takes the place of an unfinished check whose skills it covers', async () => {
+    const cwd = folder({ ...skill('a'), ...skill('b') });
+    api.intercept = () => FAULTS.badKey;
+    await run(cwd, 'check a --yes');
+    api.intercept = undefined;
+    await run(cwd, 'check a b --yes');
+    assert.deepEqual((await run(cwd, 'run')).jobs, []);
+  });
+
+  it('does not offer to go on with cases that have been saved', async () => {
+    const cwd = folder({});
+    const one = { name: 'Sum', purpose: 'Adds', criteria: ['Adds'], category: 'standard' };
+    api.intercept = () => ({
+      structured: { cases: [{ ...one, input: 'Add two numbers.', expected_output: 'A sum.' }] },
+      usage: { output_tokens: 20_000 },
+    });
+    const { error } = await run(cwd, 'baseline generate Helpers --count 12 --yes --budget 0.25');
+    assert.equal(error.code, 'BUDGET_REACHED');
+    assert.deepEqual((await run(cwd, 'run')).jobs, []);
+    assert.doesNotMatch(error.next_step, /assay run/);
+  });
+
+  it('keeps short work when its window closes, and not when the user stops it', async () => {
+    const workspace = await Workspace.open(join(folder({}), 'workspace'));
+    const job = {
+      ...{ workspace, scope: { kind: 'rubric', skill: 'a' }, isBrief: true },
+      run: async (_, { signal }) => ({ sentence: '', stop: signal.reason }),
+    };
+    const keptAfter = async (ending) => {
+      const one = new JobRun({ budgetUsd: 1, flags: {} }, 'Short', job, undefined);
+      one[ending]();
+      await one.start(() => undefined);
+      return (await readJobs(workspace)).length;
+    };
+    assert.deepEqual([await keptAfter('close'), await keptAfter('stop')], [1, 0]);
+  });
+
+  describe('that is a task', () => {
+    const TASK = 'task --prd fix.md --verify-cmd true --allow-exec';
+
+    it('is quoted again when its plan has used up the budget', async () => {
+      const cwd = shop();
+      api.intercept = (request) =>
+        stageOf(request) && { ...planned(), usage: { output_tokens: 30_000 } };
+      const terminal = assayAtTerminal(api, cwd, `${TASK} --budget 0.25`.split(' '));
+      for (const question of ['Run it?', 'Go on with the plan']) {
+        await terminal.see(question);
+        terminal.type('y\n');
+      }
+      await terminal.see('Run it?');
+      terminal.type('n\n');
+      await terminal.ended;
+      assert.equal(agentsOf(api, 'making').length, 0);
+    });
+
+    it('goes on under its own flags, and shows its plan first, even after a pause', async () => {
+      const cwd = shop();
+      const hook = { hooks: [{ type: 'command', command: 'echo mine' }] };
+      write(cwd, { '.claude/settings.json': { hooks: { Stop: [hook] } } });
+      api.intercept = () => FAULTS.badKey;
+      await run(cwd, `${TASK} --yes --no-hooks --max-cost 0.15`);
+      const [{ id }] = (await run(cwd, 'run')).jobs;
+      assert.deepEqual((await run(cwd, `run ${id} --dry-run`)).quote.commands, [
+        "Verify the agent's code: true",
+      ]);
+      api.intercept = (request) => stageOf(request) && DEAR;
+      assert.equal((await run(cwd, `run ${id} --yes --allow-exec`)).error.code, 'COST_LIMIT');
+
+      api.intercept = async () => {
+        terminal.type('\x03');
+        await terminal.see('Finishing the calls in flight');
+        return planned();
+      };
+      const terminal = assayAtTerminal(api, cwd, ['run', id, '--allow-exec']);
+      await terminal.see('Run it?');
+      terminal.type('y\n');
+      await terminal.see('Go on with the plan');
+      terminal.type('n\n');
+      await terminal.ended;
+      assert.equal(taskIn(cwd).status, 'waiting');
+    });
   });
 });
