@@ -86,8 +86,10 @@ export async function planRest(
       const some = slot && (store.lacksScore(slot) ? [{ slot, result: store.get(slot) }] : []);
       return projectJob({ ...(await planResume(context, store, signal, some)), only });
     }
-    case 'iteration':
-      return iterationJob(await planResumption(context, await load(), {}, signal));
+    case 'iteration': {
+      const hasNewBudget = context.budgetUsd !== (budgetToResume(job) ?? context.budgetUsd);
+      return iterationJob(await planResumption(context, await load(), { hasNewBudget }, signal));
+    }
     case 'projects': {
       const parts = [];
       for (const project of (await projectsIn(scope.projects)).reverse())

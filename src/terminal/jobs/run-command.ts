@@ -1,4 +1,4 @@
-import { isAssayError } from '../../base/errors';
+import { AssayError, isAssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { planResume, ResultStore, workLeft } from '../../compare';
 import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
@@ -81,6 +81,8 @@ async function runProject(
 
 async function resume(library: Library, job: JobRecord, options: Options): Promise<CommandReply> {
   const { scope } = job;
+  if (scope.kind !== 'project' && hasGates(options))
+    throw new AssayError('BAD_USAGE', 'Only a project has a gate, and this job is not one.');
   if (scope.kind === 'task') return task({ ...options, resume: scope.task });
   const context = await contextToResume(contextOf(options), library.workspace, job, options.budget);
   return execute(
@@ -95,7 +97,11 @@ async function resume(library: Library, job: JobRecord, options: Options): Promi
         const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));
         return { json: { ...json, ...more }, text };
       }
-      const text = stop ? '' : [sentence, file].filter(Boolean).join('\n');
+      const where =
+        scope.kind === 'cases'
+          ? `To save them: assay baseline accept ${JSON.stringify(file)}`
+          : file;
+      const text = stop ? '' : [sentence, where].filter(Boolean).join('\n');
       return { json: { message: sentence, file: file ?? null, ...more }, text };
     },
     job,

@@ -211,6 +211,17 @@ describe('a job', () => {
     assert.deepEqual([await keptAfter('close'), await keptAfter('stop')], [1, 0]);
   });
 
+  it('refuses a gate, or a budget below the proof, for an unfinished iteration', async () => {
+    const cwd = folder({ ...skill('a'), 'cases.json': cases(9) });
+    await run(cwd, 'compare a -b cases.json --no-control --name p --seed 1 --yes');
+    api.intercept = () => FAULTS.badKey;
+    await run(cwd, 'iterate p --rounds 1 --yes');
+    const [{ id }] = (await run(cwd, 'run')).jobs;
+    const refusal = async (flag) => (await run(cwd, `run ${id} --yes ${flag}`)).error.message;
+    assert.match(await refusal('--fail-under 50'), /Only a project has a gate/);
+    assert.match(await refusal('--budget 0.01'), /would end the search/);
+  });
+
   describe('that is a task', () => {
     const TASK = 'task --prd fix.md --verify-cmd true --allow-exec';
 
