@@ -11,7 +11,13 @@ import { brokenRow, Row, shortDate } from '../trees/list-tree';
 
 const { Collapsed, None } = vscode.TreeItemCollapsibleState;
 
-const ICONS: Record<TaskReport['status'], string> = {
+type State = TaskReport['status'] | 'paused';
+
+const stateOf = ({ status, stop_reason }: TaskReport): State =>
+  stop_reason?.code === 'PAUSED' ? 'paused' : status;
+
+const ICONS: Record<State, string> = {
+  paused: 'debug-pause',
   running: 'sync~spin',
   waiting: 'debug-pause',
   interrupted: 'warning',
@@ -20,9 +26,10 @@ const ICONS: Record<TaskReport['status'], string> = {
   succeeded: 'pass',
 };
 
-export function taskSummary({ status, stage, branch }: TaskReport): string {
+export function taskSummary(report: TaskReport): string {
+  const { status, stage, branch } = report;
   if (status === 'succeeded') return branch;
-  return status === 'waiting' ? t`plan ready` : `${term(status)} · ${term(stage)}`;
+  return status === 'waiting' ? t`plan ready` : `${term(stateOf(report))} · ${term(stage)}`;
 }
 
 export class TaskRow extends Row {
@@ -38,7 +45,7 @@ export class TaskRow extends Row {
       oneLine(report.sentence, 1000),
       `${shortDate(created_at)} · ${dollars(usage.cost_usd)}`,
     ].join('\n');
-    this.iconPath = new vscode.ThemeIcon(ICONS[status]);
+    this.iconPath = new vscode.ThemeIcon(ICONS[stateOf(report)]);
     const idle = stage === 'done' ? 'done' : 'resumable';
     const standing = isRunningHere ? 'running' : status === 'running' ? 'elsewhere' : idle;
     this.contextValue = `task${report.changed.length > 0 ? ':changed' : ''}:${standing}`;

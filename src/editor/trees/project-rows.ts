@@ -77,7 +77,13 @@ const HAVE_OWN_ROWS = ['project', 'iteration', 'task'];
 
 export async function projectRows(host: Host): Promise<Row[]> {
   const { items, broken } = await host.projects();
-  const jobs = await host.jobs(items);
+  // A job that has just begun may have no record on disk yet.
+  const running = host.runs.all.map(({ workspace, record }) => ({ workspace, job: record }));
+  const listed = await host.jobs(items);
+  const jobs = [
+    ...running.filter(({ job }) => !listed.some((one) => one.job.id === job.id)),
+    ...listed,
+  ];
   const hasOwnRow = ({ job }: UnfinishedJob): boolean => HAVE_OWN_ROWS.includes(job.scope.kind);
   const own = jobs.filter(hasOwnRow).map(({ job }) => job);
   const rowsOf = (areSpotChecks: boolean): Row[] =>
