@@ -50,6 +50,7 @@ async function runParts(
   const given = context.consent?.digest === commands?.digest ? context.consent : undefined;
   const run = async (part: BatchPart, index: number): Promise<AssayError | undefined> => {
     controls.signal.throwIfAborted();
+    if (made.get(part)?.config.status === 'completed') return undefined;
     if (controls.pause.aborted) return PAUSED;
     const title = t`${part.quote.name} (${index + 1} of ${parts.length})`;
     const onEvent: JobControls['onEvent'] = (event) =>
@@ -61,7 +62,9 @@ async function runParts(
     const project = made.get(part) ?? (await part.accept());
     made.set(part, project);
     const consent = given && part.commands && { ...given, digest: part.commands.digest };
-    return (await runAndAnnounce({ ...context, consent }, project, controls)).stop;
+    const { value, stop } = await runAndAnnounce({ ...context, consent }, project, controls);
+    made.set(part, value.project);
+    return stop;
   };
 
   const result = { value: undefined, sentence: t`Finished ${plural(parts.length, 'project')}.` };

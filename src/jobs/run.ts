@@ -71,7 +71,7 @@ export class JobRun<T = unknown> {
   ) {
     const isSameBudget = earlier && context.budgetUsd === budgetToResume(earlier);
     this.workspace = job.workspace;
-    this.budget = new Budget(context.budgetUsd);
+    this.budget = new Budget(context.budgetUsd, () => void this.save().catch(() => undefined));
     this.record = {
       ...{ id: jobIdOf(job.scope), name, scope: job.scope, projects: [], stop_reason: null },
       ...earlier,

@@ -30,7 +30,10 @@ export class Budget {
   private readonly tested = new Set<string>();
   private paidCalls = 0;
 
-  constructor(readonly limitUsd: number) {}
+  constructor(
+    readonly limitUsd: number,
+    private readonly onMetered?: () => void,
+  ) {}
 
   get leftUsd(): number {
     return this.limitUsd - this.heldBackUsd - this.spent;
@@ -84,6 +87,7 @@ export class Budget {
     return {
       meter: (costUsd) => {
         call.metered = costUsd;
+        this.onMetered?.();
         return this.chargedUsd < this.limitUsd - this.heldBackUsd;
       },
       settle: (costUsd) => {

@@ -69,7 +69,8 @@ export function program(cli: string, answer: ReplySink): Command {
   const run = assay
     .command('run')
     .description('go on with unfinished work, or list it')
-    .argument('[job]', "a job's id or name, or a project's name, id or folder");
+    .argument('[job]', "a job's id or name, or a project's name, id or folder")
+    .option('--give-up', 'forget the rest of a check or of short work, by its id');
   withGateOptions(withExecOptions(run)).action((job?: string) =>
     answer(goOn(job, run.optsWithGlobals<RunOptions>())),
   );

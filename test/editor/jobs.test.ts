@@ -56,6 +56,17 @@ describe('jobs in the editor', () => {
     assert.equal(readdirSync(join(folder, 'workspace/projects')).length, 3);
   });
 
+  it('lists short work while it runs, and gives it up when it is stopped', async () => {
+    const { editor, api } = suite;
+    api.intercept = () => FAULTS.hang;
+    await editor.contextMenu(editor.row('Skills', /^one/), 'Suggest Tags');
+    const row = editor.row('Projects', /^Suggesting tags/);
+    await row.getByText('running').waitFor();
+    await editor.contextMenu(row, 'Stop Run');
+    await row.waitFor({ state: 'detached' });
+    api.intercept = undefined;
+  });
+
   it('shows a stopped iteration outside its tab, and resumes it from the palette', async () => {
     const { editor, api, folder } = suite;
     write(folder, { 'cases.json': cases(9) });

@@ -45,7 +45,10 @@ export async function stop(host: Host, target: CommandTarget): Promise<void> {
 /** Goes on with a job of any kind: the one clicked, the only one, or the user's pick. */
 export async function resume(host: Host, { clicked }: CommandTarget): Promise<void> {
   const { id, dir } = subjectOf(clicked);
-  await Promise.all(host.runs.all.map((run) => host.runs.afterPause(run)));
+  const meant = host.runs.all.filter(
+    (run) => !(id ?? dir) || run.record.id === id || run.dir === dir,
+  );
+  await Promise.all(meant.map((run) => host.runs.afterPause(run)));
   if (dir && host.runs.of(dir)) {
     host.dashboards.show(dir);
     return;

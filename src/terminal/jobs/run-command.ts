@@ -4,7 +4,7 @@ import { planResume, ResultStore, workLeft } from '../../compare';
 import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
 import type { Library } from '../../library';
 import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
-import type { JobRecord } from '../../workspace';
+import { deleteJob, type JobRecord } from '../../workspace';
 import { gatedReply } from '../compare/gate';
 import { loadStore } from '../compare/project-reply';
 import { iterationReply } from '../improve/iterate-command';
@@ -15,7 +15,7 @@ import { table } from '../table';
 import { task } from '../task/command';
 import { execute, executeProject, resumeHint } from './execute';
 
-type Options = RunOptions & GateRequest;
+type Options = RunOptions & GateRequest & { giveUp?: boolean };
 
 /** Goes on with a job or a project. With neither named, it lists the jobs that have work left. */
 export async function run(reference: string | undefined, options: Options): Promise<CommandReply> {
@@ -23,6 +23,7 @@ export async function run(reference: string | undefined, options: Options): Prom
   const jobs = await listJobs(library.workspace);
   if (reference === undefined) return listReply(jobs);
   const byId = jobs.find(({ id }) => id === reference);
+  if (options.giveUp) return giveUp(library, byId);
   if (byId) return resume(library, byId, options);
   const byName = jobs.find(({ name }) => name === reference);
   const found = await loadStore(reference, options).catch((error: unknown) => {
@@ -31,6 +32,17 @@ export async function run(reference: string | undefined, options: Options): Prom
   });
   if (!(found instanceof ResultStore)) return resume(library, found, options);
   return runProject(library, found, jobsOn(jobs, found.project.dir), options);
+}
+
+async function giveUp({ workspace }: Library, job: JobRecord | undefined): Promise<CommandReply> {
+  if (!job || job.status === 'running' || ['project', 'iteration', 'task'].includes(job.scope.kind))
+    throw new AssayError(
+      'BAD_USAGE',
+      'Only a check or short work that is not running can be given up, by its id in "assay run".',
+      'A project or a task is deleted with its own command.',
+    );
+  await deleteJob(workspace, job.id);
+  return { json: { given_up: job.id }, text: 'Given up. What it had bought stays.' };
 }
 
 function listReply(jobs: JobRecord[]): CommandReply {

@@ -104,6 +104,26 @@ describe('a job', () => {
     assert.deepEqual([kind, status, budget_usd], ['task', 'paused', 0.25]);
   });
 
+  it('remembers over a crash what a running agent had cost, and can be given up', async () => {
+    const cwd = folder(skill('a'));
+    api.intercept = scripted(DEAR, FAULTS.hang);
+    const { child, ended } = startAssay(
+      api,
+      cwd,
+      'check --mode agent --concurrency 1 --yes --budget 2',
+    );
+    await until(async () => (await run(cwd, 'run')).jobs[0]?.left_usd < 2);
+    child.kill('SIGKILL');
+    await ended;
+    const [{ id, left_usd }] = (await run(cwd, 'run')).jobs;
+    near(left_usd, 1.9);
+    await run(cwd, `run ${id} --give-up`);
+    assert.deepEqual(
+      (await run(cwd, 'run')).jobs.map(({ kind }) => kind),
+      ['project'],
+    );
+  });
+
   it('finishes whole cases at the budget, and keeps that budget until it is changed', async () => {
     const cwd = folder({ ...skill('a'), ...skill('b'), 'cases.json': cases(12) });
     api.intercept = ({ schema }) =>
