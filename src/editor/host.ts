@@ -54,8 +54,9 @@ export class Host implements vscode.Disposable {
       log: this.log,
       accept: async ({ fsPath }) => acceptDraft(await this.library(), fsPath).finally(this.refresh),
     });
+    // On Linux, a folder that arrives with its files may be the only event.
     const skillFiles = vscode.workspace.createFileSystemWatcher(
-      '**/{SKILL.md,skill.md,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}',
+      '**/{SKILL.md,skill.md,skills,skills/*,plugins,plugins/*,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}',
     );
     for (const listen of [skillFiles.onDidCreate, skillFiles.onDidChange, skillFiles.onDidDelete])
       listen(this.refresh);

@@ -254,6 +254,7 @@ describe('the overview, projects and tests in the editor', () => {
       // The overview has a filter only for more than a dozen skills.
       ...Object.fromEntries([...'abcdefghij'].map((one) => [`skills/${one}/SKILL.md`, one])),
     });
+    await editor.command('Skill Assay: Refresh');
     // A tree draws only the rows that it has room for.
     for (const name of ['Baselines', 'Projects'])
       await editor.pane(name).locator('.pane-header .title').click();
