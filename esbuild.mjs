@@ -12,8 +12,17 @@ const withoutUnused = {
   setup: (bundler) => bundler.onLoad({ filter: UNUSED }, () => ({ contents: '' })),
 };
 
+// Its model of languages is over a megabyte, so three bundles share one copy.
+const sharedDetector = {
+  name: 'shared-detector',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^jschardet$/ }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './jschardet.js', external: true },
+    ),
+};
+
 const common = {
-  plugins: [withoutUnused],
+  plugins: [withoutUnused, sharedDetector],
   bundle: true,
   minify: true,
   metafile: true,
@@ -34,6 +43,7 @@ await rm('dist', { recursive: true, force: true });
 const builds = await Promise.all([
   build({ ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', external: ['vscode'] }),
   build({ ...node, entryPoints: ['src/assay.ts'], outdir: 'dist' }),
+  build({ ...node, entryPoints: { jschardet: 'jschardet' }, outdir: 'dist' }),
   build({ ...node, entryPoints: ['src/hooks/confined.ts'], outdir: 'dist' }),
   build({ ...node, entryPoints: { reader: 'src/editor/reader/thread.ts' }, outdir: 'dist' }),
   build({

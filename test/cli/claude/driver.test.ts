@@ -282,7 +282,7 @@ describe('the Claude driver', () => {
     const { id, price, isPriceGuessed } = model('sonnet');
     assert.deepEqual(
       [id, price, isPriceGuessed],
-      ['claude-sonnet-5-6', { input: 2, output: 10 }, false],
+      ['claude-sonnet-5-6', { input: 2, output: 10, cacheRead: 0.1 }, false],
     );
     assert.equal(
       account.label,
