@@ -11,7 +11,9 @@ const CHECKS = ['typecheck', 'lint', 'layers', 'unused'].map((name) => `npm run 
 const PROGRAMS = 'tsx test/support/install-programs.ts';
 const FULL = {
   first: ['npm run --silent package', PROGRAMS],
-  lanes: [[...CHECKS, 'mocha'], ['mocha --config test/editor/mocharc.json']],
+  lanes: [CHECKS, ['mocha']],
+  // Beside other work, the editor redraws so late that its tests lose clicks.
+  last: ['mocha --config test/editor/mocharc.json'],
 };
 const QUICK = {
   first: ['npm run --silent build', PROGRAMS],
@@ -44,7 +46,7 @@ async function runLane(steps, output) {
 }
 
 const isQuick = process.argv.includes('--quick');
-const { first, lanes } = isQuick ? QUICK : FULL;
+const { first, lanes, last = [] } = isQuick ? QUICK : FULL;
 // ESLint's cache misses what a change of types does to the files that import them.
 if (!isQuick) rmSync('.cache/eslint', { force: true });
 
@@ -57,6 +59,7 @@ if (failed.length === 0) {
     output.pipe(process.stdout, { end: false });
     await finished(output);
   }
+  for (const step of last) await run(step, process.stdout);
 }
 console.log(['', ...times, `${seconds(0).padStart(7)}  in all`].join('\n'));
 for (const step of failed) console.error(`Failed: ${step}`);

@@ -14,26 +14,9 @@ interface Listing {
   message?: string;
 }
 
-/** All that a row itself shows, and that it hands to commands. */
-function digestOf(row: Row): string {
-  return JSON.stringify(row, (key, value: unknown) =>
-    key === 'command' || key === 'children' ? undefined : value,
-  );
-}
-
-/** Each row that is shown with the one that takes its place. Undefined when rows have come, gone or moved. */
-function paired(shown: Row[], next: Row[]): [Row, Row][] | undefined {
-  if (shown.length !== next.length) return undefined;
-  const pairs: [Row, Row][] = [];
-  const below = ({ children }: Row): Row[] => (Array.isArray(children) ? children : []);
-  for (const [index, row] of next.entries()) {
-    const old = shown[index];
-    const inner =
-      old && (old.id ?? old.label) === (row.id ?? row.label) && paired(below(old), below(row));
-    if (!inner) return undefined;
-    pairs.push([old, row], ...inner);
-  }
-  return pairs;
+/** All that a listing shows, and that its rows hand to commands. */
+function digestOf(listing: Listing): string {
+  return JSON.stringify(listing, (key, value: unknown) => (key === 'command' ? undefined : value));
 }
 
 /** A tree that reloads its rows when told to, and shows why when it cannot. */
@@ -41,7 +24,7 @@ export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
   private readonly changed = new vscode.EventEmitter<vscode.TreeItem | undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   readonly view: vscode.TreeView<vscode.TreeItem>;
-  private shown: Listing | undefined;
+  private shown: string | undefined;
   private ready: Listing | undefined;
   private refreshes = 0;
 
@@ -59,25 +42,14 @@ export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
 
   /**
    * While a tree reloads, VS Code forgets its rows, and a menu's command gets none. So the rows are
-   * read first, and changed in place where that will do.
+   * read first, and the tree is told only when they have changed.
    */
   async refresh(): Promise<void> {
     const turn = ++this.refreshes;
     const listing = this.view.visible ? await this.read() : undefined;
     if (turn !== this.refreshes) return;
-    const { shown } = this;
-    const pairs =
-      listing && shown && listing.message === shown.message && paired(shown.rows, listing.rows);
-    if (!pairs) {
-      [this.ready, this.shown] = [listing, undefined];
-      this.changed.fire(undefined);
-      return;
-    }
-    for (const [old, row] of pairs.filter((pair) => digestOf(pair[0]) !== digestOf(pair[1]))) {
-      const hasRowsBelow = Array.isArray(old.children);
-      Object.assign(old, row, hasRowsBelow && { children: old.children });
-      this.changed.fire(old);
-    }
+    this.ready = listing && digestOf(listing) !== this.shown ? listing : undefined;
+    if (this.ready || !listing) this.changed.fire(undefined);
   }
 
   getTreeItem(item: vscode.TreeItem): vscode.TreeItem {
@@ -90,7 +62,7 @@ export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
     const { ready } = this;
     this.ready = undefined;
     const listing = ready ?? (await this.read());
-    this.shown = listing;
+    this.shown = digestOf(listing);
     this.view.message = listing.message;
     return listing.rows;
   }

@@ -204,6 +204,8 @@ class Workbench {
   /** A webview that takes the focus closes any open menu, so the menu is opened until it has acted. */
   async contextMenu(target, item) {
     await until(async () => {
+      // Away from any row, whose hover could cover the target.
+      await this.page.mouse.move(0, 0);
       await target.click({ button: 'right' });
       const entry = this.page.getByRole('menuitem', { name: item });
       try {
