@@ -112,10 +112,12 @@ describe('a job', () => {
       cwd,
       'check --mode agent --concurrency 1 --yes --budget 2',
     );
-    await until(async () => (await run(cwd, 'run')).jobs[0]?.left_usd < 2);
+    // Until the check has named its project, that is listed too, with no budget of its own.
+    const check = async () => (await run(cwd, 'run')).jobs.find(({ kind }) => kind === 'check');
+    await until(async () => (await check())?.left_usd < 2);
     child.kill('SIGKILL');
     await ended;
-    const [{ id, left_usd }] = (await run(cwd, 'run')).jobs;
+    const { id, left_usd } = await check();
     near(left_usd, 1.9);
     await run(cwd, `run ${id} --give-up`);
     assert.deepEqual(
