@@ -13,10 +13,14 @@ export function isBlank(text: string): boolean {
   return text.trim() === '';
 }
 
+/** The first `length` code units, without half a character at the end. */
+export const startOf = (text: string, length: number): string =>
+  text.slice(0, length).replace(/\p{Cs}$/u, '');
+
 /** One line of at most `max` characters, free of control codes that could steer a terminal. */
 export function oneLine(text: string, max = 200): string {
   const flat = text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim();
-  return flat.length <= max ? flat : `${flat.slice(0, max - 1).replace(/\p{Cs}$/u, '')}…`;
+  return flat.length <= max ? flat : `${startOf(flat, max - 1)}…`;
 }
 
 /** Keeps line breaks and tabs, and drops the other control codes, which could steer a terminal. */

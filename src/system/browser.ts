@@ -7,7 +7,7 @@ import { oneLine } from '../base/text';
 import { builtFile } from './dist';
 import { statOf } from './files';
 import { onPath } from './on-path';
-import { makeScratch } from './scratch';
+import { withScratch } from './scratch';
 
 const ON_PATH = [
   'google-chrome',
@@ -67,10 +67,9 @@ export async function withPage<T>(
   ) as typeof Playwright;
   const { hostname, port, protocol } = new URL(origin);
   const place = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
-  const profile = await makeScratch();
-  try {
+  return withScratch(async (profile) => {
     const context = await chromium
-      .launchPersistentContext(profile.dir, {
+      .launchPersistentContext(profile, {
         executablePath: browser,
         env,
         // Unlike a filter on the page's requests, this also holds for redirects, sockets and workers.
@@ -93,7 +92,5 @@ export async function withPage<T>(
       signal.removeEventListener('abort', close);
       await context.close();
     }
-  } finally {
-    await profile.remove();
-  }
+  });
 }

@@ -3,6 +3,7 @@ import { readdir, readFile, realpath, stat } from 'node:fs/promises';
 import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { AssayError, messageOf, systemCode } from '../base/errors';
 import { t } from '../base/l10n';
+import { unique } from '../base/values';
 
 function isAbsence(error: unknown): boolean {
   return ['ENOENT', 'ENOTDIR', 'ENAMETOOLONG'].includes(systemCode(error) ?? '');
@@ -48,6 +49,13 @@ export async function readUserFile(path: string, maxBytes: number): Promise<Buff
 export function isInside(root: string, path: string): boolean {
   const way = relative(root, path);
   return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** Each of the paths once, without those that lie inside another. */
+export function outermost(paths: readonly string[]): string[] {
+  return unique(paths).filter(
+    (path) => !paths.some((other) => other !== path && isInside(other, path)),
+  );
 }
 
 /** Where `path` really leads from `root`, unless it is missing or a `..` or link leaves `root`. */

@@ -73,17 +73,14 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
   signal?.addEventListener('abort', end);
   if (signal?.aborted) end();
 
-  for (const stream of ['stdout', 'stderr'] as const) {
-    const encoding = stream === 'stdout' ? request.encoding : undefined;
-    child[stream]
-      .setEncoding(encoding ?? 'utf8')
-      .on('data', (text: string) => request.onText?.(stream, text));
-  }
+  child.stdout.setEncoding(request.encoding ?? 'utf8');
+  child.stdout.on('data', (text: string) => request.onText?.('stdout', text));
   if (request.onLine) {
     const lines = splitLines(request.onLine);
     child.stdout.on('data', lines).on('end', () => lines('\n'));
   }
-  child.stderr.on('data', (text: string) => {
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    request.onText?.('stderr', text);
     exit.stderr = (exit.stderr + text).slice(-STDERR_KEPT);
   });
   // A child that exits without reading breaks the pipe; its exit code tells the story.

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { outputOf } from './process';
 import { guard } from './watchdog';
 
-export interface Scratch {
+interface Scratch {
   dir: string;
   remove: () => Promise<void>;
 }
@@ -26,6 +26,12 @@ export async function makeScratch(name?: string): Promise<Scratch> {
     await remove().catch(() => undefined);
   };
   return { dir, remove: () => remove().catch(force) };
+}
+
+/** Lends such a folder, and removes it afterwards. */
+export async function withScratch<T>(use: (dir: string) => Promise<T>, name?: string): Promise<T> {
+  const { dir, remove } = await makeScratch(name);
+  return use(dir).finally(remove);
 }
 
 /**

@@ -5,17 +5,20 @@ import { isInside } from './files';
 /** A folder's files, by relative path with forward slashes. */
 export type Snapshot = ReadonlyMap<string, Buffer>;
 
+export type FileEntry = [path: string, content: string | Buffer];
+
 const MOST_BYTES = 20 * 2 ** 20;
 const MOST_FILES = 5000;
 const NOBODYS_WORK = /^(node_modules|__pycache__|\.pytest_cache|\.venv)$/;
 
 /** Scripts become executable. A path that would leave `root` is passed over. */
-export async function layDown(root: string, files: Iterable<[string, Buffer]>): Promise<void> {
+export async function layDown(root: string, files: Iterable<FileEntry>): Promise<void> {
   await mkdir(root, { recursive: true });
-  for (const [path, data] of files) {
+  for (const [path, content] of files) {
     const file = join(root, path);
     if (!isInside(root, file)) continue;
     await mkdir(dirname(file), { recursive: true });
+    const data = typeof content === 'string' ? Buffer.from(content) : content;
     await writeFile(file, data, { mode: data.toString('utf8', 0, 2) === '#!' ? 0o755 : 0o644 });
   }
 }

@@ -1,7 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { AssayError, systemCode } from '../base/errors';
 import { t } from '../base/l10n';
-import { oneLine, printable } from '../base/text';
+import { oneLine, printable, startOf } from '../base/text';
 import { isRecord, tryJson } from '../base/values';
 
 /** Its address is a secret. Only `host` may be shown or stored. */
@@ -48,10 +48,7 @@ export function webhookIn({
 
 function bodyOf({ service, secret }: Webhook, { mention, data, ...notice }: Notice): object {
   const whole = printable(notice.text);
-  const text =
-    whole.length > LONGEST_TEXT
-      ? `${whole.slice(0, LONGEST_TEXT).replace(/\p{Cs}$/u, '')}…`
-      : whole;
+  const text = whole.length > LONGEST_TEXT ? `${startOf(whole, LONGEST_TEXT)}…` : whole;
   if (service === 'json') return { ...data, text, mention };
   if (service === 'slack') {
     const escaped = text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
@@ -97,20 +94,16 @@ export async function sendNotice(hook: Webhook, notice: Notice): Promise<string 
     const reply = await response.text();
     const json = tryJson(reply);
     // Feishu refuses with a 200.
-    if (
-      response.ok &&
-      (service !== 'feishu' || (isRecord(json) && (json.code ?? json.StatusCode) === 0))
-    )
-      return undefined;
+    const isTaken =
+      service !== 'feishu' || (isRecord(json) && (json.code ?? json.StatusCode) === 0);
+    if (response.ok && isTaken) return undefined;
     // A server may quote the path that it was asked for.
     const parts = new URL(url).href
       .split(/[/?&=]/)
       .slice(3)
       .filter(({ length }) => length >= 8);
-    cause = `HTTP ${response.status} ${oneLine(
-      parts.reduce((rest, part) => rest.replaceAll(part, '…'), reply),
-      150,
-    )}`.trim();
+    const said = parts.reduce((rest, part) => rest.replaceAll(part, '…'), reply);
+    cause = `HTTP ${response.status} ${oneLine(said, 150)}`.trim();
   } catch (error) {
     cause = error instanceof Error ? (systemCode(error.cause) ?? error.name) : '';
   }

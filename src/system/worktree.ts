@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { statOf } from './files';
 import type { GitOptions } from './git';
 import type { Repository } from './repository';
-import { makeScratch } from './scratch';
+import { withScratch } from './scratch';
 
 const DIFFERING = ['diff', '--name-only', '-z', '--no-renames', '--ignore-submodules'];
 const pathsIn = (listing: string): string[] => listing.split('\0').filter(Boolean);
@@ -50,29 +50,20 @@ export class Worktree {
   }
 
   /** Stores the base with these paths as they now are, and gives that tree's id. */
-  async treeWith(paths: readonly string[]): Promise<string> {
-    const scratch = await makeScratch();
-    const env = { GIT_INDEX_FILE: join(scratch.dir, 'index') };
-    try {
+  treeWith(paths: readonly string[]): Promise<string> {
+    return withScratch(async (scratch) => {
+      const env = { GIT_INDEX_FILE: join(scratch, 'index') };
       await this.git(['read-tree', this.base], { env });
       const update = (some: readonly string[], ...flags: string[]): Promise<string> =>
         this.git(['update-index', ...flags, '-z', '--stdin'], { env, stdin: some.join('\0') });
       // Git refuses to look for a file whose folder has become a link.
       const gone = pathsIn(await this.git([...DIFFERING, '--diff-filter=D', this.base]));
-      await update(
-        gone.filter((path) => paths.includes(path)),
-        '--force-remove',
-      );
-      await update(
-        paths.filter((path) => !gone.includes(path)),
-        '--add',
-        '--remove',
-        '--replace',
-      );
-      return await this.git(['write-tree'], { env });
-    } finally {
-      await scratch.remove();
-    }
+      const deleted = gone.filter((path) => paths.includes(path));
+      const others = paths.filter((path) => !gone.includes(path));
+      await update(deleted, '--force-remove');
+      await update(others, '--add', '--remove', '--replace');
+      return this.git(['write-tree'], { env });
+    });
   }
 
   /** The folder's own `.git` file is not believed: whatever ran there could have pointed it elsewhere. */

@@ -1,7 +1,7 @@
 import { lstat, realpath, stat, writeFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { join } from 'node:path';
-import { ifPresent, isInside, namesIn } from '../files';
+import { ifPresent, isInside, namesIn, outermost } from '../files';
 import { CAPS, type Confinement, type Folders, SYSTEM_FOLDERS } from './confinement';
 
 const INSIDE: Folders = { work: '/scratch', tmp: '/tmp', bin: '/run/bin', home: '/home/sandbox' };
@@ -53,12 +53,6 @@ const readOnly = (path: string): string[] => ['--ro-bind-try', path, path];
 async function expose(path: string): Promise<string[]> {
   const isLink = (await lstat(path)).isSymbolicLink() && (await stat(path)).isFile();
   return isLink ? ['--symlink', await realpath(path), path] : readOnly(path);
-}
-
-function outermost(paths: readonly string[]): string[] {
-  return [...new Set(paths)].filter(
-    (path) => !paths.some((other) => other !== path && isInside(other, path)),
-  );
 }
 
 /** Before Linux 5.14, the limit on processes counted all of the user's. */

@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import { AssayError, isAssayError, messageOf } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { runProcess } from '../process';
-import { makeScratch, type Scratch } from '../scratch';
+import { withScratch } from '../scratch';
 import { WINDOWS } from '../windows';
 import { CAPS, type Confinement, type Folders } from './confinement';
 import { environmentOf, layOut } from './layout';
@@ -51,28 +51,23 @@ export function setupFailed(reason: string): AssayError {
 
 /** Runs a job in a folder of its own, and leaves nothing behind. */
 export async function runJob(confine: Confinement, job: SandboxCommand): Promise<SandboxResult> {
-  let scratch: Scratch | undefined;
   try {
-    scratch = await makeScratch();
-    return await supervise(confine, job, await layOut(scratch.dir, job.files, job.programs));
+    return await withScratch((dir) => supervise(confine, job, dir));
   } catch (error) {
     throw isAssayError(error) ? error : setupFailed(messageOf(error));
-  } finally {
-    await scratch?.remove();
   }
 }
 
 async function supervise(
   confine: Confinement,
   job: SandboxCommand,
-  folders: Folders,
+  dir: string,
 ): Promise<SandboxResult> {
+  const folders = await layOut(dir, job.files, job.programs);
   const { memoryBytes } = job;
   const programs = [...job.programs.values()];
-  const { prefix, inside, setup } = await confine(
-    folders,
-    programs.flatMap(({ readable }) => readable),
-  );
+  const installs = programs.flatMap(({ readable }) => readable);
+  const { prefix, inside, setup } = await confine(folders, installs);
   const dataKb = Math.ceil((memoryBytes + (job.spareBytes ?? 0)) / 1024);
   const limits = `ulimit -c 0; ulimit -d ${dataKb}; ulimit -f ${CAPS.diskBytes / 512}`;
   const script = [...setup, `{ ${limits}; } 2>/dev/null`, `printf '${STARTED}'`, 'exec "$@"'];

@@ -1,5 +1,6 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import { layDown } from '../snapshot';
 import { WINDOWS } from '../windows';
 import { type Folders, MB } from './confinement';
 import type { Program } from './programs';
@@ -20,12 +21,7 @@ export async function layOut(
   const at = (name: string): string => join(root, name);
   const folders = { work: at('scratch'), tmp: at('tmp'), bin: at('bin'), home: at('home') };
   await Promise.all(Object.values(folders).map((folder) => mkdir(folder)));
-  for (const [path, content] of files) {
-    const file = join(folders.work, path);
-    await mkdir(dirname(file), { recursive: true });
-    const bytes = typeof content === 'string' ? Buffer.from(content) : content;
-    await writeFile(file, bytes, { mode: bytes.toString('latin1', 0, 2) === '#!' ? 0o755 : 0o644 });
-  }
+  await layDown(folders.work, files);
   await writeFile(join(folders.bin, UNBUFFER_FILE), UNBUFFER);
   // Not links: Python would no longer find its virtual environment.
   for (const [name, { path }] of programs) {

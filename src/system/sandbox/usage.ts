@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { lstat, readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from '../../base/values';
 import { outputOf } from '../process';
 import { CAPS } from './confinement';
 
@@ -69,7 +70,7 @@ async function fromPs(group: number): Promise<Usage> {
   const lines = process.platform === 'win32' ? [] : await outputOf('/bin/ps', args, {});
   const rows = (lines ?? []).map((line) => line.trim().split(/\s+/).map(Number));
   const sizes = rows.filter(([pgid]) => pgid === group).map(([, size = 0]) => size * 1024);
-  return { processes: sizes.length, bytes: sizes.reduce((sum, size) => sum + size, 0) };
+  return { processes: sizes.length, bytes: sum(sizes) };
 }
 
 async function isOverfull(root: string): Promise<boolean> {
