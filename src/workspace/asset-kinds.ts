@@ -5,7 +5,9 @@ import { type SourceSkill, sourceSkill, type TestCase, testCase } from '../forma
 import { readOwnRubric } from '../formats/import/rubric';
 import { NEED_KINDS } from '../formats/needs/need';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
-import { type Files, readFolder, readJson, readText, toJson } from './storage';
+import { type Files, readFolder, readJson, readText, toJson, under } from './storage';
+
+const numberedVersion = z.string().regex(/^v\d+$/);
 
 export const assetMeta = z.looseObject({
   id: z.string().regex(/^[\w-]{8,}$/),
@@ -14,7 +16,7 @@ export const assetMeta = z.looseObject({
   author: z.string().default(''),
   purpose: z.string().default('general'),
   provider: z.string().default('local'),
-  version: z.string().regex(/^v\d+$/),
+  version: numberedVersion,
   status: z.string().default('active'),
   updated_at: z.string().optional(),
   case_count: z.number().optional(),
@@ -28,10 +30,7 @@ export const assetMeta = z.looseObject({
   /** Empty when the user has said that there is none. */
   expected_column: z.string().optional(),
   /** The version that was last read from outside, and the hash of its content. */
-  source_version: z
-    .string()
-    .regex(/^v\d+$/)
-    .optional(),
+  source_version: numberedVersion.optional(),
   source_hash: z.string().optional(),
   /** Details that the user has set, which the file then no longer overwrites. */
   edited_fields: z.array(z.string()).optional(),
@@ -72,10 +71,7 @@ export const SKILL: AssetKind<SkillBody> = {
     content: await readSkillContent(dir),
     files: await readFolder(join(dir, 'files')),
   }),
-  toFiles: ({ content, files }) => ({
-    'content.txt': content,
-    ...Object.fromEntries(Object.entries(files).map(([path, data]) => [`files/${path}`, data])),
-  }),
+  toFiles: ({ content, files }) => ({ 'content.txt': content, ...under('files', files) }),
   metaOf: () => ({ content_file: 'content.txt' }),
 };
 
@@ -115,20 +111,13 @@ export const BASELINE: AssetKind<BaselineBody> = {
   name: 'baseline',
   mainFile: 'cases.json',
   async read(dir) {
-    const { rubric, rubric_weight, source_skill, cases, ...rest } = await readJson(
-      join(dir, 'cases.json'),
-      casesFile,
-    );
-    const unknown = Object.entries(rest).filter(
+    const stored = await readJson(join(dir, 'cases.json'), casesFile);
+    const { rubric, rubric_weight, source_skill, cases, ...rest } = stored;
+    const others = Object.entries(rest).filter(
       ([key]) => key !== 'baseline_id' && key !== 'version',
     );
-    return {
-      rubric,
-      rubric_weight,
-      source_skill,
-      cases,
-      unknown: unknown.length > 0 ? Object.fromEntries(unknown) : undefined,
-    };
+    const unknown = others.length > 0 ? Object.fromEntries(others) : undefined;
+    return { rubric, rubric_weight, source_skill, cases, unknown };
   },
   inherit: ({ unknown }, after) => ({ ...after, unknown }),
   toFiles: ({ rubric, rubric_weight, source_skill, cases, unknown }, { id, version }) => ({

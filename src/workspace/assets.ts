@@ -15,9 +15,10 @@ import {
   move,
   readEach,
   readJson,
+  removeFolder,
   toJson,
+  writeFiles,
   writeJson,
-  writeText,
   writing,
 } from './storage';
 import type { Workspace } from './workspace';
@@ -52,10 +53,8 @@ export async function listAssets(
     expandDirectories: false,
     followSymbolicLinks: false,
   });
-  const found = await readEach(
-    dirs.sort().map((dir) => workspace.path(`${name}s`, dir, '.')),
-    readAsset,
-  );
+  const paths = dirs.sort().map((dir) => workspace.path(`${name}s`, dir, '.'));
+  const found = await readEach(paths, readAsset);
   // Of two folders with one id, SkillManager reads the one with the higher suffix.
   const suffix = ({ dir }: Asset): number => Number(/\d+$/.exec(dir)?.[0]);
   const byId = new Map(
@@ -84,13 +83,9 @@ export const versionNumber = (version: string): number => Number(version.slice(1
 
 /** The details of each version that is kept whole, the newest first. */
 export async function listVersions({ dir, meta }: Asset): Promise<AssetMeta[]> {
-  const names = (await namesIn(join(dir, 'history'))).filter(
-    (name) => /^v\d+$/.test(name) && name !== meta.version,
-  );
-  const { items } = await readEach(
-    names.map((name) => join(dir, 'history', name)),
-    readAsset,
-  );
+  const names = await namesIn(join(dir, 'history'));
+  const older = names.filter((name) => /^v\d+$/.test(name) && name !== meta.version);
+  const { items } = await readEach(older, (name) => readAsset(join(dir, 'history', name)));
   return [meta, ...items.map((item) => item.meta)].sort(
     (a, b) => versionNumber(b.version) - versionNumber(a.version),
   );
@@ -159,21 +154,16 @@ export async function reviseAsset<Body>(
 
   await workspace.createFolder(join(dir, 'history', old.version), assetFiles(kind, old, oldBody));
   await rm(join(dir, 'files'), { recursive: true, force: true });
-  for (const [path, data] of Object.entries(
-    kind.toFiles(kind.inherit?.(oldBody, body) ?? body, meta),
-  ))
-    await writeText(join(dir, path), data);
+  await writeFiles(dir, kind.toFiles(kind.inherit?.(oldBody, body) ?? body, meta));
   await writeJson(join(dir, 'meta.json'), meta);
-  await writeJson(
-    join(dir, 'history', `${old.version}_to_${meta.version}_${timestamp(now)}.json`),
-    {
-      from_version: old.version,
-      to_version: meta.version,
-      timestamp: meta.updated_at,
-      changed_fields: [kind.name === 'skill' ? 'content' : 'cases'],
-      diff: {},
-    },
-  );
+  const change = `${old.version}_to_${meta.version}_${timestamp(now)}.json`;
+  await writeJson(join(dir, 'history', change), {
+    from_version: old.version,
+    to_version: meta.version,
+    timestamp: meta.updated_at,
+    changed_fields: [kind.name === 'skill' ? 'content' : 'cases'],
+    diff: {},
+  });
   return { dir, meta };
 }
 
@@ -198,5 +188,5 @@ export async function deleteAsset(
   { dir }: Pick<Asset, 'dir'>,
 ): Promise<void> {
   if (!(await realPathInside(workspace.root, dirname(dir)))) return;
-  await writing(dir, () => rm(dir, { recursive: true, force: true }));
+  await removeFolder(dir);
 }

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
-import { AssayError, messageOf } from '../base/errors';
+import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import { MODES } from '../formats/mode';
 import { namesIn } from '../system/files';
 import { modelName } from './settings';
-import { readJson, writeJson, writeText } from './storage';
+import { readEach, readJson, writeJson, writeText } from './storage';
 import type { Workspace } from './workspace';
 
 const turn = z.looseObject({
@@ -54,15 +54,10 @@ export async function listChats(
   workspace: Workspace,
 ): Promise<{ chats: ChatRecord[]; broken: { file: string; problem: string }[] }> {
   const dir = workspace.path('chats');
-  const found = { chats: [] as ChatRecord[], broken: [] as { file: string; problem: string }[] };
-  for (const file of (await namesIn(dir)).filter((name) => name.endsWith('.json'))) {
-    await readJson(join(dir, file), chat).then(
-      (record) => found.chats.push(record),
-      (error: unknown) => found.broken.push({ file, problem: messageOf(error) }),
-    );
-  }
-  found.chats.sort((a, b) => b.updated_at.localeCompare(a.updated_at));
-  return found;
+  const files = (await namesIn(dir)).filter((name) => name.endsWith('.json'));
+  const { items, broken } = await readEach(files, (file) => readJson(join(dir, file), chat));
+  items.sort((a, b) => b.updated_at.localeCompare(a.updated_at));
+  return { chats: items, broken: broken.map(({ dir: file, problem }) => ({ file, problem })) };
 }
 
 /** By its name or the start of its id; by default, the latest. */

@@ -74,6 +74,21 @@ export function writeText(path: string, text: string | Buffer): Promise<void> {
   return writing(path, () => patiently(() => writeFileAtomic(path, text)));
 }
 
+export async function writeFiles(dir: string, files: Files): Promise<void> {
+  for (const [path, data] of Object.entries(files)) await writeText(join(dir, path), data);
+}
+
+/** The same files, one folder down. */
+export function under(folder: string, files: Files): Files {
+  return Object.fromEntries(
+    Object.entries(files).map(([path, data]) => [`${folder}/${path}`, data]),
+  );
+}
+
+export function removeFolder(dir: string): Promise<void> {
+  return writing(dir, () => rm(dir, { recursive: true, force: true }));
+}
+
 export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }

@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -6,7 +5,17 @@ import { z } from '../base/zod';
 import { namesIn } from '../system/files';
 import { SKILL, type SkillBody } from './asset-kinds';
 import { isLocked, type Lock, tryLock } from './lock';
-import { type Broken, readEach, readJson, toJson, writeJson, writeText, writing } from './storage';
+import { usage } from './projects/results';
+import {
+  type Broken,
+  readEach,
+  readJson,
+  removeFolder,
+  toJson,
+  under,
+  writeJson,
+  writeText,
+} from './storage';
 import type { Workspace } from './workspace';
 
 const line = z.string().trim().min(1);
@@ -106,12 +115,7 @@ const task = z.looseObject({
   commit: objectId.nullable(),
   pushed: z.boolean(),
   notice_problem: z.string().nullable(),
-  usage: z.looseObject({
-    calls: z.number(),
-    input_tokens: z.number(),
-    output_tokens: z.number(),
-    cost_usd: z.number(),
-  }),
+  usage: usage.omit({ cost_guessed: true }),
 });
 export type TaskRecord = z.infer<typeof task>;
 
@@ -131,10 +135,8 @@ export class TaskFolder {
     skill: SkillBody | undefined,
   ): Promise<TaskFolder> {
     const dir = workspace.path('tasks', record.id.slice(0, 8));
-    const frozen = Object.entries(skill ? SKILL.toFiles(skill, { id: '', version: '' }) : {}).map(
-      ([path, data]) => [`skill/${path}`, data] as const,
-    );
-    await workspace.createFolder(dir, { [RECORD]: toJson(record), ...Object.fromEntries(frozen) });
+    const frozen = skill && under('skill', SKILL.toFiles(skill, { id: '', version: '' }));
+    await workspace.createFolder(dir, { [RECORD]: toJson(record), ...frozen });
     // A command's output may hold anything that the project's .env does.
     await writeText(workspace.path('tasks', '.gitignore'), '*\n');
     return new TaskFolder(workspace, dir, record);
@@ -187,7 +189,7 @@ export class TaskFolder {
   }
 
   remove(): Promise<void> {
-    return writing(this.dir, () => rm(this.dir, { recursive: true, force: true }));
+    return removeFolder(this.dir);
   }
 }
 
@@ -196,10 +198,8 @@ export async function listTasks(
   workspace: Workspace,
 ): Promise<{ items: TaskFolder[]; broken: Broken[] }> {
   const names = (await namesIn(workspace.path('tasks'))).filter((name) => !name.startsWith('.'));
-  const found = await readEach(
-    names.map((name) => workspace.path('tasks', name)),
-    (dir) => TaskFolder.open(workspace, dir),
-  );
+  const dirs = names.map((name) => workspace.path('tasks', name));
+  const found = await readEach(dirs, (dir) => TaskFolder.open(workspace, dir));
   found.items.sort((a, b) => b.record.created_at.localeCompare(a.record.created_at));
   return found;
 }

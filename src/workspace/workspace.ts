@@ -12,6 +12,7 @@ import {
   type Files,
   move,
   readJsonIfPresent,
+  writeFiles,
   writeJson,
   writeText,
   writing,
@@ -82,7 +83,7 @@ export class Workspace {
     await this.prepare();
     const staging = this.localPath(`new-${randomUUID()}`);
     try {
-      for (const [path, text] of Object.entries(files)) await writeText(join(staging, path), text);
+      await writeFiles(staging, files);
       return await writing(dir, async () => {
         try {
           await move(staging, dir);

@@ -8,19 +8,14 @@ import { isLocked } from '../lock';
 import { appendLine, move, readJsonIfPresent, writeJson, writeText, writing } from '../storage';
 import { type IterationLog, iterationLog } from './iteration-log';
 import { isReadOnly, lockNameOf, type Project } from './project';
+import { usage } from './results';
 
 const LOG = 'exploration_log.json';
 const REPORT = 'iteration_report.json';
 const SPENDING = 'spending.jsonl';
 const MORE_CASES = 'more_cases.json';
 
-const payment = z.object({
-  round: z.int(),
-  input_tokens: z.number(),
-  output_tokens: z.number(),
-  cost_usd: z.number(),
-  cost_guessed: z.literal(true).optional(),
-});
+const payment = z.object({ round: z.int(), ...usage.omit({ calls: true }).shape });
 export type Payment = z.infer<typeof payment>;
 
 /** `iterations/`: a project's latest iteration, with the earlier ones put away inside it. */
@@ -61,18 +56,13 @@ export class IterationFolder {
   /** Puts the last iteration away. Its log goes last, so that a crash leaves the job to be done again. */
   async begin(log: IterationLog, isPersonal: boolean): Promise<void> {
     const names = await namesIn(this.dir);
-    const libraryKind = join(this.dir, 'earlier', String(log.number - 1));
-    const old = [
-      ...names.filter((name) => /^round_\d+$/.test(name)),
-      REPORT,
-      SPENDING,
-      MORE_CASES,
-      LOG,
-    ];
-    await writing(libraryKind, async () => {
-      for (const name of old.filter((one) => names.includes(one))) {
-        await mkdir(libraryKind, { recursive: true });
-        await move(join(this.dir, name), join(libraryKind, name));
+    const archive = join(this.dir, 'earlier', String(log.number - 1));
+    const rounds = names.filter((name) => /^round_\d+$/.test(name));
+    const records = [REPORT, SPENDING, MORE_CASES, LOG].filter((name) => names.includes(name));
+    await writing(archive, async () => {
+      for (const name of [...rounds, ...records]) {
+        await mkdir(archive, { recursive: true });
+        await move(join(this.dir, name), join(archive, name));
       }
     });
     if (isPersonal) await writeText(join(this.dir, '.gitignore'), '*\n');
@@ -90,11 +80,8 @@ export class IterationFolder {
   }
 
   async moreCases(): Promise<TestCase[]> {
-    const found = await readJsonIfPresent(
-      this.moreCasesFile,
-      z.object({ cases: z.array(testCase) }),
-    );
-    return found?.cases ?? [];
+    const schema = z.object({ cases: z.array(testCase) });
+    return (await readJsonIfPresent(this.moreCasesFile, schema))?.cases ?? [];
   }
 
   writeMoreCases(cases: readonly TestCase[]): Promise<void> {

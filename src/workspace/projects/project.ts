@@ -20,10 +20,11 @@ import {
   readFolder,
   readJson,
   readText,
+  removeFolder,
   toJson,
+  under,
+  writeFiles,
   writeJson,
-  writeText,
-  writing,
 } from '../storage';
 import { Workspace } from '../workspace';
 import { TRANSCRIPTS_FOLDER } from './agent-run';
@@ -70,10 +71,8 @@ export async function copyProjectIn(
 
 async function place(workspace: Workspace, config: ProjectConfig, all: Files): Promise<string> {
   const slug = safeName(config.name.toLowerCase(), 30);
-  const first = workspace.path(
-    'projects',
-    `project_${slug}_${timestamp(new Date(config.created_at))}`,
-  );
+  const time = timestamp(new Date(config.created_at));
+  const first = workspace.path('projects', `project_${slug}_${time}`);
   let dir = first;
   for (let n = 2; !(await workspace.createFolder(dir, all)); n++) dir = `${first}_${n}`;
   return dir;
@@ -87,14 +86,9 @@ export async function deriveProject(
   withAnswers: boolean,
 ): Promise<Project> {
   const copies: Files = {};
-  for (const folder of [
-    'skills',
-    'baselines',
-    ...(withAnswers ? [REVIEWS_FOLDER, TRANSCRIPTS_FOLDER] : []),
-  ]) {
-    for (const [path, data] of Object.entries(await readFolder(join(dir, folder))))
-      copies[`${folder}/${path}`] = data;
-  }
+  const ofAnswers = withAnswers ? [REVIEWS_FOLDER, TRANSCRIPTS_FOLDER] : [];
+  for (const folder of ['skills', 'baselines', ...ofAnswers])
+    Object.assign(copies, under(folder, await readFolder(join(dir, folder))));
   return createProject(workspace, config, { ...copies, ...files });
 }
 
@@ -170,9 +164,8 @@ export async function addToProject(
   changes: Partial<ProjectConfig>,
 ): Promise<void> {
   const folders = Object.keys(files).map((path) => join(project.dir, ...path.split('/', 2)));
-  for (const folder of unique(folders))
-    await writing(folder, () => rm(folder, { recursive: true, force: true }));
-  for (const [path, data] of Object.entries(files)) await writeText(join(project.dir, path), data);
+  for (const folder of unique(folders)) await removeFolder(folder);
+  await writeFiles(project.dir, files);
   await updateProject(project, changes);
 }
 

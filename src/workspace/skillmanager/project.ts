@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { isRecord } from '../../base/values';
 import { z } from '../../base/zod';
+import type { Rubric } from '../../formats/rubric';
 import { nameDispenser, safeName } from '../names';
 import {
   baselinePath,
@@ -11,11 +12,32 @@ import {
 } from '../projects/project-config';
 import { readJson } from '../storage';
 import { readInheritedCases } from './cases';
-import { RUBRIC } from './rubric';
 import { readVariants } from './variants';
 
 const UNKNOWN = 'unknown';
 const MARGIN = 2;
+
+const DIMENSIONS = [
+  ['functional_correctness', 'Correctness', 30],
+  ['robustness', 'Robustness', 20],
+  ['readability', 'Readability', 15],
+  ['conciseness', 'Conciseness', 15],
+  ['complexity_control', 'Complexity', 10],
+  ['format_compliance', 'Conventions', 10],
+] as const;
+
+/** SkillManager's only rubric. It is frozen here, apart from our own for code, which may change. */
+export const RUBRIC: Rubric = {
+  id: 'skillmanager',
+  name: 'SkillManager',
+  dimensions: DIMENSIONS.map(([key, name, max]) => ({
+    key,
+    name,
+    max,
+    description: '',
+    levels: [],
+  })),
+};
 
 /** Written with the separator of the system that SkillManager ran on. */
 const withSlashes = z.string().transform((path) => path.replaceAll('\\', '/'));
@@ -42,9 +64,8 @@ export async function readInheritedConfig(dir: string): Promise<ProjectConfig> {
   const idFor = nameDispenser();
   const cases: ProjectConfig['cases'] = [];
   for (const [baseline, { local_path }] of stored.baselines.entries()) {
-    for (const [index, { id }] of (
-      await readInheritedCases(join(dir, local_path))
-    ).cases.entries()) {
+    const body = await readInheritedCases(join(dir, local_path));
+    for (const [index, { id }] of body.cases.entries()) {
       // Its analysis and iteration could see every case, so none is sealed.
       cases.push({ id: idFor(safeName(id)), baseline, index, rubric: RUBRIC.id, sealed: false });
     }

@@ -5,8 +5,8 @@ import { type Project, readBaselines } from '../projects/project';
 import type { Result, ResultKey } from '../projects/results';
 import { readJson } from '../storage';
 import { foldersIn } from './folders';
+import { RUBRIC } from './project';
 import { type ResultFile, resultFile, resultPaths } from './result-files';
-import { RUBRIC } from './rubric';
 
 /** One result file: what it holds in our terms, or why it does not count. */
 export type Inherited =
