@@ -1,4 +1,3 @@
-import { round } from '../base/values';
 import type { ProcessExit } from '../system/process';
 import type { AgentRun } from './agent/spec';
 import { diagnose } from './diagnose';
@@ -43,7 +42,7 @@ const QUOTA: Record<string, Call['quota']> = { allowed_warning: 'near', rejected
 
 export function callOf(
   cli: Cli,
-  request: Pick<CliSession, 'model' | 'schema' | 'thread'>,
+  request: Pick<CliSession, 'model' | 'schema'>,
   transcript: Transcript,
   exit: ProcessExit,
   started: number,
@@ -62,7 +61,7 @@ export function callOf(
     inputTokens: inputOf(usage),
     lastInputTokens: transcript.lastInputTokens,
     outputTokens: usage?.output_tokens ?? 0,
-    costUsd: costSince(request.thread?.costUsd ?? 0, transcript),
+    costUsd: transcript.costUsd,
     costGuessed: Object.values(result?.modelUsage ?? {}).some((one) => one.costBasis === 'unknown'),
     pushedBack: transcript.pushedBack,
     retryAfterMs: retry && retry.delayMs >= SHORTEST_GIVEN_DELAY_MS ? retry.delayMs : undefined,
@@ -77,10 +76,4 @@ export function callOf(
  */
 function answerIn({ turns, nudged }: Transcript): string {
   return nudged ? '' : turns.join('');
-}
-
-/** The CLI reports the cost of a process or a conversation so far. */
-export function costSince(before: number, { result }: Transcript): number {
-  const total = result?.total_cost_usd ?? 0;
-  return round(total >= before ? total - before : total, 10);
 }

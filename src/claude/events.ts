@@ -1,5 +1,5 @@
 import { isBlank } from '../base/text';
-import { isRecord, tryJson } from '../base/values';
+import { isRecord, round, tryJson } from '../base/values';
 import { z } from '../base/zod';
 import type { Thread } from './launch';
 
@@ -105,8 +105,22 @@ export class Transcript {
 
   /** The size of the last request of the main conversation. */
   lastInputTokens = 0;
+  private readonly costBefore: number;
 
-  constructor(private readonly thread?: Thread) {}
+  /** `earlier` is the last call of the same process. The CLI reports the quota only when that changes. */
+  constructor(
+    private readonly thread?: Thread,
+    earlier?: Transcript,
+  ) {
+    this.quota = earlier?.quota;
+    this.costBefore = (earlier ? earlier.result?.total_cost_usd : thread?.costUsd) ?? 0;
+  }
+
+  /** Of this call alone. The CLI reports the cost of a process or a conversation so far. */
+  get costUsd(): number {
+    const total = this.result?.total_cost_usd ?? 0;
+    return round(total >= this.costBefore ? total - this.costBefore : total, 10);
+  }
 
   /** Whether it is waiting out a rate limit, or has failed twice. */
   get isStuck(): boolean {

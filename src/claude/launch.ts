@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { AssayError, systemCode } from '../base/errors';
 import { type ProcessExit, type ProcessRequest, runProcess } from '../system/process';
-import { makeScratch, neutralFolder } from '../system/scratch';
+import { neutralFolder, withScratch } from '../system/scratch';
 import { callError } from './errors';
 import { DEFAULT_COMMAND, locateCli } from './locate';
 
@@ -78,11 +78,10 @@ export function pinnedSettings(
 const NO_ENVIRONMENT_NOTE = { CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO: '1' };
 
 /** Runs one isolated, tool-less session that speaks stream-json. No text goes through argv. */
-export async function runSession(cli: Cli, session: CliSession, io: Io): Promise<ProcessExit> {
-  const scratch = await makeScratch();
-  try {
-    const [promptFile, settingsFile] = [join(scratch.dir, 'prompt'), join(scratch.dir, 'a.json')];
-    const cwd = (await neutralFolder()) ?? join(scratch.dir, 'work');
+export function runSession(cli: Cli, session: CliSession, io: Io): Promise<ProcessExit> {
+  return withScratch(async (scratch) => {
+    const [promptFile, settingsFile] = [join(scratch, 'prompt'), join(scratch, 'a.json')];
+    const cwd = (await neutralFolder()) ?? join(scratch, 'work');
     await mkdir(cwd, { recursive: true });
     await writeFile(promptFile, session.systemPrompt);
     const settings = pinnedSettings(session, session.schema && NO_ENVIRONMENT_NOTE);
@@ -92,10 +91,8 @@ export async function runSession(cli: Cli, session: CliSession, io: Io): Promise
       ...['--system-prompt-file', promptFile, '--settings', settingsFile],
       ...ISOLATION,
     ];
-    return await runCli(cli, args, io, cwd);
-  } finally {
-    await scratch.remove();
-  }
+    return runCli(cli, args, io, cwd);
+  });
 }
 
 /** What every session starts with. */
@@ -142,14 +139,9 @@ export async function runCli(
   cwd = tmpdir(),
 ): Promise<ProcessExit> {
   const command = await commandOf(cli);
+  const env = { ...cli.env, CLAUDECODE: undefined };
   try {
-    return await runProcess({
-      ...io,
-      command,
-      args,
-      cwd,
-      env: { ...cli.env, CLAUDECODE: undefined },
-    });
+    return await runProcess({ ...io, command, args, cwd, env });
   } catch (error) {
     const code = systemCode(error) ?? '';
     if (code === 'ENOENT' || code === 'ENOTDIR') throw callError('CLI_NOT_FOUND', cli.command);

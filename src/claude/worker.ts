@@ -4,7 +4,7 @@ import { isBlank } from '../base/text';
 import { tryJson } from '../base/values';
 import { z } from '../base/zod';
 import type { ProcessExit } from '../system/process';
-import { type Call, callOf, costSince } from './call';
+import { type Call, callOf } from './call';
 import { callError } from './errors';
 import { Transcript } from './events';
 import { type Cli, type CliSession, runSession, userLine } from './launch';
@@ -38,14 +38,12 @@ export class Worker {
   private onGone: (() => void) | undefined;
   private isGone = false;
   private lastMessage = '';
-  /** The CLI reports its cost so far, and the quota only when that changes. */
-  private told: Pick<Transcript, 'quota'> & { costUsd: number } = { costUsd: 0 };
+  private lastCall: Transcript | undefined;
 
   constructor(
     private readonly cli: Cli,
     private readonly session: CliSession,
   ) {
-    this.told.costUsd = session.thread?.costUsd ?? 0;
     this.exit = runSession(cli, session, {
       converse: (stdin) => this.stdin.pipe(stdin),
       signal: this.ending.signal,
@@ -70,8 +68,8 @@ export class Worker {
     // The CLI would send "(no content)", or nothing, and report success.
     if (isBlank(input)) throw callError('UNKNOWN', 'the input is blank');
     const started = performance.now();
-    const transcript = new Transcript(this.session.thread);
-    transcript.quota = this.told.quota;
+    const transcript = new Transcript(this.session.thread, this.lastCall);
+    this.lastCall = transcript;
     const end = (): void => void this.end();
     const late = { timedOut: false };
     const deadline = setTimeout(() => {
@@ -88,20 +86,13 @@ export class Worker {
       if (transcript.isStuck || transcript.fallbackModel) end();
       return transcript.result !== undefined;
     });
+    const { cli, session } = this;
     try {
-      let call = callOf(this.cli, this.session, transcript, STILL_RUNNING, started);
-      if (call.error ?? this.session.thread) {
-        // Left to exit by itself, it gives its own exit code, and saves a conversation.
-        this.stdin.end();
-        call = callOf(
-          this.cli,
-          this.session,
-          transcript,
-          { ...(await this.exit), ...late },
-          started,
-        );
-      }
-      return { ...call, costUsd: this.ownCost(transcript) };
+      const call = callOf(cli, session, transcript, STILL_RUNNING, started);
+      if (!call.error && !session.thread) return call;
+      // Left to exit by itself, it gives its own exit code, and saves a conversation.
+      this.stdin.end();
+      return callOf(cli, session, transcript, { ...(await this.exit), ...late }, started);
     } finally {
       clearTimeout(deadline);
       signal?.removeEventListener('abort', end);
@@ -147,12 +138,6 @@ export class Worker {
       };
       this.stdin.write(message);
     });
-  }
-
-  private ownCost(transcript: Transcript): number {
-    const before = this.told.costUsd;
-    this.told = { costUsd: transcript.result?.total_cost_usd ?? 0, quota: transcript.quota };
-    return costSince(before, transcript);
   }
 }
 

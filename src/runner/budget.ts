@@ -95,11 +95,8 @@ export class Budget {
         if (costUsd) this.paidCalls++;
         if (costUsd && estimate > 0) {
           this.tested.add(prompt);
-          const past = this.history.get(kind) ?? { estimated: 0, real: 0 };
-          this.history.set(kind, {
-            estimated: past.estimated + estimate,
-            real: past.real + costUsd,
-          });
+          const { estimated = 0, real = 0 } = this.history.get(kind) ?? {};
+          this.history.set(kind, { estimated: estimated + estimate, real: real + costUsd });
         }
         this.inFlight.delete(call);
         wake();

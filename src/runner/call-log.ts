@@ -1,19 +1,15 @@
 import type { AssayError } from '../base/errors';
 import type { Call } from '../claude/call';
-import { type CallTask, guessMark } from './task';
+import { type CallTask, spentOn, type Usage } from './task';
 
 /** One line of the log. It holds no prompt and no answer. */
-export interface CallRecord {
+export interface CallRecord extends Omit<Usage, 'calls'> {
   scenario: string;
   target: string;
   model: string;
   duration_ms: number;
   cli_version: string;
   exit_code: number | null;
-  input_tokens: number;
-  output_tokens: number;
-  cost_usd: number;
-  cost_guessed?: true;
   error: { code: string; message: string } | null;
 }
 
@@ -25,10 +21,7 @@ export function recordOf(task: CallTask, call: Call, error?: AssayError): CallRe
     duration_ms: call.durationMs,
     cli_version: call.cliVersion ?? '',
     exit_code: call.exitCode,
-    input_tokens: call.inputTokens,
-    output_tokens: call.outputTokens,
-    cost_usd: call.costUsd,
-    ...guessMark(call.costGuessed),
+    ...spentOn(call),
     error: error ? { code: error.code, message: error.message } : null,
   };
 }

@@ -1,14 +1,12 @@
+import type { WorkerPool } from '../claude/pool';
+
 export interface QueuedTask {
   /** Tickets with one key can share a worker. An agent's has none. */
   key: string | undefined;
 }
 
 /** What the line needs to know of the pool. */
-export interface Workers {
-  hasRoom: boolean;
-  hasIdle: (key: string) => boolean;
-  hasBusy: (key: string) => boolean;
-}
+type Workers = Pick<WorkerPool, 'hasRoom' | 'hasIdle' | 'hasBusy'>;
 
 interface Group<T> {
   key: string | undefined;

@@ -7,18 +7,17 @@ import type { Call } from '../claude/call';
 import { callError } from '../claude/errors';
 import type { CliInfo } from '../claude/inspect';
 import type { Cli } from '../claude/launch';
-import { type WorkerLease, WorkerPool } from '../claude/pool';
+import { WorkerPool } from '../claude/pool';
 import { jsonSchemaOf, type ParsedReply, readStructured } from '../claude/structured';
 import type { Scenario } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { Approvals, type Approver } from './approvals';
-import { askAgain } from './ask-again';
 import type { Budget, Reservation } from './budget';
 import { type CallRecord, recordOf } from './call-log';
 import { type JobControls, PAUSED, STOPPED } from './job';
 import type { Policy } from './policy';
 import { clockTime, limitNear, limitReached } from './quota';
-import { FATAL, OF_THE_PROMPT, retryDelay } from './retry';
+import { askAgain, FATAL, OF_THE_PROMPT, retryDelay } from './retry';
 import { poolSizeFor, Scheduler } from './scheduler';
 import { type CallRoute, kindFor, Sender } from './send';
 import { StopController } from './stop-controller';
@@ -59,7 +58,7 @@ interface Form<T> {
   read: (call: Call) => ParsedReply<T>;
 }
 
-type Leased<T> = Form<T> & CallRoute & { lease: WorkerLease };
+type Leased<T> = Form<T> & CallRoute;
 
 type Attempt<T> = { call: Call } & (
   { ok: true; value: T } | { ok: false; error: AssayError; problem?: string; raw?: string }
@@ -229,14 +228,9 @@ export class Runner {
       return this.budget.reserve(task.scenario, estimateCost(task.scenario, tokens, price), {
         prompt: kind.key,
       });
-    const estimate = estimateAgentCost(
-      tokens,
-      price,
-      spec.stopAtChoice ? TRIGGER_TURNS_GUESS : undefined,
-    );
-    return this.budget.reserve('agent', Math.min(estimate, spec.maxCostUsd), {
-      ceiling: spec.maxCostUsd,
-    });
+    const turns = spec.stopAtChoice ? TRIGGER_TURNS_GUESS : undefined;
+    const estimate = Math.min(estimateAgentCost(tokens, price, turns), spec.maxCostUsd);
+    return this.budget.reserve('agent', estimate, { ceiling: spec.maxCostUsd });
   }
 
   private async sendInTurn<T>(
@@ -251,8 +245,7 @@ export class Runner {
     let call: Call | undefined;
     try {
       // A rate limit may have been met while this call waited its turn.
-      if (await this.stopper.clearAfter(0))
-        call = await this.sender.send(form, form.lease, question);
+      if (await this.stopper.clearAfter(0)) call = await this.sender.send(form, question);
     } catch (error) {
       this.stopper.stop(toAssayError(error), FATAL_GRACE_MS);
     }
@@ -273,12 +266,8 @@ export class Runner {
     }
     const reading = form.read(call);
     if ('value' in reading) return { ok: true, call, value: reading.value };
-    return {
-      ok: false,
-      call,
-      error: callError('OUTPUT_PARSE_FAILED', reading.problem),
-      ...reading,
-    };
+    const error = callError('OUTPUT_PARSE_FAILED', reading.problem);
+    return { ok: false, call, error, ...reading };
   }
 
   private waitOutLimit(ms: number): void {

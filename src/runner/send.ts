@@ -1,23 +1,23 @@
 import { boundsOf, type MachineBounds } from '../claude/agent/bounds';
 import { callAgent } from '../claude/agent/run';
-import type { SessionRequest } from '../claude/agent/session';
-import type { AgentSpec, Approval } from '../claude/agent/spec';
+import type { AgentRequest, AgentSpec, Approval } from '../claude/agent/spec';
 import type { Call } from '../claude/call';
 import type { ModelInfo } from '../claude/inspect';
 import { kindOf, type WorkerKind, type WorkerLease } from '../claude/pool';
 import { costOf } from '../claude/prices';
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
-import { type CallInput, callModel } from '../claude/worker';
+import { callModel } from '../claude/worker';
 import type { CallTask } from './task';
 
 /** How one task reaches its model. */
 export interface CallRoute {
   model: ModelInfo;
   kind: WorkerKind;
+  lease: WorkerLease;
   spec?: AgentSpec | undefined;
 }
 
-type MeteredQuestion = CallInput & Pick<SessionRequest, 'mayGoOn'> & { signal: AbortSignal };
+type MeteredQuestion = Pick<AgentRequest, 'input' | 'timeoutMs' | 'signal' | 'mayGoOn'>;
 
 /** A reply's schema is a tool to the CLI, so a model with no tools is given it in words. */
 export function kindFor(
@@ -38,9 +38,9 @@ export class Sender {
 
   constructor(private readonly approve: (approval: Approval) => Promise<boolean>) {}
 
-  async send(way: CallRoute, lease: WorkerLease, question: MeteredQuestion): Promise<Call> {
+  async send(way: CallRoute, question: MeteredQuestion): Promise<Call> {
     const { id, price, abilities } = way.model;
-    const call = await this.call(way, lease, question);
+    const call = await this.call(way, question);
     return {
       ...call,
       model: joinModel(splitModel(id).profile ?? LOGIN, call.model),
@@ -54,8 +54,7 @@ export class Sender {
   }
 
   private async call(
-    { model, kind, spec }: CallRoute,
-    lease: WorkerLease,
+    { model, kind, lease, spec }: CallRoute,
     question: MeteredQuestion,
   ): Promise<Call> {
     const { cli, inherited, abilities } = model;
@@ -65,10 +64,6 @@ export class Sender {
     if (!spec) return kind.session.thread ? callModel(cli, request) : lease.call(kind, question);
     const bounds = await (this.bounds ??= boundsOf(cli.env));
     const { approve } = this;
-    return callAgent(
-      cli,
-      { ...request, spec, bounds, approve, inherited, abilities, price },
-      question.signal,
-    );
+    return callAgent(cli, { ...request, spec, bounds, approve, inherited, abilities, price });
   }
 }

@@ -34,7 +34,7 @@ export interface Usage {
 export const NO_USAGE = { calls: 0, input_tokens: 0, output_tokens: 0, cost_usd: 0 };
 
 /** The field is there only when it is true. */
-export function guessMark(isGuessed: boolean | undefined): { cost_guessed?: true } {
+function guessMark(isGuessed: boolean | undefined): { cost_guessed?: true } {
   return isGuessed ? { cost_guessed: true } : {};
 }
 
@@ -48,15 +48,16 @@ export function addUsage(a: Usage, b: Usage): typeof NO_USAGE & Pick<Usage, 'cos
   };
 }
 
-export function usageOf({ inputTokens, outputTokens, costUsd, costGuessed }: Call): Usage {
+export function spentOn(call: Call): Omit<Usage, 'calls'> {
   return {
-    calls: 1,
-    input_tokens: inputTokens,
-    output_tokens: outputTokens,
-    cost_usd: costUsd,
-    ...guessMark(costGuessed),
+    input_tokens: call.inputTokens,
+    output_tokens: call.outputTokens,
+    cost_usd: call.costUsd,
+    ...guessMark(call.costGuessed),
   };
 }
+
+export const usageOf = (call: Call): Usage => ({ calls: 1, ...spentOn(call) });
 
 /** How a task ended, after all its attempts. A task that a stop cut short fails as CANCELLED. */
 export type CallOutcome<T> = { usage: Usage } & (

@@ -21,7 +21,7 @@ import {
   recomposeSchema,
   withOmissions,
 } from '../../src/improve/drafts/recompose-prompt';
-import { askAgain } from '../../src/runner/ask-again';
+import { askAgain } from '../../src/runner/retry';
 import { sum } from '../../src/base/values';
 import { queriesPrompt, queriesSchema } from '../../src/library/generation/trigger-prompt';
 import { breachesSchema, breachIn, rulesPrompt } from '../../src/improve/iterate/rules-check';

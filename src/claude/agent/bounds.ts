@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, sep } from 'node:path';
 import { unique } from '../../base/values';
-import { isInside, namesIn } from '../../system/files';
+import { namesIn, outermost } from '../../system/files';
 import { onPath } from '../../system/on-path';
 import { findProgram, homeOf } from '../../system/sandbox/programs';
 import { openSandbox } from '../../system/sandbox/sandbox';
@@ -36,10 +36,7 @@ export async function boundsOf(env: NodeJS.ProcessEnv): Promise<MachineBounds> {
     process.cwd(),
     env.CLAUDE_CONFIG_DIR ?? sep,
   ];
-  const all = unique([...general, ...own]).filter((path) => path !== sep);
-  const hidden = all.filter(
-    (path) => !all.some((other) => other !== path && isInside(other, path)),
-  );
+  const hidden = outermost([...general, ...own].filter((path) => path !== sep));
   const programs = await Promise.all(
     PROGRAMS.map((name) => findProgram(name, env).catch(() => undefined)),
   );

@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { z } from '../../base/zod';
 import { commandsIn } from '../../formats/shell';
 import { isInside } from '../../system/files';
 import { NETWORK_REFUSED, WRITE_REFUSED } from '../../system/sandbox/refusals';
@@ -7,13 +8,15 @@ import type { MachineBounds } from './bounds';
 import type { Approval } from './spec';
 
 /** The CLI's question about one tool call. */
-export interface ToolRequest {
-  tool_name: string;
-  input: Record<string, unknown>;
-  blocked_path?: string | undefined;
-  decision_reason?: string | undefined;
-  decision_reason_type?: string | undefined;
-}
+export const toolRequest = z.object({
+  tool_name: z.string().default(''),
+  tool_use_id: z.string().default(''),
+  input: z.record(z.string(), z.unknown()).default({}),
+  blocked_path: z.string().optional(),
+  decision_reason: z.string().optional(),
+  decision_reason_type: z.string().optional(),
+});
+export type ToolRequest = z.infer<typeof toolRequest>;
 
 export interface AgentFolders extends MachineBounds {
   /** The agent's folder, then those that it may only read or use for temporary files. */

@@ -1,32 +1,23 @@
 import { type CallErrorCode, messageOf } from '../../base/errors';
-import { makeScratch } from '../../system/scratch';
+import { withScratch } from '../../system/scratch';
 import { takeSnapshot } from '../../system/snapshot';
 import { type Call, callOf } from '../call';
 import { diagnoseRelayed } from '../diagnose';
-import { type CallError, callError, redact, withoutSecrets } from '../errors';
+import { type CallError, callError, redact } from '../errors';
 import type { Cli } from '../launch';
 import { PLACEHOLDERS } from './bounds';
-import { AgentSession, type SessionRequest } from './session';
-import { type AgentSetup, type AgentSetupRequest, setUpAgent } from './set-up';
-import type { AgentRun } from './spec';
-
-export type AgentRequest = AgentSetupRequest & SessionRequest;
+import { AgentSession } from './session';
+import { type AgentSetup, setUpAgent } from './set-up';
+import type { AgentRequest, AgentRun } from './spec';
 
 const AT_LIMIT: CallErrorCode[] = ['TURN_LIMIT', 'COST_LIMIT'];
 const OWN_FAULTS: CallErrorCode[] = [...AT_LIMIT, 'MODEL_REFUSED'];
 
 /** One run of an agent, at its site or in a folder that is gone afterwards. Only the runner may use it. */
-export async function callAgent(
-  cli: Cli,
-  request: AgentRequest,
-  signal: AbortSignal,
-): Promise<Call> {
-  const scratch = await makeScratch(request.spec.place);
-  try {
-    return await perform(await setUpAgent(cli, scratch.dir, request), request, signal);
-  } finally {
-    await scratch.remove();
-  }
+export function callAgent(cli: Cli, request: AgentRequest): Promise<Call> {
+  const runIn = async (dir: string): Promise<Call> =>
+    perform(await setUpAgent(cli, dir, request), request);
+  return withScratch(runIn, request.spec.place);
 }
 
 /** The run has been paid for, and stands whatever happens to its gate. */
@@ -35,20 +26,12 @@ const unsettled = (error: unknown): { passed: boolean; feedback: string } => ({
   feedback: `It could not be run: ${messageOf(error)}`,
 });
 
-async function perform(
-  stage: AgentSetup,
-  request: AgentRequest,
-  signal: AbortSignal,
-): Promise<Call> {
-  const { spec } = request;
-  const clean = (text: string): string =>
-    withoutSecrets(
-      stage.aliases.reduce((rest, [path, alias]) => rest.replaceAll(path, alias), text),
-      stage.cli.env,
-    );
+async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> {
+  const { spec, signal } = request;
+  const { clean } = stage;
   const started = performance.now();
-  const session = new AgentSession(stage, request, clean);
-  const exit = await session.run(signal);
+  const session = new AgentSession(stage, request);
+  const exit = await session.run();
   const { transcript, timeline, stoppedAt } = session;
   const call = callOf(stage.cli, request, transcript, exit, started);
 
@@ -66,20 +49,15 @@ async function perform(
   }
   const fault = faultOf(session, call, clean);
   const cutOff = spec.stopAtChoice && fault && AT_LIMIT.includes(fault.code) ? true : undefined;
+  const isPlaceholder = (path: string, data: Buffer): boolean =>
+    data.length === 0 && !spec.files.has(path) && PLACEHOLDERS.includes(path.split('/', 1).join());
   const run: AgentRun = {
     cutOff,
     steps: timeline.cleaned(clean),
     chosen: stoppedAt === undefined ? timeline.chosen : [stoppedAt],
     failedToLoad: timeline.failedToLoad,
     turns: timeline.turns,
-    files: new Map(
-      [...files].filter(
-        ([path, data]) =>
-          data.length > 0 ||
-          spec.files.has(path) ||
-          !PLACEHOLDERS.includes(path.split('/', 1).join()),
-      ),
-    ),
+    files: new Map([...files].filter(([path, data]) => !isPlaceholder(path, data))),
     lost,
     gatePassed: gate ? gate.passed : undefined,
   };

@@ -3,37 +3,19 @@ import { tryJson } from '../../base/values';
 import { z } from '../../base/zod';
 import type { ProcessExit } from '../../system/process';
 import { Transcript } from '../events';
-import { type CliSession, runCli, userLine } from '../launch';
-import type { Price } from '../prices';
+import { runCli, userLine } from '../launch';
 import { Meter } from './meter';
-import { ruleOn } from './permissions';
+import { ruleOn, type ToolRequest, toolRequest } from './permissions';
 import type { AgentSetup } from './set-up';
-import { type AgentSpec, type Approval, PLUGIN } from './spec';
+import { type AgentRequest, type Approval, PLUGIN } from './spec';
 import { choiceIn, Timeline } from './timeline';
 
 const question = z.object({
   type: z.literal('control_request'),
   request_id: z.string(),
-  request: z.object({
-    tool_name: z.string().default(''),
-    tool_use_id: z.string().default(''),
-    input: z.record(z.string(), z.unknown()).default({}),
-    blocked_path: z.string().optional(),
-    decision_reason: z.string().optional(),
-    decision_reason_type: z.string().optional(),
-  }),
+  request: toolRequest,
 });
 type Question = z.infer<typeof question>;
-
-export interface SessionRequest extends Pick<CliSession, 'thread'> {
-  spec: AgentSpec;
-  input: string;
-  timeoutMs: number;
-  approve: (approval: Approval) => Promise<boolean>;
-  price: Price;
-  /** Is told the cost so far, and says whether the job's budget allows another turn. */
-  mayGoOn: (costUsd: number) => boolean;
-}
 
 /** The longest that a timer can be set for. The session keeps its own clock. */
 const NEVER_MS = 2 ** 31 - 1;
@@ -56,17 +38,16 @@ export class AgentSession {
 
   constructor(
     private readonly stage: AgentSetup,
-    private readonly request: SessionRequest,
-    private readonly clean: (text: string) => string,
+    private readonly request: AgentRequest,
   ) {
     this.transcript = new Transcript(request.thread);
     this.timeline = new Timeline(stage.agentFolders);
     this.meter = new Meter(request.price);
   }
 
-  async run(signal: AbortSignal): Promise<ProcessExit> {
+  async run(): Promise<ProcessExit> {
     const { cli, args, agentFolders } = this.stage;
-    const { spec, input, timeoutMs } = this.request;
+    const { spec, input, timeoutMs, signal } = this.request;
     const command = spec.given?.type === 'skill' && `/${PLUGIN}:${spec.given.name} ${input}`;
     this.startClock(timeoutMs);
     try {
@@ -138,7 +119,7 @@ export class AgentSession {
       this.stdin.write(`${JSON.stringify({ type: 'control_response', response })}\n`);
   }
 
-  private async decide(request: Question['request']): Promise<object> {
+  private async decide(request: ToolRequest): Promise<object> {
     const { tool_name, tool_use_id: id, input } = request;
     const { spec } = this.request;
     const choice = choiceIn(tool_name, input);
@@ -165,7 +146,7 @@ export class AgentSession {
     clearTimeout(this.clock);
     this.clock = undefined;
     const left = this.deadline - performance.now();
-    const approval = { tool, subject: this.clean(subject), reason: this.clean(reason) };
+    const approval = { tool, subject: this.stage.clean(subject), reason: this.stage.clean(reason) };
     const approved = await this.request.approve(approval).catch(() => false);
     this.startClock(left);
     return approved;

@@ -4,12 +4,20 @@ import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { nativeText } from '../../formats/native-skill';
 import { parseSkill, withFields } from '../../formats/skill';
 import { UNLISTED } from '../../system/file-tree';
-import { layDown } from '../../system/snapshot';
+import { type FileEntry, layDown } from '../../system/snapshot';
+import { withoutSecrets } from '../errors';
 import { type Cli, streamingArgs } from '../launch';
-import { type MachineBounds, PLACEHOLDERS } from './bounds';
+import { PLACEHOLDERS } from './bounds';
 import type { AgentFolders } from './permissions';
-import { type AgentSettingsBasis, settingsOf } from './settings';
-import { type AgentHooks, type AgentSpec, type NativeSkill, PLUGIN, type WorkSite } from './spec';
+import { settingsOf } from './settings';
+import {
+  type AgentHooks,
+  type AgentRequest,
+  type AgentSpec,
+  type NativeSkill,
+  PLUGIN,
+  type WorkSite,
+} from './spec';
 
 /** One run's folders, and how to start the CLI in them. */
 export interface AgentSetup {
@@ -17,12 +25,8 @@ export interface AgentSetup {
   args: string[];
   agentFolders: AgentFolders;
   hooks: AgentHooks | undefined;
-  /** The run's own paths, the longest first, with what stands for each in the transcript. */
-  aliases: [path: string, alias: string][];
-}
-
-export interface AgentSetupRequest extends AgentSettingsBasis {
-  bounds: MachineBounds;
+  /** A text as the transcript may hold it: without the run's own paths, and without secrets. */
+  clean: (text: string) => string;
 }
 
 const TOOLS = ['Read', 'Write', 'Edit', 'NotebookEdit', 'Glob', 'Grep', 'Skill', 'Agent'];
@@ -34,17 +38,15 @@ const HARMLESS_VARIABLE =
 export async function setUpAgent(
   cli: Cli,
   dir: string,
-  request: AgentSetupRequest,
+  request: AgentRequest,
 ): Promise<AgentSetup> {
   const { spec, bounds, inherited } = request;
   // The CLI compares real paths, and on macOS the temporary folder is behind a link.
   const root = await realpath(dir);
   const { site } = spec;
-  const [work, tmp, plugin] = [
-    site?.work ?? join(root, 'work'),
-    join(root, 'tmp'),
-    join(root, PLUGIN),
-  ];
+  const work = site?.work ?? join(root, 'work');
+  const tmp = join(root, 'tmp');
+  const plugin = join(root, PLUGIN);
   const skills = [...spec.skills, ...(spec.given ? [spec.given] : [])];
   const folders = skills.map((skill) => join(plugin, folderOf(skill)));
   const git = join(root, 'git');
@@ -52,7 +54,7 @@ export async function setUpAgent(
   await layDown(git, gitSettings(git));
   await layDown(work, spec.files);
   await layDown(plugin, [
-    ['.claude-plugin/plugin.json', Buffer.from(JSON.stringify({ name: PLUGIN }))],
+    ['.claude-plugin/plugin.json', JSON.stringify({ name: PLUGIN })],
     ...skills.flatMap((skill) => filesOf(skill, plugin, spec)),
   ]);
   await Promise.all(folders.map((folder) => mkdir(folder, { recursive: true })));
@@ -79,6 +81,14 @@ export async function setUpAgent(
     CLAUDE_CODE_TMPDIR: tmp,
     CLAUDE_ENV_FILE: spec.bash === 'bare' ? envFile : undefined,
   };
+  // The longest first.
+  const aliases: [path: string, alias: string][] = [
+    ...folders.map((folder): [string, string] => [folder, SKILL_FOLDER]),
+    ...(hooks ? [[hooks.pluginDir, '<hooks>'] satisfies [string, string]] : []),
+    [join(work, '/'), ''],
+    [work, '.'],
+    [root, '..'],
+  ];
   return {
     cli: { ...cli, env },
     agentFolders,
@@ -97,13 +107,10 @@ export async function setUpAgent(
       ...(spec.stopAtChoice ? [] : folders).map((folder) => `--add-dir=${folder}`),
       ...(spec.given?.type === 'agent' ? ['--agent', `${PLUGIN}:${spec.given.name}`] : []),
     ],
-    aliases: [
-      ...folders.map((folder): [string, string] => [folder, SKILL_FOLDER]),
-      ...(hooks ? [[hooks.pluginDir, '<hooks>'] satisfies [string, string]] : []),
-      [join(work, '/'), ''],
-      [work, '.'],
-      [root, '..'],
-    ],
+    clean: (text) => {
+      const aliased = aliases.reduce((rest, [path, alias]) => rest.replaceAll(path, alias), text);
+      return withoutSecrets(aliased, env);
+    },
   };
 }
 
@@ -118,31 +125,27 @@ async function siteArgs({ briefing, evidence }: WorkSite, root: string): Promise
 }
 
 /** Without these, no commit has an author, and `git add -A` trips over the sandbox's placeholders. */
-function gitSettings(dir: string): [string, Buffer][] {
+function gitSettings(dir: string): FileEntry[] {
   const ignore = JSON.stringify(join(dir, 'ignore'));
   const config = `[user]\nname = User\nemail = user@example.com\n[init]\ndefaultBranch = main\n[core]\nexcludesFile = ${ignore}\n`;
   return [
-    ['config', Buffer.from(config)],
-    ['ignore', Buffer.from(PLACEHOLDERS.map((name) => `/${name}\n`).join(''))],
+    ['config', config],
+    ['ignore', PLACEHOLDERS.map((name) => `/${name}\n`).join('')],
   ];
 }
 
 const folderOf = ({ type, name }: NativeSkill): string =>
   `${type === 'agent' ? 'resources' : 'skills'}/${name}`;
 
-function filesOf(
-  skill: NativeSkill,
-  plugin: string,
-  { powers, given }: AgentSpec,
-): [string, Buffer][] {
+function filesOf(skill: NativeSkill, plugin: string, { powers, given }: AgentSpec): FileEntry[] {
   const folder = folderOf(skill);
   const own = Object.entries(skill.files)
     .filter(([path]) => !UNLISTED.test(path) && !/(^|\/)skill\.md$|\\/i.test(path))
-    .map(([path, data]): [string, Buffer] => [`${folder}/${path}`, data]);
+    .map(([path, data]): FileEntry => [`${folder}/${path}`, data]);
   const loaded = nativeText(skill.content, skill.name, powers);
   // Called by name, a skill that forks could not ask about its tools, nor show its steps.
   const text = skill === given ? withFields(loaded, { context: undefined }) : loaded;
-  if (skill.type === 'skill') return [...own, [`${folder}/SKILL.md`, Buffer.from(text)]];
+  if (skill.type === 'skill') return [...own, [`${folder}/SKILL.md`, text]];
 
   // The CLI tells a skill where its folder is, but not an agent. Nor does it run a plugin agent's hooks.
   const where =
@@ -152,7 +155,7 @@ function filesOf(
   const hooks = powers ? parseSkill(skill.content).value.fields.hooks : undefined;
   return [
     ...own,
-    [`agents/${skill.name}.md`, Buffer.from(text + where)],
-    ['hooks/hooks.json', Buffer.from(JSON.stringify({ hooks: hooks ?? {} }))],
+    [`agents/${skill.name}.md`, text + where],
+    ['hooks/hooks.json', JSON.stringify({ hooks: hooks ?? {} })],
   ];
 }

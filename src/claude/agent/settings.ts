@@ -1,16 +1,9 @@
 import { sep } from 'node:path';
 import { powersOf } from '../../formats/native-skill';
-import type { InheritedSettings } from '../inspect';
-import { type CliSession, pinnedSettings } from '../launch';
+import { pinnedSettings } from '../launch';
 import type { Abilities } from '../providers/profile';
 import { type AgentFolders, WATCHED_COMMANDS } from './permissions';
-import type { AgentSpec } from './spec';
-
-export interface AgentSettingsBasis extends Omit<CliSession, 'systemPrompt'> {
-  abilities: Abilities;
-  spec: AgentSpec;
-  inherited: InheritedSettings;
-}
+import type { AgentRequest, AgentSpec } from './spec';
 
 /** What the CLI must put to us first. An `ask` rule beats a skill's allowed-tools. */
 function questionsOf({ skills, given, powers, stopAtChoice }: AgentSpec): string[] {
@@ -41,7 +34,7 @@ function unwritable({ site }: AgentSpec): string[] {
 
 /** The settings file of one run: its permissions, its sandbox, and what it must not inherit. */
 export function settingsOf(
-  { spec, inherited, abilities, ...session }: AgentSettingsBasis,
+  { spec, inherited, abilities, ...session }: AgentRequest,
   { work, lent, hidden, readable, sandboxed }: AgentFolders,
   secrets: string[],
 ): object {

@@ -2,6 +2,11 @@ import type { SkillType } from '../../formats/native-skill';
 import type { Snapshot } from '../../system/snapshot';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { Step } from '../../workspace/projects/agent-run';
+import type { InheritedSettings } from '../inspect';
+import type { CliSession } from '../launch';
+import type { Price } from '../prices';
+import type { Abilities } from '../providers/profile';
+import type { MachineBounds } from './bounds';
 
 export interface NativeSkill extends SkillBody {
   /** From `nativeName`. */
@@ -55,6 +60,21 @@ export interface AgentSpec {
   hooks?: ((place: { dir: string; work: string }) => Promise<AgentHooks>) | undefined;
   /** Ends the run when Claude chooses a skill, before it is loaded. */
   stopAtChoice?: boolean;
+}
+
+/** One run of an agent, as the runner asks for it. */
+export interface AgentRequest extends Omit<CliSession, 'systemPrompt'> {
+  spec: AgentSpec;
+  input: string;
+  timeoutMs: number;
+  signal: AbortSignal;
+  abilities: Abilities;
+  inherited: InheritedSettings;
+  bounds: MachineBounds;
+  approve: (approval: Approval) => Promise<boolean>;
+  price: Price;
+  /** Is told the cost so far, and says whether the job's budget allows another turn. */
+  mayGoOn: (costUsd: number) => boolean;
 }
 
 /** What an agent did. Paths are relative to its folder, and a skill's own folder is `<skill>`. */

@@ -201,10 +201,8 @@ function cut(text: string): string {
 
 /** The name of the skill or agent of ours that a call asks for, if any. */
 export function choiceIn(tool: string, input: Record<string, unknown>): string | undefined {
-  const [prefix, named] = [
-    `${PLUGIN}:`,
-    String(input.skill ?? input.subagent_type).replace(/^\//, ''),
-  ];
+  const prefix = `${PLUGIN}:`;
+  const named = String(input.skill ?? input.subagent_type).replace(/^\//, '');
   if (tool === 'Skill') return named.replace(prefix, '');
   return /^(Agent|Task)$/.test(tool) && named.startsWith(prefix)
     ? named.slice(prefix.length)

@@ -22,7 +22,8 @@ export function resolveProfile(
   const neutral = Object.entries({ ...cli.env, ...inherited }).filter(
     ([name]) => !OF_A_PROVIDER.test(name) && !secretNames.includes(name),
   );
-  const own = Object.entries(variablesOf(profile, secret)).filter(([, value]) => value);
+  const variables = { ...aliasesOf(profile), ...variablesOf(profile, secret) };
+  const own = Object.entries(variables).filter(([, value]) => value);
   return {
     ...cli,
     // The user's Claude settings would outrank the environment. This flag drops them, and the
@@ -40,17 +41,15 @@ export function modelBehind(alias: string, { models }: Profile): string | undefi
   return ids.find((id) => id.toLowerCase().includes(alias)) ?? ids[0];
 }
 
+function aliasesOf(profile: Profile): NodeJS.ProcessEnv {
+  const nameOf = (alias: string): string => `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`;
+  return Object.fromEntries(ALIASES.map((alias) => [nameOf(alias), modelBehind(alias, profile)]));
+}
+
 function variablesOf(profile: Profile, secret: string | undefined): NodeJS.ProcessEnv {
   const { kind, base_url, region, account } = profile;
-  const aliases = Object.fromEntries(
-    ALIASES.map((alias) => [
-      `ANTHROPIC_DEFAULT_${alias.toUpperCase()}_MODEL`,
-      modelBehind(alias, profile),
-    ]),
-  );
   if (needsSecret(profile))
     return {
-      ...aliases,
       ANTHROPIC_BASE_URL: base_url,
       [authOf(profile) === 'key' ? 'ANTHROPIC_API_KEY' : 'ANTHROPIC_AUTH_TOKEN']: secret,
       // Other makers' APIs refuse the fields of Anthropic's betas.
@@ -58,7 +57,6 @@ function variablesOf(profile: Profile, secret: string | undefined): NodeJS.Proce
     };
   return kind === 'bedrock'
     ? {
-        ...aliases,
         CLAUDE_CODE_USE_BEDROCK: '1',
         AWS_REGION: region,
         AWS_PROFILE: account,
@@ -66,7 +64,6 @@ function variablesOf(profile: Profile, secret: string | undefined): NodeJS.Proce
         ANTHROPIC_BEDROCK_BASE_URL: base_url,
       }
     : {
-        ...aliases,
         CLAUDE_CODE_USE_VERTEX: '1',
         CLOUD_ML_REGION: region,
         ANTHROPIC_VERTEX_PROJECT_ID: account,
