@@ -1,11 +1,10 @@
 import { structuredPatch } from 'diff';
 import { listOf, plural } from '../base/english';
-import { estimateTokens, oneLine } from '../base/text';
+import { estimateTokens, oneLine, startOf } from '../base/text';
 import { isRecord, sum, unique } from '../base/values';
 import type { RunnableCheck } from '../formats/checks/kinds';
 import { SKILL_FOLDER } from '../formats/checks/on-work';
-import type { Work } from './work';
-import { isTouched, textIn } from './work-files';
+import { isTouched, textIn, type Work } from './work';
 
 const TOTAL_TOKENS = 12_000;
 const CALL_TOKENS = 2500;
@@ -148,8 +147,7 @@ function diffOf(from: string, to: string, isWhole: boolean): string[] {
 
 function clipped(line: string): string {
   if (line.length <= LINE_LENGTH) return line;
-  const start = line.slice(0, LINE_LENGTH).replace(/\p{Cs}$/u, '');
-  return `${start}\n[The rest of that line is cut for length.]`;
+  return `${startOf(line, LINE_LENGTH)}\n[The rest of that line is cut for length.]`;
 }
 
 const tokensIn = (lines: readonly string[]): number =>

@@ -7,8 +7,7 @@ import type { CallPattern, TextCheck, WorkCheck } from '../formats/checks/kinds'
 import { boundsOf } from '../formats/checks/on-work';
 import { compileRegex } from '../formats/checks/patterns';
 import { type CheckFinding, runTextCheck, withinTime } from './text-checks';
-import type { Work } from './work';
-import { addedPaths, textIn } from './work-files';
+import { addedPaths, textIn, type Work } from './work';
 
 type Of<Type> = Extract<WorkCheck, { type: Type }>;
 type Call = Work['calls'][number];
@@ -38,10 +37,12 @@ export function runOnTarget(check: TextCheck, answer: string, work: Work): Check
   if (target === 'trace') return runTextCheck(check, traceOf(work, answer));
   if (target === 'files') return runTextCheck(check, addedPaths(work).join('\n'));
   if (typeof target !== 'object') return runTextCheck(check, answer);
-  const bytes = work.after.get(target.path);
-  const text = bytes && textIn(bytes);
-  if (text !== undefined) return runTextCheck(check, text);
-  return { passed: false, reason: `There is no text file ${oneLine(target.path)}.` };
+  const text = textsAt([target.path], work)[0]?.[1];
+  return text === undefined ? noTextFile(target.path) : runTextCheck(check, text);
+}
+
+function noTextFile(path: string): CheckFinding {
+  return { passed: false, reason: `There is no text file ${oneLine(path)}.` };
 }
 
 /** A message a line, shaped as the CLI prints them, since patterns are written for that. */
@@ -83,19 +84,14 @@ function fileExists(check: Of<'file_exists'>, work: Work): CheckFinding {
   const paths = matching(check, created ? addedPaths(work) : [...work.after.keys()]);
   const noun = created ? 'new file' : 'file';
   if (pattern === undefined || paths.length === 0) return presence(check, paths, noun);
-  const holding = textsAt(paths, work).filter(([, text]) => holds(check, text));
-  return presence(
-    check,
-    holding.map(([path]) => path),
-    `${noun} matches the pattern`,
-  );
+  const holding = textsAt(paths, work).flatMap(([path, text]) => (holds(check, text) ? path : []));
+  return presence(check, holding, `${noun} matches the pattern`);
 }
 
 function fileContains(check: Of<'file_contains'>, work: Work): CheckFinding {
   const texts = textsAt(matching(check, [...work.after.keys()]), work);
   // Deleting a file is no way to pass a negated check.
-  if (texts.length === 0)
-    return { passed: false, reason: `There is no text file ${oneLine(check.path)}.` };
+  if (texts.length === 0) return noTextFile(check.path);
   const found = texts.find(([, text]) => holds(check, text));
   const reason = found
     ? `Found in ${named([found[0]])}.`

@@ -56,7 +56,7 @@ export function parseRequest(raw: string, headers: ModelRequest['headers'] = {})
 
 /** A fenced part of a prompt. */
 export function section(prompt: string, name: string): string {
-  return new RegExp(`<(${name}-\\w+)>\\n([^]*?)\\n</\\1>`).exec(prompt)?.[2] ?? '';
+  return sections(prompt, new RegExp(name))[0] ?? '';
 }
 
 /** All the fenced parts whose names fit. */

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { printable } from '../../base/text';
 
 const MAX_CHARACTERS = 2000;
 /** Frames of Node itself, native ones, and the harness's. */
@@ -14,14 +15,14 @@ export function excerptOf(
   const longestFirst = aliases
     .filter(([path]) => path.length > 1)
     .sort(([a], [b]) => b.length - a.length);
-  const clean = (text: string): string =>
-    longestFirst
-      .reduce(
-        (rest, [path, alias]) => rest.replaceAll(`file://${path}`, alias).replaceAll(path, alias),
-        stripVTControlCharacters(text.slice(-10 * MAX_CHARACTERS)).replace(NOISE, ''),
-      )
-      .replace(/[^\P{Cc}\n\t]/gu, '')
-      .trim();
+  const clean = (text: string): string => {
+    const end = stripVTControlCharacters(text.slice(-10 * MAX_CHARACTERS)).replace(NOISE, '');
+    const aliased = longestFirst.reduce(
+      (rest, [path, alias]) => rest.replaceAll(`file://${path}`, alias).replaceAll(path, alias),
+      end,
+    );
+    return printable(aliased).trim();
+  };
   const [stdout, stderr] = [clean(streams.stdout), clean(streams.stderr)];
   const room = MAX_CHARACTERS - note.length - 2;
   // Test runners explain on stdout, so it keeps a share.
@@ -32,8 +33,6 @@ export function excerptOf(
 function shorten(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = Math.floor(most / 4);
-  return `${text.slice(0, head)}\n…\n${text.slice(-Math.floor(most - head - 3))}`.replace(
-    /\p{Cs}/gu,
-    '',
-  );
+  const ends = `${text.slice(0, head)}\n…\n${text.slice(-Math.floor(most - head - 3))}`;
+  return ends.replace(/\p{Cs}/gu, '');
 }

@@ -16,10 +16,9 @@ import {
 import { MB } from '../../system/sandbox/confinement';
 import { homeOf } from '../../system/sandbox/programs';
 import { openSandbox, type Sandbox } from '../../system/sandbox/sandbox';
-import { textIn } from '../work-files';
+import { textIn } from '../work';
 import { excerptOf } from './excerpt';
-import { readMarks } from './marks';
-import { verdictOf } from './outcome';
+import { readMarks, verdictOf } from './outcome';
 import { type CodeAttempt, prepare } from './prepare';
 import { agentSetting, type ProbeFinding, probeOf, type ProbeSetting, readFinding } from './probe';
 import { Toolbox } from './toolbox';

@@ -2,6 +2,7 @@ import { dedent, readFences } from './fences';
 import {
   type CodeLanguage,
   functionsIn,
+  namesUsedBy,
   type Statement,
   statementsOf,
   wordsIn,
@@ -53,8 +54,7 @@ export function extractCode(
 ): string | undefined {
   const all = piecesOf(answer, language).map((code) => statementsOf(dedent(code), language));
   const defined = new Set(functionsIn(all.flat()));
-  const used = wordsIn(tests);
-  for (const name of ['main', ...functionsIn(statementsOf(tests, language))]) used.delete(name);
+  const used = namesUsedBy(tests, language);
   const wanted = new Set([...defined].filter((name) => used.has(name)));
 
   // An example or a test that imports the solution from a file is no part of it.

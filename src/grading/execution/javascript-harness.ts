@@ -1,7 +1,7 @@
 /**
  * Loads the answer as CommonJS or as an ES module, then the tests as an ES module to which the
  * answer's top-level names are globals. Its job comes as JSON on stdin, and it reports on stderr in
- * the marks of `marks.ts`.
+ * the marks of `outcome.ts`.
  */
 export const JAVASCRIPT_HARNESS = String.raw`
 const fs = require('node:fs');

@@ -1,6 +1,6 @@
 /**
  * Parses JavaScript tests and looks for what they import, without running them. It prints the
- * `Finding` of `probe.ts`, and needs --experimental-vm-modules.
+ * `ProbeFinding` of `probe.ts`, and needs --experimental-vm-modules.
  */
 export const JAVASCRIPT_PROBE = String.raw`
 const { spawnSync } = require('node:child_process');

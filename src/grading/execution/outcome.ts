@@ -2,19 +2,29 @@ import type { CodeOutcome, ExecutableCheck } from '../../formats/checks/kinds';
 import type { SandboxResult } from '../../system/sandbox/command';
 import { CAPS, MB } from '../../system/sandbox/confinement';
 import { NETWORK_REFUSED, WRITE_REFUSED } from '../../system/sandbox/refusals';
-import type { Marks } from './marks';
+
+/** What a harness reported. It is ready before the answer loads, so the answer cannot undo that. */
+interface Marks {
+  ready: boolean;
+  passed: boolean;
+  /** The error that ended the tests. */
+  failure: string | undefined;
+  /** Stderr without the marks. */
+  rest: string;
+}
+
+/** A mark is `key:name` and a line break. The key is new for each run, and in no file. */
+export function readMarks(stderr: string, key: string): Marks {
+  const after = (name: string): string | undefined => stderr.split(`${key}:${name}\n`)[1];
+  return {
+    ready: after('ready') !== undefined,
+    passed: after('passed') !== undefined && after('failed') === undefined,
+    failure: after('failed'),
+    rest: stderr.replace(new RegExp(`${key}:\\w+\n`, 'g'), ''),
+  };
+}
 
 type Cause = NonNullable<SandboxResult['stopped']> | 'write' | 'network';
-
-const OUTCOMES: Record<Cause, CodeOutcome> = {
-  time: 'time_limit',
-  memory: 'memory_limit',
-  processes: 'memory_limit',
-  output: 'output_limit',
-  disk: 'output_limit',
-  write: 'write_blocked',
-  network: 'network_blocked',
-};
 
 // The kernel refuses a call and tells only the code, so the cause is read from the error that follows.
 const CAP_ERRORS: [Cause, RegExp][] = [
@@ -58,7 +68,7 @@ export function verdictOf(
   const error =
     marks?.failure ?? [result.stdout, result.stderr].map((text) => text.slice(-6000)).join('\n');
   const cause = stopped ?? (code === 0 ? undefined : causeIn(error, result, context));
-  if (cause) return { outcome: OUTCOMES[cause], note: noteOn(cause, check) };
+  if (cause) return verdictFor(cause, check);
   if (marks?.failure !== undefined) return { outcome: 'failed', note: '' };
   const ending = code === null ? 'It was ended by a signal.' : `It exited with code ${code}.`;
   const early = marks && !marks.passed ? 'The tests did not finish. ' : '';
@@ -82,14 +92,16 @@ function causeIn(
   return outside && WRITING.test(call) ? 'write' : undefined;
 }
 
-function noteOn(cause: Cause, check: ExecutableCheck): string {
-  return {
-    time: `It was stopped after ${check.timeout_seconds} s.`,
-    memory: `It needed more than ${check.memory_mb} MB of memory.`,
-    processes: `It started more than ${CAPS.processes} processes.`,
-    output: `It printed more than ${CAPS.outputBytes / MB} MB.`,
-    disk: `It filled its folder, which holds ${CAPS.diskBytes / MB} MB.`,
-    write: 'It tried to write outside its folder.',
-    network: 'It tried to use the network.',
-  }[cause];
+function verdictFor(cause: Cause, check: ExecutableCheck): ExecutionVerdict {
+  const verdicts: Record<Cause, [CodeOutcome, string]> = {
+    time: ['time_limit', `It was stopped after ${check.timeout_seconds} s.`],
+    memory: ['memory_limit', `It needed more than ${check.memory_mb} MB of memory.`],
+    processes: ['memory_limit', `It started more than ${CAPS.processes} processes.`],
+    output: ['output_limit', `It printed more than ${CAPS.outputBytes / MB} MB.`],
+    disk: ['output_limit', `It filled its folder, which holds ${CAPS.diskBytes / MB} MB.`],
+    write: ['write_blocked', 'It tried to write outside its folder.'],
+    network: ['network_blocked', 'It tried to use the network.'],
+  };
+  const [outcome, note] = verdicts[cause];
+  return { outcome, note };
 }

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { unique } from '../../base/values';
+import { tryJson, unique } from '../../base/values';
 import type { Attachment } from '../../formats/case';
 import { type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
 import type { SandboxCommand } from '../../system/sandbox/command';
@@ -62,21 +62,14 @@ export function probeOf(
     return job(['python3'], PYTHON_PROBE, { tests, script, own });
   }
   const { code: tests, entry_point: entry = '' } = check;
-  if (check.type === 'python_tests')
-    return job(['python3'], PYTHON_PROBE, {
-      tests,
-      script: '',
-      own: ['solution', ...(awaited ?? [])],
-      entry,
-    });
+  if (check.type === 'python_tests') {
+    const own = ['solution', ...(awaited ?? [])];
+    return job(['python3'], PYTHON_PROBE, { tests, script: '', own, entry });
+  }
   const input = { tests, required: requiredBy(tests), idle: whyIdle(tests), isForAgent: !!awaited };
   return job(['node', '--experimental-vm-modules', '--no-warnings'], JAVASCRIPT_PROBE, input);
 }
 
 export function readFinding(stdout: string): ProbeFinding | undefined {
-  try {
-    return JSON.parse(stdout.trimEnd().split('\n').at(-1) ?? '') as ProbeFinding;
-  } catch {
-    return undefined;
-  }
+  return tryJson(stdout.trimEnd().split('\n').at(-1) ?? '') as ProbeFinding | undefined;
 }

@@ -2,7 +2,7 @@ import { PYTHON_TESTS } from './python-tests';
 
 /**
  * Loads the answer as the module `solution`, then runs the tests as `__main__`. Its job comes as
- * JSON on stdin, and it reports on stderr in the marks of `marks.ts`. Works from Python 3.6.
+ * JSON on stdin, and it reports on stderr in the marks of `outcome.ts`. Works from Python 3.6.
  */
 export const PYTHON_HARNESS = String.raw`${PYTHON_TESTS}
 import builtins, importlib.util, json, linecache, os, sys, textwrap, traceback, types

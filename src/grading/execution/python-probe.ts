@@ -1,7 +1,7 @@
 import { PYTHON_TESTS } from './python-tests';
 
 /**
- * Reads Python tests, or a command's script, without running them, and prints the `Finding` of
+ * Reads Python tests, or a command's script, without running them, and prints the `ProbeFinding` of
  * `probe.ts`. When in doubt it finds nothing. Works from Python 3.6.
  */
 export const PYTHON_PROBE = String.raw`${PYTHON_TESTS}

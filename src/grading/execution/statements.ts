@@ -82,3 +82,10 @@ export function wordsIn(text: string): Set<string> {
 export function functionsIn(statements: readonly Statement[]): string[] {
   return statements.flatMap(({ kind, names }) => (kind === 'function' ? names : []));
 }
+
+/** The names that tests may need an answer to define. */
+export function namesUsedBy(tests: string, language: CodeLanguage): Set<string> {
+  const used = wordsIn(tests);
+  for (const name of ['main', ...functionsIn(statementsOf(tests, language))]) used.delete(name);
+  return used;
+}

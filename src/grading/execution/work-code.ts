@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import { safePath } from '../folder';
-import type { Work } from '../work';
-import { isTouched, textIn } from '../work-files';
-import { type CodeLanguage, functionsIn, statementsOf, wordsIn } from './statements';
+import { isTouched, textIn, type Work } from '../work';
+import { type CodeLanguage, functionsIn, namesUsedBy, statementsOf } from './statements';
 
 const SOURCES: Record<CodeLanguage, RegExp> = { python: /\.py$/, javascript: /\.[cm]?js$/ };
 const NOT_SOLUTION =
@@ -23,8 +22,7 @@ export function codeInWork(
     .filter(([path]) => SOURCES[language].test(path) && !NOT_SOLUTION.test(path))
     .map(([path, bytes]) => ({ path, text: textIn(bytes) ?? '' }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
-  const used = wordsIn(tests);
-  for (const name of ['main', ...functionsIn(statementsOf(tests, language))]) used.delete(name);
+  const used = namesUsedBy(tests, language);
   const isWanted = ({ path, text }: (typeof files)[number]): boolean =>
     /^solution\.\w+$/.test(path) ||
     functionsIn(statementsOf(text, language)).some((name) => used.has(name));

@@ -3,7 +3,7 @@ import { basename, join, posix } from 'node:path';
 import type { Attachment } from '../../formats/case';
 import { isSettings } from '../../grading/fixtures';
 import { textOf } from '../../grading/folder';
-import { isBinary } from '../../grading/work-files';
+import { isBinary } from '../../grading/work';
 import {
   isInside,
   namesIn,
