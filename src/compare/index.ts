@@ -16,16 +16,11 @@ export {
 export { mergeShards } from './merge';
 export { spareCases } from './plan/additions';
 export { type Batch, batchOf } from './plan/batch';
+export { type CompareRequest, planComparison } from './plan/comparison';
 export { earlierStates } from './plan/edit-check';
 export { assertExtendable, type ExtendRequest, isExtendable, planExtension } from './plan/extend';
 export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
-export {
-  type CompareRequest,
-  planComparison,
-  planResume,
-  type ProjectPlan,
-  workLeft,
-} from './plan/plan';
+export { planResume, type ProjectPlan, workLeft } from './plan/plan';
 export type { ProjectQuote } from './plan/quote';
 export { casesInWords, skillInWords } from './plan/quote-text';
 export { planRescore, type RescoreRequest } from './plan/rescore';

@@ -5,13 +5,9 @@ import { round } from '../base/values';
 import { modeOf, type ModeRequest } from '../compare/agent/terms';
 import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
 import type { BatchPart } from '../compare/plan/batch';
+import { planComparison, type SourcedRequest } from '../compare/plan/comparison';
 import { sizeNotes } from '../compare/plan/notes';
-import {
-  planComparison,
-  planResume,
-  type ProjectPlan,
-  type SourcedRequest,
-} from '../compare/plan/plan';
+import { planResume, type ProjectPlan } from '../compare/plan/plan';
 import { quotedSkills } from '../compare/plan/quote';
 import { Pairings } from '../compare/plan/usual-baselines';
 import { ResultStore } from '../compare/result-store';

@@ -1,8 +1,12 @@
 export { caseOutcome, DEFAULT_PASS_SCORE } from './case-outcome';
 export { CHECK_CASES, planCheck } from './check';
 export { environmentOf, factsOf } from './environment';
-export { type ExportOptions, exportReport } from './export/export';
-export { REPORT_FORMATS, type ReportFormat } from './export/formats';
+export {
+  type ExportOptions,
+  exportReport,
+  REPORT_FORMATS,
+  type ReportFormat,
+} from './export/export';
 export { assertGateable, type GateRequest, gatesOf, hasGates } from './gates';
 export { leaderboard } from './leaderboard';
 export { measurementsIn } from './measurements';

@@ -4,7 +4,7 @@ import { groupBy, unique } from '../base/values';
 import { LOGIN, splitModel } from '../claude/providers/profile';
 import { layOutTrials } from '../compare/design';
 import { type Batch, batchOf } from '../compare/plan/batch';
-import { type CompareRequest, planComparison } from '../compare/plan/plan';
+import { type CompareRequest, planComparison } from '../compare/plan/comparison';
 import { countingOf } from '../compare/scheme';
 import type { OwnRubric, Rubric } from '../formats/rubric';
 import { RUBRIC_IDS } from '../library/baselines/baselines';

@@ -3,13 +3,9 @@ import { t } from '../base/l10n';
 import { oneLine, plural } from '../base/text';
 import { asOffered } from '../compare/agent/native';
 import { schedule } from '../compare/design';
+import { type CompareRequest, prepareComparison } from '../compare/plan/comparison';
 import { freeze } from '../compare/plan/freeze';
-import {
-  type CompareRequest,
-  planWork,
-  prepareComparison,
-  type ProjectPlan,
-} from '../compare/plan/plan';
+import { planWork, type ProjectPlan } from '../compare/plan/plan';
 import { isChoosable, nativeName, nativeText } from '../formats/native-skill';
 import { frontMatterOf } from '../formats/skill';
 import { catalogue } from '../library/catalogue';

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
@@ -11,13 +11,20 @@ import { resolveSource } from '../../library/resolve';
 import type { Source } from '../../library/source';
 import { type BaselineBody, SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../../workspace/names';
-import { readBaselines } from '../../workspace/projects/project';
+import {
+  addToProject,
+  lockProject,
+  type Project,
+  readBaselines,
+  readProject,
+} from '../../workspace/projects/project';
+import type { Race } from '../../workspace/projects/project-config';
 import { hookSetsOf } from '../agent/powers';
 import { fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
 import { runnableOf } from '../fairness/runnable';
 import type { ResultStore } from '../result-store';
 import { countingOf, rubricKeeper } from '../scheme';
-import type { ProjectDraft } from './freeze';
+import { casesOf, copySources, type ProjectDraft } from './freeze';
 import { draftVariants } from './variants';
 
 export type Addition = Omit<ProjectDraft, 'settings'> & { repeats: number };
@@ -108,4 +115,55 @@ export async function spareCases(
   const source = await resolveSource(library, BASELINES, baseline).catch(() => undefined);
   if (!source) return undefined;
   return (await withAddedCases(store, [source])).trials.length - store.design.trials.length;
+}
+
+/** Nothing counts until `config.json` is replaced, so a crash leaves the project as it was, or ready to resume. */
+export async function applyAddition(
+  library: Library,
+  planned: Project,
+  addition: Addition,
+): Promise<Project> {
+  const busy = new AssayError(
+    'PROJECT_BUSY',
+    t`"${planned.config.name}" has been run or changed since the quote.`,
+    t`Try again once it is at rest.`,
+  );
+  const lock = await lockProject(planned);
+  if (!lock) throw busy;
+  try {
+    const project = await readProject(planned.workspace, planned.dir);
+    const { config } = project;
+    if (hashOf(config) !== hashOf(planned.config)) throw busy;
+    const { files, skills, baselines } = await copySources(library, addition, config);
+    const newCases = addition.trials.slice(config.cases.length).map(({ id }) => id);
+    const { rubrics, cases } = casesOf(addition.trials);
+    const extension = {
+      at: new Date().toISOString(),
+      variants: skills.map(({ local_path }) => basename(local_path)),
+      cases: newCases.length,
+      repeats: addition.repeats - config.repeats,
+    };
+    lock.lost.throwIfAborted();
+    await addToProject(project, files, {
+      status: 'pending',
+      stop_reason: null,
+      skills: [...config.skills, ...skills],
+      baselines: [...config.baselines, ...baselines],
+      rubrics,
+      cases: [...config.cases, ...cases.slice(config.cases.length)],
+      repeats: addition.repeats,
+      race: config.race && reopened(config.race, newCases),
+      extensions: [...(config.extensions ?? []), extension],
+    });
+    return project;
+  } finally {
+    await lock.release();
+  }
+}
+
+/** The last round is open again, with the new cases in it. After that round nobody is dropped. */
+function reopened(race: Race, newCases: string[]): Race {
+  const closed = race.rounds.length - 1;
+  const rounds = race.rounds.map((ids, index) => (index < closed ? ids : [...ids, ...newCases]));
+  return { ...race, rounds, closed, over: false };
 }

@@ -21,10 +21,10 @@ import { kindOf } from '../kinds';
 import { duplicatesIn } from '../report/health';
 import type { ResultStore } from '../result-store';
 import { assertScorable, countingOf } from '../scheme';
-import { addedSkills, type Addition, withAddedCases } from './additions';
-import { applyAddition } from './apply-addition';
+import { addedSkills, type Addition, applyAddition, withAddedCases } from './additions';
+import { checkFinished, checkRepeats, checkSize } from './limits';
 import { baselineNotes, skillNotes } from './notes';
-import { checkFinished, checkRepeats, checkSize, planWork, type ProjectPlan } from './plan';
+import { planWork, type ProjectPlan } from './plan';
 
 export interface ExtendRequest extends ReadOptions {
   /** Paths, or library names or ids. Of a baseline, only the cases that the project lacks are added. */

@@ -1,14 +1,15 @@
+import { basename, dirname } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank, oneLine } from '../../base/text';
+import { unique } from '../../base/values';
 import type { Mode } from '../../formats/mode';
 import type { Source } from '../../library/source';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { HookSet } from '../../workspace/hook-set';
 import { nativeOf } from '../agent/native';
 import { systemPromptOf } from '../answer-prompt';
-import type { Variant } from '../design';
-import { labelOf } from '../labels';
+import { CONTROL, type Variant } from '../design';
 
 /** Each skill alone, and once more with each set of hooks. They get their keys and ids when the project is frozen. */
 export function draftVariants(
@@ -38,4 +39,37 @@ export function draftVariants(
       return { source, variant };
     });
   });
+}
+
+type Named = Pick<Source<unknown>, 'name' | 'origin'>;
+
+const fileOf = ({ origin }: Named): string | undefined =>
+  'file' in origin && !('revision' in origin) ? origin.file : undefined;
+
+/** Ways to tell namesakes apart, the most telling first. */
+const MARKS = [
+  (file: string): string => basename(dirname(file)),
+  (file: string): string => basename(file),
+  (file: string): string => basename(dirname(dirname(file))),
+];
+
+function markOf(source: Named, byFile: (file: string) => string): string {
+  const { origin } = source;
+  if ('revision' in origin) return `git:${origin.revision}`;
+  return 'version' in origin ? origin.version : byFile(fileOf(source) ?? '');
+}
+
+/** The name of the skill at `index`, with just enough added to set it apart from the others. */
+export function labelOf(sources: readonly Named[], index: number): string {
+  const source = sources[index];
+  if (!source) return '';
+  const name = oneLine(source.name, 100);
+  const namesakes = sources.filter((other) => other.name === source.name);
+  if (namesakes.length === 1 && name !== CONTROL.label) return name;
+  // Beside a stored version, a file is the skill as it is now.
+  if (fileOf(source) && namesakes.filter(fileOf).length === 1) return `${name} (current)`;
+  const byFile = MARKS.find(
+    (mark) => unique(namesakes.map((one) => markOf(one, mark))).length === namesakes.length,
+  );
+  return `${name} (${byFile ? oneLine(markOf(source, byFile), 40) : index + 1})`;
 }

@@ -1,18 +1,20 @@
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
-import { mean, round, sum } from '../../base/values';
+import { mean, round, sum, unique } from '../../base/values';
 import { CRITERIA } from '../../formats/case';
 import type { PlacedCheck } from '../../formats/checks/read';
 import { flagsOfResult } from '../../grading/flags';
-import { outcomeOf } from '../../grading/score';
+import { codePassed, outcomeOf, runsCode } from '../../grading/score';
+import { passAtK } from '../../stats/counts';
 import { estimateGap, estimateMean, type MeanEstimate } from '../../stats/interval';
 import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
 import { CONTROL, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
-import { executionOf } from './execution-rates';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
+
+const USUAL_KS = [1, 2, 5, 10];
 
 /** To one decimal. The interval is rounded outwards, so it never claims more than was found. */
 export function shown({
@@ -150,4 +152,27 @@ function byCriterion(table: ScoreTable, variant: Variant): RankedVariant['criter
     return own.length > 0 ? [[criterion, { passed: round(mean(own), 1), lift }] as const] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** How often a variant's code passed, on the compared cases that run it. */
+function executionOf(table: ScoreTable, variant: Variant): RankedVariant['execution'] {
+  const cases = table.compared.filter(runsCode).flatMap((trial) => {
+    const runs = table
+      .counted(variant, trial)
+      .map(({ result }) => Number(codePassed(result, trial)));
+    return runs.length > 0 ? { id: trial.id, tries: runs.length, passes: sum(runs) } : [];
+  });
+  if (cases.length === 0) return null;
+  const most = cases.reduce((least, { tries }) => Math.min(least, tries), Infinity);
+  return {
+    passed: sum(cases.map(({ passes }) => passes)),
+    runs: sum(cases.map(({ tries }) => tries)),
+    pass_at: unique([...USUAL_KS.filter((k) => k < most), most]).map((k) => ({
+      k,
+      percent: round(100 * mean(cases.map(({ tries, passes }) => passAtK(tries, passes, k))), 1),
+    })),
+    flaky_cases: cases
+      .filter(({ tries, passes }) => passes > 0 && passes < tries)
+      .map(({ id }) => id),
+  };
 }

@@ -3,13 +3,9 @@ import { orderByHash } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { round } from '../../base/values';
+import { type CompareRequest, prepareComparison } from '../../compare/plan/comparison';
 import { freeze } from '../../compare/plan/freeze';
-import {
-  type CompareRequest,
-  planWork,
-  prepareComparison,
-  type ProjectPlan,
-} from '../../compare/plan/plan';
+import { planWork, type ProjectPlan } from '../../compare/plan/plan';
 import { answerNoise } from '../../compare/plan/quote';
 import type { Library } from '../../library/library';
 import { sourcePathOf } from '../../library/links';

@@ -11,10 +11,13 @@ import { DEFAULT_PASS_SCORE } from '../case-outcome';
 import { environmentOf, factsOf } from '../environment';
 import type { Gate } from '../report';
 import { toCsv } from './csv';
-import type { ReportFormat } from './formats';
 import { toHtml } from './html';
 import { toJunit } from './junit';
 import { toMarkdown } from './markdown';
+
+/** With the ending of each one's file. */
+export const REPORT_FORMATS = { html: 'html', md: 'md', csv: 'csv', json: 'json', junit: 'xml' };
+export type ReportFormat = keyof typeof REPORT_FORMATS;
 
 export interface ExportOptions {
   passScore?: number | undefined;

@@ -9,7 +9,7 @@ import { hashOf } from '../../../src/base/hash';
 import { estimateTokens } from '../../../src/base/text';
 import { batchOf } from '../../../src/compare/plan/batch';
 import { ResultStore } from '../../../src/compare/result-store';
-import { planComparison } from '../../../src/compare/plan/plan';
+import { planComparison } from '../../../src/compare/plan/comparison';
 import { summarise } from '../../../src/compare/report/summary';
 import { planAnalysis } from '../../../src/improve/analysis/analyse';
 import { planRecomposition } from '../../../src/improve/drafts/recompose';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { layOutTrials, schedule } from '../../../src/compare/design';
-import { labelOf } from '../../../src/compare/labels';
+import { labelOf } from '../../../src/compare/plan/variants';
 import { testCase } from '../../../src/formats/case';
 import { cases } from '../../support/files';
 

@@ -1,0 +1,264 @@
+import { randomUUID } from 'node:crypto';
+import { AssayError } from '../../base/errors';
+import { hashOf } from '../../base/hash';
+import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
+import { isBlank, listOf, oneLine } from '../../base/text';
+import { unique } from '../../base/values';
+import type { RubricChoice } from '../../formats/rubric';
+import { resolveHooks } from '../../hooks/resolve';
+import { BASELINES } from '../../library/baselines/baselines';
+import type { Library } from '../../library/library';
+import { resolveSource } from '../../library/resolve';
+import { SKILLS } from '../../library/skills';
+import type { LibraryKind, ReadOptions, Source } from '../../library/source';
+import type { RunContext } from '../../runner/context';
+import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
+import type { Shard } from '../../workspace/projects/project-config';
+import { modeOf, type ModeRequest, termsOf } from '../agent/terms';
+import { layOutRace, raceNote, stakesOf } from '../course';
+import { cacheUseOf, CONTROL, layOutTrials, schedule, type Trial, type Variant } from '../design';
+import { leftOutNotes, runnableOf, sortOutNegatives, withheldNotes } from '../fairness/runnable';
+import { duplicatesIn, healthInWords } from '../report/health';
+import { DEFAULT_MARGIN } from '../report/verdict';
+import { assertScorable } from '../scheme';
+import { inShard } from '../shards';
+import { freeze, type ProjectDraft } from './freeze';
+import { checkFinished, checkSize } from './limits';
+import { lineUp, modeWithin, onEachModel } from './models';
+import {
+  baselineNotes,
+  rubricNotes,
+  shardNotes,
+  sizeNotes,
+  skillNotes,
+  sourceSkillNote,
+  twinNotes,
+} from './notes';
+import { planWork, type ProjectPlan } from './plan';
+import { type QuoteBasis, quotedSkills } from './quote';
+import { draftVariants } from './variants';
+
+export interface CompareRequest extends ReadOptions, ModeRequest {
+  /** Paths, or library names or ids. */
+  skills: readonly string[];
+  baselines: readonly string[];
+  name?: string | undefined;
+  repeats: number;
+  control: boolean;
+  /** Runs the cases in rounds, and drops the skills that have clearly lost. */
+  race?: boolean | undefined;
+  /** When left out, each baseline's own, or else the one that fits its cases. */
+  rubric?: RubricChoice | undefined;
+  judgeSamples?: number | undefined;
+  /** Each adds every skill once more, on this model. */
+  alsoModels?: readonly string[] | undefined;
+  /** Leaves out the checks that run code, and the skills' own hooks, shell and tools. */
+  skipExec?: boolean | undefined;
+  /** Only whether the skill is loaded counts. */
+  triggers?: boolean;
+  /** In prompt mode, skips the cases on which the skill should not load. */
+  skipsNegatives?: boolean;
+  /** Takes nothing from the cache. */
+  fresh?: boolean | undefined;
+  shard?: Shard | undefined;
+  /** The ids of the only cases to run. */
+  only?: readonly string[] | undefined;
+  margin?: number | undefined;
+  seed?: string | undefined;
+  simulated: boolean;
+}
+
+/** Looking up a name lists the whole library, so a caller with many skills reads them itself. */
+export interface SourcedRequest extends Omit<CompareRequest, 'skills' | 'baselines'> {
+  skills: readonly (string | Source<SkillBody>)[];
+  baselines: readonly (string | Source<BaselineBody>)[];
+}
+
+const WHY_AGENT = t`Agent mode is proposed because a skill or a case expects files, scripts or tools. Prompt mode costs far less, and tests only the words.`;
+
+/** A comparison that has been read and checked. */
+export interface PreparedComparison extends Pick<
+  QuoteBasis,
+  'workspace' | 'design' | 'policy' | 'info' | 'notes'
+> {
+  projectDraft: ProjectDraft;
+}
+
+export async function planComparison(
+  context: RunContext,
+  library: Library,
+  request: SourcedRequest,
+  signal: AbortSignal,
+): Promise<ProjectPlan> {
+  if (request.race && request.shard) {
+    const message = t`A race cannot be sharded: each round needs the scores of all its cases.`;
+    throw new AssayError('BAD_USAGE', message, t`Leave out --race or --shard.`);
+  }
+  const { projectDraft, ...basis } = await prepareComparison(context, library, request, signal);
+  const { name, seed } = projectDraft.settings;
+  const slots = inShard(schedule(basis.design, seed), basis.design, request.shard);
+  const due = slots.map((slot) => ({ slot, result: undefined }));
+  // Not by the project's own seed: the same race again must buy nothing, and be no new look.
+  const race = request.race ? layOutRace(basis.design, request.seed ?? '') : undefined;
+  const notes = [
+    ...(request.race ? [raceNote(race)] : []),
+    ...shardNotes(request.shard),
+    ...basis.notes,
+    ...(request.only || due.length === 0 ? [] : sizeNotes(projectDraft.trials.length)),
+  ];
+  const { quote, commands } = await planWork(context, {
+    ...basis,
+    ...stakesOf({ race }),
+    name,
+    due,
+    notes,
+  });
+  return {
+    quote: { ...quote, skills: quotedSkills(projectDraft, quote) },
+    commands,
+    canSkipCommands: !request.skipExec,
+    accept: () =>
+      freeze(library, { ...projectDraft, settings: { ...projectDraft.settings, race } }),
+  };
+}
+
+export async function prepareComparison(
+  context: RunContext,
+  library: Library,
+  request: SourcedRequest,
+  signal: AbortSignal,
+): Promise<PreparedComparison> {
+  const { repeats, control, simulated, judgeSamples = 1, skipExec, fresh, shard } = request;
+  const sources = await resolveAll(library, SKILLS, request.skills);
+  const named = await resolveAll(library, BASELINES, request.baselines, request);
+  const { policy, info, others } = await lineUp(context, library, request, signal);
+  const answering = [info.model(policy.scenarios.test_exec.model), ...others];
+  const { mode, notes: modeNotes } = modeWithin(answering, modeOf(request, sources, named));
+  named.forEach((source) => checkFinished(source, mode));
+  // The same baseline twice would count each case as two.
+  const baselines = [
+    ...new Map(named.map((source) => [hashOf(source.body.cases), source])).values(),
+  ];
+  const hooks = await Promise.all(
+    unique(request.hooks ?? []).map((one) => resolveHooks(library, one)),
+  );
+  const skills = draftVariants(
+    sources,
+    mode,
+    mode === 'agent' ? hooks.map(({ set }) => set) : [],
+  ).flatMap((one) => onEachModel(one, answering));
+  const variants = skills.map(({ variant }) => variant);
+  const all = layOutTrials(
+    baselines.map(({ body }) => body),
+    { ...request, mode },
+  );
+  const chosen = sortOutNegatives(narrowed(all, request.only), { ...request, mode });
+  const { trials, leftOut } = runnableOf(
+    chosen.trials,
+    sources.map(({ body }) => body),
+    { ...request, mode },
+  );
+  assertScorable(trials);
+  const agent = mode === 'agent' ? await termsOf(context, request) : undefined;
+  const design = {
+    variants: control ? [...variants, CONTROL] : variants,
+    trials,
+    repeats,
+    judgeSamples,
+    agent: agent?.terms,
+    skipExec,
+    cache: cacheUseOf({ simulated, fresh }),
+  };
+  checkSize(design);
+
+  const id = randomUUID();
+  const notes = [
+    ...leftOutNotes(leftOut, trials.length),
+    ...chosen.notes,
+    ...withheldNotes(trials),
+    ...modeNotes,
+    ...(control && others.length > 0
+      ? [t`The control runs only on ${answering[0]?.id ?? ''}, so the other models get no lift.`]
+      : []),
+    ...(agent && request.mode === 'auto' && hooks.length === 0 ? [WHY_AGENT] : []),
+    ...(agent?.notes ?? []),
+    ...hooks.flatMap(({ set, warnings }) => warnings.map((warning) => `${set.name}: ${warning}`)),
+    ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !skipExec)),
+    ...baselines.flatMap((source) => baselineNotes(source, mode)),
+    ...twinNotes(variants),
+    ...duplicatesIn(trials).map(healthInWords),
+    ...rubricNotes(design),
+    ...baselines.flatMap(({ name, body: { source_skill } }) =>
+      source_skill && sources.some((skill) => skill.name === source_skill.name)
+        ? [sourceSkillNote(source_skill.name, name)]
+        : [],
+    ),
+  ].map((note) => oneLine(note, 600));
+
+  const settings = {
+    id,
+    name:
+      request.name && !isBlank(request.name) ? oneLine(request.name, 100) : defaultName(variants),
+    simulated,
+    seed: request.seed ?? id.slice(0, 8),
+    repeats,
+    control,
+    margin: request.margin ?? DEFAULT_MARGIN,
+    cli_config: {
+      model: info.model(policy.scenarios.test_exec.model).id,
+      judge_model: info.model(policy.scenarios.scoring.model).id,
+      effort: policy.effort,
+      settings: context.flags,
+    },
+    judge_samples: judgeSamples,
+    skip_exec: skipExec,
+    agent: agent?.terms,
+    fresh,
+    shard,
+    spot_check: request.only && true,
+    left_out: leftOut.length > 0 ? leftOut : undefined,
+  };
+  const { workspace } = library;
+  return {
+    projectDraft: { settings, skills, baselines, trials },
+    workspace,
+    design,
+    policy,
+    info,
+    notes,
+  };
+}
+
+async function resolveAll<Body>(
+  library: Library,
+  libraryKind: LibraryKind<Body>,
+  references: readonly (string | Source<Body>)[],
+  options?: ReadOptions,
+): Promise<Source<Body>[]> {
+  if (references.length === 0)
+    throw new AssayError('BAD_USAGE', t`A comparison needs a ${term(libraryKind.kind.name)}.`);
+  const sources: Source<Body>[] = [];
+  for (const reference of references)
+    sources.push(await resolveSource(library, libraryKind, reference, options));
+  return sources;
+}
+
+function narrowed(trials: Trial[], only: readonly string[] | undefined): Trial[] {
+  if (!only) return trials;
+  const [wanted, known] = [new Set(only), new Set(trials.map(({ testCase }) => testCase.id))];
+  const unknown = only.find((id) => !known.has(id));
+  if (unknown === undefined) return trials.filter(({ testCase }) => wanted.has(testCase.id));
+  throw new AssayError(
+    'NOT_FOUND',
+    t`There is no case "${unknown}".`,
+    t`There are ${listOf([...known], 8)}.`,
+  );
+}
+
+function defaultName(variants: readonly Variant[]): string {
+  const labels = variants.map(({ label }) => label);
+  const name =
+    labels.length > 3 ? t`${labels[0] ?? ''} vs ${labels.length - 1} others` : labels.join(t` vs `);
+  return oneLine(name, 100);
+}
