@@ -6,6 +6,7 @@ import { roundEnds } from '../stats/race';
 import type { Drop, ProjectConfig, Race } from '../workspace/projects/project-config';
 import type { ResultKey } from '../workspace/projects/results';
 import type { Design, Trial } from './design';
+import { memoised } from './memo';
 
 type History = Pick<ProjectConfig, 'race' | 'extensions'>;
 
@@ -45,15 +46,14 @@ export function casesBy({ rounds }: Race, round: number): number {
 }
 
 /** Every slot asks, several times a second on a live dashboard. */
-const placed = new WeakMap<Race['rounds'], Map<string, number>>();
+const placesIn = memoised(
+  (rounds: Race['rounds']) =>
+    new Map(rounds.flatMap((ids, index) => ids.map((id) => [id, index + 1] as const))),
+);
 
 /** Counted from 1. */
 export function roundOf({ rounds }: Race, caseId: Trial['id']): number {
-  const places =
-    placed.get(rounds) ??
-    new Map(rounds.flatMap((ids, index) => ids.map((id) => [id, index + 1] as const)));
-  placed.set(rounds, places);
-  return places.get(caseId) ?? rounds.length;
+  return placesIn(rounds).get(caseId) ?? rounds.length;
 }
 
 export function dropOf({ race }: History, variant: string): Drop | undefined {

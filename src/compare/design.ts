@@ -3,7 +3,7 @@ import { hashOf, orderByHash } from '../base/hash';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
 import type { TestCase } from '../formats/case';
-import type { RubricChoice } from '../formats/rubric';
+import type { Rubric, RubricChoice } from '../formats/rubric';
 import { rubricChooser } from '../grading/choose-rubric';
 import type { ScoringScheme } from '../grading/score';
 import type { BaselineBody } from '../workspace/asset-kinds';
@@ -18,6 +18,7 @@ import {
   runPromptFile,
   runSkillFile,
 } from '../workspace/projects/project';
+import type { Shard } from '../workspace/projects/project-config';
 import type { ResultKey } from '../workspace/projects/results';
 import { damaged } from '../workspace/storage';
 import { asMix, hashOfNative, type NativeVariant, readNative } from './agent/native';
@@ -117,6 +118,13 @@ export function layOutTrials(
   });
 }
 
+/** The rubric that the user chose for all of a project's cases: one that they would not have got by themselves. */
+export async function chosenRubric(project: Project): Promise<Rubric | undefined> {
+  const [only, other] = project.config.rubrics;
+  const own = layOutTrials(await readBaselines(project), countingOf(project.config));
+  return !other && own.some(({ rubric }) => rubric.id !== only?.id) ? only : undefined;
+}
+
 /** The trial without these files of its case. */
 export function withholding(trial: Trial, paths: string[] = []): Trial {
   if (paths.length === 0) return trial;
@@ -160,9 +168,8 @@ export async function readDesign(project: Project): Promise<Design> {
     };
     return withholding(trial, entry.withheld);
   });
-  const all = control ? [...variants, CONTROL] : variants;
   return {
-    variants: all,
+    variants: control ? [...variants, CONTROL] : variants,
     trials,
     repeats,
     judgeSamples: judge_samples ?? 1,
@@ -205,8 +212,11 @@ export function slotOf(of: Variant, trial: Trial, repeat: number): Slot {
 /**
  * Every slot, in running order: shuffled cases, each a block with all its variants, and a whole
  * pass before any repeat. Wherever a run stops, it has compared the variants on a fair sample.
+ * A shard gets whole cases, with all their variants, and the same ones on every machine.
  */
-export function schedule({ variants, trials, repeats }: Design, seed: string): Slot[] {
+export function schedule(design: Design, seed: string, shard?: Shard): Slot[] {
+  const { variants, repeats } = design;
+  const trials = shard ? shareOf(design.trials, shard) : design.trials;
   const passes = Array.from({ length: repeats }, (_, index) => index + 1);
   return passes.flatMap((repeat) =>
     orderByHash(trials, ({ id }) => id, hashOf(seed, repeat)).flatMap((trial) =>
@@ -215,4 +225,9 @@ export function schedule({ variants, trials, repeats }: Design, seed: string): S
         .map((of) => slotOf(of, trial, repeat)),
     ),
   );
+}
+
+function shareOf(trials: readonly Trial[], { index, count }: Shard): Trial[] {
+  const dealt = orderByHash(trials, ({ id }) => id, 'shard');
+  return dealt.filter((_, position) => position % count === index - 1);
 }

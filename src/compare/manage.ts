@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { basename, join, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -11,10 +10,8 @@ import {
   deleteProject,
   deriveProject,
   listProjects,
-  lockProject,
   type Project,
   projectsBelow,
-  readProject,
   updateProject,
 } from '../workspace/projects/project';
 import { readFolder, writeText } from '../workspace/storage';
@@ -22,21 +19,14 @@ import type { Workspace } from '../workspace/workspace';
 import { layOutRace } from './course';
 import { readDesign } from './design';
 import { kindOf } from './kinds';
+import { startedAnew } from './plan/freeze';
 import { ResultStore } from './result-store';
+import { whileLocked } from './run/run';
 
-async function whileIdle<T>(stale: Project, change: (project: Project) => Promise<T>): Promise<T> {
-  const lock = await lockProject(stale);
-  if (!lock)
-    throw new AssayError(
-      'PROJECT_BUSY',
-      t`"${stale.config.name}" is running.`,
-      t`Let it finish, or stop it.`,
-    );
-  try {
-    return await change(await readProject(stale.workspace, stale.dir));
-  } finally {
-    await lock.release();
-  }
+function whileIdle<T>(stale: Project, change: (project: Project) => Promise<T>): Promise<T> {
+  const message = t`"${stale.config.name}" is running.`;
+  const busy = new AssayError('PROJECT_BUSY', message, t`Let it finish, or stop it.`);
+  return whileLocked(stale, busy, change);
 }
 
 function nameFrom(given: string): string {
@@ -73,15 +63,8 @@ export async function cloneProject(project: Project, name?: string): Promise<Pro
     const message = t`A draft's test cannot be cloned: each look at the sealed cases is counted.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
-  const now = new Date().toISOString();
   const clone = {
-    ...config,
-    id: randomUUID(),
-    name: nameFrom(name ?? t`${config.name} (copy)`),
-    status: 'pending' as const,
-    stop_reason: null,
-    created_at: now,
-    updated_at: now,
+    ...startedAnew(config, nameFrom(name ?? t`${config.name} (copy)`)),
     race: config.race && layOutRace(await readDesign(project), config.seed),
     extensions: undefined,
     rescored_from: undefined,

@@ -1,20 +1,15 @@
-import { randomUUID } from 'node:crypto';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
-import { isBlank, listOf, oneLine, plural } from '../base/text';
+import { listOf, plural } from '../base/text';
 import { readTranscript, transcriptFile } from '../workspace/projects/agent-run';
-import {
-  deriveProject,
-  type Project,
-  type ProjectConfig,
-  projectsBelow,
-} from '../workspace/projects/project';
+import { deriveProject, type Project, projectsBelow } from '../workspace/projects/project';
 import { recordName, REVIEWS_FOLDER } from '../workspace/projects/records';
 import { resultFile } from '../workspace/projects/results';
 import { type Files, toJson } from '../workspace/storage';
 import type { Workspace } from '../workspace/workspace';
 import { fingerprintOf, type Slot, slotOf } from './design';
+import { nameOr, startedAnew } from './plan/freeze';
 import { ResultStore } from './result-store';
 import { finish, withLock } from './run/run';
 import { submissionOf } from './submission';
@@ -30,17 +25,8 @@ export async function mergeShards(
 ): Promise<{ store: ResultStore; stop: AssayError | undefined }> {
   const shards = await readShards(workspace, folders);
   const [first] = shards;
-  const now = new Date().toISOString();
-  const config: ProjectConfig = {
-    ...first.project.config,
-    id: randomUUID(),
-    name: oneLine(name && !isBlank(name) ? name : first.project.config.name, 100),
-    status: 'pending',
-    stop_reason: null,
-    created_at: now,
-    updated_at: now,
-    shard: undefined,
-  };
+  const like = first.project.config;
+  const config = { ...startedAnew(like, nameOr(name, like.name)), shard: undefined };
   const files: Files = {};
   // Of two results for one slot, the later wins, so those with a score go last.
   const found = shards

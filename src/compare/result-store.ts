@@ -15,7 +15,6 @@ import {
 import { readInheritedResults } from '../workspace/skillmanager/results';
 import { isSpared } from './course';
 import { type Design, readDesign, schedule, type Slot } from './design';
-import { inShard } from './shards';
 
 /** Where one result stands. Only `scored` and `failed` count towards a mean. */
 export type ResultState =
@@ -57,7 +56,7 @@ export class ResultStore {
     /** The folder that holds the results. */
     readonly dir: string,
   ) {
-    this.slots = inShard(schedule(design, project.config.seed), design, project.config.shard);
+    this.slots = schedule(design, project.config.seed, project.config.shard);
   }
 
   /** The results of another design, which lie in a folder of their own under the same lock. */
@@ -132,6 +131,11 @@ export class ResultStore {
 
   get(key: ResultKey): Result | undefined {
     return this.results.get(recordName(key));
+  }
+
+  /** Every result that there is, in the order of the slots. */
+  get held(): Result[] {
+    return this.slots.flatMap((slot) => this.get(slot) ?? []);
   }
 
   /** Resolves once the result is on disk. */

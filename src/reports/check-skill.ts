@@ -6,9 +6,10 @@ import { modeOf, type ModeRequest } from '../compare/agent/terms';
 import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
 import type { BatchPart } from '../compare/plan/batch';
 import { planComparison, type SourcedRequest } from '../compare/plan/comparison';
+import { sumEstimates } from '../compare/plan/estimate';
 import { sizeNotes } from '../compare/plan/notes';
 import { planResume, type ProjectPlan } from '../compare/plan/plan';
-import { quotedSkills } from '../compare/plan/quote';
+import { type ProjectQuote, quotedSkills } from '../compare/plan/quote';
 import { Pairings } from '../compare/plan/usual-baselines';
 import { ResultStore } from '../compare/result-store';
 import { BASELINES } from '../library/baselines/baselines';
@@ -65,10 +66,12 @@ function inTable(
 function compare(
   { context, survey, request, signal }: CheckContext,
   skill: Source<SkillBody>,
-  more: Partial<SourcedRequest>,
+  more: Pick<SourcedRequest, 'baselines' | 'mode' | 'skipExec'>,
 ): Promise<ProjectPlan> {
   const { mode = 'auto', maxTurns, maxCost, fresh, skipExec } = request;
-  const terms = {
+  const comparison = {
+    name: t`Check: ${skill.name}`,
+    skills: [skill],
     mode,
     maxTurns,
     maxCost,
@@ -78,13 +81,9 @@ function compare(
     control: true,
     skipsNegatives: true,
     simulated: false,
+    ...more,
   };
-  return planComparison(
-    context,
-    survey.library,
-    { ...terms, name: t`Check: ${skill.name}`, skills: [skill], baselines: [], ...more },
-    signal,
-  );
+  return planComparison(context, survey.library, comparison, signal);
 }
 
 /** Plans one skill against the control, on its own cases or on new ones. */
@@ -116,10 +115,10 @@ async function resumed(
   source: Source<SkillBody>,
 ): Promise<BatchPart> {
   const store = await ResultStore.load(project);
-  const plan = await planResume(context, store, signal);
-  const skills = [{ source, variant: { label: source.name } }];
-  const projectDraft = { skills, trials: store.design.trials, settings: project.config };
-  return { ...plan, quote: { ...plan.quote, skills: quotedSkills(projectDraft, plan.quote) } };
+  const { quote, ...plan } = await planResume(context, store, signal);
+  const own = { source, variant: { label: source.name } };
+  const skills = quotedSkills(quote, [own], store.design.trials, project.config.left_out);
+  return { ...plan, quote: { ...quote, skills } };
 }
 
 async function withNewCases(
@@ -127,12 +126,8 @@ async function withNewCases(
   skill: LibraryEntry,
   source: Source<SkillBody>,
 ): Promise<BatchPart> {
-  const {
-    context,
-    survey: { library },
-    request,
-    signal,
-  } = checking;
+  const { context, survey, request, signal } = checking;
+  const { library } = survey;
   const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
   const draftPath = checkDraftPath(library.workspace, skill.id);
   const order = { skill: source, count: request.cases, mode, draftPath };
@@ -160,23 +155,14 @@ async function withNewCases(
 }
 
 function withWriting(
-  quote: ProjectPlan['quote'],
+  quote: ProjectQuote,
   { calls, model, usd }: ShortJob<unknown>['estimate'],
-): ProjectPlan['quote'] {
-  const {
-    costUsd,
-    rangeUsd: [low, high],
-  } = quote.estimate;
-  return {
-    ...quote,
-    rubrics: '',
-    writing: { what: 'cases', calls, model },
-    estimate: {
-      ...quote.estimate,
-      costUsd: costUsd + usd,
-      rangeUsd: [low + usd / 2, high + 2 * usd],
-    },
-  };
+): ProjectQuote {
+  const estimate = sumEstimates([
+    quote.estimate,
+    { costUsd: usd, rangeUsd: [usd / 2, 2 * usd], seconds: 0, learntFrom: 0 },
+  ]);
+  return { ...quote, rubrics: '', writing: { what: 'cases', calls, model }, estimate };
 }
 
 /** Cases of the size and with the checks that generated ones usually have. */

@@ -9,8 +9,9 @@ import type { RunContext } from '../runner/context';
 import { deleteJob, readJobs } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
 import { listProjects, type Project } from '../workspace/projects/project';
+import type { Workspace } from '../workspace/workspace';
 import { type CheckRequest, isInMode, planSkill } from './check-skill';
-import { isWholeComparison } from './measurements';
+import { isCheckOf } from './measurements';
 import { measuredIn } from './standings';
 import type { Survey } from './survey';
 
@@ -29,13 +30,8 @@ export async function planCheck(
     return request.fresh === true || !measurement || stale.length > 0;
   };
   const due = request.skills.filter(isDue);
-  const checking = {
-    context,
-    survey,
-    request,
-    signal,
-    pairings: await Pairings.of(survey.library),
-  };
+  const pairings = await Pairings.of(survey.library);
+  const checking = { context, survey, request, signal, pairings };
   const [parts, problems] = [[] as BatchPart[], [] as string[]];
   /** What another check has made between this plan and its run. */
   let since: Project[] = [];
@@ -44,9 +40,7 @@ export async function planCheck(
     request.onProgress?.(t`${index + 1} of ${plural(due.length, 'skill')}`);
     try {
       const part = await planSkill(checking, skill);
-      parts.push(
-        unlessMade(part, () => since.find(({ config }) => config.skills[0]?.ref_id === skill.id)),
-      );
+      parts.push(unlessMade(part, () => since.find((one) => isCheckOf(one, skill.id))));
     } catch (error) {
       if (!isAssayError(error) || !INPUT_ERROR_CODES.some((code) => code === error.code))
         throw error;
@@ -90,22 +84,10 @@ export async function planCheck(
           t`Let it finish, or stop it.`,
         );
       try {
-        // It takes the place of any unfinished check whose skills it covers.
-        for (const { id, scope: old, status } of await readJobs(workspace))
-          if (
-            status !== 'running' &&
-            old.kind === 'check' &&
-            old.skills.every((one) => skills.includes(one))
-          )
-            await deleteJob(workspace, id);
-        const known = new Set(checking.pairings.projects.map(({ dir }) => dir));
-        const isCheck = (one: Project): boolean =>
-          isWholeComparison(one) &&
-          one.config.control &&
-          one.config.skills.length === 1 &&
-          !one.config.simulated;
+        await deleteChecksOf(workspace, skills);
+        const known = new Set(pairings.projects.map(({ dir }) => dir));
         since = (await listProjects(workspace)).items.filter(
-          (one) => !known.has(one.dir) && isCheck(one) && isInMode(one, request),
+          (one) => !known.has(one.dir) && isInMode(one, request),
         );
         return await run();
       } finally {
@@ -113,6 +95,14 @@ export async function planCheck(
       }
     },
   };
+}
+
+/** A check takes the place of any unfinished one whose skills it covers. */
+async function deleteChecksOf(workspace: Workspace, skills: readonly string[]): Promise<void> {
+  for (const { id, scope, status } of await readJobs(workspace)) {
+    const isCovered = scope.kind === 'check' && scope.skills.every((one) => skills.includes(one));
+    if (isCovered && status !== 'running') await deleteJob(workspace, id);
+  }
 }
 
 function unlessMade(part: BatchPart, made: () => Project | undefined): BatchPart {

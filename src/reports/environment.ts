@@ -35,7 +35,7 @@ function flatten(value: unknown, path: string[] = []): [string, Environment['set
 export async function environmentOf(store: ResultStore): Promise<Environment> {
   const { config } = store.project;
   const { cli_config, agent, skip_exec, fresh, race } = config;
-  const results = store.slots.flatMap((slot) => store.get(slot) ?? []);
+  const results = store.held;
   const hashes = await frozenHashes(store.project);
   const switches = Object.fromEntries(
     Object.entries({ skip_exec, fresh, race: race && true }).filter(([, isOn]) => isOn),

@@ -44,8 +44,15 @@ export interface Measurement {
 const known = new Map<string, { stamp: string; measurements: Measurement[] }>();
 
 /** Studies, shards and spot checks answer other questions. */
-export function isWholeComparison({ config }: Project): boolean {
+function isWholeComparison({ config }: Project): boolean {
   return kindOf(config).comparesSkills && !config.shard && !config.spot_check;
+}
+
+/** Whether it is a real test of this skill alone against the control. */
+export function isCheckOf(project: Project, skillId: string): boolean {
+  const { control, simulated, skills } = project.config;
+  const isAlone = skills.length === 1 && skills[0]?.ref_id === skillId;
+  return isWholeComparison(project) && control && !simulated && isAlone;
 }
 
 /** The newest first. A project that cannot be read is named in `problems`. */

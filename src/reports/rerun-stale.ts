@@ -2,14 +2,14 @@ import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { groupBy, unique } from '../base/values';
 import { LOGIN, splitModel } from '../claude/providers/profile';
-import { layOutTrials } from '../compare/design';
+import { chosenRubric } from '../compare/design';
 import { type Batch, batchOf } from '../compare/plan/batch';
 import { type CompareRequest, planComparison } from '../compare/plan/comparison';
 import { countingOf } from '../compare/scheme';
 import type { OwnRubric, Rubric } from '../formats/rubric';
 import { RUBRIC_IDS } from '../library/baselines/baselines';
 import type { RunContext } from '../runner/context';
-import { isReadOnly, type Project, readBaselines } from '../workspace/projects/project';
+import { isReadOnly, type Project } from '../workspace/projects/project';
 import { staleMeasurements } from './leaderboard';
 import type { BoardFilter } from './report';
 import type { DatedMeasurement, Survey } from './survey';
@@ -67,23 +67,12 @@ export async function planStaleReruns(
 }
 
 async function termsOf(project: Project): Promise<Omit<CompareRequest, 'skills' | 'baselines'>> {
-  const { config } = project;
-  const {
-    repeats,
-    control,
-    margin,
-    judge_samples,
-    agent,
-    rubrics: [used],
-  } = config;
-  const counting = countingOf(config);
-  // A rubric that the baselines would not have got by themselves was the user's choice.
-  const own = layOutTrials(await readBaselines(project), counting).map(({ rubric }) => rubric.id);
-  const chosen =
-    config.rubrics.length === 1 && own.some((id) => id !== used?.id) ? used : undefined;
+  const { repeats, control, margin, judge_samples, agent } = project.config;
+  const { mode, skipExec } = countingOf(project.config);
+  const chosen = await chosenRubric(project);
   return {
-    mode: counting.mode,
-    skipExec: counting.skipExec,
+    mode,
+    skipExec,
     repeats,
     control,
     margin,

@@ -11,7 +11,7 @@ import { isOwnSkill, type LibraryEntry } from '../library/catalogue';
 import { lintSkillText } from '../library/lint';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
-import { estimateGap } from '../stats/interval';
+import { estimateGap, type Interval } from '../stats/interval';
 import { isReadOnly } from '../workspace/projects/project';
 import { READ_AT_ONCE } from '../workspace/storage';
 import { linkTo } from './project-diff';
@@ -61,17 +61,14 @@ export function measuredIn({ measurements }: Survey, skillId: string): MeasuredS
     return { finding: 'untestable', lift: null, stale: measurement.stale, measurement };
 
   const lift = estimateGap(measurement.scores, measurement.control, measurement.risk);
-  const [[low, high], { margin }] = [lift.interval, measurement.project.config];
-  const isWithinMargin = low >= -margin && high <= margin;
-  const finding =
-    high < 0 && !isWithinMargin
-      ? 'hurts'
-      : high <= margin
-        ? 'no_gain'
-        : low > 0
-          ? 'helps'
-          : 'unclear';
+  const finding = findingFrom(lift.interval, measurement.project.config.margin);
   return { finding, lift: shown(lift), stale: measurement.stale, measurement };
+}
+
+function findingFrom([low, high]: Interval, margin: number): SkillFinding {
+  if (high < 0 && low < -margin) return 'hurts';
+  if (high <= margin) return 'no_gain';
+  return low > 0 ? 'helps' : 'unclear';
 }
 
 /** Those that help first, the untested last. Only the first `most` are read from disk. */
@@ -156,54 +153,46 @@ function nextStepOf(
       sentence: t`Check it again: ${listOf(stale.map((what) => CHANGED[what]))} changed.`,
     };
   const { runs = 0, skill_loaded = null } = measurement?.ranked.agent ?? {};
-  if (
-    finding !== 'helps' &&
-    finding !== 'untestable' &&
-    skill_loaded !== null &&
-    skill_loaded < runs / 2
-  )
+  const isSeldomLoaded = skill_loaded !== null && skill_loaded < runs / 2;
+  if (isSeldomLoaded && finding !== 'helps' && finding !== 'untestable')
     return {
       action: 'triggers',
       sentence: t`Mend its description, or the cases: Claude loaded it in only ${skill_loaded} of ${runs} runs.`,
     };
+  const isPoor = finding === 'hurts' || finding === 'no_gain';
   const guessed = needs.filter(({ source }) => source === 'text');
-  if ((finding === 'hurts' || finding === 'no_gain') && guessed.length > 0)
+  if (isPoor && guessed.length > 0)
     return {
       action: 'read',
       sentence: t`Read its answers before you decide: it seems to need ${wantsInWords(guessed)}, which this test does not provide.`,
     };
-  if ((finding === 'hurts' || finding === 'no_gain') && lackedTools)
+  if (isPoor && lackedTools)
     return {
       action: 'read',
       sentence: t`Read its answers before you decide: it seems to work with files or commands, and was tested in prompt mode, without them.`,
     };
-  switch (finding) {
-    case 'untestable':
-      return {
-        action: 'read',
-        sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
-      };
-    case 'untested':
-      return { action: 'check', sentence: t`Check it against no skill.` };
-    case 'helps':
-      return {
-        action: 'measure',
-        sentence:
-          outcome_lift && outcome_lift.interval[0] <= 0
-            ? t`Keep it for its own conventions: a gain on outcomes is not shown.`
-            : t`Keep it. Measuring its parts shows what could go.`,
-      };
-    case 'unclear':
-      return { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` };
-    case 'no_gain':
-      return {
-        action: 'archive',
-        sentence: t`Consider removing it: its ${plural(tokens, 'token')} buy nothing on these cases.`,
-      };
-    case 'hurts':
-      return {
-        action: 'iterate',
-        sentence: t`Remove it, or iterate: Claude does better without it.`,
-      };
-  }
+  const steps: Record<SkillFinding, SkillStanding['next_step']> = {
+    untestable: {
+      action: 'read',
+      sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
+    },
+    untested: { action: 'check', sentence: t`Check it against no skill.` },
+    helps: {
+      action: 'measure',
+      sentence:
+        outcome_lift && outcome_lift.interval[0] <= 0
+          ? t`Keep it for its own conventions: a gain on outcomes is not shown.`
+          : t`Keep it. Measuring its parts shows what could go.`,
+    },
+    unclear: { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` },
+    no_gain: {
+      action: 'archive',
+      sentence: t`Consider removing it: its ${plural(tokens, 'token')} buy nothing on these cases.`,
+    },
+    hurts: {
+      action: 'iterate',
+      sentence: t`Remove it, or iterate: Claude does better without it.`,
+    },
+  };
+  return steps[finding];
 }

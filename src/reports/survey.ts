@@ -12,7 +12,7 @@ import { type RunContext, withConnection } from '../runner/context';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, isResumable, type Project } from '../workspace/projects/project';
 import { frozenHashes } from './environment';
-import { isWholeComparison, type Measurement, measurementsIn } from './measurements';
+import { isCheckOf, type Measurement, measurementsIn } from './measurements';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
 
@@ -118,14 +118,9 @@ export async function unfinishedFor(
   { id }: LibraryEntry,
 ): Promise<Project | undefined> {
   const [skillIs, baselineIs] = [hashChecker(SKILLS, skills), hashChecker(BASELINES, baselines)];
-  for (const project of projects.filter(isWholeComparison)) {
+  for (const project of projects.filter((one) => isCheckOf(one, id))) {
     const { config } = project;
-    const isOwn =
-      config.control &&
-      !config.simulated &&
-      config.skills.map(({ ref_id }) => ref_id).join() === id;
-    if (!isOwn || !isResumable(config) || config.stop_reason?.code === 'MODEL_NOT_AVAILABLE')
-      continue;
+    if (!isResumable(config) || config.stop_reason?.code === 'MODEL_NOT_AVAILABLE') continue;
     const hashes = await frozenHashes(project);
     const same = await Promise.all([
       skillIs(id, hashes.skills[0] ?? ''),

@@ -31,7 +31,7 @@ export function triggersOf(store: ResultStore): TriggerReport | undefined {
       ? [t`By the share of queries got right: ${verdictOf(table, margin).sentence}`]
       : []),
   ];
-  const cutOff = store.slots.filter((slot) => store.get(slot)?.agent?.cut_off).length;
+  const cutOff = store.held.filter(({ agent }) => agent?.cut_off).length;
   const limit = t`${plural(cutOff, 'run')} reached the limit of turns or cost before any skill was loaded, and count as not loading it.`;
   return {
     sentence: sentences.join(' '),

@@ -9,6 +9,7 @@ import type { HookSet } from '../../workspace/hook-set';
 import { HOOKS_FOLDER, type Project, type ProjectConfig } from '../../workspace/projects/project';
 import { type Rival, rivalsIn } from '../../workspace/projects/project-config';
 import { type Files, readFolder } from '../../workspace/storage';
+import { memoised } from '../memo';
 
 /** A variant as an agent gets it. */
 export interface NativeVariant {
@@ -72,19 +73,10 @@ export function hookFilesOf(native: NativeVariant | undefined): Files {
   return Object.fromEntries(files.map(([path, data]) => [`${HOOKS_FOLDER}/${path}`, data]));
 }
 
-const hashes = new WeakMap<object, string>();
-
-export function hashOfFiles(files: Record<string, Buffer>): string {
-  const hash =
-    hashes.get(files) ??
-    hashOf(
-      Object.keys(files)
-        .sort()
-        .map((path) => [path, files[path]?.toString('base64')]),
-    );
-  hashes.set(files, hash);
-  return hash;
-}
+export const hashOfFiles = memoised((files: Record<string, Buffer>) => {
+  const paths = Object.keys(files).sort();
+  return hashOf(paths.map((path) => [path, files[path]?.toString('base64')]));
+});
 
 /** All that sets it apart beyond its prompt: the front matter, every file, and the hooks. */
 export function hashOfNative({ skill, given, hooks }: NativeVariant): string {

@@ -1,6 +1,7 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
+import { unique } from '../../base/values';
 import { whyNoSandbox } from '../../claude/agent/bounds';
 import type { BashAccess } from '../../claude/agent/spec';
 import { isHeld, type TestCase } from '../../formats/case';
@@ -91,7 +92,7 @@ export async function bashAccess(
 /** Where a test as an agent departs from the skill's real use. */
 export function agentNotes({ skill, given }: NativeVariant, withPowers: boolean): string[] {
   const ignored = ignoredFields(skill.content);
-  const withheld = withPowers ? [] : [...new Set(powersOf(skill.content).map(({ kind }) => kind))];
+  const withheld = withPowers ? [] : unique(powersOf(skill.content).map(({ kind }) => kind));
   return [
     given &&
       skill.type === 'skill' &&

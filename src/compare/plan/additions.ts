@@ -4,25 +4,19 @@ import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
-import type { Rubric } from '../../formats/rubric';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
 import { resolveSource } from '../../library/resolve';
 import type { Source } from '../../library/source';
 import { type BaselineBody, SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../../workspace/names';
-import {
-  addToProject,
-  lockProject,
-  type Project,
-  readBaselines,
-  readProject,
-} from '../../workspace/projects/project';
+import { addToProject, type Project } from '../../workspace/projects/project';
 import type { Race } from '../../workspace/projects/project-config';
 import { hookSetsOf } from '../agent/powers';
-import { fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
+import { chosenRubric, fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
 import { runnableOf } from '../fairness/runnable';
 import type { ResultStore } from '../result-store';
+import { whileLocked } from '../run/run';
 import { countingOf, rubricKeeper } from '../scheme';
 import { casesOf, copySources, type ProjectDraft } from './freeze';
 import { draftVariants } from './variants';
@@ -58,10 +52,9 @@ export function addedSkills(
 
 /** The project's cases as they are, then the new ones of these baselines, with the baselines that have any. */
 export async function withAddedCases(
-  store: ResultStore,
+  { project, design }: ResultStore,
   sources: readonly Source<BaselineBody>[],
 ): Promise<Pick<ProjectDraft, 'baselines' | 'trials'>> {
-  const { project, design } = store;
   const [idFor, keep] = [nameDispenser(), rubricKeeper()];
   const old = design.trials.map((trial) => ({
     ...trial,
@@ -82,7 +75,7 @@ export async function withAddedCases(
     fresh.map(({ testCase }) => testCase.input).filter((input) => !seals.has(input)),
   );
   const used = unique(fresh.map(({ baseline }) => baseline));
-  const chosen = await chosenRubric(store);
+  const chosen = await chosenRubric(project);
   const added = fresh.map((trial) => ({
     ...trial,
     id: idFor(safeName(trial.testCase.id)),
@@ -94,16 +87,6 @@ export async function withAddedCases(
     baselines: sources.filter((_, position) => used.includes(position)),
     trials: [...old, ...added],
   };
-}
-
-/** The rubric that was chosen for all of a project's cases, in place of their own. */
-async function chosenRubric({
-  project,
-  design: { trials },
-}: ResultStore): Promise<Rubric | undefined> {
-  const [only, other] = unique(trials.map(({ rubric }) => rubric));
-  const own = layOutTrials(await readBaselines(project), countingOf(project.config));
-  return !other && own.some(({ rubric }) => rubric.id !== only?.id) ? only : undefined;
 }
 
 /** How many cases a baseline of the library has that the project lacks. Undefined when it cannot be read. */
@@ -118,7 +101,7 @@ export async function spareCases(
 }
 
 /** Nothing counts until `config.json` is replaced, so a crash leaves the project as it was, or ready to resume. */
-export async function applyAddition(
+export function applyAddition(
   library: Library,
   planned: Project,
   addition: Addition,
@@ -128,10 +111,7 @@ export async function applyAddition(
     t`"${planned.config.name}" has been run or changed since the quote.`,
     t`Try again once it is at rest.`,
   );
-  const lock = await lockProject(planned);
-  if (!lock) throw busy;
-  try {
-    const project = await readProject(planned.workspace, planned.dir);
+  return whileLocked(planned, busy, async (project, lock) => {
     const { config } = project;
     if (hashOf(config) !== hashOf(planned.config)) throw busy;
     const { files, skills, baselines } = await copySources(library, addition, config);
@@ -156,9 +136,7 @@ export async function applyAddition(
       extensions: [...(config.extensions ?? []), extension],
     });
     return project;
-  } finally {
-    await lock.release();
-  }
+  });
 }
 
 /** The last round is open again, with the new cases in it. After that round nobody is dropped. */

@@ -4,6 +4,7 @@ import { groupBy, sum, unique } from '../../base/values';
 import type { Commands, JobControls, JobQuote } from '../../runner/job';
 import type { JobScope } from '../../workspace/jobs';
 import type { Workspace } from '../../workspace/workspace';
+import { sumEstimates } from './estimate';
 import type { ProjectPlan } from './plan';
 import type { ProjectQuote } from './quote';
 import { jobQuoteOf } from './quote-text';
@@ -39,7 +40,9 @@ export function batchOf(workspace: Workspace, parts: BatchPart[], head: BatchHea
   const { problems = [], name } = head;
   const [first] = parts;
   return {
-    ...{ workspace, parts, problems },
+    workspace,
+    parts,
+    problems,
     quote: first
       ? jobQuoteOf(totalOf(first, parts, head))
       : { name, isPaid: false, rows: [], notes: [] },
@@ -73,12 +76,7 @@ function totalOf(
     model: all(({ model }) => model),
     judgeModel: all(({ judgeModel }) => judgeModel),
     estimate: {
-      costUsd: total(({ estimate }) => estimate.costUsd),
-      rangeUsd: [
-        total(({ estimate }) => estimate.rangeUsd[0]),
-        total(({ estimate }) => estimate.rangeUsd[1]),
-      ],
-      seconds: total(({ estimate }) => estimate.seconds),
+      ...sumEstimates(quotes.map(({ estimate }) => estimate)),
       learntFrom: Math.max(...quotes.map(({ estimate }) => estimate.learntFrom)),
     },
     isPriceGuessed: quotes.some(({ isPriceGuessed }) => isPriceGuessed),

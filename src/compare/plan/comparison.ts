@@ -3,15 +3,14 @@ import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
-import { isBlank, listOf, oneLine } from '../../base/text';
+import { listOf, oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import type { RubricChoice } from '../../formats/rubric';
 import { resolveHooks } from '../../hooks/resolve';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
-import { resolveSource } from '../../library/resolve';
 import { SKILLS } from '../../library/skills';
-import type { LibraryKind, ReadOptions, Source } from '../../library/source';
+import type { ReadOptions, Source } from '../../library/source';
 import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { Shard } from '../../workspace/projects/project-config';
@@ -22,9 +21,8 @@ import { leftOutNotes, runnableOf, sortOutNegatives, withheldNotes } from '../fa
 import { duplicatesIn, healthInWords } from '../report/health';
 import { DEFAULT_MARGIN } from '../report/verdict';
 import { assertScorable } from '../scheme';
-import { inShard } from '../shards';
-import { freeze, type ProjectDraft } from './freeze';
-import { checkFinished, checkSize } from './limits';
+import { freeze, nameOr, type ProjectDraft } from './freeze';
+import { checkFinished, checkSize, resolveAll } from './inputs';
 import { lineUp, modeWithin, onEachModel } from './models';
 import {
   baselineNotes,
@@ -96,8 +94,9 @@ export async function planComparison(
     throw new AssayError('BAD_USAGE', message, t`Leave out --race or --shard.`);
   }
   const { projectDraft, ...basis } = await prepareComparison(context, library, request, signal);
-  const { name, seed } = projectDraft.settings;
-  const slots = inShard(schedule(basis.design, seed), basis.design, request.shard);
+  const { settings, skills, trials } = projectDraft;
+  const { name, seed } = settings;
+  const slots = schedule(basis.design, seed, request.shard);
   const due = slots.map((slot) => ({ slot, result: undefined }));
   // Not by the project's own seed: the same race again must buy nothing, and be no new look.
   const race = request.race ? layOutRace(basis.design, request.seed ?? '') : undefined;
@@ -105,7 +104,7 @@ export async function planComparison(
     ...(request.race ? [raceNote(race)] : []),
     ...shardNotes(request.shard),
     ...basis.notes,
-    ...(request.only || due.length === 0 ? [] : sizeNotes(projectDraft.trials.length)),
+    ...(request.only || due.length === 0 ? [] : sizeNotes(trials.length)),
   ];
   const { quote, commands } = await planWork(context, {
     ...basis,
@@ -115,11 +114,10 @@ export async function planComparison(
     notes,
   });
   return {
-    quote: { ...quote, skills: quotedSkills(projectDraft, quote) },
+    quote: { ...quote, skills: quotedSkills(quote, skills, trials, settings.left_out) },
     commands,
     canSkipCommands: !request.skipExec,
-    accept: () =>
-      freeze(library, { ...projectDraft, settings: { ...projectDraft.settings, race } }),
+    accept: () => freeze(library, { ...projectDraft, settings: { ...settings, race } }),
   };
 }
 
@@ -130,10 +128,13 @@ export async function prepareComparison(
   signal: AbortSignal,
 ): Promise<PreparedComparison> {
   const { repeats, control, simulated, judgeSamples = 1, skipExec, fresh, shard } = request;
+  checkNamed('skill', request.skills);
   const sources = await resolveAll(library, SKILLS, request.skills);
+  checkNamed('baseline', request.baselines);
   const named = await resolveAll(library, BASELINES, request.baselines, request);
   const { policy, info, others } = await lineUp(context, library, request, signal);
-  const answering = [info.model(policy.scenarios.test_exec.model), ...others];
+  const model = info.model(policy.scenarios.test_exec.model);
+  const answering = [model, ...others];
   const { mode, notes: modeNotes } = modeWithin(answering, modeOf(request, sources, named));
   named.forEach((source) => checkFinished(source, mode));
   // The same baseline twice would count each case as two.
@@ -143,22 +144,19 @@ export async function prepareComparison(
   const hooks = await Promise.all(
     unique(request.hooks ?? []).map((one) => resolveHooks(library, one)),
   );
-  const skills = draftVariants(
-    sources,
-    mode,
-    mode === 'agent' ? hooks.map(({ set }) => set) : [],
-  ).flatMap((one) => onEachModel(one, answering));
+  const hookSets = mode === 'agent' ? hooks.map(({ set }) => set) : [];
+  const skills = draftVariants(sources, mode, hookSets).flatMap((one) =>
+    onEachModel(one, answering),
+  );
   const variants = skills.map(({ variant }) => variant);
+  const counting = { ...request, mode };
   const all = layOutTrials(
     baselines.map(({ body }) => body),
-    { ...request, mode },
+    counting,
   );
-  const chosen = sortOutNegatives(narrowed(all, request.only), { ...request, mode });
-  const { trials, leftOut } = runnableOf(
-    chosen.trials,
-    sources.map(({ body }) => body),
-    { ...request, mode },
-  );
+  const chosen = sortOutNegatives(narrowed(all, request.only), counting);
+  const bodies = sources.map(({ body }) => body);
+  const { trials, leftOut } = runnableOf(chosen.trials, bodies, counting);
   assertScorable(trials);
   const agent = mode === 'agent' ? await termsOf(context, request) : undefined;
   const design = {
@@ -179,7 +177,7 @@ export async function prepareComparison(
     ...withheldNotes(trials),
     ...modeNotes,
     ...(control && others.length > 0
-      ? [t`The control runs only on ${answering[0]?.id ?? ''}, so the other models get no lift.`]
+      ? [t`The control runs only on ${model.id}, so the other models get no lift.`]
       : []),
     ...(agent && request.mode === 'auto' && hooks.length === 0 ? [WHY_AGENT] : []),
     ...(agent?.notes ?? []),
@@ -198,15 +196,14 @@ export async function prepareComparison(
 
   const settings = {
     id,
-    name:
-      request.name && !isBlank(request.name) ? oneLine(request.name, 100) : defaultName(variants),
+    name: nameOr(request.name, defaultName(variants)),
     simulated,
     seed: request.seed ?? id.slice(0, 8),
     repeats,
     control,
     margin: request.margin ?? DEFAULT_MARGIN,
     cli_config: {
-      model: info.model(policy.scenarios.test_exec.model).id,
+      model: model.id,
       judge_model: info.model(policy.scenarios.scoring.model).id,
       effort: policy.effort,
       settings: context.flags,
@@ -230,18 +227,9 @@ export async function prepareComparison(
   };
 }
 
-async function resolveAll<Body>(
-  library: Library,
-  libraryKind: LibraryKind<Body>,
-  references: readonly (string | Source<Body>)[],
-  options?: ReadOptions,
-): Promise<Source<Body>[]> {
+function checkNamed(kind: 'skill' | 'baseline', references: readonly unknown[]): void {
   if (references.length === 0)
-    throw new AssayError('BAD_USAGE', t`A comparison needs a ${term(libraryKind.kind.name)}.`);
-  const sources: Source<Body>[] = [];
-  for (const reference of references)
-    sources.push(await resolveSource(library, libraryKind, reference, options));
-  return sources;
+    throw new AssayError('BAD_USAGE', t`A comparison needs a ${term(kind)}.`);
 }
 
 function narrowed(trials: Trial[], only: readonly string[] | undefined): Trial[] {
@@ -258,7 +246,7 @@ function narrowed(trials: Trial[], only: readonly string[] | undefined): Trial[]
 
 function defaultName(variants: readonly Variant[]): string {
   const labels = variants.map(({ label }) => label);
-  const name =
-    labels.length > 3 ? t`${labels[0] ?? ''} vs ${labels.length - 1} others` : labels.join(t` vs `);
-  return oneLine(name, 100);
+  return labels.length > 3
+    ? t`${labels[0] ?? ''} vs ${labels.length - 1} others`
+    : labels.join(t` vs `);
 }

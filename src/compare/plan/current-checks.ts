@@ -12,7 +12,7 @@ import { userMessageOf } from '../answer-prompt';
 import { type Trial, withholding } from '../design';
 import type { ResultStore } from '../result-store';
 import { countedChecks, countingOf, rubricKeeper } from '../scheme';
-import { checkFinished } from './limits';
+import { checkFinished } from './inputs';
 
 /** A project's cases, with the frozen baselines that hold them. */
 export interface CurrentChecks {

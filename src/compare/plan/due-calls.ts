@@ -4,7 +4,6 @@ import { samplesOf } from '../../grading/samples';
 import { runsCode } from '../../grading/score';
 import type { Result } from '../../workspace/projects/results';
 import { READ_AT_ONCE } from '../../workspace/storage';
-import { describedAgain } from '../agent/record';
 import type { Design, Slot } from '../design';
 import { gradingsLeft } from '../run/grade-slot';
 import type { ResultCache } from '../run/result-cache';
@@ -54,12 +53,10 @@ async function itemOf(
 ): Promise<{ slot: Slot; answer: 'held' | 'cached' | 'buy'; buy: number; cached: number }> {
   const held = result?.status === 'completed' ? result : undefined;
   const found = (held ?? result?.replaced) ? undefined : await reuse.answerTo(slot);
-  const agent = found?.run && describedAgain(found.run, slot.trial).summary;
+  const agent = found?.run?.summary;
   const answered = held ?? (found && { actual_output: found.text, agent, checks: undefined });
-  const [left, had] = [
-    gradingsLeft(slot.trial, held, judgeSamples),
-    held ? samplesOf(held).length : 0,
-  ];
+  const left = gradingsLeft(slot.trial, held, judgeSamples);
+  const had = held ? samplesOf(held).length : 0;
   // The judge is told how the code ran, so until it has run, its grading cannot be looked up.
   const isKnown = answered && (answered.checks ?? !runsCode(slot.trial));
   const lookups = Array.from(

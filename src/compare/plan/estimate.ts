@@ -6,6 +6,7 @@ import type { CallHistory, PastCalls } from '../../runner/history';
 import type { Policy } from '../../runner/policy';
 import { estimateCost, promptTokens } from '../../runner/task';
 import type { Design, Slot, Trial, Variant } from '../design';
+import { memoised } from '../memo';
 import { solverOf } from '../solvers/choose';
 import type { Solver } from '../solvers/solver';
 import { submissionOf } from '../submission';
@@ -42,9 +43,9 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
   const judge = info.model(policy.scenarios.scoring.model);
   const answering = history.of(solver.kind, model, policy.effort);
   const judging = history.of('grading', judge, policy.effort);
-  const skillTokens = once(({ prompt }: Variant) => estimateTokens(prompt));
-  const caseTokens = once(({ message }: Trial) => estimateTokens(message));
-  const judgeTokens = once((trial: Trial) =>
+  const skillTokens = memoised(({ prompt }: Variant) => estimateTokens(prompt));
+  const caseTokens = memoised(({ message }: Trial) => estimateTokens(message));
+  const judgeTokens = memoised((trial: Trial) =>
     promptTokens(judgePrompt(trial.rubric, submissionOf(trial))),
   );
   const answer = ({ of, trial }: Slot): ReturnType<Solver['estimate']> =>
@@ -65,19 +66,20 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
 
 export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis): CostEstimate {
   const { answerUsd, gradingUsd, answering, judging } = estimatorFor(design, market);
-  const parts = [
+  const total = sumEstimates([
     partOf(list.answers.map(answerUsd), answering, solverOf(design).guessedSeconds),
     partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
-  ];
+  ]);
+  const mostCalls = Math.max(1, list.answers.length, list.gradings.length);
+  return { ...total, seconds: total.seconds / Math.min(market.policy.concurrency, mostCalls) };
+}
+
+export function sumEstimates(parts: readonly CostEstimate[]): CostEstimate {
   const total = (of: (part: CostEstimate) => number): number => sum(parts.map(of));
-  const lanes = Math.min(
-    market.policy.concurrency,
-    Math.max(1, list.answers.length, list.gradings.length),
-  );
   return {
     costUsd: total(({ costUsd }) => costUsd),
     rangeUsd: [total(({ rangeUsd }) => rangeUsd[0]), total(({ rangeUsd }) => rangeUsd[1])],
-    seconds: total(({ seconds }) => seconds) / lanes,
+    seconds: total(({ seconds }) => seconds),
     learntFrom: total(({ learntFrom }) => learntFrom),
   };
 }
@@ -93,14 +95,5 @@ function partOf(
     rangeUsd: [low * costUsd, high * costUsd],
     seconds: costs.length * (past?.seconds ?? guessedSeconds),
     learntFrom: costs.length > 0 ? (past?.calls ?? 0) : 0,
-  };
-}
-
-function once<T>(measure: (item: T) => number): (item: T) => number {
-  const known = new Map<T, number>();
-  return (item) => {
-    const size = known.get(item) ?? measure(item);
-    known.set(item, size);
-    return size;
   };
 }

@@ -3,9 +3,8 @@ import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
-import { resolveSource } from '../../library/resolve';
 import { SKILLS } from '../../library/skills';
-import type { LibraryKind, ReadOptions, Source } from '../../library/source';
+import type { ReadOptions } from '../../library/source';
 import { consult, type RunContext } from '../../runner/context';
 import { riskAt } from '../../stats/looks';
 import { IterationFolder } from '../../workspace/projects/iteration';
@@ -22,7 +21,7 @@ import { duplicatesIn } from '../report/health';
 import type { ResultStore } from '../result-store';
 import { assertScorable, countingOf } from '../scheme';
 import { addedSkills, type Addition, applyAddition, withAddedCases } from './additions';
-import { checkFinished, checkRepeats, checkSize } from './limits';
+import { checkFinished, checkRepeats, checkSize, resolveAll } from './inputs';
 import { baselineNotes, skillNotes } from './notes';
 import { planWork, type ProjectPlan } from './plan';
 
@@ -115,25 +114,16 @@ async function additionOf(
   request: ExtendRequest,
 ): Promise<Addition> {
   const { config } = store.project;
-  const resolve = async <Body>(
-    libraryKind: LibraryKind<Body>,
-    references: readonly string[],
-  ): Promise<Source<Body>[]> => {
-    const sources: Source<Body>[] = [];
-    for (const one of references)
-      sources.push(await resolveSource(library, libraryKind, one, request));
-    return sources;
-  };
   const { repeats = config.repeats } = request;
   checkRepeats(repeats);
   if (repeats < config.repeats) {
     const message = t`"${config.name}" has ${plural(config.repeats, 'repeat')}, and none can be taken away.`;
     throw new AssayError('BAD_USAGE', message, t`Give the number that it should have in all.`);
   }
-  const named = await resolve(BASELINES, request.baselines);
+  const named = await resolveAll(library, BASELINES, request.baselines, request);
   named.forEach((source) => checkFinished(source, countingOf(config).mode));
   const addition = {
-    skills: addedSkills(store, await resolve(SKILLS, request.skills)),
+    skills: addedSkills(store, await resolveAll(library, SKILLS, request.skills, request)),
     ...(await withAddedCases(store, named)),
     repeats,
   };

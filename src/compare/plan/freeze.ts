@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
+import { isBlank, oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
@@ -60,6 +62,25 @@ export async function freeze(library: Library, projectDraft: ProjectDraft): Prom
     ...casesOf(trials),
   };
   return createProject(library.workspace, config, files);
+}
+
+/** The same settings for a new project that has not run. */
+export function startedAnew(config: ProjectConfig, name: string): ProjectConfig {
+  const now = new Date().toISOString();
+  return {
+    ...config,
+    id: randomUUID(),
+    name,
+    status: 'pending',
+    stop_reason: null,
+    created_at: now,
+    updated_at: now,
+  };
+}
+
+/** The name that the user gave a project, unless it is blank. */
+export function nameOr(given: string | undefined, usual: string): string {
+  return oneLine(given && !isBlank(given) ? given : usual, 100);
 }
 
 type Frozen = Pick<ProjectConfig, 'skills' | 'baselines'>;

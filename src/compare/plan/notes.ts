@@ -1,6 +1,6 @@
 import { t } from '../../base/l10n';
 import { listOf, plural } from '../../base/text';
-import { unique } from '../../base/values';
+import { groupBy, unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
 import { isRun, needsAgent } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
@@ -33,16 +33,11 @@ export function skillNotes(
 function promptNotes(body: SkillBody): string[] {
   const { added, leftOut } = systemPromptOf(body);
   return [
-    ...(added.length > 0 ? [t`its prompt also holds ${listOf(added, 6)}`] : []),
-    ...(modeOfSkill(body.content) === 'agent'
-      ? [
-          t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
-        ]
-      : []),
-    ...(leftOut.length > 0
-      ? [t`${listOf(leftOut)} did not fit in the ${BUDGET} for linked files`]
-      : []),
-  ];
+    added.length > 0 && t`its prompt also holds ${listOf(added, 6)}`,
+    modeOfSkill(body.content) === 'agent' &&
+      t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
+    leftOut.length > 0 && t`${listOf(leftOut)} did not fit in the ${BUDGET} for linked files`,
+  ].filter((note) => note !== false);
 }
 
 export function baselineNotes(
@@ -53,29 +48,21 @@ export function baselineNotes(
   const isNews = (testCase: TestCase, path: string): boolean =>
     !('file' in origin) ||
     testCase.files.some((file) => file.path === path && file.content !== undefined);
-  const leftOut = unique(
-    body.cases.flatMap((testCase) =>
-      mode === 'agent'
-        ? []
-        : userMessageOf(testCase).leftOut.filter((path) => isNews(testCase, path)),
-    ),
-  );
+  const unseenIn = (testCase: TestCase): string[] =>
+    userMessageOf(testCase).leftOut.filter((path) => isNews(testCase, path));
+  const leftOut = mode === 'agent' ? [] : unique(body.cases.flatMap(unseenIn));
   const unrun = body.cases
     .flatMap(({ checks }) => checks.filter((check) => !isRun(check, mode)))
     .map(({ type }) => type);
   const unless =
     mode === 'prompt' && body.cases.some(needsAgent) ? t`, unless you use agent mode` : '';
-  return [
-    ...(leftOut.length > 0
-      ? [t`the model will not see ${listOf(leftOut)} (not attached, or over ${BUDGET})`]
-      : []),
-    ...(unrun.length > 0
-      ? [
-          t`${plural(unrun.length, 'check')} of type ${listOf(unique(unrun))} will not be run${unless}`,
-        ]
-      : []),
-    ...warnings,
-  ].map((note) => `${name}: ${note}.`);
+  const notes = [
+    leftOut.length > 0 &&
+      t`the model will not see ${listOf(leftOut)} (not attached, or over ${BUDGET})`,
+    unrun.length > 0 &&
+      t`${plural(unrun.length, 'check')} of type ${listOf(unique(unrun))} will not be run${unless}`,
+  ].filter((note) => note !== false);
+  return [...notes, ...warnings].map((note) => `${name}: ${note}.`);
 }
 
 export function sourceSkillNote(skill: string, baseline: string): string {
@@ -93,10 +80,8 @@ export function rubricNotes({ variants, trials }: Design): string[] {
 }
 
 export function twinNotes(variants: readonly Variant[]): string[] {
-  return unique(variants.map(fingerprintOf))
-    .map((text) =>
-      variants.filter((variant) => fingerprintOf(variant) === text).map(({ label }) => label),
-    )
+  return groupBy(variants, fingerprintOf)
+    .map((twins) => twins.map(({ label }) => label))
     .filter((labels) => labels.length > 1)
     .map((labels) => t`${listOf(labels)} are identical texts, so neither can beat the other.`);
 }

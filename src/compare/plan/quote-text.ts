@@ -12,7 +12,10 @@ import type { ProjectQuote } from './quote';
 export function jobQuoteOf(quote: ProjectQuote): JobQuote {
   const { name, notes, account, answers, gradings, skills = [] } = quote;
   return {
-    ...{ name, notes, rows: quoteRows(quote), json: quoteJson(quote) },
+    name,
+    notes,
+    rows: quoteRows(quote),
+    json: quoteJson(quote),
     isPaid: account.kind !== 'simulator' && answers + gradings > 0,
     skills: skills.filter(({ id }) => id),
   };
@@ -80,14 +83,8 @@ function describeTerms({ max_turns, max_cost_usd, bash }: AgentTerms): string {
   return t`agent, with ${tools} in a scratch folder; a run scores 0 past ${plural(max_turns, 'turn')} or ${dollars(max_cost_usd)}`;
 }
 
-function callsOf({
-  answers,
-  gradings,
-  writing,
-  agent,
-  isTriggerTest,
-  isRace,
-}: ProjectQuote): string {
+function callsOf(quote: ProjectQuote): string {
+  const { answers, gradings, writing, agent, isTriggerTest, isRace } = quote;
   if (writing && writing.calls > 0)
     return t`about ${answers + gradings + writing.calls} (${plural(answers, agent ? 'agent run' : 'answer')}, ${plural(gradings, 'grading')}, ${writing.calls} to write)`;
   const detail = isTriggerTest
@@ -103,15 +100,8 @@ function reuseOf({ cached: { answers, gradings } }: ProjectQuote): string {
   return t`${plural(answers, 'answer')} and ${plural(gradings, 'grading')} from earlier projects, at no cost`;
 }
 
-function modelsOf({
-  answers,
-  gradings,
-  writing,
-  model,
-  otherModels,
-  judgeModel,
-  judgeSamples,
-}: ProjectQuote): string {
+function modelsOf(quote: ProjectQuote): string {
+  const { answers, gradings, writing, model, otherModels, judgeModel, judgeSamples } = quote;
   const judges = t`${judgeModel} judges${judgeSamples > 1 ? t` ${judgeSamples} times` : ''}`;
   return [
     answers > 0 && t`${model} answers the cases`,
@@ -124,15 +114,8 @@ function modelsOf({
     .join(', ');
 }
 
-function costOf({
-  account,
-  answers,
-  gradings,
-  estimate,
-  isPriceGuessed,
-  isRace,
-  budgetUsd,
-}: ProjectQuote): string {
+function costOf(quote: ProjectQuote): string {
+  const { account, answers, gradings, estimate, isPriceGuessed, isRace, budgetUsd } = quote;
   if (account.kind === 'simulator')
     return t`nothing: the results are simulated, and say nothing about a real model`;
   if (answers + gradings === 0) return t`nothing`;

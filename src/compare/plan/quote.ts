@@ -13,14 +13,14 @@ import { USUAL_RISK } from '../../stats/interval';
 import { detectableGap } from '../../stats/power';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { AgentTerms } from '../../workspace/projects/agent-run';
+import type { LeftOut } from '../../workspace/projects/project-config';
 import type { Workspace } from '../../workspace/workspace';
-import { CONTROL, type Design, type Trial } from '../design';
+import { CONTROL, type Design, type Trial, type Variant } from '../design';
 import { guessedNeeds, joinNeeds, needsOfCases } from '../fairness/needs';
 import { ResultCache } from '../run/result-cache';
 import { solverOf } from '../solvers/choose';
 import { type DueCalls, dueCalls, type DueSlot } from './due-calls';
 import { type CostEstimate, estimateOf } from './estimate';
-import type { ProjectDraft } from './freeze';
 
 /** What a run will do and cost. It is shown before anything is bought or written. */
 export interface ProjectQuote {
@@ -130,19 +130,12 @@ export async function makeQuote(
 
 /** Each skill bears an equal share of the control's cost. */
 export function quotedSkills(
-  {
-    skills,
-    trials,
-    settings,
-  }: Pick<ProjectDraft, 'trials' | 'settings'> & {
-    skills: { source: Source<SkillBody>; variant: { label: string } }[];
-  },
   quote: ProjectQuote,
+  skills: readonly { source: Source<SkillBody>; variant: Pick<Variant, 'label'> }[],
+  trials: readonly Trial[],
+  leftOut: readonly LeftOut[] = [],
 ): QuotedSkill[] {
-  const [mode, leftOut] = [
-    quote.agent ? ('agent' as const) : ('prompt' as const),
-    settings.left_out ?? [],
-  ];
+  const mode = quote.agent ? 'agent' : 'prompt';
   const ofCases = needsOfCases(trials, leftOut, mode);
   return skills.map(({ source, variant }) => ({
     name: variant.label,

@@ -1,8 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
-import { isBlank, oneLine, plural } from '../../base/text';
+import { oneLine, plural } from '../../base/text';
 import type { RubricChoice } from '../../formats/rubric';
 import { describeRubrics, rubricOf } from '../../grading/choose-rubric';
 import { samplesOf } from '../../grading/samples';
@@ -24,10 +23,9 @@ import { schedule, type Slot, type Trial } from '../design';
 import type { ResultStore } from '../result-store';
 import { withSamples } from '../run/grade-slot';
 import { assertScorable } from '../scheme';
-import { inShard } from '../shards';
 import { submissionOf } from '../submission';
 import { withCurrentChecks } from './current-checks';
-import { casesOf } from './freeze';
+import { casesOf, nameOr, startedAnew } from './freeze';
 import { rubricNotes } from './notes';
 import { planWork, type ProjectPlan } from './plan';
 
@@ -92,58 +90,29 @@ export async function planRescore(
     );
   }
 
-  const now = new Date().toISOString();
   const config: ProjectConfig = {
-    ...before,
+    ...startedAnew(before, nameOr(request.name, `${oneLine(before.name, 60)} (${change})`)),
     ...casesOf(trials),
-    id: randomUUID(),
-    name: oneLine(
-      request.name && !isBlank(request.name)
-        ? request.name
-        : `${oneLine(before.name, 60)} (${change})`,
-      100,
-    ),
-    status: 'pending',
-    stop_reason: null,
-    created_at: now,
-    updated_at: now,
     baselines: current?.baselines ?? before.baselines,
     rescored_from: { id: before.id, name: before.name },
     judge_samples: judgeSamples,
     cli_config: { ...before.cli_config, judge_model },
   };
-  const slots = inShard(schedule(design, before.seed), design, before.shard);
-  const carried = new Map(
-    slots.flatMap((slot) => {
-      const result = store.get(slot);
-      return result
-        ? [
-            [
-              slot,
-              carry(
-                result,
-                earlier.get(slot.caseId) ?? slot.trial,
-                slot.trial,
-                sameJudge,
-                judgeSamples,
-              ),
-            ] as const,
-          ]
-        : [];
-    }),
-  );
-  const failed = (slot: Slot): boolean => store.standing(slot).state === 'failed';
-  const bought = slots.filter((slot) => !isSpared(before, slot));
-  const unanswered = bought.filter(
-    (slot) => !failed(slot) && carried.get(slot)?.status !== 'completed',
-  ).length;
+  const slots = schedule(design, before.seed, before.shard);
+  const carried = new Map<Slot, Result>();
+  for (const slot of slots) {
+    const [result, was] = [store.get(slot), earlier.get(slot.caseId) ?? slot.trial];
+    if (result) carried.set(slot, carry(result, was, slot.trial, sameJudge, judgeSamples));
+  }
+  const due = slots
+    .filter((slot) => !isSpared(before, slot) && store.standing(slot).state !== 'failed')
+    .map((slot) => ({ slot, result: carried.get(slot) }));
+  const unanswered = due.filter(({ result }) => result?.status !== 'completed').length;
   const work = await planWork(context, {
     name: config.name,
     workspace: project.workspace,
     design,
-    due: bought
-      .filter((slot) => !failed(slot))
-      .map((slot) => ({ slot, result: carried.get(slot) })),
+    due,
     policy: await policyFor(context, project.workspace, config),
     info,
     ...stakesOf(before),

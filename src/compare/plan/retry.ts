@@ -24,28 +24,23 @@ export async function planRetry(
   const only = { variant: slot.variant, caseId: slot.caseId, repeat: slot.repeat };
   const standing = store.standing(slot);
   if (standing.state === 'broken') throw new AssayError('INVALID_FILE', standing.why);
-  if (
-    !store.slots.some(
-      ({ of, trial, repeat }) => of === slot.of && trial === slot.trial && repeat === slot.repeat,
-    )
-  )
+  const isSame = ({ of, trial, repeat }: Slot): boolean =>
+    of === slot.of && trial === slot.trial && repeat === slot.repeat;
+  if (!store.slots.some(isSame))
     throw new AssayError('NOT_FOUND', t`"${project.config.name}" has no such result to run.`);
   if (isSpared(project.config, slot))
     throw new AssayError('BAD_USAGE', t`The race did not need this result, so it would not count.`);
-  if (!('score' in standing))
-    return {
-      ...(await planResume(context, store, signal, [{ slot, result: store.get(slot) }])),
-      only,
-    };
-  if (kindOf(project.config).isFinal) {
+  const isScored = 'score' in standing;
+  if (isScored && kindOf(project.config).isFinal) {
     const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
-  const plan = await planResume(context, store, signal, [{ slot, result: setAside(store, slot) }]);
+  const due = { slot, result: isScored ? setAside(store, slot) : store.get(slot) };
+  const plan = { ...(await planResume(context, store, signal, [due])), only };
+  if (!isScored) return plan;
   const note = t`It has a score already. The new one takes its place whether it is better or worse, and the report will say so.`;
   return {
     ...plan,
-    only,
     quote: { ...plan.quote, notes: [note, ...plan.quote.notes] },
     accept: () =>
       withLock(project, async (current) => {

@@ -23,13 +23,16 @@ export function billFor(store: ResultStore, variants: readonly Variant[], each: 
   };
 }
 
-/** Of one answer with its gradings. What came from the cache counts at the price that was paid for it. */
+/** What came from the cache counts at the price that was paid for it. */
+export function answerCost({ usage, cached }: Result): number {
+  return cached?.answer_from ? cached.answer_usd : usage.answer.cost_usd;
+}
+
+/** Of one answer with its gradings. */
 export function meanCost(results: readonly Result[]): number {
   const costs = results.map(
-    ({ usage, cached }) =>
-      (cached?.answer_from ? cached.answer_usd : usage.answer.cost_usd) +
-      usage.judge.cost_usd +
-      (cached?.gradings_usd ?? 0),
+    (result) =>
+      answerCost(result) + result.usage.judge.cost_usd + (result.cached?.gradings_usd ?? 0),
   );
   return mean(costs) || 0;
 }

@@ -12,13 +12,10 @@ const SHOWN = 3;
 /** The cases on which two variants differ most, with the reason that the lower one lost. */
 export function largestDifferences(
   table: ScoreTable,
-  leaderKey: string,
-  rivalKey: string,
+  leader: Variant,
+  rival: Variant,
 ): Verdict['differences'] {
-  const [leader, rival] = [leaderKey, rivalKey].map((key) =>
-    table.started.find((variant) => variant.key === key),
-  );
-  if (!leader || !rival) return [];
+  if (!table.started.includes(leader) || !table.started.includes(rival)) return [];
   return table.compared
     .map((trial) => ({
       trial,

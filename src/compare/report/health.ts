@@ -7,6 +7,7 @@ import { outcomeOf } from '../../grading/score';
 import { estimateGap } from '../../stats/interval';
 import { casesToDetect, detectableGap } from '../../stats/power';
 import { CONTROL, type Trial } from '../design';
+import { memoised } from '../memo';
 import type { HealthFinding } from './report';
 import type { ScoreTable } from './score-table';
 
@@ -103,11 +104,7 @@ function tooSmall(table: ScoreTable): HealthFinding[] {
 }
 
 /** A live dashboard asks several times a second, and the cases never change. */
-const searched = new WeakMap<readonly Trial[], HealthFinding[]>();
-
-export function duplicatesIn(trials: readonly Trial[]): HealthFinding[] {
-  const known = searched.get(trials);
-  if (known) return known;
+export const duplicatesIn = memoised((trials: readonly Trial[]): HealthFinding[] => {
   const pairs = nearDuplicates(trials.slice(0, MOST_SEARCHED).map(({ message }) => message));
   const copies = pairs.flatMap((pair) => {
     const [copy, original] = pair.map((index) => trials[index]);
@@ -117,7 +114,5 @@ export function duplicatesIn(trials: readonly Trial[]): HealthFinding[] {
     copies.length === 1
       ? t`1 case repeats the input of another, or nearly, which makes the verdict look surer than it is.`
       : t`${plural(copies.length, 'case')} repeat the input of another, or nearly, which makes the verdict look surer than it is.`;
-  const found = finding('near_duplicates', copies, message);
-  searched.set(trials, found);
-  return found;
-}
+  return finding('near_duplicates', copies, message);
+});

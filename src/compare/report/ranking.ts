@@ -11,6 +11,7 @@ import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
 import { CONTROL, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
+import { answerCost } from './bill';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
 
@@ -60,7 +61,7 @@ function droppedOf({ project: { config }, design }: ResultStore, variant: Varian
 
 function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'rank'> {
   const { trials } = table.store.design;
-  const [scores, control] = [table.scores(variant), table.scores(CONTROL)];
+  const scores = table.scores(variant);
   const estimate = scores.length > 0 ? shown(estimateMean(scores)) : undefined;
   const entries = trials.flatMap((trial) => table.entries(variant, trial));
   const results = entries.flatMap(({ result }) => result ?? []);
@@ -84,23 +85,13 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     checks_passed: passed(table, variant, () => true),
     execution: executionOf(table, variant),
     agent: activityOf(results),
-    lift:
-      estimate && hasControl(variant) && control.length > 0
-        ? shown(estimateGap(scores, control))
-        : null,
+    lift: liftOf(variant, scores, table.scores(CONTROL)),
     criteria: byCriterion(table, variant),
     scored_cases: scoredCases,
     unscored_cases: trials.length - scoredCases - skipped.length,
     failed_answers: entries.filter(({ standing }) => standing.state === 'failed').length,
     flagged_answers: answers.filter((answer) => flagsOfResult(answer).length > 0).length,
-    cost_usd: round(
-      sum(
-        results.map(({ usage, cached }) =>
-          cached?.answer_from ? cached.answer_usd : usage.answer.cost_usd,
-        ),
-      ),
-      6,
-    ),
+    cost_usd: round(sum(results.map(answerCost)), 6),
     avg_duration_ms:
       answers.length > 0 ? Math.round(mean(answers.map(({ duration_ms }) => duration_ms))) : null,
     dropped: droppedOf(table.store, variant),
@@ -139,16 +130,16 @@ function passed(table: ScoreTable, variant: Variant, wanted: Wanted): number | n
 }
 
 /** The control runs on the project's own model, so a gap to it from another is no lift. */
-const hasControl = (variant: Variant): boolean => variant !== CONTROL && !variant.model;
+function liftOf(variant: Variant, own: number[], control: number[]): Gap | null {
+  const hasControl = variant !== CONTROL && !variant.model && control.length > 0;
+  return hasControl && own.length > 0 ? shown(estimateGap(own, control)) : null;
+}
 
 function byCriterion(table: ScoreTable, variant: Variant): RankedVariant['criteria'] {
   const entries = CRITERIA.flatMap((criterion) => {
     const wanted: Wanted = (check) => check.criterion === criterion;
-    const [own, control] = [passRates(table, variant, wanted), passRates(table, CONTROL, wanted)];
-    const lift =
-      hasControl(variant) && own.length > 0 && control.length > 0
-        ? shown(estimateGap(own, control))
-        : null;
+    const own = passRates(table, variant, wanted);
+    const lift = liftOf(variant, own, passRates(table, CONTROL, wanted));
     return own.length > 0 ? [[criterion, { passed: round(mean(own), 1), lift }] as const] : [];
   });
   return Object.fromEntries(entries);

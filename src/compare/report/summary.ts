@@ -70,8 +70,7 @@ export function summarise(store: ResultStore): Report {
   const table = new ScoreTable(store).running();
   const ranking = rank(table);
   const cases = caseRows(table);
-  const usage = store.slots
-    .flatMap((slot) => store.get(slot) ?? [])
+  const usage = store.held
     .flatMap(({ usage: { answer, judge }, reused_answer }) =>
       reused_answer ? judge : [answer, judge],
     )
@@ -104,7 +103,7 @@ export function dimensionsOf({ rubrics }: Project['config']): Report['dimensions
 }
 
 function reuseOf(store: ResultStore): Report['reused'] {
-  const cached = store.slots.flatMap((slot) => store.get(slot)?.cached ?? []);
+  const cached = store.held.flatMap((result) => result.cached ?? []);
   return {
     answers: cached.filter(({ answer_from }) => answer_from).length,
     gradings: sum(cached.map(({ gradings }) => gradings)),

@@ -44,7 +44,7 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const { race } = project.config;
   const cases = race?.over ? casesBy(race, race.closed) : design.trials.length;
   const [complete, planned] = [table.completeRounds, cases * design.repeats];
-  const isEmpty = planned === 0 && !table.store.project.config.left_out;
+  const isEmpty = planned === 0 && !project.config.left_out;
   if (isEmpty || complete < COMPLETE_SHARE * planned) {
     const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
     const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
@@ -109,35 +109,23 @@ function winner(table: ScoreTable, decision: Decision<RaceEntrant>, caveat: stri
   const whom = duels.length > 1 ? t`the runner-up, ${rival.label},` : rival.label;
   const isDropped = !table.variants.includes(rival.variant);
   const where = isDropped ? t` on the ${plural(rival.scores.length, 'case')} that both ran` : '';
-  return verdict(
-    'winner',
-    t`${leader.label} wins: it beats ${whom} by ${points(duel)}${where}${caveat}.`,
-    {
-      winner_skill_id: leader.skillId,
-      winner_variant: leader.key,
-      ...gapOf(duel),
-    },
-  );
+  const sentence = t`${leader.label} wins: it beats ${whom} by ${points(duel)}${where}${caveat}.`;
+  return verdict('winner', sentence, wonBy(leader, duel));
 }
 
 function alone(decision: Decision<RaceEntrant>): Verdict {
   const { leader } = decision;
   const duel = nearest(decision, 'beaten');
-  const { rival } = duel;
   if (leader.key === CONTROL.key) {
-    return verdict(
-      'hurts',
-      t`${rival.label} hurts: it trails no skill at all by ${points(duel)}.`,
-      {
-        ...gapOf(duel),
-      },
-    );
+    const sentence = t`${duel.rival.label} hurts: it trails no skill at all by ${points(duel)}.`;
+    return verdict('hurts', sentence, gapOf(duel));
   }
-  return verdict('helps', t`${leader.label} helps: it beats no skill at all by ${points(duel)}.`, {
-    winner_skill_id: leader.skillId,
-    winner_variant: leader.key,
-    ...gapOf(duel),
-  });
+  const sentence = t`${leader.label} helps: it beats no skill at all by ${points(duel)}.`;
+  return verdict('helps', sentence, wonBy(leader, duel));
+}
+
+function wonBy({ skillId, key }: RaceEntrant, duel: Duel<RaceEntrant>): Partial<Verdict> {
+  return { winner_skill_id: skillId, winner_variant: key, ...gapOf(duel) };
 }
 
 function equivalent(decision: Decision<RaceEntrant>, margin: number, caveat: string): Verdict {
@@ -166,7 +154,7 @@ function undecided(table: ScoreTable, decision: Decision<RaceEntrant>, margin: n
   const lead = shown(gap).mean === 0 ? t`and ${rival.label} differ by` : t`leads ${rival.label} by`;
   const size = `${needed >= MOST_CASES ? t`over` : t`about`} ${plural(needed, 'case')}`;
   const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be noise; settling it would take ${size}.`;
-  const differences = largestDifferences(table.with(rival.variant), leader.key, rival.key);
+  const differences = largestDifferences(table.with(rival.variant), leader.variant, rival.variant);
   return verdict('undecided', sentence, {
     ...gapOf(duel),
     cases_needed: needed,

@@ -42,7 +42,7 @@ export function warningsOf(
 }
 
 function setUpWarning(store: ResultStore): string[] {
-  const setUps = new Set(store.slots.flatMap((slot) => store.get(slot)?.set_up ?? []));
+  const setUps = new Set(store.held.flatMap(({ set_up }) => set_up ?? []));
   if (setUps.size < 2) return [];
   return [
     t`These answers were bought under different endpoints, extra arguments or Claude settings. A gap may come from that, and not from the skills.`,
@@ -94,7 +94,7 @@ function sourceSkillWarning({ config }: Project): string[] {
 }
 
 function answerWarnings(store: ResultStore): string[] {
-  const flags = store.slots.flatMap((slot) => flagsOfResult(store.get(slot)));
+  const flags = store.held.flatMap(flagsOfResult);
   const pleading = flags.filter((flag) => flag === 'addresses_judge').length;
   const limit = store.design.agent
     ? t`Nobody answers an agent in this test, and it has no network`
@@ -112,7 +112,7 @@ function answerWarnings(store: ResultStore): string[] {
       t`seemed to address the judge. It is told to give that no credit; read them to be sure.`,
     ),
     ...counted(
-      store.slots.filter((slot) => store.get(slot)?.replaced).length,
+      store.held.filter(({ replaced }) => replaced).length,
       'answer',
       t`had a score and then ran again at your word. Running only the bad ones again flatters a skill.`,
     ),

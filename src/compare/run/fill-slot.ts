@@ -1,14 +1,26 @@
 import { hashOf } from '../../base/hash';
-import { addUsage, NO_USAGE } from '../../runner/task';
+import { isBlank } from '../../base/text';
+import type { Connection } from '../../runner/context';
+import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
+import type { CachedAnswer } from '../../workspace/cache';
 import { writeTranscript } from '../../workspace/projects/agent-run';
 import { type Result, resultFile } from '../../workspace/projects/results';
+import { wasAsked } from '../agent/record';
 import { fingerprintOf, type Slot } from '../design';
-import { submissionOf } from '../submission';
-import { type Answerer, type BoughtAnswer, buyAnswer, reuseAnswer } from './answer';
+import { isSkillFailure } from '../result-store';
+import type { Solve } from '../solvers/solver';
+import { about, submissionOf } from '../submission';
 import { gradeAnswer, type Grader } from './grade-slot';
 
-export interface SlotFiller extends Answerer, Grader {
+export interface SlotFiller extends Connection, Grader {
+  solve: Solve;
   onSaved: () => void;
+}
+
+/** One from the cache has neither of these. */
+interface Answer extends CachedAnswer {
+  usage?: Usage;
+  isReusable?: boolean;
 }
 
 /** Gets what one result still lacks. Each thing bought is on disk before the next is asked for. */
@@ -21,8 +33,8 @@ export async function fillSlot(filler: SlotFiller, slot: Slot): Promise<void> {
   if (store.get(slot)?.status !== 'completed') {
     // An answer that was picked over another is no fair draw for any other project.
     const isRetry = store.get(slot)?.replaced !== undefined;
-    const answer =
-      (isRetry ? undefined : await reuseAnswer(filler, slot)) ?? (await buyAnswer(filler, slot));
+    const answer: Answer | undefined =
+      (isRetry ? undefined : await reuse.answerTo(slot)) ?? (await buyAnswer(filler, slot));
     if (!answer) return;
     if (answer.run) await writeTranscript(store.dir, resultFile(slot), answer.run.transcript);
     await save(resultOf(filler, slot, answer));
@@ -33,7 +45,42 @@ export async function fillSlot(filler: SlotFiller, slot: Slot): Promise<void> {
   for await (const result of gradeAnswer(filler, slot, answered)) await save(result);
 }
 
-function resultOf({ store, cli, info }: SlotFiller, slot: Slot, answer: BoughtAnswer): Result {
+/** Undefined when the run stopped before anything was spent on it. */
+async function buyAnswer(
+  { runner, solver, solve, store: { project }, info }: SlotFiller,
+  slot: Slot,
+): Promise<Answer | undefined> {
+  const task = {
+    ...about(slot),
+    scenario: 'test_exec' as const,
+    system: slot.of.prompt,
+    input: solver.messageOf(slot.trial),
+    model: slot.of.model,
+  };
+  const { outcome, text, run } = await solve(runner, task, slot);
+  const { call, usage } = outcome;
+  if (!outcome.ok && outcome.error.code === 'CANCELLED' && usage.cost_usd === 0) return undefined;
+
+  const emptiness =
+    isBlank(text) && !run?.summary.changes.length ? 'EMPTY_ANSWER: The answer was empty.' : null;
+  const error = outcome.ok ? emptiness : `${outcome.error.code}: ${outcome.error.advice}`;
+  return {
+    text,
+    run,
+    error,
+    usage,
+    // If only successes were kept, running a job again and again would wash out its zeros.
+    isReusable: (!error || isSkillFailure(error)) && !(run && wasAsked(run.transcript)),
+    project_id: project.config.id,
+    bought_at: new Date().toISOString(),
+    cost_usd: call?.costUsd ?? 0,
+    duration_ms: call?.durationMs ?? 0,
+    cli_version: call?.cliVersion ?? info.version,
+    model: call?.model ?? project.config.cli_config.model,
+  };
+}
+
+function resultOf({ store, cli, info }: SlotFiller, slot: Slot, answer: Answer): Result {
   const { of, trial } = slot;
   const { config } = store.project;
   const earlier = store.get(slot);
@@ -52,7 +99,7 @@ function resultOf({ store, cli, info }: SlotFiller, slot: Slot, answer: BoughtAn
     input: trial.testCase.input,
     expected_output: trial.testCase.expected_output,
     actual_output: answer.text,
-    error: answer.error,
+    error: answer.error ?? null,
     missed_timeout: undefined,
     agent: answer.run?.summary,
     duration_ms: answer.duration_ms,

@@ -58,12 +58,8 @@ export async function* gradeAnswer(
         gradings: gradings + 1,
         gradings_usd: gradings_usd + found.cost_usd,
       };
-      yield (result = withSamples(
-        { ...result, cached, judge_model: found.model },
-        [...had, found.grade],
-        trial,
-        design.judgeSamples,
-      ));
+      result = { ...result, cached, judge_model: found.model };
+      yield (result = withSamples(result, [...had, found.grade], trial, design.judgeSamples));
       continue;
     }
     const outcome = await judge(grader.runner, about(slot), trial.rubric, submission);

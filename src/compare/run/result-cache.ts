@@ -13,6 +13,7 @@ import {
 import type { Result } from '../../workspace/projects/results';
 import type { Workspace } from '../../workspace/workspace';
 import { hashOfNative } from '../agent/native';
+import { describedAgain } from '../agent/record';
 import type { Design, Slot, Trial, Variant } from '../design';
 import { solverOf } from '../solvers/choose';
 import { submissionOf } from '../submission';
@@ -49,19 +50,21 @@ export class ResultCache {
     ]);
   }
 
-  answerTo(slot: Slot): Promise<CachedAnswer | undefined> {
-    return this.reads ? this.answers.get(this.answerKey(slot)) : Promise.resolve(undefined);
+  /** An agent's run is described afresh, for this slot's checks. */
+  async answerTo(slot: Slot): Promise<CachedAnswer | undefined> {
+    if (this.design.cache !== 'use') return undefined;
+    const found = await this.answers.get(this.answerKey(slot));
+    return found && { ...found, run: found.run && describedAgain(found.run, slot.trial) };
   }
 
   async keepAnswer(slot: Slot, answer: CachedAnswer): Promise<void> {
-    if (this.writes) await this.answers.set(this.answerKey(slot), answer);
+    if (this.design.cache !== 'off') await this.answers.set(this.answerKey(slot), answer);
   }
 
   /** `sample` counts the gradings of one answer, from 0. */
   gradingOf(slot: Slot, answered: Answered, sample: number): Promise<CachedGrading | undefined> {
-    return this.reads
-      ? this.gradings.get(this.gradingKey(slot, answered, sample))
-      : Promise.resolve(undefined);
+    if (this.design.cache !== 'use') return Promise.resolve(undefined);
+    return this.gradings.get(this.gradingKey(slot, answered, sample));
   }
 
   async keepGrading(
@@ -70,15 +73,8 @@ export class ResultCache {
     sample: number,
     grading: CachedGrading,
   ): Promise<void> {
-    if (this.writes) await this.gradings.set(this.gradingKey(slot, answered, sample), grading);
-  }
-
-  private get reads(): boolean {
-    return this.design.cache === 'use';
-  }
-
-  private get writes(): boolean {
-    return this.design.cache !== 'off';
+    if (this.design.cache !== 'off')
+      await this.gradings.set(this.gradingKey(slot, answered, sample), grading);
   }
 
   private answerKey({ of, trial, repeat }: Slot): string {

@@ -9,6 +9,7 @@ import {
   withConnection,
 } from '../../runner/context';
 import { endingOf, type JobControls } from '../../runner/job';
+import type { Lock } from '../../workspace/lock';
 import { keepCachedReport } from '../../workspace/projects/cached-report';
 import {
   assertRunnable,
@@ -36,24 +37,34 @@ export interface ProjectOutcome {
   stop?: AssayError | undefined;
 }
 
-/** Lends a project's results, read afresh, to the one process that may then change them. */
+/** Lends a project, read afresh, to the one process that may then change it. */
+export async function whileLocked<T>(
+  stale: Project,
+  busy: AssayError,
+  use: (project: Project, lock: Lock) => Promise<T>,
+): Promise<T> {
+  const lock = await lockProject(stale);
+  if (!lock) throw busy;
+  try {
+    return await use(await readProject(stale.workspace, stale.dir), lock);
+  } finally {
+    await lock.release();
+  }
+}
+
+/** The same for its results. */
 export async function withLock<T>(
   stale: Project,
   use: (store: ResultStore, lost: AbortSignal) => Promise<T>,
 ): Promise<T> {
   assertRunnable(stale);
-  const lock = await lockProject(stale);
-  if (!lock) {
-    const message = t`"${stale.config.name}" is already running in another window or terminal.`;
-    throw new AssayError('PROJECT_BUSY', message, t`Let it finish, or stop it there.`);
-  }
-  try {
-    const store = await ResultStore.load(await readProject(stale.workspace, stale.dir));
+  const message = t`"${stale.config.name}" is already running in another window or terminal.`;
+  const busy = new AssayError('PROJECT_BUSY', message, t`Let it finish, or stop it there.`);
+  return whileLocked(stale, busy, async (project, lock) => {
+    const store = await ResultStore.load(project);
     store.confirmLock = lock.confirm;
-    return await use(store, lock.lost);
-  } finally {
-    await lock.release();
-  }
+    return use(store, lock.lost);
+  });
 }
 
 /** Does whatever a project still lacks, or `only` one result. */
@@ -65,10 +76,10 @@ export function runProject(
 ): Promise<ProjectOutcome> {
   return withLock(project, async (store, lost) => {
     const signal = AbortSignal.any([controls.signal, lost]);
-    const { simulated, status } = store.project.config;
+    const { config } = store.project;
+    const { simulated, status } = config;
     // Only a run that was killed is still marked as running.
     if (status === 'running') await removeUnfinishedResults(project.dir);
-    const { config } = store.project;
     const models = modelsOf(await policyFor(context, project.workspace, config), config);
     controls.onEvent({ type: 'project', dir: project.dir, isSimulated: simulated });
     const outcome = await withConnection(context, { simulated, signal, models }, (connection) =>
@@ -104,8 +115,7 @@ async function work(
   });
   onSaved();
   // Once answers have been paid for, the other cases are worth finishing.
-  const hasBegun = store.slots.some((slot) => store.get(slot));
-  const fault = hasBegun ? undefined : await buyer.faultyTest();
+  const fault = store.held.length > 0 ? undefined : await buyer.faultyTest();
   if (fault) runner.pause(fault);
   const onClosed = (message: string | undefined): void => {
     if (message) onEvent({ type: 'notice', message });

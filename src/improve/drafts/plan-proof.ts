@@ -5,7 +5,7 @@ import { oneLine } from '../../base/text';
 import { hookFilesOf } from '../../compare/agent/native';
 import { CONTROL, readDesign, schedule } from '../../compare/design';
 import { casesOf } from '../../compare/plan/freeze';
-import { checkSize } from '../../compare/plan/limits';
+import { checkSize } from '../../compare/plan/inputs';
 import { twinNotes } from '../../compare/plan/notes';
 import { planWork, type ProjectPlan } from '../../compare/plan/plan';
 import type { TestCase } from '../../formats/case';

@@ -1,29 +1,43 @@
 import { printable } from '../../base/text';
 import { round } from '../../base/values';
+import type { AnswerDetail, CaseDetail, RankedVariant, Report } from '../../compare/report/report';
 import { defuse, EXCEL_CELL_LENGTH, spreadsheetOf } from '../../formats/cells';
 import type { ReportFile } from '../report';
 
-const COLUMNS = [
-  'skill',
-  'version',
-  'case_id',
-  'case',
-  'category',
-  'sealed',
-  'repeat',
-  'state',
-  'score',
+type Column = [
+  title: string,
+  cell: (answer: AnswerDetail, detail: CaseDetail) => string | number | boolean | undefined,
 ];
-const LATER_COLUMNS = [
-  'failed_checks',
-  'reasons',
-  'note',
-  'input',
-  'expected',
-  'output',
-  'model',
-  'simulated',
-];
+
+function columnsOf({ ranking, dimensions, project }: Report): Column[] {
+  const skillOf = ({ variant }: AnswerDetail): RankedVariant | undefined =>
+    ranking.find((one) => one.variant === variant);
+  const failedChecks = ({ checks }: AnswerDetail): string[] =>
+    checks.filter(({ passed }) => !passed).map(({ text }) => text);
+  return [
+    ['skill', (answer) => skillOf(answer)?.label],
+    ['version', (answer) => skillOf(answer)?.skill_version],
+    ['case_id', (_, { id }) => id],
+    ['case', (_, { name }) => name],
+    ['category', (_, { category }) => category],
+    ['sealed', (_, { sealed }) => sealed],
+    ['repeat', ({ repeat }) => repeat],
+    ['state', ({ state }) => state],
+    ['score', ({ score }) => (score === null ? '' : round(score, 1))],
+    ...dimensions.map(({ key, name, max }): Column => [
+      `${name} (of ${max})`,
+      ({ grades }) => grades.find((grade) => grade.key === key)?.score,
+    ]),
+    ['failed_checks', (answer) => failedChecks(answer).join('\n')],
+    ['reasons', ({ grades }) => grades.map(({ name, reason }) => `${name}: ${reason}`).join('\n')],
+    ['note', ({ note }) => note],
+    ['input', (_, { input }) => input],
+    ['expected', (_, { expected }) => expected],
+    ['output', ({ output }) => output],
+    ['model', () => project.model],
+    ['simulated', () => project.simulated],
+  ];
+}
 
 /** Excel breaks the row of a longer cell. One character is left for defusing it. */
 function fitted(text: string): string {
@@ -32,30 +46,12 @@ function fitted(text: string): string {
 }
 
 /** One row for each result. */
-export function toCsv({ report: { ranking, dimensions, project }, details }: ReportFile): string {
-  const rows = details.flatMap(({ id, name, category, sealed, input, expected, answers }) =>
-    answers.map(({ variant, repeat, state, score, grades, checks, note, output }) => {
-      const skill = ranking.find((one) => one.variant === variant);
-      const pointsIn = (key: string): number | undefined =>
-        grades.find((grade) => grade.key === key)?.score;
-      return [
-        ...[skill?.label, skill?.skill_version, id, name, category, sealed, repeat, state],
-        score === null ? '' : round(score, 1),
-        ...dimensions.map(({ key }) => pointsIn(key)),
-        checks
-          .filter(({ passed }) => !passed)
-          .map(({ text }) => text)
-          .join('\n'),
-        grades.map((grade) => `${grade.name}: ${grade.reason}`).join('\n'),
-        ...[note, input, expected, output, project.model, project.simulated],
-      ];
-    }),
+export function toCsv({ report, details }: ReportFile): string {
+  const columns = columnsOf(report);
+  const head = columns.map(([title]) => title);
+  const rows = details.flatMap((detail) =>
+    detail.answers.map((answer) => columns.map(([, cell]) => cell(answer, detail))),
   );
-  const head = [
-    ...COLUMNS,
-    ...dimensions.map(({ name, max }) => `${name} (of ${max})`),
-    ...LATER_COLUMNS,
-  ];
   return spreadsheetOf(
     [head, ...rows].map((row) => row.map((cell) => defuse(fitted(String(cell ?? ''))))),
   );

@@ -3,13 +3,28 @@ import { t } from '../../base/l10n';
 import { isBlank, plural } from '../../base/text';
 import { checkProblems } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
-import type { Source } from '../../library/source';
+import type { Library } from '../../library/library';
+import { resolveSource } from '../../library/resolve';
+import type { LibraryKind, ReadOptions, Source } from '../../library/source';
 import type { BaselineBody } from '../../workspace/asset-kinds';
 import { MAX_REPEATS } from '../../workspace/projects/project-config';
 import type { Design } from '../design';
 
 const MAX_RESULTS = 100_000;
 const MOST_FAULTS = 3;
+
+/** In turn, so that the first fault is always the one reported. */
+export async function resolveAll<Body>(
+  library: Library,
+  libraryKind: LibraryKind<Body>,
+  references: readonly (string | Source<Body>)[],
+  options?: ReadOptions,
+): Promise<Source<Body>[]> {
+  const sources: Source<Body>[] = [];
+  for (const reference of references)
+    sources.push(await resolveSource(library, libraryKind, reference, options));
+  return sources;
+}
 
 export function checkFinished({ name, body: { cases } }: Source<BaselineBody>, mode: Mode): void {
   const faults = [
