@@ -11,6 +11,7 @@ import { submissionOf } from '../compare/submission';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
 import type { JobScope } from '../workspace/jobs';
+import type { Project } from '../workspace/projects/project';
 import { rivalsIn } from '../workspace/projects/project-config';
 import { pairJudgementsOf } from '../workspace/projects/records';
 import { headToHeadRequest } from './head-to-head-prompt';
@@ -22,8 +23,15 @@ export type VariantPair = [a: Variant, b: Variant];
 export interface PairedCase {
   trial: Trial;
   entries: [a: ScoredAnswer, b: ScoredAnswer];
-  /** Set when the judge is not needed: who won, if anyone, and why. */
-  settled?: { winner: Variant | undefined; reason: string };
+  /** Set when the judge is not needed. */
+  settled: CaseRuling | undefined;
+}
+
+/** Who won a case, if anyone, and why. */
+export interface CaseRuling {
+  winner: Variant | undefined;
+  reason: string;
+  swayed?: boolean;
 }
 
 /** The two that the verdict turns on: the best skills, or a lone skill and the control. */
@@ -48,29 +56,18 @@ export function matchesOf(whole: ScoreTable, [a, b]: VariantPair): PairedCase[] 
   return table.compared.flatMap((trial): PairedCase[] => {
     const [[first], [second]] = [table.counted(a, trial), table.counted(b, trial)];
     if (!first || !second) return [];
-    const entries: PairedCase['entries'] = [first, second];
-    const answered = entries.filter(({ standing }) => standing.state === 'scored');
-    if (answered.length < 2) {
-      const winner = answered[0]?.slot.of;
-      return [
-        {
-          trial,
-          entries,
-          settled: {
-            winner,
-            reason: winner ? t`Only one gave an answer.` : t`Neither gave an answer.`,
-          },
-        },
-      ];
-    }
-    const said = ({ result }: typeof first): string =>
-      hashOf(result?.actual_output, result?.agent?.work);
-    if (said(first) === said(second))
-      return [
-        { trial, entries, settled: { winner: undefined, reason: t`The answers are the same.` } },
-      ];
-    return [{ trial, entries }];
+    return [{ trial, entries: [first, second], settled: settle(first, second) }];
   });
+}
+
+function settle(first: ScoredAnswer, second: ScoredAnswer): CaseRuling | undefined {
+  const [one, other] = [first, second].filter(({ standing }) => standing.state === 'scored');
+  if (!one) return { winner: undefined, reason: t`Neither gave an answer.` };
+  if (!other) return { winner: one.slot.of, reason: t`Only one gave an answer.` };
+  const said = ({ result }: ScoredAnswer): string =>
+    hashOf(result?.actual_output, result?.agent?.work);
+  if (said(first) !== said(second)) return undefined;
+  return { winner: undefined, reason: t`The answers are the same.` };
 }
 
 /** Asks the judge about each case in both orders. What it has answered before is not bought again. */
@@ -100,35 +97,24 @@ export function planHeadToHead(
       t`No case is scored for both yet.`,
       t`Run the project first.`,
     );
-  const orders = matches
+  const { project } = store;
+  const calls = matches
     .filter(({ settled }) => !settled)
-    .flatMap(({ entries: [first, second] }): PairedCase['entries'][] => [
-      [first, second],
-      [second, first],
+    .flatMap(({ entries: [first, second] }) => [
+      callFor(project, first, second),
+      callFor(project, second, first),
     ]);
-  const lacking = async (): Promise<JudgeCall[]> => {
-    const calls: JudgeCall[] = [];
-    for (const order of orders) calls.push(...(await callFor(store, order)));
-    return calls;
+  const scope: JobScope = {
+    kind: 'head_to_head',
+    project: basename(project.dir),
+    variants: [a.key, b.key],
   };
-  const project = basename(store.project.dir);
-  const scope: JobScope = { kind: 'head_to_head', project, variants: [a.key, b.key] };
-  return planJudgeCalls(
-    context,
-    store.project,
-    { name: t`Judging head to head`, scope },
-    lacking,
-    signal,
-  );
+  return planJudgeCalls(context, project, { name: t`Judging head to head`, scope, calls }, signal);
 }
 
-async function callFor(
-  { project }: ResultStore,
-  [first, second]: PairedCase['entries'],
-): Promise<JudgeCall[]> {
+function callFor({ dir }: Project, first: ScoredAnswer, second: ScoredAnswer): JudgeCall {
   const { trial, caseId } = first.slot;
-  const pairJudgements = pairJudgementsOf(project.dir, first.slot.variant, second.slot.variant);
-  if (await pairJudgements.read(caseId)) return [];
+  const pairJudgements = pairJudgementsOf(dir, first.slot.variant, second.slot.variant);
   const { schema, ...prompt } = headToHeadRequest(
     trial.rubric,
     submissionOf(trial, first.result),
@@ -144,5 +130,5 @@ async function callFor(
     await pairJudgements.write(caseId, { ...outcome.value, usage: { ...outcome.usage } });
     return undefined;
   };
-  return [{ prompt, buy }];
+  return { prompt, stored: () => pairJudgements.read(caseId), buy };
 }

@@ -5,7 +5,7 @@ import { plural } from '../base/text';
 import { round, sum } from '../base/values';
 import type { RunContext } from '../runner/context';
 import type { Runner } from '../runner/runner';
-import { planShortJob, type ShortJob } from '../runner/short-job';
+import { planShortJob, type ShortJob, type ShortJobRequest } from '../runner/short-job';
 import { type Prompt, promptTokens, type Usage } from '../runner/task';
 import type { JobScope } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
@@ -14,58 +14,64 @@ import { assertRunnable, type Project } from '../workspace/projects/project';
 /** One call to a project's judge. */
 export interface JudgeCall {
   prompt: Prompt;
+  /** Its reply, if it has been made before. */
+  stored: () => Promise<unknown>;
   /** Makes the call and stores its reply, or returns why there is none. */
   buy: (runner: Runner) => Promise<AssayError | undefined>;
 }
 
-/** Prices the calls that `lacking` lists. */
+/** Prices those of the calls that have not been made. */
 export async function planJudgeCalls(
   context: RunContext,
   project: Project,
-  purpose: { name: string; scope: JobScope },
-  lacking: () => Promise<JudgeCall[]>,
+  { calls, ...purpose }: { name: string; scope: JobScope; calls: readonly JudgeCall[] },
   signal: AbortSignal,
 ): Promise<ShortJob<undefined>> {
   assertRunnable(project);
-  const quoted = await lacking();
-  const work = async (
-    runner: Runner,
-    onProgress: (message: string) => void,
-  ): Promise<AssayError | undefined> => {
-    // Another process may have made some of them since the quote.
-    const calls = (await lacking()).slice(0, quoted.length);
-    let done = 0;
-    const attempt = async ({ buy }: JudgeCall): Promise<AssayError | undefined> => {
-      const error = await buy(runner).catch((thrown: unknown) => {
-        runner.pause(toAssayError(thrown));
-        return runner.stopReason;
-      });
-      if (!error) onProgress(t`${++done} of ${plural(calls.length, 'call')}`);
-      return error;
-    };
-    const error = (await Promise.all(calls.map(attempt))).find(Boolean);
-    return error && (runner.stopReason ?? error);
+  const { workspace, dir, config } = project;
+  const quoted = await lackingIn(calls);
+  const work: ShortJobRequest<undefined>['work'] = async (runner, onStep) => {
+    const lock = await tryLock(workspace, `${basename(dir)}.audit`);
+    if (!lock) {
+      const message = t`The judge of "${config.name}" is already being asked.`;
+      throw new AssayError('PROJECT_BUSY', message, t`Let that finish.`);
+    }
+    try {
+      // Another process may have made some of them since the quote.
+      const due = (await lackingIn(calls)).slice(0, quoted.length);
+      const stop = await buyAll(runner, due, onStep);
+      return { value: undefined, stop, sentence: t`The judge has answered.` };
+    } finally {
+      await lock.release();
+    }
   };
-  return planShortJob(
-    context,
-    project.workspace,
-    {
-      ...purpose,
-      scenario: 'scoring',
-      project: project.config,
-      prompts: quoted.map(({ prompt }) => promptTokens(prompt)),
-      work: async (runner, onProgress) => {
-        const lock = await tryLock(project.workspace, `${basename(project.dir)}.audit`);
-        if (!lock) {
-          const message = t`The judge of "${project.config.name}" is already being asked.`;
-          throw new AssayError('PROJECT_BUSY', message, t`Let that finish.`);
-        }
-        const stop = await work(runner, onProgress).finally(lock.release);
-        return { value: undefined, stop, sentence: t`The judge has answered.` };
-      },
-    },
-    signal,
-  );
+  const prompts = quoted.map(({ prompt }) => promptTokens(prompt));
+  const request = { ...purpose, scenario: 'scoring' as const, project: config, prompts, work };
+  return planShortJob(context, workspace, request, signal);
+}
+
+async function lackingIn(calls: readonly JudgeCall[]): Promise<JudgeCall[]> {
+  const lacking: JudgeCall[] = [];
+  for (const call of calls) if (!(await call.stored())) lacking.push(call);
+  return lacking;
+}
+
+async function buyAll(
+  runner: Runner,
+  calls: readonly JudgeCall[],
+  onStep: (message: string) => void,
+): Promise<AssayError | undefined> {
+  let done = 0;
+  const attempt = async ({ buy }: JudgeCall): Promise<AssayError | undefined> => {
+    const error = await buy(runner).catch((thrown: unknown) => {
+      runner.pause(toAssayError(thrown));
+      return runner.stopReason;
+    });
+    if (!error) onStep(t`${++done} of ${plural(calls.length, 'call')}`);
+    return error;
+  };
+  const error = (await Promise.all(calls.map(attempt))).find(Boolean);
+  return error && (runner.stopReason ?? error);
 }
 
 export function spentOn(records: readonly { usage: Usage }[]): { calls: number; cost_usd: number } {

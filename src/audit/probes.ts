@@ -9,6 +9,7 @@ import { judge } from '../grading/judge';
 import { judgePrompt, type Submission } from '../grading/judge-prompt';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
+import type { Project } from '../workspace/projects/project';
 import { probesOf, recordName } from '../workspace/projects/records';
 import { type JudgeCall, planJudgeCalls } from './judge-calls';
 import { inSampleOrder, type JudgedAnswer } from './judged';
@@ -43,45 +44,27 @@ export function planProbes(
   const sample = inSampleOrder(store, ({ codePassed }) => codePassed, 'probe').slice(0, count);
   if (sample.length === 0)
     throw new AssayError('BAD_USAGE', 'The judge has graded nothing in this project.');
-  const lacking = async (): Promise<JudgeCall[]> => {
-    const calls: JudgeCall[] = [];
-    for (const answer of sample) calls.push(...(await callsFor(store, answer)));
-    return calls;
-  };
-  const scope = { kind: 'probes', project: basename(store.project.dir), count } as const;
-  return planJudgeCalls(
-    context,
-    store.project,
-    { name: t`Probing the judge`, scope },
-    lacking,
-    signal,
-  );
+  const { project } = store;
+  const calls = sample.flatMap((answer) => callsFor(project, answer));
+  const scope = { kind: 'probes', project: basename(project.dir), count } as const;
+  return planJudgeCalls(context, project, { name: t`Probing the judge`, scope, calls }, signal);
 }
 
-async function callsFor(
-  { project }: ResultStore,
-  { slot, result }: JudgedAnswer,
-): Promise<JudgeCall[]> {
-  const probes = probesOf(project.dir);
+function callsFor({ dir }: Project, { slot, result }: JudgedAnswer): JudgeCall[] {
+  const probes = probesOf(dir);
   const { rubric } = slot.trial;
-  const calls: JudgeCall[] = [];
-  for (const [kind, change] of Object.entries(PROBES)) {
+  const { target, subject } = about(slot);
+  return Object.entries(PROBES).flatMap(([kind, change]) => {
     const submission = change(submissionOf(slot.trial, result));
-    if (!submission || (await probes.read(probeName(slot, kind)))) continue;
-    const { target, subject } = about(slot);
-    calls.push({
-      prompt: judgePrompt(rubric, submission),
-      buy: async (runner) => {
-        const named = { subject, target: `audit, ${kind}: ${target}` };
-        const outcome = await judge(runner, named, rubric, submission);
-        if (!outcome.ok) return outcome.error;
-        await probes.write(probeName(slot, kind), {
-          grade: outcome.value,
-          usage: { ...outcome.usage },
-        });
-        return undefined;
-      },
-    });
-  }
-  return calls;
+    if (!submission) return [];
+    const name = probeName(slot, kind);
+    const buy: JudgeCall['buy'] = async (runner) => {
+      const named = { subject, target: `audit, ${kind}: ${target}` };
+      const outcome = await judge(runner, named, rubric, submission);
+      if (!outcome.ok) return outcome.error;
+      await probes.write(name, { grade: outcome.value, usage: { ...outcome.usage } });
+      return undefined;
+    };
+    return { prompt: judgePrompt(rubric, submission), stored: () => probes.read(name), buy };
+  });
 }

@@ -7,17 +7,11 @@ import { ScoreTable } from '../compare/report/score-table';
 import type { ResultStore } from '../compare/result-store';
 import { signTest } from '../stats/counts';
 import { type PairJudgement, pairJudgementsOf, pairsMet } from '../workspace/projects/records';
-import { matchesOf, type VariantPair } from './head-to-head';
+import { type CaseRuling, matchesOf, type VariantPair } from './head-to-head';
 import { spentOn } from './judge-calls';
 import type { HeadToHead } from './report';
 
 const SIGNIFICANT = 0.05;
-
-interface Ruling {
-  winner: Variant | undefined;
-  reason: string;
-  swayed?: boolean;
-}
 
 /** Every head-to-head that the project has had. */
 export async function headToHeadsOf(store: ResultStore): Promise<HeadToHead[]> {
@@ -39,8 +33,7 @@ export async function tally(store: ResultStore, pair: VariantPair): Promise<Head
   const backward = (await pairJudgementsOf(store.project.dir, b.key, a.key).all()).found;
   const matches = matchesOf(new ScoreTable(store), pair);
   const rulings = matches.flatMap(({ trial, settled }) => {
-    const ruling: Ruling | undefined =
-      settled ?? rule(pair, forward.get(trial.id), backward.get(trial.id));
+    const ruling = settled ?? rule(pair, forward.get(trial.id), backward.get(trial.id));
     return ruling ? { trial, ...ruling } : [];
   });
   const winsOf = (variant?: Variant): number =>
@@ -83,7 +76,7 @@ function rule(
   [a, b]: VariantPair,
   forward?: PairJudgement,
   backward?: PairJudgement,
-): Ruling | undefined {
+): CaseRuling | undefined {
   if (!forward || !backward) return undefined;
   const [first, second] = [
     { A: a, B: b, tie: undefined }[forward.better],

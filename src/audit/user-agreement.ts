@@ -27,21 +27,20 @@ export function userFinding(store: ResultStore, answers: readonly JudgedAnswer[]
     ),
   );
   const isEnough = blind !== null && blind.count >= ENOUGH_BLIND;
+  const agrees =
+    blind && (blind.distance <= CLOSE || (blind.rank_correlation ?? 0) >= CORRELATED_FROM);
   const sentences = [
     blind && describe(blind, plural(blind.count, 'blind grade'), t`judge`),
     overrides && describe(overrides, plural(overrides.count, 'override'), t`computed score`),
     !isEnough &&
       t`It takes ${ENOUGH_BLIND} blind grades to see whether the judge shares your standards.`,
-  ];
-  const agrees =
-    blind && (blind.distance <= CLOSE || (blind.rank_correlation ?? 0) >= CORRELATED_FROM);
-  const doubt =
     isEnough &&
-    !agrees &&
-    t`It does not rank answers as you do: say more in the rubric or the expected output.`;
+      !agrees &&
+      t`It does not rank answers as you do: say more in the rubric or the expected output.`,
+  ];
   return {
     status: isEnough ? (agrees ? 'good' : 'warning') : 'unknown',
-    sentence: [...sentences, doubt].filter(Boolean).join(' '),
+    sentence: sentences.filter(Boolean).join(' '),
     blind,
     overrides,
   };
