@@ -19,15 +19,12 @@ export const USUAL_RISK = 0.05;
 
 const quantiles = new Map<string, number>();
 
-function reachOf(cases: number, risk: number): number {
+/** How many standard errors an interval over so many cases reaches to each side. */
+export function reachOf(cases: number, risk = USUAL_RISK): number {
   const key = `${cases} ${risk}`;
   const value = quantiles.get(key) ?? tQuantile(1 - risk / 2, cases - 1);
   quantiles.set(key, value);
   return value;
-}
-
-export function t975(cases: number): number {
-  return reachOf(cases, USUAL_RISK);
 }
 
 /**
@@ -87,14 +84,7 @@ export function estimateGap(
   risk = USUAL_RISK,
 ): MeanEstimate {
   const gaps = a.map((score, index) => score - (b[index] ?? NaN));
-  const centre = mean(gaps);
-  const spread = cautiousSpread(gaps, surpriseIn([...a, ...b]));
-  const half = halfWidth(spread, gaps.length, risk);
-  return {
-    mean: centre,
-    spread,
-    interval: [clamp(centre - half, -100, 100), clamp(centre + half, -100, 100)],
-  };
+  return estimateDifference(gaps, surpriseIn([...a, ...b]), risk);
 }
 
 /**
@@ -106,11 +96,14 @@ export function estimateEffect(
   scores: readonly number[],
   count: number,
 ): MeanEstimate {
-  const centre = mean(effects);
   // An effect is a difference of means over several answers, so one more case can surprise by less.
-  const spread = cautiousSpread(effects, surpriseIn(scores) / 2);
-  const reach = tQuantile(1 - 0.025 / count, effects.length - 1);
-  const half = effects.length < 2 ? Infinity : (reach * spread) / Math.sqrt(effects.length);
+  return estimateDifference(effects, surpriseIn(scores) / 2, USUAL_RISK / count);
+}
+
+function estimateDifference(gaps: readonly number[], surprise: number, risk: number): MeanEstimate {
+  const centre = mean(gaps);
+  const spread = cautiousSpread(gaps, surprise);
+  const half = halfWidth(spread, gaps.length, risk);
   return {
     mean: centre,
     spread,

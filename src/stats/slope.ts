@@ -1,5 +1,5 @@
 import { groupBy, mean, sum } from '../base/values';
-import { type MeanEstimate, t975 } from './interval';
+import { type MeanEstimate, reachOf } from './interval';
 
 export interface Point {
   caseId: string;
@@ -35,7 +35,7 @@ export function slopeWithin(
   if (Math.sqrt(xx / points.length) < leastSpread) return undefined;
   const slope = xy / xx;
   const shifts = sums.map((one) => ((xy - one.xy) / (xx - one.xx) - slope) ** 2);
-  const half = t975(cases.length) * Math.sqrt(sum(shifts));
+  const half = reachOf(cases.length) * Math.sqrt(sum(shifts));
   return Number.isFinite(half)
     ? { mean: slope, interval: [slope - half, slope + half] }
     : undefined;
