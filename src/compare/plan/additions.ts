@@ -1,23 +1,24 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
-import type { Rubric } from '../../formats/rubric';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
 import { resolveSource } from '../../library/resolve';
 import type { Source } from '../../library/source';
 import { type BaselineBody, SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../../workspace/names';
-import { readBaselines } from '../../workspace/projects/project';
+import { addToProject, type Project } from '../../workspace/projects/project';
+import type { Race } from '../../workspace/projects/project-config';
 import { hookSetsOf } from '../agent/powers';
-import { fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
+import { chosenRubric, fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
 import { runnableOf } from '../fairness/runnable';
 import type { ResultStore } from '../result-store';
+import { whileLocked } from '../run/run';
 import { countingOf, rubricKeeper } from '../scheme';
-import type { ProjectDraft } from './freeze';
+import { casesOf, copySources, type ProjectDraft } from './freeze';
 import { draftVariants } from './variants';
 
 export type Addition = Omit<ProjectDraft, 'settings'> & { repeats: number };
@@ -51,10 +52,9 @@ export function addedSkills(
 
 /** The project's cases as they are, then the new ones of these baselines, with the baselines that have any. */
 export async function withAddedCases(
-  store: ResultStore,
+  { project, design }: ResultStore,
   sources: readonly Source<BaselineBody>[],
 ): Promise<Pick<ProjectDraft, 'baselines' | 'trials'>> {
-  const { project, design } = store;
   const [idFor, keep] = [nameDispenser(), rubricKeeper()];
   const old = design.trials.map((trial) => ({
     ...trial,
@@ -75,7 +75,7 @@ export async function withAddedCases(
     fresh.map(({ testCase }) => testCase.input).filter((input) => !seals.has(input)),
   );
   const used = unique(fresh.map(({ baseline }) => baseline));
-  const chosen = await chosenRubric(store);
+  const chosen = await chosenRubric(project);
   const added = fresh.map((trial) => ({
     ...trial,
     id: idFor(safeName(trial.testCase.id)),
@@ -89,16 +89,6 @@ export async function withAddedCases(
   };
 }
 
-/** The rubric that was chosen for all of a project's cases, in place of their own. */
-async function chosenRubric({
-  project,
-  design: { trials },
-}: ResultStore): Promise<Rubric | undefined> {
-  const [only, other] = unique(trials.map(({ rubric }) => rubric));
-  const own = layOutTrials(await readBaselines(project), countingOf(project.config));
-  return !other && own.some(({ rubric }) => rubric.id !== only?.id) ? only : undefined;
-}
-
 /** How many cases a baseline of the library has that the project lacks. Undefined when it cannot be read. */
 export async function spareCases(
   library: Library,
@@ -108,4 +98,50 @@ export async function spareCases(
   const source = await resolveSource(library, BASELINES, baseline).catch(() => undefined);
   if (!source) return undefined;
   return (await withAddedCases(store, [source])).trials.length - store.design.trials.length;
+}
+
+/** Nothing counts until `config.json` is replaced, so a crash leaves the project as it was, or ready to resume. */
+export function applyAddition(
+  library: Library,
+  planned: Project,
+  addition: Addition,
+): Promise<Project> {
+  const busy = new AssayError(
+    'PROJECT_BUSY',
+    t`"${planned.config.name}" has been run or changed since the quote.`,
+    t`Try again once it is at rest.`,
+  );
+  return whileLocked(planned, busy, async (project, lock) => {
+    const { config } = project;
+    if (hashOf(config) !== hashOf(planned.config)) throw busy;
+    const { files, skills, baselines } = await copySources(library, addition, config);
+    const newCases = addition.trials.slice(config.cases.length).map(({ id }) => id);
+    const { rubrics, cases } = casesOf(addition.trials);
+    const extension = {
+      at: new Date().toISOString(),
+      variants: skills.map(({ local_path }) => basename(local_path)),
+      cases: newCases.length,
+      repeats: addition.repeats - config.repeats,
+    };
+    lock.lost.throwIfAborted();
+    await addToProject(project, files, {
+      status: 'pending',
+      stop_reason: null,
+      skills: [...config.skills, ...skills],
+      baselines: [...config.baselines, ...baselines],
+      rubrics,
+      cases: [...config.cases, ...cases.slice(config.cases.length)],
+      repeats: addition.repeats,
+      race: config.race && reopened(config.race, newCases),
+      extensions: [...(config.extensions ?? []), extension],
+    });
+    return project;
+  });
+}
+
+/** The last round is open again, with the new cases in it. After that round nobody is dropped. */
+function reopened(race: Race, newCases: string[]): Race {
+  const closed = race.rounds.length - 1;
+  const rounds = race.rounds.map((ids, index) => (index < closed ? ids : [...ids, ...newCases]));
+  return { ...race, rounds, closed, over: false };
 }

@@ -1,18 +1,21 @@
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
-import { mean, round, sum } from '../../base/values';
+import { mean, round, sum, unique } from '../../base/values';
 import { CRITERIA } from '../../formats/case';
 import type { PlacedCheck } from '../../formats/checks/read';
 import { flagsOfResult } from '../../grading/flags';
-import { outcomeOf } from '../../grading/score';
+import { codePassed, outcomeOf, runsCode } from '../../grading/score';
+import { passAtK } from '../../stats/counts';
 import { estimateGap, estimateMean, type MeanEstimate } from '../../stats/interval';
 import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
 import { CONTROL, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
-import { executionOf } from './execution-rates';
+import { answerCost } from './bill';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
+
+const USUAL_KS = [1, 2, 5, 10];
 
 /** To one decimal. The interval is rounded outwards, so it never claims more than was found. */
 export function shown({
@@ -58,7 +61,7 @@ function droppedOf({ project: { config }, design }: ResultStore, variant: Varian
 
 function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'rank'> {
   const { trials } = table.store.design;
-  const [scores, control] = [table.scores(variant), table.scores(CONTROL)];
+  const scores = table.scores(variant);
   const estimate = scores.length > 0 ? shown(estimateMean(scores)) : undefined;
   const entries = trials.flatMap((trial) => table.entries(variant, trial));
   const results = entries.flatMap(({ result }) => result ?? []);
@@ -82,23 +85,13 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     checks_passed: passed(table, variant, () => true),
     execution: executionOf(table, variant),
     agent: activityOf(results),
-    lift:
-      estimate && hasControl(variant) && control.length > 0
-        ? shown(estimateGap(scores, control))
-        : null,
+    lift: liftOf(variant, scores, table.scores(CONTROL)),
     criteria: byCriterion(table, variant),
     scored_cases: scoredCases,
     unscored_cases: trials.length - scoredCases - skipped.length,
     failed_answers: entries.filter(({ standing }) => standing.state === 'failed').length,
     flagged_answers: answers.filter((answer) => flagsOfResult(answer).length > 0).length,
-    cost_usd: round(
-      sum(
-        results.map(({ usage, cached }) =>
-          cached?.answer_from ? cached.answer_usd : usage.answer.cost_usd,
-        ),
-      ),
-      6,
-    ),
+    cost_usd: round(sum(results.map(answerCost)), 6),
     avg_duration_ms:
       answers.length > 0 ? Math.round(mean(answers.map(({ duration_ms }) => duration_ms))) : null,
     dropped: droppedOf(table.store, variant),
@@ -137,17 +130,40 @@ function passed(table: ScoreTable, variant: Variant, wanted: Wanted): number | n
 }
 
 /** The control runs on the project's own model, so a gap to it from another is no lift. */
-const hasControl = (variant: Variant): boolean => variant !== CONTROL && !variant.model;
+function liftOf(variant: Variant, own: number[], control: number[]): Gap | null {
+  const hasControl = variant !== CONTROL && !variant.model && control.length > 0;
+  return hasControl && own.length > 0 ? shown(estimateGap(own, control)) : null;
+}
 
 function byCriterion(table: ScoreTable, variant: Variant): RankedVariant['criteria'] {
   const entries = CRITERIA.flatMap((criterion) => {
     const wanted: Wanted = (check) => check.criterion === criterion;
-    const [own, control] = [passRates(table, variant, wanted), passRates(table, CONTROL, wanted)];
-    const lift =
-      hasControl(variant) && own.length > 0 && control.length > 0
-        ? shown(estimateGap(own, control))
-        : null;
+    const own = passRates(table, variant, wanted);
+    const lift = liftOf(variant, own, passRates(table, CONTROL, wanted));
     return own.length > 0 ? [[criterion, { passed: round(mean(own), 1), lift }] as const] : [];
   });
   return Object.fromEntries(entries);
+}
+
+/** How often a variant's code passed, on the compared cases that run it. */
+function executionOf(table: ScoreTable, variant: Variant): RankedVariant['execution'] {
+  const cases = table.compared.filter(runsCode).flatMap((trial) => {
+    const runs = table
+      .counted(variant, trial)
+      .map(({ result }) => Number(codePassed(result, trial)));
+    return runs.length > 0 ? { id: trial.id, tries: runs.length, passes: sum(runs) } : [];
+  });
+  if (cases.length === 0) return null;
+  const most = cases.reduce((least, { tries }) => Math.min(least, tries), Infinity);
+  return {
+    passed: sum(cases.map(({ passes }) => passes)),
+    runs: sum(cases.map(({ tries }) => tries)),
+    pass_at: unique([...USUAL_KS.filter((k) => k < most), most]).map((k) => ({
+      k,
+      percent: round(100 * mean(cases.map(({ tries, passes }) => passAtK(tries, passes, k))), 1),
+    })),
+    flaky_cases: cases
+      .filter(({ tries, passes }) => passes > 0 && passes < tries)
+      .map(({ id }) => id),
+  };
 }
