@@ -1,6 +1,6 @@
 import { z } from '../base/zod';
 import { attachment, CATEGORIES, check, sourceSkill, surroundings, testCase } from './case';
-import { CHECK_KINDS, LENGTH_UNITS, TARGETS } from './checks/kinds';
+import { BOUNDED, CHECK_KINDS, LENGTH_UNITS, TARGETS } from './checks/kinds';
 import { MAX_CASES } from './import/limits';
 import { MAX_DIMENSIONS, MAX_POINTS, rubricWeight } from './rubric';
 
@@ -20,11 +20,9 @@ const step = z.union([
 const writtenCheck = check
   .extend({
     type: z.string().meta({ ...check.shape.type.meta(), examples: Object.keys(CHECK_KINDS) }),
-    weight: z
-      .number()
-      .min(0)
-      .max(1_000_000)
-      .describe("How much it counts beside the case's other checks. 1 by default."),
+    weight: BOUNDED.weight.describe(
+      "How much it counts beside the case's other checks. 1 by default.",
+    ),
     unrun: text('Why the check is kept and not run. Remove this to have it run.'),
     required: flag('An answer that fails it scores 0.'),
     negate: flag(
@@ -84,16 +82,12 @@ const writtenCheck = check
       .describe(
         'Agent mode. For assertions and checks on the text: look at the tool calls ("trace"), the paths of new files ("files") or one file, and not at the answer.',
       ),
-    timeout_seconds: z
-      .number()
-      .positive()
-      .max(600)
-      .describe('For checks that run code: the time limit. 10 by default.'),
-    memory_mb: z
-      .int()
-      .min(128)
-      .max(8192)
-      .describe('For checks that run code: the memory limit. 512 by default.'),
+    timeout_seconds: BOUNDED.seconds.describe(
+      'For checks that run code: the time limit. 10 by default.',
+    ),
+    memory_mb: BOUNDED.megabytes.describe(
+      'For checks that run code: the memory limit. 512 by default.',
+    ),
   })
   .partial();
 

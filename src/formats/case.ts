@@ -142,12 +142,8 @@ export function isHeld({ content, base64 }: Attachment): boolean {
 }
 
 /** The checks that go to the judge, in the order that it answers them. */
-function assertionChecks({ checks }: TestCase): Check[] {
-  return checks.filter(({ type, text }) => type === 'assertion' && text);
-}
-
-export function assertionsOf(one: TestCase): string[] {
-  return assertionChecks(one).map(({ text = '' }) => text);
+export function assertionsOf({ checks }: TestCase): string[] {
+  return checks.flatMap(({ type, text }) => (type === 'assertion' && text ? [text] : []));
 }
 
 /** One change to a list of cases. */

@@ -14,17 +14,19 @@ import { type Parsed, warning } from './parsed';
 export const EXPORT_FORMATS = ['json', 'csv', 'evals'] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
-const COLUMNS = [
-  'id',
-  'name',
-  'category',
-  'input',
-  'expected_output',
-  'description',
-  'assertions',
-  'files',
-  'should_trigger',
-];
+const COLUMNS: Record<string, (one: TestCase) => string> = {
+  id: (one) => one.id,
+  name: (one) => one.name,
+  category: (one) => one.category,
+  input: (one) => one.input,
+  expected_output: (one) => one.expected_output,
+  description: (one) => one.description,
+  assertions: (one) =>
+    listCell(one.checks, one.checks.every(isPlain) ? assertionsOf(one) : undefined),
+  files: (one) => listCell(one.files),
+  should_trigger: (one) => String(one.should_trigger ?? ''),
+};
+const SURROUNDINGS = Object.keys(surroundings.shape);
 
 /** The text of a file that imports as the same cases. Warnings say what it cannot hold. */
 export function exportBaseline(format: ExportFormat, baseline: BaselineFile): Parsed<string> {
@@ -39,7 +41,7 @@ function headOf({ name, description, rubric, rubric_weight, source_skill }: Base
 /** A case's conversation, stand-ins and set-up. A command that could pass for a sentence is marked as one. */
 function surroundingsOf(one: TestCase): Record<string, unknown> {
   const { setup } = one;
-  const fields = Object.keys(surroundings.shape).filter((key) => one[key] !== undefined);
+  const fields = SURROUNDINGS.filter((key) => one[key] !== undefined);
   return {
     ...Object.fromEntries(fields.map((key) => [key, one[key]])),
     ...(setup && !looksLikeCommand(setup) && { setup: { command: setup } }),
@@ -53,20 +55,10 @@ function toJson(baseline: BaselineFile): Parsed<string> {
 
 function toCsv(baseline: BaselineFile): Parsed<string> {
   const { description, rubric, rubric_weight, source_skill, cases } = baseline;
-  const extra = Object.keys(surroundings.shape).filter((key) =>
-    cases.some((one) => one[key] !== undefined),
-  );
+  const extra = SURROUNDINGS.filter((key) => cases.some((one) => one[key] !== undefined));
   const rows = cases.map((one) =>
     [
-      one.id,
-      one.name,
-      one.category,
-      one.input,
-      one.expected_output,
-      one.description,
-      listCell(one.checks, one.checks.every(isPlain) ? assertionsOf(one) : undefined),
-      listCell(one.files),
-      String(one.should_trigger ?? ''),
+      ...Object.values(COLUMNS).map((cell) => cell(one)),
       ...extra.map((key) => cellOf(surroundingsOf(one)[key])),
     ].map(defuse),
   );
@@ -82,16 +74,16 @@ function toCsv(baseline: BaselineFile): Parsed<string> {
   })
     .filter(([, value]) => value)
     .map(([what]) => what);
-  const messages = [
+  const text = spreadsheetOf([[...Object.keys(COLUMNS), ...extra], ...rows]);
+  return withWarnings(text.replace(/[\0\p{Cs}]/gu, '\uFFFD'), [
     lost.length > 0 && `CSV has no place for the baseline's ${listOf(lost)}`,
     long > 0 && `Excel cannot hold a cell of over 32,767 characters, as in ${plural(long, 'case')}`,
     binary > 0 && `characters that are not text were replaced in ${plural(binary, 'case')}`,
-  ];
-  const text = spreadsheetOf([[...COLUMNS, ...extra], ...rows]);
-  return {
-    value: text.replace(/[\0\p{Cs}]/gu, '\uFFFD'),
-    problems: messages.filter((message) => message !== false).map(warning),
-  };
+  ]);
+}
+
+function withWarnings(value: string, messages: (string | false)[]): Parsed<string> {
+  return { value, problems: messages.filter((message) => message !== false).map(warning) };
 }
 
 function cellOf(value: unknown = ''): string {
@@ -112,19 +104,15 @@ function toEvals(baseline: BaselineFile): Parsed<string> {
   const machine = cases.flatMap(({ checks }) => checks).filter(({ type }) => type !== 'assertion');
   const inline = cases.flatMap(({ files }) => files).filter(isHeld);
   const surrounded = cases.filter((one) => Object.keys(surroundingsOf(one)).length > 0);
-  const messages = [
+  const skill_name = source_skill?.name ?? name.replace(/ evals$/, '');
+  return withWarnings(jsonText({ skill_name, ...headOf(baseline), evals }), [
     surrounded.length > 0 &&
       `skill-creator will not see the turns, stand-ins or set-up of ${plural(surrounded.length, 'case')}`,
     machine.length > 0 &&
       `skill-creator will not see ${plural(machine.length, 'machine check')}, kept under "checks"`,
     inline.length > 0 &&
       `skill-creator expects paths, and the text of ${plural(inline.length, 'attached file')} is written inline`,
-  ];
-  const skill_name = source_skill?.name ?? name.replace(/ evals$/, '');
-  return {
-    value: jsonText({ skill_name, ...headOf(baseline), evals }),
-    problems: messages.filter((message) => message !== false).map(warning),
-  };
+  ]);
 }
 
 function toEval(one: TestCase): object {

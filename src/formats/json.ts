@@ -1,6 +1,6 @@
 import { parse, type ParseError, printParseErrorCode } from 'jsonc-parser';
 import { tryJson } from '../base/values';
-import { error, type Parsed } from './parsed';
+import { failure, type Parsed } from './parsed';
 
 /** JSON as people save it: comments and trailing commas are fine. */
 export function parseJson(text: string): Parsed<unknown> {
@@ -22,8 +22,4 @@ export function parseJson(text: string): Parsed<unknown> {
   } catch {
     return failure('its JSON is nested too deeply');
   }
-}
-
-function failure(message: string): Parsed<unknown> {
-  return { value: undefined, problems: [error(message)] };
 }

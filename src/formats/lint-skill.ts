@@ -28,6 +28,16 @@ const MOST_LINKS = 500;
 /** A one-line field whose bare value YAML cannot read, or would cut short. */
 const NEEDS_QUOTES = /^([\w-]+):[ \t]+(?![>|"'[{ \t])(?=[@`*]|.*(?::[ \t]|:$| #))(.*)$/;
 
+function finding(
+  code: LintFinding['code'],
+  line: number,
+  message: string,
+  fix?: string,
+): LintFinding {
+  const severity = code === 'invalid-front-matter' ? 'error' : 'warning';
+  return { code, severity, line, fix, message };
+}
+
 export async function lintSkill(content: string, exists: Exists): Promise<LintFinding[]> {
   const lines = content.split(/\r\n?|\n/);
   return [...lintFrontMatter(lines), ...(await lintLinks(lines, exists))];
@@ -38,14 +48,7 @@ function lintFrontMatter(lines: string[]): LintFinding[] {
   const { header, yaml } = splitFrontMatter(text);
   if (header === '') {
     return /^\s*---[ \t]*\n/.test(text)
-      ? [
-          {
-            code: 'invalid-front-matter',
-            severity: 'error',
-            line: 0,
-            message: t`The front matter is never closed by a line of ---.`,
-          },
-        ]
+      ? [finding('invalid-front-matter', 0, t`The front matter is never closed by a line of ---.`)]
       : [missingDescription(0)];
   }
 
@@ -57,21 +60,14 @@ function lintFrontMatter(lines: string[]): LintFinding[] {
     return key && !continues ? `${key}: ${JSON.stringify(value.trimEnd())}` : undefined;
   };
   const errorLines = new Map<number, string>();
-  for (const { linePos, message } of parseDocument(yaml, {
-    logLevel: 'silent',
-    uniqueKeys: false,
-  }).errors.toReversed()) {
+  const { errors } = parseDocument(yaml, { logLevel: 'silent', uniqueKeys: false });
+  for (const { linePos, message } of errors.toReversed()) {
     errorLines.set(first + (linePos?.[0].line ?? 1) - 1, message.replace(/ at line \d+[^]*/, ''));
   }
   const findings = [...errorLines].toReversed().map(([line, cause]): LintFinding => {
     const fix = quoting(line);
-    return {
-      code: 'invalid-front-matter',
-      severity: 'error',
-      line,
-      fix,
-      message: t`The front matter is not valid YAML: ${fix ? t`this value needs quotes` : cause}.`,
-    };
+    const message = t`The front matter is not valid YAML: ${fix ? t`this value needs quotes` : cause}.`;
+    return finding('invalid-front-matter', line, message, fix);
   });
 
   const description = fieldText(parseSkill(text).value.fields, 'description');
@@ -82,28 +78,19 @@ function lintFrontMatter(lines: string[]): LintFinding[] {
   const length = Array.from(description ?? '').length;
   if (length === 0) findings.push(missingDescription(line));
   if (length > LONGEST_DESCRIPTION) {
-    findings.push({
-      code: 'long-description',
-      severity: 'warning',
-      line,
-      message: t`The description has ${length} characters; the limit is ${LONGEST_DESCRIPTION}.`,
-    });
+    const message = t`The description has ${length} characters; the limit is ${LONGEST_DESCRIPTION}.`;
+    findings.push(finding('long-description', line, message));
   }
   if (!errorLines.has(line) && own[line]?.includes(' #') && quoting(line)) {
-    findings.push({
-      code: 'cut-description',
-      severity: 'warning',
-      line,
-      fix: quoting(line),
-      message: t`YAML takes " #" for a comment, so the description is cut short there.`,
-    });
+    const message = t`YAML takes " #" for a comment, so the description is cut short there.`;
+    findings.push(finding('cut-description', line, message, quoting(line)));
   }
   return findings;
 }
 
 function missingDescription(line: number): LintFinding {
   const message = t`There is no description, which is what Claude reads to decide when to use the skill.`;
-  return { code: 'missing-description', severity: 'warning', line, message };
+  return finding('missing-description', line, message);
 }
 
 /** A path in backticks that leads to the files that come with a skill. Others may mean its user's project. */
@@ -128,12 +115,7 @@ async function lintLinks(lines: string[], exists: Exists): Promise<LintFinding[]
   const findings: LintFinding[] = [];
   for (const { path, line, isQuoted } of links.slice(0, MOST_LINKS)) {
     if (!(await exists(path, isQuoted)))
-      findings.push({
-        code: 'missing-file',
-        severity: 'warning',
-        line,
-        message: t`${path} does not exist.`,
-      });
+      findings.push(finding('missing-file', line, t`${path} does not exist.`));
   }
   return findings;
 }

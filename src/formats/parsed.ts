@@ -17,3 +17,9 @@ export interface Parsed<T> {
 
 export const error = (message: string): Problem => ({ severity: 'error', message });
 export const warning = (message: string): Problem => ({ severity: 'warning', message });
+export const isError = ({ severity }: Problem): boolean => severity === 'error';
+
+/** The result of a parser that has read nothing. */
+export function failure(message: string): Parsed<undefined> {
+  return { value: undefined, problems: [error(message)] };
+}

@@ -4,7 +4,7 @@ import { fieldOf, fieldsOf } from './import/fields';
 import { Notes, Refusal } from './import/notes';
 import { readScoring, withPlace } from './import/rubric';
 import { hasDimensions } from './import/rubric-shape';
-import { error, type Parsed } from './parsed';
+import { error, failure, type Parsed } from './parsed';
 import type { RubricChoice } from './rubric';
 
 /** Reads a file that is a rubric, or a baseline that has one. Its cases are not looked at. */
@@ -23,7 +23,7 @@ export async function readRubricFile(
     return { value: rubric, problems: [...lack, ...problems.map(withPlace), ...notes.problems()] };
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
-    return { value: undefined, problems: [error(thrown.message)] };
+    return failure(thrown.message);
   }
 }
 

@@ -6,9 +6,16 @@ const filled = words.pipe(z.string().min(1, 'it is empty'));
 const flag = z.boolean().default(false);
 const count = z.int().min(0).optional();
 
+/** A check's numbers, which the schema of a written file holds to the same bounds. */
+export const BOUNDED = {
+  weight: z.number().min(0).max(1_000_000),
+  seconds: z.number().positive().max(600),
+  megabytes: z.int().min(128).max(8192),
+};
+
 const common = {
   text: z.string().optional(),
-  weight: z.number().min(0).max(1_000_000).default(1),
+  weight: BOUNDED.weight.default(1),
   required: flag,
 };
 
@@ -98,8 +105,8 @@ const workCheck = z.discriminatedUnion('type', [
 const script = z.string().regex(/\S/, 'it is blank');
 const limits = {
   ...common,
-  timeout_seconds: z.number().positive().max(600).default(10),
-  memory_mb: z.int().min(128).max(8192).default(512),
+  timeout_seconds: BOUNDED.seconds.default(10),
+  memory_mb: BOUNDED.megabytes.default(512),
 };
 
 const testFiles = z

@@ -1,6 +1,6 @@
 import { isRecord, tryJson } from '../../base/values';
 import { describeIssues, z } from '../../base/zod';
-import { error, type Parsed, warning } from '../parsed';
+import { failure, type Parsed, warning } from '../parsed';
 import type { HookEvent } from './events';
 
 const specific = z.looseObject({
@@ -30,21 +30,19 @@ export type HookControl = z.infer<typeof control>;
 /** The control JSON on a hook's stdout. Undefined for plain text, and after an error. */
 export function readControl(event: HookEvent, stdout: string): Parsed<HookControl | undefined> {
   const text = stdout.trim();
-  const failure = (why: string): Parsed<undefined> => ({
-    value: undefined,
-    problems: [error(`The control JSON is dropped: ${why}.`)],
-  });
+  const dropped = (why: string): Parsed<undefined> =>
+    failure(`The control JSON is dropped: ${why}.`);
   if (!text.startsWith('{') || !text.endsWith('}')) {
     const buried = /\{[^]*"(decision|hookSpecificOutput|continue)"\s*:/.test(text);
     const note = 'Stdout holds more than the control JSON, so all of it counts as plain text.';
     return { value: undefined, problems: buried ? [warning(note)] : [] };
   }
   const raw = tryJson(text);
-  if (!isRecord(raw)) return failure('it is not one valid JSON object');
+  if (!isRecord(raw)) return dropped('it is not one valid JSON object');
   const { data, error: issues } = control.safeParse(raw);
-  if (issues) return failure(describeIssues(issues));
+  if (issues) return dropped(describeIssues(issues));
   const named = data.hookSpecificOutput?.hookEventName ?? event;
-  if (named !== event) return failure(`its hookEventName is "${named}", and the event is ${event}`);
+  if (named !== event) return dropped(`its hookEventName is "${named}", and the event is ${event}`);
   const problems = Object.keys(raw)
     .filter((key) => !Object.hasOwn(control.shape, key))
     .map((key) =>

@@ -1,3 +1,4 @@
+import { isError } from '../parsed';
 import { type HookControl, readControl } from './control';
 import { EVENTS, type HookEvent } from './events';
 import type { CommandHandler } from './handler';
@@ -37,8 +38,8 @@ const outcome = (effect: Outcome['effect'], sentence: string, message = ''): Out
 /** What Claude Code does after a command hook has ended like this. */
 export function explain(event: HookEvent, handler: CommandHandler, exit: HookExit): Explanation {
   const { value: control, problems } = readControl(event, exit.timedOut ? '' : exit.stdout);
-  const invalid = problems.some(({ severity }) => severity === 'error');
-  const warnings = [...problems.map(({ message }) => message), ...mistakes(event, exit, control)];
+  const inControl = problems.map(({ message }) => message);
+  const warnings = [...inControl, ...mistakes(event, exit, control)];
   if (handler.async || handler.asyncRewake) {
     const wakes = handler.asyncRewake && exit.code === 2;
     if (exit.code === 2 && !wakes) warnings.push('An async hook cannot block.');
@@ -47,10 +48,10 @@ export function explain(event: HookEvent, handler: CommandHandler, exit: HookExi
       : { ...outcome('passes', `${GOES_ON}, without waiting for the hook.`), warnings };
   }
 
-  const failed = exit.timedOut || (exit.code !== 2 && (exit.code !== 0 || invalid));
+  const failed = exit.timedOut || (exit.code !== 2 && (exit.code !== 0 || problems.some(isError)));
   const strict = handler.onFailure === 'block' && !RETRYING.includes(event);
   if (failed && EVENTS[event].block && (strict || event.startsWith('Worktree')))
-    return { ...objection(event, exit.stderr), warnings: problems.map(({ message }) => message) };
+    return { ...objection(event, exit.stderr), warnings: inControl };
   if (exit.code === 2 && !exit.timedOut) return { ...afterExit2(event, exit, control), warnings };
   if (control) return { ...(decisionIn(event, control) ?? passing(control)), warnings };
   if (failed) return { ...broken(exit), warnings };

@@ -1,6 +1,6 @@
 import { isRecord } from '../../base/values';
 import { describeIssues, z } from '../../base/zod';
-import { error, type Parsed, warning } from '../parsed';
+import { failure, type Parsed, warning } from '../parsed';
 import { didYouMean } from './suggest';
 
 const text = z
@@ -46,10 +46,6 @@ const REFUSED = new Map([
 const SURELY_MILLISECONDS = 5000;
 
 export function readHandler(raw: unknown): Parsed<Handler | undefined> {
-  const failure = (message: string): Parsed<undefined> => ({
-    value: undefined,
-    problems: [error(message)],
-  });
   if (!isRecord(raw) || typeof raw.type !== 'string')
     return failure('a hook looks like {"type": "command", "command": "..."}');
   const refusal = REFUSED.get(raw.type);

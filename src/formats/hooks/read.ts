@@ -2,7 +2,7 @@ import { visit } from 'jsonc-parser';
 import { isRecord } from '../../base/values';
 import { decodeText } from '../decode';
 import { parseJson } from '../json';
-import { error, type Parsed, type Problem, warning } from '../parsed';
+import { error, isError, type Parsed, type Problem, warning } from '../parsed';
 import { EVENT_NAMES, type HookEvent, isEvent } from './events';
 import { type Handler, readHandler } from './handler';
 import { matcherProblems } from './matcher';
@@ -20,7 +20,7 @@ const GROUP = '{"matcher": "...", "hooks": [...]}';
 /** The hooks of a settings file or a plugin's `hooks.json`. No other setting is looked at. */
 export function readHookFile(bytes: Buffer): Parsed<Hook[]> {
   const text = decodeText(bytes);
-  if (text.problems.some(({ severity }) => severity === 'error')) return { ...text, value: [] };
+  if (text.problems.some(isError)) return { ...text, value: [] };
   const { value: document, problems } = parseJson(text.value);
   if (document === undefined) return { value: [], problems };
   if (!isRecord(document)) return { value: [], problems: [error('it is not a JSON object')] };

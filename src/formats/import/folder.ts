@@ -24,3 +24,13 @@ export function subfolder(folder: Folder, dir: string): Folder {
     list: (path) => folder.list(posix.join(dir, path)),
   };
 }
+
+/** Reads one item at a time, so that notes and limits meet them in their order. */
+export async function inTurn<T, R>(
+  items: readonly T[],
+  read: (item: T) => Promise<R>,
+): Promise<R[]> {
+  const results: R[] = [];
+  for (const item of items) results.push(await read(item));
+  return results;
+}

@@ -20,8 +20,7 @@ const MOST_SERIOUS_FIRST = [undefined, 'checks', 'fields'] as const;
 /** Gathers an import's problems, so that one that recurs in every case is told once. */
 export class Notes {
   private readonly errors: string[] = [];
-  private readonly lists = new Map<string, Set<string>>();
-  private readonly topics = new Map<string, Problem['about']>();
+  private readonly warnings = new Map<string, { about: Problem['about']; items: Set<string> }>();
   spareColumns: string[] = [];
 
   error(message: string): void {
@@ -30,21 +29,22 @@ export class Notes {
 
   /** Adds a warning that a case is lost or means something else, or more items to the list that follows it. */
   warn(message: string, ...items: string[]): void {
-    const list = this.lists.get(message) ?? new Set();
-    this.lists.set(message, list);
-    for (const item of items) list.add(item);
+    this.add(undefined, message, items);
   }
 
   /** A warning about checks that will not run. */
-  unrun(message: string, ...items: string[]): void {
-    this.topics.set(message, 'checks');
-    this.warn(message, ...items);
+  unrun(message: string, item: string): void {
+    this.add('checks', message, [item]);
   }
 
   unused(fields: readonly string[]): void {
-    const message = 'these fields are not used';
-    this.topics.set(message, 'fields');
-    for (const field of fields) this.warn(message, field);
+    if (fields.length > 0) this.add('fields', 'these fields are not used', fields);
+  }
+
+  private add(about: Problem['about'], message: string, items: Iterable<string>): void {
+    const known = this.warnings.get(message) ?? { about, items: new Set<string>() };
+    this.warnings.set(message, known);
+    for (const item of items) known.items.add(item);
   }
 
   /** Columns that are not used, in a table that has no expected answer. */
@@ -59,11 +59,7 @@ export class Notes {
   adopt(other: Notes): void {
     const [first] = other.errors;
     if (first !== undefined) throw new Refusal(first);
-    for (const [message, about] of other.topics) this.topics.set(message, about);
-    for (const [message, items] of other.lists) {
-      this.warn(message);
-      for (const item of items) this.warn(message, item);
-    }
+    for (const [message, { about, items }] of other.warnings) this.add(about, message, items);
   }
 
   /** The value of another parser, whose warnings become ours and whose error ends the import. */
@@ -77,9 +73,9 @@ export class Notes {
 
   problems(): Problem[] {
     const warnings = MOST_SERIOUS_FIRST.flatMap((about) =>
-      [...this.lists]
-        .filter(([message]) => this.topics.get(message) === about)
-        .map(([message, items]) => ({
+      [...this.warnings]
+        .filter(([, known]) => known.about === about)
+        .map(([message, { items }]) => ({
           ...warning(items.size === 0 ? message : `${message}: ${listNames([...items])}`),
           ...(about && { about }),
         })),
@@ -97,7 +93,7 @@ export function listNames(names: readonly string[]): string {
 }
 
 /** Says which file a refusal is about, when it is not the one that the user named. */
-export async function within<T>(path: string, read: () => Promise<T>): Promise<T> {
+export async function within<T>(path: string, read: () => T | Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (thrown) {

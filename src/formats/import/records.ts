@@ -43,8 +43,9 @@ export function readRecords(
   { rows, inputColumn, expectedColumn, owner }: RecordOptions,
   notes: Notes,
 ): TestCase[] {
+  const isTable = rows !== undefined;
   const records = list.map((entry): Fields => {
-    if (isRecord(entry)) return inputColumn ? entry : withUsualNames(entry, rows !== undefined);
+    if (isRecord(entry)) return inputColumn ? entry : withUsualNames(entry, isTable);
     return typeof entry === 'string' ? { input: entry } : {};
   });
   const expected = expectedColumn ? askedFor(records, expectedColumn, 'expected') : undefined;
@@ -61,7 +62,7 @@ export function readRecords(
   }
   const allowance = new SizeAllowance('once its inputs are filled in');
   if (rows && !expected) notes.spare(spareColumns(records, rule.columns, notes));
-  const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], rows !== undefined, notes);
+  const sort = sorter([...rule.columns, ...(expected?.columns ?? [])], isTable, notes);
   // In a table, an empty cell is the only way to write null.
   const namesSkills = rows && columnsOf(records).some((key) => fieldOf(key) === 'skill');
   const skills = new Map<TestCase, string[]>();
@@ -78,7 +79,7 @@ export function readRecords(
       notes.unused(passedOver.filter((one) => isFilled(one.value)).map(({ key }) => key));
       sorted.set('expected', [{ key: '', value, rank: 0 }]);
     }
-    const found = readCase(sorted, rows !== undefined, notes);
+    const found = readCase(sorted, isTable, notes);
     // People number their rows before they fill them.
     if (rows && isBlank(input) && found.id && Object.values(record).filter(isFilled).length === 1)
       return [];
@@ -154,10 +155,8 @@ function sorter(
       const alias = aliases.get(key);
       if (alias && alias.field !== 'input') {
         const entries = [...(found.get(alias.field) ?? []), { key, value, rank: alias.rank }];
-        found.set(
-          alias.field,
-          entries.sort((a, b) => a.rank - b.rank),
-        );
+        entries.sort((a, b) => a.rank - b.rank);
+        found.set(alias.field, entries);
       } else if (isFilled(value) && !isBookkeeping(key)) {
         const field = readSurrounding(key, value, isTable, notes);
         if (field) Object.assign(around, field);
@@ -211,15 +210,13 @@ function readCase(found: Found, isTable: boolean, notes: Notes): TestCase {
 
 /** An assertion that two fields both hold counts once. */
 function readChecks(lists: unknown[][], notes: Notes): Check[] {
-  return lists.reduce<Check[]>((earlier, list) => {
-    const said = new Set(
-      earlier.filter(({ type }) => type === 'assertion').map(({ text }) => text),
-    );
+  let all: Check[] = [];
+  for (const list of lists) {
+    const said = new Set(all.filter(({ type }) => type === 'assertion').map(({ text }) => text));
     const checks = list.flatMap((entry) => readCheck(entry, notes));
-    return earlier.concat(
-      checks.filter(({ type, text }) => type !== 'assertion' || !said.has(text)),
-    );
-  }, []);
+    all = all.concat(checks.filter(({ type, text }) => type !== 'assertion' || !said.has(text)));
+  }
+  return all;
 }
 
 function readAttachment(entry: unknown, notes: Notes): Attachment[] {

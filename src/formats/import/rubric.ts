@@ -1,8 +1,9 @@
 import { oneLine } from '../../base/text';
 import { isRecord, unique } from '../../base/values';
 import { z } from '../../base/zod';
-import { error, type Problem, warning } from '../parsed';
+import { error, isError, type Problem, warning } from '../parsed';
 import {
+  type DimensionForm,
   MAX_DIMENSIONS,
   MAX_POINTS,
   type OwnRubric,
@@ -12,7 +13,6 @@ import {
 } from '../rubric';
 import { type Fields, isFilled, numberOf, textOf } from './fields';
 import { listNames } from './notes';
-import { givenKey, isReserved, keysOf } from './rubric-keys';
 import { type Path, shapeRubric, type WrittenDimension, type WrittenRubric } from './rubric-shape';
 
 export interface RubricProblem extends Problem {
@@ -34,7 +34,6 @@ export interface Scoring {
 /** Leaves the choice to the cases, as naming no rubric does. */
 export const AUTOMATIC = 'auto';
 
-const isError = ({ severity }: Problem): boolean => severity === 'error';
 const fault = (path: Path, message: string): RubricProblem => ({ ...error(message), path });
 
 /** `rubric.dimensions[1].max: …` */
@@ -68,12 +67,10 @@ function readId(written: unknown, ids: readonly string[]): Scoring {
 export function readOwnRubric(written: Fields | unknown[]): Scoring & { rubric?: OwnRubric } {
   const unused: string[] = [];
   const shaped = shapeRubric(written, unused);
-  const problems = [
-    ...problemsIn(shaped),
-    ...(unused.length > 0
-      ? [{ ...warning(`these fields are not used: ${listNames(unique(unused))}`), path: [] }]
-      : []),
-  ].map((problem) => ({ ...problem, path: ['rubric', ...problem.path] }));
+  const found = problemsIn(shaped);
+  if (unused.length > 0)
+    found.push({ ...warning(`these fields are not used: ${listNames(unique(unused))}`), path: [] });
+  const problems = found.map((problem) => ({ ...problem, path: ['rubric', ...problem.path] }));
   const form = {
     ...shaped,
     dimensions: shaped.dimensions.map(({ key, name, max, description, levels }) => ({
@@ -153,5 +150,45 @@ function scaleProblems({ max = 0, levels, path }: WrittenDimension): RubricProbl
     const end = (starts.find((start) => start > from) ?? max + 1) - 1;
     if (to === undefined || to === end) return [];
     return { ...warning(`${from} to ${to} is read as ${from} to ${end}`), path: fromPath };
+  });
+}
+
+const LONGEST_KEY = 40;
+const SOUND_KEY = /^[a-z]\w*$/;
+
+/** Results list `total` beside the dimensions, and every object has a `constructor`. */
+function isReserved(key: string): boolean {
+  return key === 'total' || key in Object.prototype;
+}
+
+/** The key that these words make. It is empty when they have no Latin letter. */
+function keyFrom(words: string): string {
+  return words
+    .normalize('NFKD')
+    .replace(/\p{M}/gu, '')
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, '_')
+    .replace(/^[^a-z]+/, '')
+    .slice(0, LONGEST_KEY)
+    .replace(/_$/, '');
+}
+
+/** A key that its author gave, made fit for a reply schema. */
+function givenKey({ key = '' }: DimensionForm): string {
+  return SOUND_KEY.test(key) && key.length <= LONGEST_KEY ? key : keyFrom(key);
+}
+
+/** Each dimension's key: its own, or else one from its name that no other has. */
+function keysOf(dimensions: readonly DimensionForm[]): string[] {
+  const taken = new Set(dimensions.map(givenKey));
+  return dimensions.map((dimension, index) => {
+    const own = givenKey(dimension);
+    if (own) return own;
+    const stem = keyFrom(dimension.name) || `dimension_${index + 1}`;
+    let key = stem;
+    for (let n = 2; taken.has(key) || isReserved(key); n++)
+      key = `${stem.slice(0, LONGEST_KEY - 3)}_${n}`;
+    taken.add(key);
+    return key;
   });
 }

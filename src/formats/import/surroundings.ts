@@ -63,10 +63,8 @@ export function turnsOf(messages: readonly Message[], notes: Notes): Turn[] {
 export function chatOf(messages: readonly Message[], notes: Notes): Conversation {
   // Some data sets put the whole task in a lone system message.
   const isBare = messages.every(({ role }) => SYSTEM.includes(role));
-  const turns = turnsOf(
-    isBare ? messages.map((one) => ({ ...one, role: 'user' })) : messages,
-    notes,
-  );
+  const said = isBare ? messages.map((one) => ({ ...one, role: 'user' })) : messages;
+  const turns = turnsOf(said, notes);
   const last = turns.findLastIndex(({ role }) => role === 'user');
   const reply = turns[last + 1]?.content;
   return {

@@ -48,9 +48,8 @@ const bare = (skill: string): string =>
 
 /** Matches a call of the Skill tool for that skill, in whichever plugin it is. */
 function callOf(skill: string): string {
-  return `"(?:[\\w-]+:)?${bare(skill)
-    .replace(/[^\w-]/g, '\\$&')
-    .replaceAll('\\*', '[^"]*')}"`;
+  const name = bare(skill).replace(/[^\w-]/g, '\\$&');
+  return `"(?:[\\w-]+:)?${name.replaceAll('\\*', '[^"]*')}"`;
 }
 
 /** `skill-used` and its kin as a `tool_used` on Skill. Each keeps its `skill` until `decideTriggers`. */
@@ -94,16 +93,12 @@ export function decideTriggers(
     ...(expected.get(one) ?? []),
     ...named(one, false),
   ];
-  const own = ownSkill(
-    cases.flatMap(wantedBy),
-    cases.flatMap((one) => named(one, true)),
-    owner,
-    notes,
-  );
+  const bannedBy = (one: TestCase): string[] => named(one, true);
+  const own = ownSkill(cases.flatMap(wantedBy), cases.flatMap(bannedBy), owner, notes);
   const isOwn = (skill: string): boolean => skill === '' || bare(skill) === own;
   for (const one of cases) {
     const wanted = wantedBy(one);
-    const isBanned = named(one, true).some(isOwn);
+    const isBanned = bannedBy(one).some(isOwn);
     if (wanted.some(isOwn)) one.should_trigger ??= true;
     else if (isBanned || expected.has(one)) one.should_trigger ??= false;
     else if (one.should_trigger === undefined && [one.id, one.name].some(isNamedNegative)) {

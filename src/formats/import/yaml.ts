@@ -16,10 +16,8 @@ export function readYaml(text: string): unknown {
   try {
     // Checking for repeated keys takes quadratic time, so valueOf does it.
     const options = { logLevel: 'error', merge: true, uniqueKeys: false } as const;
-    const values = parseAllDocuments(
-      text.replace(/\r\n?/g, '\n').replace(PASTED_SPACE, '$1 '),
-      options,
-    )
+    const plain = text.replace(/\r\n?/g, '\n').replace(PASTED_SPACE, '$1 ');
+    const values = parseAllDocuments(plain, options)
       .map(valueOf)
       .filter((value) => value !== null);
     return values.length > 1 ? values.flat() : values[0];

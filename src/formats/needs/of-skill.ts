@@ -16,24 +16,15 @@ const SIGNS: Record<Exclude<NeedKind, 'missing_files'>, Sign[]> = {
   conversation: [
     [
       'prose',
-      words(
-        String.raw`\b(a?wait|pause|stop and (ask|prompt))\b.{0,30}\b(user|their|approval|confirmation|answer|feedback|reply|developer)`,
-      ),
+      /\b(a?wait|pause|stop and (ask|prompt))\b.{0,30}\b(user|their|approval|confirmation|answer|feedback|reply|developer)/i,
       1,
     ],
     [
       'prose',
-      words(
-        String.raw`\b(get|obtain|requires?|needs?|without|after|for) (the )?(explicit |user(['’]s)? |their )+(approval|sign-off)`,
-      ),
+      /\b(get|obtain|requires?|needs?|without|after|for) (the )?(explicit |user(['’]s)? |their )+(approval|sign-off)/i,
       1,
     ],
-    [
-      'prose',
-      words(String.raw`\b(explicit|user) confirmation\b|\brequire user approval\b`),
-      0.5,
-      2,
-    ],
+    ['prose', /\b(explicit|user) confirmation\b|\brequire user approval\b/i, 0.5, 2],
     [
       'prose',
       words(String.raw`\buntil (${USER}|they) (approves?|confirms?|(is|are) (satisfied|happy))`),
@@ -56,9 +47,7 @@ const SIGNS: Record<Exclude<NeedKind, 'missing_files'>, Sign[]> = {
     ],
     [
       'prose',
-      words(
-        String.raw`^\W*(\d+\W*)?(first,? ask\b|(always )?ask\b(?=.{0,80}\bbefore (you|\w+ing)\b))(?!.*\b(if|unless|when) ).{0,70}`,
-      ),
+      /^\W*(\d+\W*)?(first,? ask\b|(always )?ask\b(?=.{0,80}\bbefore (you|\w+ing)\b))(?!.*\b(if|unless|when) ).{0,70}/i,
       1,
     ],
     [
@@ -174,20 +163,16 @@ const SIGNS: Record<Exclude<NeedKind, 'missing_files'>, Sign[]> = {
       0.5,
       2,
     ],
-    ['prose', words(String.raw`\b(invoke|run|call) (the )?[\`*]+/?[a-z][\w:-]*[\`*]+ skill\b`), 1],
+    ['prose', /\b(invoke|run|call) (the )?[`*]+\/?[a-z][\w:-]*[`*]+ skill\b/i, 1],
     ['prose', /\bREQUIRED SUB-SKILL\b.{0,50}|\bSkill`? tool\b|\bSkill\(["'\w][^)]{1,60}\)/, 1],
     [
       'prose',
-      words(
-        String.raw`\b(spawn|dispatch|launch|invoke|delegate to)( the| an?)? [\`*]+(?!general)[a-z][\w:-]*-[\w-]+[\`*]+ (sub-?)?agents?\b`,
-      ),
+      /\b(spawn|dispatch|launch|invoke|delegate to)( the| an?)? [`*]+(?!general)[a-z][\w:-]*-[\w-]+[`*]+ (sub-?)?agents?\b/i,
       1,
     ],
     [
       'prose',
-      words(
-        String.raw`\b(invoke|route|run|call)\b.{0,30}\`/?[a-z][a-z0-9]*(-[a-z0-9]+)+:[a-z][a-z0-9]*(-[a-z0-9]+)+\``,
-      ),
+      /\b(invoke|route|run|call)\b.{0,30}`\/?[a-z][a-z0-9]*(-[a-z0-9]+)+:[a-z][a-z0-9]*(-[a-z0-9]+)+`/i,
       1,
     ],
   ],
@@ -204,18 +189,14 @@ const SIGNS: Record<Exclude<NeedKind, 'missing_files'>, Sign[]> = {
       words(String.raw`\b(final output|deliverable)\b.{0,60}(\.${DOCUMENT}|\bPDF)\b`),
       0.67,
     ],
-    ['summary', words(String.raw`\.(docx|xlsx|pptx)\b|\bPDF files\b`), 0.67],
+    ['summary', /\.(docx|xlsx|pptx)\b|\bPDF files\b/i, 0.67],
     [
       'prose',
       words(String.raw`\b(output|deliverable|save|write)\w*\b.{0,60}\.${DOCUMENT}\b`),
       0.34,
       2,
     ],
-    [
-      'prose',
-      words(String.raw`^\W*(\d+\W*)?(write|save|create|produce)\b.{0,60}\.(docx|xlsx|pptx|pdf)\b`),
-      0.67,
-    ],
+    ['prose', /^\W*(\d+\W*)?(write|save|create|produce)\b.{0,60}\.(docx|xlsx|pptx|pdf)\b/i, 0.67],
     ['commands', words(String.raw`(--?o(ut(put)?)?\b\W+\S*|output)\.${DOCUMENT}\b`), 0.34],
     ['samples', words(String.raw`\b(save|write)\w*\(.*\.${DOCUMENT}\b`), 0.34],
     ['summary', /\b(to|into) (\w+ )?markdown\b/i, -2],

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { TestCase } from '../../case';
-import type { Folder } from '../folder';
+import { type Folder, inTurn } from '../folder';
 import { checkCaseCount } from '../limits';
 import type { Notes } from '../notes';
 import { readRecords } from '../records';
@@ -28,10 +28,8 @@ export async function findCaseFolders(
   const names = await folder.list(dir);
   if (isCase(names)) return [dir];
   if (depth === MAX_GROUP_DEPTH) return [];
-  const found: string[][] = [];
-  for (const name of names.filter((one) => !NOT_CASES.test(one))) {
-    found.push(await findCaseFolders(folder, isCase, posix.join(dir, name), depth + 1));
-  }
+  const below = names.filter((one) => !NOT_CASES.test(one)).map((name) => posix.join(dir, name));
+  const found = await inTurn(below, (one) => findCaseFolders(folder, isCase, one, depth + 1));
   return found.flat();
 }
 

@@ -13,7 +13,7 @@ import {
 import { checkCaseCount, SizeAllowance } from '../limits';
 import { type Notes, Refusal } from '../notes';
 import { preparedBy } from '../surroundings';
-import { each, kept, NO_MATCH, sharing, shellWord, succeeds } from './graders';
+import { each, kept, sharing, shellWord, succeeds } from './graders';
 import { copied, dataAt, type SuiteFormat, tagged, textAt, under } from './suite';
 import { toolChecks } from './tools';
 
@@ -130,48 +130,31 @@ function toChecks(criterion: Fields): Fields[] {
         !criterion.expected_stdout &&
         !numberOf(criterion.expected_exit_code) &&
         !/\$\{?(TASK|REFERENCE)_DIR/.test(textOf(command));
-      return isPlain
-        ? labelled(succeeds(textOf(command), criterion.timeout))
-        : kept(criterion, NO_MATCH);
+      return isPlain ? labelled(succeeds(textOf(command), criterion.timeout)) : kept(criterion);
     }
     case 'command_executed': {
       const {
         tool_name: name = 'Bash',
         command_pattern,
-        min_count: min,
-        max_count: max,
+        min_count,
+        max_count,
+        ...rest
       } = criterion;
-      const known = [
-        'type',
-        'description',
-        'tool_name',
-        'command_pattern',
-        'min_count',
-        'max_count',
-        'require_success',
-        'pass_threshold',
-      ];
-      if (otherKeys(criterion, known).length > 0 || (command_pattern && name !== 'Bash'))
-        return kept(criterion, NO_MATCH);
-      return toolChecks({ name, command: command_pattern }, []).map((check) => ({
-        ...check,
-        min,
-        max,
-      }));
+      const harmless = ['type', 'description', 'require_success', 'pass_threshold'];
+      if (otherKeys(rest, harmless).length > 0 || (command_pattern && name !== 'Bash'))
+        return kept(criterion);
+      const checks = toolChecks({ name, command: command_pattern }, []);
+      return checks.map((check) => ({ ...check, min: min_count, max: max_count }));
     }
     case 'llm_judge':
     case 'agent_judge':
       return [{ type: 'assertion', text: criterion.prompt ?? description }];
     case 'skill_triggered': {
       const { skill_name, expected_skill = skill_name } = criterion;
-      return [
-        {
-          type: expected_skill === skill_name ? 'skill_used' : 'not_skill_used',
-          value: skill_name,
-        },
-      ];
+      const type = expected_skill === skill_name ? 'skill_used' : 'not_skill_used';
+      return [{ type, value: skill_name }];
     }
     default:
-      return kept(criterion, NO_MATCH);
+      return kept(criterion);
   }
 }

@@ -1,12 +1,12 @@
 import { type Fields, listFrom, numberOf, textOf } from '../fields';
 
+const NO_MATCH = 'Skill Assay has no check with the same meaning';
+export const ALWAYS_CHECKED = 'an answer that is empty or cut off scores 0 anyway';
+
 /** A check that stays on its case and does not count. The reason completes "because". */
-export function kept(check: Fields, reason: string): Fields[] {
+export function kept(check: Fields, reason = NO_MATCH): Fields[] {
   return [{ ...check, unrun: reason }];
 }
-
-export const NO_MATCH = 'Skill Assay has no check with the same meaning';
-export const ALWAYS_CHECKED = 'an answer that is empty or cut off scores 0 anyway';
 
 /** One check for each item of a list. */
 export function each(list: unknown, key: string, check: Fields): Fields[] {

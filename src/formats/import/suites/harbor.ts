@@ -44,16 +44,8 @@ export async function readHarborTask(task: CaseFolder, notes: Notes): Promise<Fi
       const isFolder = (await folder.list(from)).length > 0;
       const path =
         !isFolder && target.endsWith('/') ? posix.join(target, posix.basename(from)) : target;
-      files.push(
-        ...(await visible(
-          task,
-          from,
-          posix
-            .relative(image.workdir, posix.resolve(image.workdir, path))
-            .replace(/^(\.\.\/?)+/, ''),
-          0,
-        )),
-      );
+      const fromWorkdir = posix.relative(image.workdir, posix.resolve(image.workdir, path));
+      files.push(...(await visible(task, from, fromWorkdir.replace(/^(\.\.\/?)+/, ''))));
     }
   }
   // The agent has no such folder, so the case waits for a run that can give it one.
@@ -71,16 +63,9 @@ export async function readHarborTask(task: CaseFolder, notes: Notes): Promise<Fi
 }
 
 /** The attachments for what is kept at `from`, split up where that is needed to leave something out. */
-async function visible(
-  task: CaseFolder,
-  from: string,
-  path: string,
-  depth: number,
-): Promise<Fields[]> {
-  const inEnvironment = posix.relative(
-    posix.join('/', task.dir, 'environment'),
-    posix.join('/', from),
-  );
+async function visible(task: CaseFolder, from: string, path: string, depth = 0): Promise<Fields[]> {
+  const environment = posix.join('/', task.dir, 'environment');
+  const inEnvironment = posix.relative(environment, posix.join('/', from));
   if (inEnvironment.startsWith('..') || NOT_FOR_THE_AGENT.test(inEnvironment)) return [];
   const names = depth < MAX_DEPTH ? await task.folder.list(from) : [];
   if (names.some((name) => /^SKILL\.md$/i.test(name))) return [];

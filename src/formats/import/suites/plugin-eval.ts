@@ -4,13 +4,13 @@ import { isRecord } from '../../../base/values';
 import type { Check, TestCase } from '../../case';
 import { parseSkill, type SkillText } from '../../skill';
 import { readCheck } from '../checks';
-import { categoryOf, type Fields, fieldsOf, listFrom, otherKeys, squeeze, textOf } from '../fields';
+import { type Fields, fieldsOf, listFrom, otherKeys, squeeze, textOf } from '../fields';
 import { checkShape } from '../limits';
 import { type Notes, within } from '../notes';
 import { messagesIn, turnsOf } from '../surroundings';
 import { shellWord } from './graders';
 import { readMocks } from './plugin-mocks';
-import { type CaseFolder, dataAt, textAt } from './suite';
+import { type CaseFolder, dataAt, tagged, textAt } from './suite';
 
 export const CASE_FILE = /^case\.ya?ml$/i;
 const PROMPT_FILE = /^prompt\.md$/i;
@@ -61,11 +61,8 @@ export async function readPluginFolder(one: CaseFolder, notes: Notes): Promise<T
     // A transcript also holds bookkeeping, subagents and the text of the skills that were loaded.
     const said = lines
       .filter(({ is_meta, is_sidechain }) => !is_meta && !is_sidechain)
-      .map((line) => line.message ?? line);
-    found.history = turnsOf(
-      said.flatMap((message) => messagesIn([message], notes) ?? []),
-      notes,
-    );
+      .flatMap((line) => messagesIn([line.message ?? line], notes) ?? []);
+    found.history = turnsOf(said, notes);
   }
   const mocks = await readMocks(one, notes);
   return mocks.length > 0 ? { ...found, mocks } : found;
@@ -80,7 +77,7 @@ async function gather({ folder, dir, id, names }: CaseFolder, notes: Notes): Pro
       notes.warn('these cases have front matter that is not valid YAML', id);
     return within(path, () => {
       checkShape(value.fields);
-      return Promise.resolve({ fields: fieldsOf(value.fields), body: value.body.trim() });
+      return { fields: fieldsOf(value.fields), body: value.body.trim() };
     });
   };
 
@@ -113,8 +110,8 @@ export function readPluginCase(data: unknown, fallbackId: string, notes: Notes):
   const id = textOf(fields.name).trim() || fallbackId;
   const input = textOf(fields.prompt);
   if (isBlank(input)) notes.error(`case ${oneLine(id, 40)} has no prompt`);
-  const categories = listFrom(tags).map((tag) => categoryOf(textOf(tag)));
-  notes.unused([...otherKeys(fields, USED), ...(categories.every(Boolean) ? [] : ['tags'])]);
+  const { category = 'standard', ...leftOver } = tagged(tags);
+  notes.unused([...otherKeys(fields, USED), ...Object.keys(leftOver)]);
   const checks = listFrom(fields.graders).flatMap((grader) => readGrader(grader, notes));
   // With an `input_match` it may be about any skill of the plugin.
   const loading = checks.find(
@@ -123,7 +120,7 @@ export function readPluginCase(data: unknown, fallbackId: string, notes: Notes):
   return {
     id,
     name: id,
-    category: categories.find(Boolean) ?? 'standard',
+    category,
     input,
     expected_output: textOf(fields.expected_outcome),
     description: textOf(fields.description),

@@ -41,13 +41,10 @@ async function readServer(folder: Folder, dir: string, notes: Notes): Promise<Mo
     const tool = name === '_server.md' ? undefined : name.slice(0, -3);
     const { description, input_schema } = tools.find((one) => one.name === tool) ?? {};
     const isPlayed = fields.type === 'agent' || tool === undefined;
-    if (isPlayed)
-      notes.warn(
-        'a model plays these mocks, so they are kept without a reply',
-        `${server}/${name}`,
-      );
+    const file = `${server}/${name}`;
+    if (isPlayed) notes.warn('a model plays these mocks, so they are kept without a reply', file);
     else if (body.includes('{{'))
-      notes.warn('the placeholders in these mocks are not filled in', `${server}/${name}`);
+      notes.warn('the placeholders in these mocks are not filled in', file);
     notes.unused(otherKeys(fields, ['type', 'error']).map((key) => `mocks/${key}`));
     mocks.push({
       server,

@@ -1,12 +1,13 @@
 import { isRecord } from '../../../base/values';
 import { decodeText } from '../../decode';
+import { isError } from '../../parsed';
 import { isReference, structureIn } from '../check-values';
 import { readDocumentBytes } from '../document';
 import { type Fields, fieldsOf, listFrom } from '../fields';
-import type { Folder } from '../folder';
+import { type Folder, inTurn } from '../folder';
 import { checkCaseCount } from '../limits';
 import { type Notes, within } from '../notes';
-import { configOf, isCode, isPromptReference } from './promptfoo';
+import { configOf, isCode, isPromptReference, promptOf } from './promptfoo';
 import { isRow, rowToTest } from './promptfoo-row';
 import { pathsLike } from './suite';
 
@@ -25,8 +26,7 @@ export async function inlineReferences(
   for (const entry of listFrom(config.tests)) {
     for (const test of await files.tests(entry)) checkCaseCount(tests.push(await files.test(test)));
   }
-  const prompts: unknown[][] = [];
-  for (const prompt of listFrom(config.prompts)) prompts.push(await files.prompts(prompt));
+  const prompts = await inTurn(listFrom(config.prompts), (one) => files.prompts(promptOf(one)));
   const [defaults] = await files.tests(config.default_test);
   return { ...config, tests, prompts: prompts.flat(), default_test: await files.test(defaults) };
 }
@@ -60,13 +60,12 @@ class References {
     return { ...test, assert: await this.assertions(test.assert) };
   }
 
-  private async assertions(written: unknown): Promise<unknown[]> {
-    const all: unknown[] = [];
-    for (const one of listFrom(written)) all.push(isRecord(one) ? await this.assertion(one) : one);
-    return all;
+  private assertions(written: unknown): Promise<unknown[]> {
+    return inTurn(listFrom(written), (one) => this.assertion(one));
   }
 
-  private async assertion(one: Fields): Promise<Fields> {
+  private async assertion(one: unknown): Promise<unknown> {
+    if (!isRecord(one)) return one;
     if ('assert' in one) return { ...one, assert: await this.assertions(one.assert) };
     if (!('value' in one)) return one;
     const value = await this.value(one.value);
@@ -78,8 +77,7 @@ class References {
     };
   }
 
-  async prompts(entry: unknown): Promise<unknown[]> {
-    const prompt = isRecord(entry) ? (entry.raw ?? entry.id ?? entry) : entry;
+  async prompts(prompt: unknown): Promise<unknown[]> {
     if (!isPromptReference(prompt)) return [prompt];
     const texts = await this.texts(prompt);
     // One file may hold several prompts.
@@ -87,32 +85,26 @@ class References {
   }
 
   private async value(value: unknown): Promise<unknown> {
-    if (Array.isArray(value)) {
-      const items: unknown[] = [];
-      for (const item of value) items.push(await this.value(item));
-      return items.flat();
-    }
+    if (Array.isArray(value)) return (await inTurn(value, (item) => this.value(item))).flat();
     if (!isReference(value)) return value;
     const texts = await this.texts(value);
     return texts.length > 1 ? texts : (texts[0] ?? value);
   }
 
   private async texts(reference: string): Promise<string[]> {
-    const decoded = await this.each(reference, (bytes) => Promise.resolve(decodeText(bytes)));
+    const decoded = await this.each(reference, decodeText);
     return decoded
-      .filter(({ problems }) => problems.every(({ severity }) => severity === 'warning'))
+      .filter(({ problems }) => !problems.some(isError))
       .map((text) => this.notes.take(text).replaceAll('\r\n', '\n').trim());
   }
 
   private async each<T>(
     reference: string,
-    read: (bytes: Buffer, path: string) => Promise<T>,
+    read: (bytes: Buffer, path: string) => T | Promise<T>,
   ): Promise<T[]> {
     const results: T[] = [];
-    for (const path of await pathsLike(
-      this.folder,
-      reference.replace(/^file:\/\//, '').replaceAll('\\', '/'),
-    )) {
+    const pattern = reference.replace(/^file:\/\//, '').replaceAll('\\', '/');
+    for (const path of await pathsLike(this.folder, pattern)) {
       const bytes = isCode(path) ? undefined : await this.folder.read(path);
       if (bytes) results.push(await within(path, () => read(bytes, path)));
     }

@@ -48,6 +48,9 @@ type PromptRule = InputRule & { chat?: Message[] | undefined };
 
 export const isCode = (path: string): boolean => /\.(py|rb|sh|[cm]?[jt]s)(:[\w.]+)?$/i.test(path);
 
+export const promptOf = (entry: unknown): unknown =>
+  isRecord(entry) ? (entry.raw ?? entry.id ?? entry) : entry;
+
 export function isPromptReference(value: unknown): value is string {
   return (
     isReference(value) || (typeof value === 'string' && /^[^\s{]+\.\w{1,4}(:\w+)?$/.test(value))
@@ -151,7 +154,7 @@ function inputRule(
   { inputColumn, taken }: { inputColumn: string | undefined; taken: string[] },
   notes: Notes,
 ): PromptRule {
-  const given = listFrom(prompts).map((one) => (isRecord(one) ? (one.raw ?? one.id ?? one) : one));
+  const given = listFrom(prompts).map(promptOf);
   for (const prompt of given) if (isPromptReference(prompt)) notes.warn(UNREAD, prompt);
   const [first, ...others] = given.filter((prompt) => !isPromptReference(prompt));
   const prompt = inputColumn ? undefined : first;
@@ -261,9 +264,8 @@ function readAssertion(entry: unknown, fill: (value: unknown) => unknown, notes:
   }
   if ('value' in fields) fields.value = fill(fields.value);
   const isFactuality = /^(model-graded-)?factuality$/.test(type);
-  const { value, ...rest } = isFactuality
-    ? { ...fields, type: 'assertion', value: fields.value }
-    : fields;
+  if (isFactuality) fields.type = 'assertion';
+  const { value, ...rest } = fields;
   const unread = listFrom(value).find(isReference);
   const isScript = typeOf(snakeCase(type)).type === 'script';
   // Left as the value, the path itself would be what answers are compared with.

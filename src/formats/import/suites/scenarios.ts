@@ -13,13 +13,9 @@ export const SCENARIOS: SuiteFormat = {
     tests === undefined && listFrom(scenarios).some((one) => 'prompt' in fieldsOf(one)),
 
   async inline(top, folder) {
-    const scenarios: unknown[] = [];
-    for (const one of listFrom(top.scenarios)) {
-      const scenario = fieldsOf(one);
-      if (isRecord(scenario.setup))
-        scenario.setup = await located(fieldsOf(scenario.setup), folder);
-      scenarios.push(scenario);
-    }
+    const scenarios = listFrom(top.scenarios).map(fieldsOf);
+    for (const one of scenarios)
+      if (isRecord(one.setup)) one.setup = await located(fieldsOf(one.setup), folder);
     return { ...top, scenarios };
   },
 

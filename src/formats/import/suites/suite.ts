@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import type { TestCase } from '../../case';
 import { decodeText } from '../../decode';
 import { readDocumentBytes } from '../document';
 import { categoryOf, type Fields, listFrom, textOf } from '../fields';
@@ -47,9 +48,7 @@ export async function pathsLike(folder: Folder, path: string): Promise<string[]>
   // `**` also stands for no folder at all.
   for (const parent of dir.endsWith('**') ? [posix.dirname(dir), ...parents] : parents) {
     const names = await folder.list(parent);
-    found.push(
-      ...names.filter((name) => pattern.test(name)).map((name) => posix.join(parent, name)),
-    );
+    for (const name of names) if (pattern.test(name)) found.push(posix.join(parent, name));
   }
   return found;
 }
@@ -61,7 +60,10 @@ export function copied(from: string, path: string): Fields {
 }
 
 /** Tags as the fields of a record: one of them may name the category. */
-export function tagged(tags: unknown): Fields {
+export function tagged(tags: unknown): {
+  category: TestCase['category'] | undefined;
+  tags?: unknown;
+} {
   const categories = listFrom(tags).map((tag) => categoryOf(textOf(tag)));
   return { category: categories.find(Boolean), ...(!categories.every(Boolean) && { tags }) };
 }

@@ -19,12 +19,8 @@ export async function readTesslScenario(
 ): Promise<Fields> {
   const at = (name: string): string => posix.join(dir, name);
   const criteria = await dataAt(folder, at('criteria.json'), notes);
-  const {
-    checklist,
-    criteria: items = checklist,
-    context,
-    ...rest
-  } = isRecord(criteria) ? fieldsOf(criteria) : ({ checklist: criteria } as Fields);
+  const top: Fields = isRecord(criteria) ? fieldsOf(criteria) : { checklist: criteria };
+  const { checklist, criteria: items = checklist, context, ...rest } = top;
   notes.unused(otherKeys(rest, ['type', 'name', 'total']));
   const scenario = names.includes('scenario.json')
     ? fieldsOf(await dataAt(folder, at('scenario.json'), notes))
@@ -39,20 +35,21 @@ export async function readTesslScenario(
     description: context ?? scenario.description,
     input: task.prompts,
     expected_output: task.expected,
-    checks: listFrom(items).map((item) => {
-      const {
-        name,
-        id: key = name,
-        description = key,
-        max_score,
-        weight = max_score,
-      } = fieldsOf(item);
-      return isRecord(item) ? { type: 'assertion', name: key, text: description, weight } : item;
-    }),
+    checks: listFrom(items).map((item) => (isRecord(item) ? toCheck(fieldsOf(item)) : item)),
     files,
     ...preparedBy(commands),
     ...(brief && { user: { brief: brief.trim() } }),
   };
+}
+
+function toCheck({
+  name,
+  id = name,
+  description = id,
+  max_score,
+  weight = max_score,
+}: Fields): Fields {
+  return { type: 'assertion', name: id, text: description, weight };
 }
 
 /** Some authors keep the prompt under a heading, beside what they expect. The model must see only the prompt. */

@@ -1,6 +1,6 @@
 import { unique } from '../../../base/values';
-import { type Fields, isFilled, listFrom, textOf } from '../fields';
-import { kept, NO_MATCH } from './graders';
+import { type Fields, isFilled, textOf } from '../fields';
+import { kept } from './graders';
 
 /** Claude Code's tools, each with the names that other agents have for it. */
 const TOOLS = {
@@ -45,7 +45,7 @@ export function toolChecks(call: ToolCall, servers: readonly string[]): Fields[]
   const input_match = argument && inJson(command ? 'command' : '(?:file_)?path', argument);
   // One check names one tool, so it cannot ask for any one of several.
   if (tools.length === 0 || (tools.length > 1 && !isBan) || input_match === undefined)
-    return kept({ type: 'tool_calls', ...call }, NO_MATCH);
+    return kept({ type: 'tool_calls', ...call });
   return tools.map((tool) => ({
     type: 'tool_used',
     tool,
@@ -110,9 +110,5 @@ export function serversNeeded(
     ({ type }) => !textOf(type).includes('skill_used') && !textOf(type).includes('not_'),
   );
   if (needs.length > 0) return needs;
-  return isWork && !isUnwanted
-    ? listFrom(servers)
-        .filter(isFilled)
-        .map((server) => ({ server }))
-    : [];
+  return isWork && !isUnwanted ? servers.filter(isFilled).map((server) => ({ server })) : [];
 }

@@ -1,10 +1,10 @@
-import { isRecord } from '../../../base/values';
+import { isRecord, unique } from '../../../base/values';
 import { decodeText } from '../../decode';
 import { structureIn } from '../check-values';
 import { type Fields, fieldsOf, flagOf, listFrom, otherKeys, snakeCase, textOf } from '../fields';
 import type { Notes } from '../notes';
 import { preparedBy } from '../surroundings';
-import { ALWAYS_CHECKED, each, kept, NO_MATCH, sharing, shellWord, succeeds } from './graders';
+import { ALWAYS_CHECKED, each, kept, sharing, shellWord, succeeds } from './graders';
 import { copied, type SuiteFormat, under } from './suite';
 import { serversNeeded, toolChecks } from './tools';
 
@@ -69,7 +69,7 @@ function readEnvironments(given: unknown[], notes: Notes): { servers: string[]; 
   const { source, url, ref } = fieldsOf(joined('git').at(-1));
   const fetch = `git init -q && git fetch -q ${shellWord(url)} ${shellWord(ref ?? 'HEAD')} && git checkout -q FETCH_HEAD`;
   return {
-    servers: [...new Set(joined('mcp_servers').filter(isRecord).flatMap(Object.keys))],
+    servers: unique(joined('mcp_servers').filter(isRecord).flatMap(Object.keys)),
     fields: {
       files: joined('files')
         .map(fieldsOf)
@@ -101,7 +101,7 @@ function toChecks(grader: Fields, servers: string[], rubric: unknown): Fields[] 
       return [{ ...config, type, created: false }];
     case 'prompt':
       // With no prompt of its own, the judge goes by the stimulus's rubric.
-      if (!config.prompt) return rubric ? [] : kept(whole, NO_MATCH);
+      if (!config.prompt) return rubric ? [] : kept(whole);
       return [{ type: 'assertion', text: config.prompt }];
     case 'skill_invocation':
       return [
@@ -113,12 +113,12 @@ function toChecks(grader: Fields, servers: string[], rubric: unknown): Fields[] 
       return [
         ...listFrom(config.required).flatMap((one) => callChecks(one, false, servers)),
         ...listFrom(config.disallowed).flatMap((one) => callChecks(one, true, servers)),
-        ...(otherKeys(config, ['required', 'disallowed']).length > 0 ? kept(whole, NO_MATCH) : []),
+        ...(otherKeys(config, ['required', 'disallowed']).length > 0 ? kept(whole) : []),
       ];
     case 'run_command':
-      return commandChecks(config) ?? kept(whole, NO_MATCH);
+      return commandChecks(config) ?? kept(whole);
     default:
-      return kept(whole, NO_MATCH);
+      return kept(whole);
   }
 }
 
@@ -127,8 +127,7 @@ function callChecks(entry: unknown, isBan: boolean, servers: string[]): Fields[]
   const { name = 'bash', args, ...given } = call;
   const { command, path, ...rest } = { ...given, ...fieldsOf(args) };
   const others = otherKeys(rest, 'description' in given ? ['description'] : []);
-  if (others.length > 0 || (command && path))
-    return kept({ ...call, type: 'tool_calls' }, NO_MATCH);
+  if (others.length > 0 || (command && path)) return kept({ ...call, type: 'tool_calls' });
   return toolChecks({ name, command, path, isBan }, servers);
 }
 

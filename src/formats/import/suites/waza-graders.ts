@@ -1,6 +1,6 @@
 import { isRecord } from '../../../base/values';
 import { type Fields, fieldsOf, flagOf, isFilled, listFrom, snakeCase, textOf } from '../fields';
-import { ALWAYS_CHECKED, each, kept, NO_MATCH, sharing } from './graders';
+import { ALWAYS_CHECKED, each, kept, sharing } from './graders';
 import { toolChecks } from './tools';
 
 type Rule = (value: unknown, servers: readonly string[]) => Fields[];
@@ -17,7 +17,7 @@ const tools =
   (value, servers) =>
     listFrom(value).flatMap((entry) => {
       const { tool: name = entry, command_pattern, path_pattern, skill_pattern } = fieldsOf(entry);
-      if (skill_pattern) return kept({ ...fieldsOf(entry), type: 'tool_constraint' }, NO_MATCH);
+      if (skill_pattern) return kept({ ...fieldsOf(entry), type: 'tool_constraint' });
       return toolChecks({ name, command: command_pattern, path: path_pattern, isBan }, servers);
     });
 
@@ -59,7 +59,7 @@ const RULES = new Map<string, Rule>(
         .flatMap((outcome) => {
           if (outcome.type === 'tool_called')
             return tools(false)(outcome.tool_name ?? outcome.value, servers);
-          return kept(outcome, outcome.type === 'task_completed' ? ALWAYS_CHECKED : NO_MATCH);
+          return outcome.type === 'task_completed' ? kept(outcome, ALWAYS_CHECKED) : kept(outcome);
         }),
   } satisfies Record<string, Rule>),
 );
@@ -68,9 +68,7 @@ const RULES = new Map<string, Rule>(
 export function expectedChecks(expected: Fields, servers: readonly string[]): Fields[] {
   return Object.entries(expected)
     .filter(([, value]) => isFilled(value))
-    .flatMap(
-      ([key, value]) => RULES.get(key)?.(value, servers) ?? kept({ type: key, value }, NO_MATCH),
-    );
+    .flatMap(([key, value]) => RULES.get(key)?.(value, servers) ?? kept({ type: key, value }));
 }
 
 export function graderChecks(entry: unknown, servers: readonly string[]): Fields[] {
@@ -86,9 +84,7 @@ function unweighted(grader: Fields, servers: readonly string[]): Fields[] {
     case 'prompt':
     case 'llm': {
       const rubric = config.prompt ?? config.rubric ?? grader.rubric;
-      return rubric && mode !== 'pairwise'
-        ? [{ type: 'assertion', text: rubric }]
-        : kept(grader, NO_MATCH);
+      return rubric && mode !== 'pairwise' ? [{ type: 'assertion', text: rubric }] : kept(grader);
     }
     case 'regex':
       return expectedChecks(
@@ -98,7 +94,7 @@ function unweighted(grader: Fields, servers: readonly string[]): Fields[] {
     case 'skill_invocation': {
       const isOrdered = mode !== 'any_order' && listFrom(rest.required_skills).length > 1;
       const isStricter = isOrdered || flagOf(allow_extra) === false;
-      return [...expectedChecks(rest, servers), ...(isStricter ? kept(grader, NO_MATCH) : [])];
+      return [...expectedChecks(rest, servers), ...(isStricter ? kept(grader) : [])];
     }
     case 'text':
     case 'keyword':
@@ -108,6 +104,6 @@ function unweighted(grader: Fields, servers: readonly string[]): Fields[] {
     case 'tool_constraint':
       return expectedChecks(config, servers);
     default:
-      return kept(grader, NO_MATCH);
+      return kept(grader);
   }
 }

@@ -10,6 +10,7 @@ import { expectedChecks, graderChecks } from './waza-graders';
 
 const isTask = ({ inputs }: Fields): boolean =>
   ['prompt', 'prompt_file'].some((key) => key in fieldsOf(inputs));
+const asSuite = (top: Fields): Fields => (isTask(top) ? { tasks: [top] } : top);
 const isPattern = (task: unknown): task is string =>
   typeof task === 'string' && /^\S+\.(ya?ml|json|csv)$/.test(task);
 
@@ -23,7 +24,7 @@ export const WAZA: SuiteFormat = {
     ),
 
   async inline(top, folder, notes) {
-    const { tasks_from, ...suite } = isTask(top) ? { tasks: [top], tasks_from: undefined } : top;
+    const { tasks_from, ...suite } = asSuite(top);
     const fixtures = isTask(top) && folder.name === 'tasks' ? '../fixtures' : 'fixtures';
     const tasks: unknown[] = [];
     for (const entry of [...listFrom(suite.tasks), ...listFrom(tasks_from)]) {
@@ -43,9 +44,7 @@ export const WAZA: SuiteFormat = {
   },
 
   reshape(top, notes) {
-    const { tasks, tasks_from, graders, hooks, ...rest } = isTask(top)
-      ? ({ tasks: [top] } as Fields)
-      : top;
+    const { tasks, tasks_from, graders, hooks, ...rest } = asSuite(top);
     const entries = [...listFrom(tasks), ...listFrom(tasks_from)];
     const unread = entries.filter(isPattern);
     const message = 'no task file can be read at';

@@ -8,6 +8,7 @@ import { fitOf, hasText, type Rows } from './table';
 const DELIMITERS = [',', '\t', ';', '|'];
 const SAMPLE_ROWS = 50;
 const MAX_LINES = 2 ** 20;
+const LINES: Options = { record_delimiter: ['\r\n', '\n'], relax_column_count: true };
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=(.)"?(?=[\r\n])/i;
 
@@ -43,9 +44,8 @@ function optionsFor(text: string, delimiter: string): Options {
   // `a, "b, c"` is typed by hand, and there the spaces belong to no cell.
   const [, ...rest] = (/^.*/.exec(text.trimStart())?.[0] ?? '').split(delimiter, 100);
   return {
+    ...LINES,
     delimiter,
-    record_delimiter: ['\r\n', '\n'],
-    relax_column_count: true,
     relax_quotes: true,
     // Spreadsheets quote whole cells. Any other quote in tab-separated text is just a character.
     quote: delimiter !== '\t' || hasSoundQuotes(text) ? '"' : null,
@@ -55,12 +55,7 @@ function optionsFor(text: string, delimiter: string): Options {
 
 function hasSoundQuotes(tabbed: string): boolean {
   try {
-    parse(tabbed, {
-      delimiter: '\t',
-      record_delimiter: ['\r\n', '\n'],
-      relax_column_count: true,
-      on_record: () => null,
-    });
+    parse(tabbed, { ...LINES, delimiter: '\t', on_record: () => null });
     return true;
   } catch (thrown) {
     // A sample may end inside a cell.

@@ -1,12 +1,12 @@
 import { zipSync } from 'fflate';
 import readXlsxFile from 'read-excel-file/universal';
 import { messageOf } from '../../../base/errors';
-import { isBlank, oneLine } from '../../../base/text';
+import { oneLine } from '../../../base/text';
 import { SizeAllowance } from '../limits';
 import { type Notes, Refusal } from '../notes';
 import { unzip } from '../unpack';
 import { numberStyles, showPlainly } from './number-formats';
-import { namesInput, type Rows } from './table';
+import { hasText, namesInput, type Rows } from './table';
 
 const MAX_CELLS = 10_000_000;
 const ADDRESS = /\sr\s*=\s*["']([^"'\d<]{0,99})([^"'<]*)["']([^<>]{0,200}>)?/g;
@@ -31,7 +31,7 @@ export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
   });
   const sheets = workbook
     .map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(cellText)) }))
-    .filter(({ rows }) => rows.some((row) => !row.every(isBlank)));
+    .filter(({ rows }) => rows.some(hasText));
   const chosen = sheets.find(({ rows }) => namesInput(rows)) ?? sheets[0];
   if (!chosen) throw new Refusal('it is empty');
   for (const { sheet } of sheets) {
