@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import pMap from 'p-map';
+import pMap, { pMapSkip } from 'p-map';
 import { AssayError, messageOf } from '../base/errors';
 import { t } from '../base/l10n';
 import { term } from '../base/terms';
@@ -53,36 +53,30 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
     listAssets(library.workspace, { name: kind }),
     Links.of(library, kind),
   ]);
-  const readAll = async <T>(
-    things: T[],
-    where: (thing: T) => string,
-    read: (thing: T) => Promise<LibraryEntry>,
-  ): Promise<LibraryEntry[]> => {
-    const orBroken = (thing: T): Promise<LibraryEntry[]> =>
-      read(thing).then(
-        (entry) => [entry],
-        (error: unknown) => {
-          broken.push({ dir: where(thing), problem: messageOf(error) });
-          return [];
-        },
-      );
-    return (await pMap(things, orBroken, READ_AT_ONCE)).flat();
-  };
-  const entries = await readAll(
+  const orBroken = (
+    dir: string,
+    reading: Promise<LibraryEntry>,
+  ): Promise<LibraryEntry | typeof pMapSkip> =>
+    reading.catch((error: unknown) => {
+      broken.push({ dir, problem: messageOf(error) });
+      return pMapSkip;
+    });
+  const entries = await pMap(
     items,
-    ({ dir }) => dir,
-    (asset) => storedEntry(links, kind, asset),
+    (asset) => orBroken(asset.dir, storedEntry(links, kind, asset)),
+    READ_AT_ONCE,
   );
   const recorded = new Set(items.map(({ meta }) => meta.source_path));
   const unrecorded = [...links.discovered.files].filter(
     ([file]) => !recorded.has(sourcePathOf(library, file)),
   );
   const unlinked = entries.filter(({ file }) => !file);
-  for (const found of await readAll(
+  const newcomers = await pMap(
     unrecorded,
-    ([file]) => file,
-    ([file, where]) => foundEntry(library, file, where),
-  )) {
+    ([file, where]) => orBroken(file, foundEntry(library, file, where)),
+    READ_AT_ONCE,
+  );
+  for (const found of newcomers) {
     const earlier = await predecessorOf(links, found, unlinked);
     if (earlier)
       Object.assign(earlier, { file: found.file }, links.discovered.files.get(found.file ?? ''));
@@ -96,6 +90,12 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
   };
 }
 
+/** The skills, and then the baselines. */
+export async function allEntries(library: Library): Promise<LibraryEntry[]> {
+  const found = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
+  return found.flatMap(({ entries }) => entries);
+}
+
 async function predecessorOf(
   links: Links,
   { name, file = '' }: LibraryEntry,
@@ -106,14 +106,8 @@ async function predecessorOf(
       ({ body }) => contentHash(SKILLS.kind, body),
       () => '',
     );
-  for (const entry of candidates) {
-    if (
-      entry.name === name &&
-      !entry.file &&
-      entry.asset &&
-      (await links.continues(entry.asset.meta, name, hash))
-    )
-      return entry;
+  for (const entry of candidates.filter((one) => one.name === name && !one.file)) {
+    if (entry.asset && (await links.continues(entry.asset.meta, name, hash))) return entry;
   }
   return undefined;
 }
@@ -152,13 +146,6 @@ async function foundEntry(
   where: SkillLocation,
 ): Promise<LibraryEntry> {
   const { name, description, type = 'skill' } = await peekSkill(file);
-  const blank = {
-    purpose: 'general',
-    provider: 'local',
-    archived: false,
-    tags: [],
-    pendingTags: [],
-  };
   return {
     kind: 'skill',
     id: idFor(sourcePathOf(library, file)),
@@ -167,7 +154,11 @@ async function foundEntry(
     type,
     ...where,
     file,
-    ...blank,
+    purpose: 'general',
+    provider: 'local',
+    archived: false,
+    tags: [],
+    pendingTags: [],
   };
 }
 

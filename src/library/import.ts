@@ -4,7 +4,7 @@ import { skillsBelow } from './discovery/discover';
 import type { Library } from './library';
 import { readKnownPath } from './resolve';
 import type { LibraryKind, ReadOptions, Source } from './source';
-import { shelveAll, type StoredSource } from './store-source';
+import { storeCopies, type StoredSource } from './store-source';
 
 export interface ImportedItems {
   items: StoredSource[];
@@ -43,9 +43,8 @@ export async function importSources<Body>(
   libraryKind: LibraryKind<Body>,
   sources: readonly Source<Body>[],
 ): Promise<ImportedItems> {
-  const copies = sources.map((source) => ({ ...source, isCopy: true }));
   return {
-    items: sources.length > 0 ? await shelveAll(library, libraryKind, copies) : [],
+    items: sources.length > 0 ? await storeCopies(library, libraryKind, sources) : [],
     warnings: sources.flatMap(({ name, warnings }) =>
       warnings.map((warning) => `${name}: ${warning}.`),
     ),

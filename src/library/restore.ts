@@ -2,6 +2,7 @@ import { chmod, readFile, rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
+import { unique } from '../base/values';
 import { ifPresent, realPathInside, statOf } from '../system/files';
 import type { AssetKind } from '../workspace/asset-kinds';
 import { type Asset, sameBody, updateAsset } from '../workspace/assets';
@@ -26,18 +27,16 @@ export function changesBetween<Body>(
   before: Body,
   after: Body,
 ): FileChange[] {
-  const [a, b] = [before, after].map(
-    (body) => new Map(Object.entries(kind.toFiles(body, { id: '', version: '' }))),
-  );
-  return [...new Set([...(a?.keys() ?? []), ...(b?.keys() ?? [])])]
-    .map((path) => ({ path, before: a?.get(path), after: b?.get(path) }))
-    .filter(
-      (change) =>
-        change.before === undefined ||
-        change.after === undefined ||
-        !Buffer.from(change.before).equals(Buffer.from(change.after)),
-    );
+  const filesOf = (body: Body): Map<string, string | Buffer> =>
+    new Map(Object.entries(kind.toFiles(body, { id: '', version: '' })));
+  const [a, b] = [filesOf(before), filesOf(after)];
+  return unique([...a.keys(), ...b.keys()])
+    .map((path) => ({ path, before: a.get(path), after: b.get(path) }))
+    .filter(isChanged);
 }
+
+const isChanged = ({ before, after }: FileChange): boolean =>
+  before === undefined || after === undefined || !Buffer.from(before).equals(Buffer.from(after));
 
 export function asText(data: FileChange['before']): string {
   if (typeof data !== 'object') return data ?? '';

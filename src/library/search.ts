@@ -5,7 +5,7 @@ import { readSkillContent } from '../workspace/asset-kinds';
 import { versionDir } from '../workspace/assets';
 import { READ_AT_ONCE } from '../workspace/storage';
 import { BASELINES } from './baselines/baselines';
-import { catalogue, type LibraryEntry, type LibraryFilter, matches } from './catalogue';
+import { allEntries, type LibraryEntry, type LibraryFilter, matches } from './catalogue';
 import type { Library } from './library';
 import { currentSource } from './resolve';
 import { peekSkill } from './skills';
@@ -25,19 +25,14 @@ export interface Hit extends Pick<Page, 'entry' | 'caseId' | 'title'> {
   excerpt: string;
 }
 
+const MOST_HITS = 100;
 const EXCERPT_BEFORE = 30;
 
 /** Reads all that can be searched. What cannot be read is found by its name alone. */
 export async function readPages(library: Library): Promise<Page[]> {
-  const found = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
-  const entries = found.flatMap((one) => one.entries);
-  return (
-    await pMap(
-      entries,
-      (entry) => pagesOf(entry).catch(() => [page(entry, entry.name, entry.description)]),
-      READ_AT_ONCE,
-    )
-  ).flat();
+  const read = (entry: LibraryEntry): Promise<Page[]> =>
+    pagesOf(entry).catch(() => [page(entry, entry.name, entry.description)]);
+  return (await pMap(await allEntries(library), read, READ_AT_ONCE)).flat();
 }
 
 async function pagesOf(entry: LibraryEntry): Promise<Page[]> {
@@ -79,7 +74,6 @@ export function search(
   pages: readonly Page[],
   query: string,
   filter: LibraryFilter & { archived?: boolean | undefined } = {},
-  limit = 100,
 ): Hit[] {
   const words = [...query.toLowerCase().matchAll(/"([^"]+)"|[^\s"]+/g)].map(
     ([word, phrase]) => phrase ?? word,
@@ -94,17 +88,13 @@ export function search(
     )
     .map((found) => ({ found, rank: inTitle(found) }))
     .sort((a, b) => b.rank - a.rank)
-    .slice(0, limit)
-    .map(({ found: { entry, caseId, title, text, body } }) => {
-      const at = Math.max(
-        0,
-        (words.map((word) => body.indexOf(word)).find((index) => index >= 0) ?? 0) - EXCERPT_BEFORE,
-      );
-      return {
-        entry,
-        caseId,
-        title,
-        excerpt: (at > 0 ? '…' : '') + oneLine(text.slice(at, at + 400), 120),
-      };
-    });
+    .slice(0, MOST_HITS)
+    .map(({ found }) => toHit(found, words));
+}
+
+function toHit({ entry, caseId, title, text, body }: Page, words: readonly string[]): Hit {
+  const first = words.map((word) => body.indexOf(word)).find((index) => index >= 0) ?? 0;
+  const at = Math.max(0, first - EXCERPT_BEFORE);
+  const excerpt = (at > 0 ? '…' : '') + oneLine(text.slice(at, at + 400), 120);
+  return { entry, caseId, title, excerpt };
 }

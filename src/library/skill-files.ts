@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import { decodeText } from '../formats/decode';
 import { isScript, linkedPaths, mentionedPaths } from '../formats/references';
 import { parseSkill } from '../formats/skill';
+import { textOf as decoded } from '../grading/folder';
 import type { FileTree } from '../system/file-tree';
 import type { SkillBody } from '../workspace/asset-kinds';
 import { MB } from './source';
@@ -25,9 +25,7 @@ export const isSkillFile = (name: string): boolean => name.toLowerCase() === 'sk
 /** All that a skill's own folder holds, except its cases, other skills and workspaces. */
 export async function folderFiles(tree: FileTree, where: string): Promise<SkillBody['files']> {
   const all = await tree.list();
-  const marks = all.filter(
-    (path) => path.includes('/') && /\/(skill\.md|workspace\.json)$/i.test(path),
-  );
+  const marks = all.filter((path) => /\/(skill\.md|workspace\.json)$/i.test(path));
   const suites = all.filter((path) => SUITE.test(path));
   const foreign = [
     ...marks.map((mark) => `${posix.dirname(mark)}/`),
@@ -90,9 +88,7 @@ export async function linkedFiles(
 
 /** Undefined for a binary or oversize file. */
 export function textOf(bytes: Buffer): string | undefined {
-  if (bytes.length > MB) return undefined;
-  const { value, problems } = decodeText(bytes);
-  return problems.some(({ severity }) => severity === 'error') ? undefined : value;
+  return bytes.length > MB ? undefined : decoded(bytes);
 }
 
 /**

@@ -44,12 +44,9 @@ function readSkillText(text: string, name?: string): Source<SkillBody> {
   const bytes = Buffer.from(text);
   if (bytes.length > MB) throw tooLarge(t`The text`, MB);
   const { value, warnings } = parseBytes(t`The text`, 'skill', bytes, parseSkill);
-  const identity = identify(
-    `${name ?? openingOf(value.body, 40)}.md`.replace(/[/\\]/g, ' '),
-    value,
-  );
+  const file = `${name ?? openingOf(value.body, 40)}.md`.replace(/[/\\]/g, ' ');
   return {
-    ...identity,
+    ...identify(file, value),
     ...(name && { name }),
     body: { content: text, files: {} },
     warnings,
@@ -57,7 +54,8 @@ function readSkillText(text: string, name?: string): Source<SkillBody> {
   };
 }
 
-function openingOf(body: string, most: number): string {
+/** A text's first line, without the marks of a heading. */
+export function openingOf(body: string, most: number): string {
   return oneLine(body.trimStart().split('\n', 1).join('').replace(/^#+/, ''), most);
 }
 
@@ -106,12 +104,9 @@ function identify(file: string, { fields, body }: SkillText): Identity {
   const inAgents = /[/\\]agents[/\\]([^/\\]+[/\\])?[^/\\]+$/.test(resolve(file));
   // Claude Code describes a command by its first line, when its front matter does not.
   const isCommand = /[/\\]\.claude[/\\]commands[/\\]/.test(resolve(file));
+  const byPlace = hasFolder ? basename(dirname(resolve(file))) : parse(file).name;
   return {
-    name: oneLine(
-      fieldText(fields, 'name') ??
-        (hasFolder ? basename(dirname(resolve(file))) : parse(file).name),
-      100,
-    ),
+    name: oneLine(fieldText(fields, 'name') ?? byPlace, 100),
     description: fieldText(fields, 'description') ?? (isCommand ? openingOf(body, 200) : ''),
     type: !hasFolder && (inAgents || 'tools' in fields) ? 'agent' : 'skill',
   };

@@ -3,7 +3,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { decodeText } from '../formats/decode';
 import type { NeedKind } from '../formats/needs/need';
-import type { Parsed, Problem } from '../formats/parsed';
+import { isError, type Parsed, type Problem } from '../formats/parsed';
 import { readUserFile } from '../system/files';
 import type { AssetKind } from '../workspace/asset-kinds';
 import type { Asset } from '../workspace/assets';
@@ -22,8 +22,6 @@ export interface Source<Body> {
     | { pasted: true };
   /** A table's columns that were not used, when none of them was taken for the expected answer. */
   spareColumns?: string[];
-  /** It is being imported, so an item with the same content will do. */
-  isCopy?: boolean;
   /** What a skill's wording suggests that it needs, and its author says that it does not. */
   notNeeded?: NeedKind[] | undefined;
 }
@@ -47,6 +45,11 @@ export interface LibraryKind<Body> {
   readRevision?: (path: string, revision: string) => Promise<Source<Body>>;
 }
 
+/** A source that comes from no file. */
+export function pasted<Body>(name: string, description: string, body: Body): Source<Body> {
+  return { name, description, body, warnings: [], origin: { pasted: true } };
+}
+
 /** What names a source again later, from any folder. Pasted text has no such name. */
 export function referenceTo({ origin }: Source<unknown>): string | undefined {
   if ('asset' in origin) return origin.asset.meta.id;
@@ -55,28 +58,13 @@ export function referenceTo({ origin }: Source<unknown>): string | undefined {
 
 export const MB = 2 ** 20;
 
-export interface ParsedFile<T> {
-  text: string;
-  value: T;
-  warnings: string[];
-}
-
-/** Reads and parses a file that the user named. Throws for an error in it, and returns the warnings. */
-export async function parseFile<T>(
-  path: string,
-  what: string,
-  maxBytes: number,
-  parse: (text: string) => Parsed<T>,
-): Promise<ParsedFile<T>> {
-  return parseBytes(path, what, await readUserFile(path, maxBytes), parse);
-}
-
+/** Decodes and parses a file that the user named. Throws for an error in it, and returns the warnings. */
 export function parseBytes<T>(
   path: string,
   what: string,
   bytes: Buffer,
   parse: (text: string) => Parsed<T>,
-): ParsedFile<T> {
+): { text: string; value: T; warnings: string[] } {
   const decoded = decodeText(bytes);
   const encodingWarnings = warningsOrThrow(path, what, decoded.problems);
   const { value, problems } = parse(decoded.value);
@@ -87,12 +75,16 @@ export function parseBytes<T>(
   };
 }
 
+/** The text of a file that the user named as a `what`. */
+export async function readTextFile(path: string, what: string): Promise<string> {
+  const { value, problems } = decodeText(await readUserFile(path, MB));
+  warningsOrThrow(path, what, problems);
+  return value;
+}
+
 /** The text of a supporting file; undefined when it is too large, binary or unreadable. */
 export function readIfText(path: string): Promise<string | undefined> {
-  return parseFile(path, 'text', MB, (value) => ({ value, problems: [] })).then(
-    ({ text }) => text,
-    () => undefined,
-  );
+  return readTextFile(path, 'text').catch(() => undefined);
 }
 
 export function warningsOrThrow(
@@ -100,9 +92,7 @@ export function warningsOrThrow(
   what: string,
   problems: readonly Problem[],
 ): string[] {
-  const errors = problems
-    .filter(({ severity }) => severity === 'error')
-    .map(({ message }) => message);
+  const errors = problems.filter(isError).map(({ message }) => message);
   if (errors.length === 0) return problems.map(({ message }) => message);
   const causes =
     errors.slice(0, 3).join('; ') + (errors.length > 3 ? t`; and ${errors.length - 3} more` : '');

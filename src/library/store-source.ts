@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import pMap from 'p-map';
 import { isAssayError } from '../base/errors';
-import type { AssetMeta } from '../workspace/asset-kinds';
+import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
 import {
   type Asset,
   contentHash,
@@ -29,34 +30,25 @@ export interface StoredSource {
 /** Where a source came from, as an item records it. */
 type Link = Pick<AssetMeta, 'source_path' | 'input_column' | 'expected_column' | 'source_hash'>;
 
-/** Records sources in the library. Each becomes a new item, the next version of its file's item, or nothing new. */
-export function shelveAll<Body>(
+/** Records a source in the library. It becomes a new item, the next version of its file's item, or nothing new. */
+export function storeSource<Body>(
   library: Library,
-  libraryKind: LibraryKind<Body>,
+  { kind }: LibraryKind<Body>,
+  source: Source<Body>,
+): Promise<StoredSource> {
+  return changing(library, async () => (await Shelver.of(library, kind)).place(source));
+}
+
+/** The same for sources that are being imported, where an item with the same content will do. */
+export function storeCopies<Body>(
+  library: Library,
+  { kind }: LibraryKind<Body>,
   sources: readonly Source<Body>[],
 ): Promise<StoredSource[]> {
   return changing(library, async () => {
-    const { items } = await listAssets(library.workspace, libraryKind.kind);
-    const shelver = new Shelver(
-      library,
-      libraryKind,
-      await Links.of(library, libraryKind.kind.name),
-      items,
-    );
-    const shelved: StoredSource[] = [];
-    for (const source of sources) shelved.push(await shelver.place(source));
-    return shelved;
+    const shelver = await Shelver.of(library, kind);
+    return pMap(sources, (source) => shelver.place(source, true), { concurrency: 1 });
   });
-}
-
-export async function storeSource<Body>(
-  library: Library,
-  libraryKind: LibraryKind<Body>,
-  source: Source<Body>,
-): Promise<StoredSource> {
-  const [shelved] = await shelveAll(library, libraryKind, [source]);
-  if (!shelved) throw new RangeError('Nothing was shelved.');
-  return shelved;
 }
 
 /** An entry's stored item, brought up to date with its file. */
@@ -65,24 +57,25 @@ export async function record<Body>(
   libraryKind: LibraryKind<Body>,
   entry: LibraryEntry,
 ): Promise<Asset> {
-  return readAsset(
-    (await storeSource(library, libraryKind, await repairableSource(libraryKind, entry))).asset.dir,
-  );
+  const source = await repairableSource(libraryKind, entry);
+  return readAsset((await storeSource(library, libraryKind, source)).asset.dir);
 }
 
 class Shelver<Body> {
-  private readonly known: Map<string, Asset>;
-
-  constructor(
+  private constructor(
     private readonly library: Library,
-    private readonly libraryKind: LibraryKind<Body>,
+    private readonly kind: AssetKind<Body>,
     private readonly links: Links,
-    assets: readonly Asset[],
-  ) {
-    this.known = new Map(assets.map((asset) => [asset.dir, asset]));
+    private readonly known: Map<string, Asset>,
+  ) {}
+
+  static async of<Body>(library: Library, kind: AssetKind<Body>): Promise<Shelver<Body>> {
+    const { items } = await listAssets(library.workspace, kind);
+    const known = new Map(items.map((asset) => [asset.dir, asset]));
+    return new Shelver(library, kind, await Links.of(library, kind.name), known);
   }
 
-  async place(source: Source<Body>): Promise<StoredSource> {
+  async place(source: Source<Body>, isCopy = false): Promise<StoredSource> {
     const { origin } = source;
     if ('asset' in origin) return { ...origin, change: 'unchanged' };
     const file = 'file' in origin ? origin.file : undefined;
@@ -90,7 +83,7 @@ class Shelver<Body> {
       source_path: file && sourcePathOf(this.library, file),
       input_column: 'inputColumn' in origin ? origin.inputColumn : undefined,
       expected_column: 'expectedColumn' in origin ? origin.expectedColumn : undefined,
-      source_hash: contentHash(this.libraryKind.kind, source.body),
+      source_hash: contentHash(this.kind, source.body),
     };
 
     const own = file ? await this.itemOf(file, source.name, link) : undefined;
@@ -98,8 +91,8 @@ class Shelver<Body> {
     // The item is left as it is, and gives up its file to a new one.
     if (own && !followed)
       await this.update(own, { source_path: undefined, source_hash: undefined });
-    const shelved =
-      followed ?? this.twinOf(source, link) ?? (await this.create(source, link, file));
+    const twin = isCopy ? this.twinOf(link) : undefined;
+    const shelved = followed ?? twin ?? (await this.create(source, link, file));
     this.known.set(shelved.asset.dir, shelved.asset);
     return shelved;
   }
@@ -108,21 +101,17 @@ class Shelver<Body> {
     const all = [...this.known.values()];
     const own = all.findLast(({ meta }) => meta.source_path === link.source_path);
     if (own || !(await this.links.mayFollow(file))) return own;
+    const hash = (): Promise<string> => Promise.resolve(link.source_hash ?? '');
     for (const asset of all.filter(({ meta }) => meta.name === name)) {
-      if (
-        await this.links.continues(asset.meta, name, () => Promise.resolve(link.source_hash ?? ''))
-      ) {
+      if (await this.links.continues(asset.meta, name, hash))
         return this.update(asset, { source_path: link.source_path });
-      }
     }
     return undefined;
   }
 
   /** Importing a copy makes no twin. A copy that is merely used may go its own way later. */
-  private twinOf({ isCopy }: Source<Body>, { source_hash }: Link): StoredSource | undefined {
-    const asset = isCopy
-      ? [...this.known.values()].find(({ meta }) => meta.source_hash === source_hash)
-      : undefined;
+  private twinOf({ source_hash }: Link): StoredSource | undefined {
+    const asset = [...this.known.values()].find(({ meta }) => meta.source_hash === source_hash);
     return asset && { asset, version: asset.meta.source_version ?? 'v1', change: 'unchanged' };
   }
 
@@ -132,7 +121,7 @@ class Shelver<Body> {
     source: Source<Body>,
     link: Link,
   ): Promise<StoredSource | undefined> {
-    const { kind } = this.libraryKind;
+    const { kind } = this;
     const { version: latest, source_version = latest, edited_fields = [] } = asset.meta;
     try {
       if (sameBody(kind, await kind.read(await versionDir(asset, source_version)), source.body)) {
@@ -171,7 +160,7 @@ class Shelver<Body> {
     link: Link,
     file?: string,
   ): Promise<StoredSource> {
-    const { kind } = this.libraryKind;
+    const { kind } = this;
     const all = [...this.known.values()].map(({ meta }) => meta);
     // A skill's name is its own. A baseline's is only ours, so it can be made unique.
     let unique = name;
@@ -191,23 +180,15 @@ class Shelver<Body> {
     };
 
     const usual = link.source_path && idFor(link.source_path);
-    for (
-      let id = usual && !all.some((meta) => meta.id === usual) ? usual : randomUUID();
-      ;
-      id = randomUUID()
-    ) {
+    const first = usual && !all.some((meta) => meta.id === usual) ? usual : randomUUID();
+    for (let id = first; ; id = randomUUID()) {
       const asset = await createAsset(this.library.workspace, kind, { id, ...details }, body);
       if (asset) return { asset, version: 'v1', change: 'added' };
     }
   }
 
   private async update(asset: Asset, changes: Partial<AssetMeta>): Promise<Asset> {
-    const updated = await updateAsset(
-      this.library.workspace,
-      this.libraryKind.kind,
-      asset,
-      changes,
-    );
+    const updated = await updateAsset(this.library.workspace, this.kind, asset, changes);
     this.known.set(updated.dir, updated);
     return updated;
   }

@@ -4,6 +4,7 @@ import type { Asset } from '../../workspace/assets';
 import { findEntry } from '../catalogue';
 import type { Library } from '../library';
 import { revise } from '../manage';
+import { pasted } from '../source';
 import { record, storeSource } from '../store-source';
 import { BASELINES } from './baselines';
 import { addCases } from './cases';
@@ -22,12 +23,6 @@ export async function addCaseTo(
     return revise(library, BASELINES, (await record(library, BASELINES, entry)).dir, (body) =>
       addCases(body, added),
     );
-  const source = {
-    name,
-    description: '',
-    body: addCases({ cases: [] }, added),
-    warnings: [],
-    origin: { pasted: true as const },
-  };
+  const source = pasted(name, '', addCases({ cases: [] }, added));
   return (await storeSource(library, BASELINES, source)).asset;
 }

@@ -25,9 +25,8 @@ export interface AppliedRubric {
 }
 
 export function appliedRubric({ rubric, cases }: BaselineBody): AppliedRubric {
-  const named = rubric ? [rubricOf(rubric)] : [];
   const byCase = cases.map(rubricChooser(cases, rubric));
-  const used = rubric ? named : byCase;
+  const used = rubric ? [rubricOf(rubric)] : byCase;
   const name = oneLine(describeRubrics(used));
   const origin = typeof rubric === 'object' ? t`the baseline's own` : t`named by the baseline`;
   const chosen = name ? t`${name}, chosen from the cases` : t`to be chosen from the cases`;
@@ -36,18 +35,14 @@ export function appliedRubric({ rubric, cases }: BaselineBody): AppliedRubric {
       byCase[index]?.dimensions.length === 0 &&
       !checksOf(one, 'agent').some(({ weight }) => weight > 0),
   );
+  const warning = t`with no rubric and no check that counts, ${plural(unscored.length, 'case')} cannot be scored`;
   return {
     name,
     automatic: !rubric,
     summary: rubric ? `${name}, ${origin}` : chosen,
     rubrics: unique(used),
     byCase,
-    warnings:
-      unscored.length > 0
-        ? [
-            t`with no rubric and no check that counts, ${plural(unscored.length, 'case')} cannot be scored`,
-          ]
-        : [],
+    warnings: unscored.length > 0 ? [warning] : [],
   };
 }
 

@@ -12,6 +12,7 @@ import {
 import { checkProblems } from '../../formats/checks/read';
 import { MAX_BYTES } from '../../formats/import/limits';
 import { CASE_PART, isCaseFolder } from '../../formats/import/suites/case-folders';
+import { CASE_FILE } from '../../formats/import/suites/plugin-eval';
 import { fieldText, parseSkill } from '../../formats/skill';
 import { RUBRICS } from '../../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../../system/files';
@@ -122,7 +123,7 @@ async function readSuite(
 ): Promise<ImportedBaseline> {
   const repository = await repositoryOf(dir);
   // A case that is named alone still has the mocks of its suite.
-  const isLoneCase = caseDirs !== undefined || /^case\.ya?ml$/i.test(basename(path));
+  const isLoneCase = caseDirs !== undefined || CASE_FILE.test(basename(path));
   const isInEvals = isLoneCase && repository === dir && basename(dirname(dir)) === 'evals';
   const folder = folderAt(dir, isInEvals ? dirname(dir) : repository);
   if (caseDirs) return importCaseFolders(folder, caseDirs);
@@ -158,11 +159,8 @@ function usable(
     }
     if (columns?.length) throw new AmbiguousColumnError(t`In ${name}, ${message}.`, columns);
   }
-  const serious = warningsOrThrow(
-    name,
-    'baseline',
-    problems.filter(({ about }) => !about),
-  );
+  const grave = problems.filter(({ about }) => !about);
+  const serious = warningsOrThrow(name, 'baseline', grave);
   const lesser = problems.filter(({ about }) => about).map(({ message }) => message);
   const idFor = nameDispenser();
   const distinct = cases.map((one) => ({ ...one, id: idFor(one.id) }));

@@ -6,9 +6,11 @@ import { describeIssues } from '../../base/zod';
 import { type CaseEdit, surroundings, type TestCase } from '../../formats/case';
 import { isCheckType, isOwnType } from '../../formats/import/check-types';
 import { readCheck } from '../../formats/import/checks';
+import { numberedId } from '../../formats/import/fields';
 import { Notes } from '../../formats/import/notes';
 import { readScoring, type Scoring, withPlace } from '../../formats/import/rubric';
 import { parseJson } from '../../formats/json';
+import { isError } from '../../formats/parsed';
 import { type BaselineBody, casesFile } from '../../workspace/asset-kinds';
 import { RUBRIC_IDS } from './baselines';
 
@@ -18,7 +20,7 @@ export function nextCaseId(cases: readonly Pick<TestCase, 'id'>[]): string {
     (most, { id }) => Math.max(most, Number(/^case_(\d{1,9})$/.exec(id)?.[1] ?? 0)),
     cases.length,
   );
-  return `case_${String(highest + 1).padStart(3, '0')}`;
+  return numberedId(highest);
 }
 
 /** Adds cases, with new ids for those whose id is blank or taken. */
@@ -36,13 +38,12 @@ export function addCases(
 }
 
 export function editCases(body: BaselineBody, edit: CaseEdit): BaselineBody {
-  if (edit.action === 'add' && body.cases.some(({ id }) => id === edit.testCase.id)) {
-    throw new AssayError(
-      'BAD_USAGE',
-      t`There is already a case with the id "${edit.testCase.id}".`,
-    );
+  if (edit.action === 'add') {
+    const { id } = edit.testCase;
+    if (body.cases.some((one) => one.id === id))
+      throw new AssayError('BAD_USAGE', t`There is already a case with the id "${id}".`);
+    return checked(addCases(body, [edit.testCase]));
   }
-  if (edit.action === 'add') return checked(addCases(body, [edit.testCase]));
   const found = body.cases[edit.index];
   if (!found) throw new AssayError('NOT_FOUND', t`There is no case ${edit.index + 1}.`);
   switch (edit.action) {
@@ -74,7 +75,7 @@ function checked(body: BaselineBody): BaselineBody {
 /** Reads a stored baseline that the user has edited as JSON. Unlike an import, it keeps every field of a case. */
 export function readEditedCases(text: string): BaselineBody {
   const { body, scoring } = readUnfinished(text);
-  const faults = scoring.problems.filter(({ severity }) => severity === 'error').map(withPlace);
+  const faults = scoring.problems.filter(isError).map(withPlace);
   if (faults.length === 0) return body;
   const causes = faults.slice(0, 3).map(({ message }) => message);
   throw new AssayError('INVALID_FILE', t`The rubric cannot be used: ${causes.join('; ')}.`);

@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { importBaseline, type ImportedBaseline, NO_CASES } from '../../formats/baseline';
 import type { TestCase } from '../../formats/case';
 import { findCaseFolders, isCaseFolder } from '../../formats/import/suites/case-folders';
+import { isError } from '../../formats/parsed';
 import { folderAt, namesAt, repositoryOf } from './baseline-files';
 
 /** Where a suite is. `path` is its file, or else the folder that `files` and `caseDirs` start at. */
@@ -58,13 +59,9 @@ export async function isTriggerFile(path: string): Promise<boolean> {
 export async function triggerFileIn(dir: string): Promise<string | undefined> {
   for await (const { place, names } of placesIn(dir)) {
     const isForEvals = FOR_EVALS.test(resolve(place));
-    const fitting = [
-      ...names.filter((name) => TRIGGERS.test(name)),
-      ...names.filter(
-        (name) =>
-          OWN_FILES.includes(name) || (isForEvals && /^(eval_set|.*queries)\.json$/.test(name)),
-      ),
-    ];
+    const isUsual = (name: string): boolean =>
+      OWN_FILES.includes(name) || (isForEvals && /^(eval_set|.*queries)\.json$/.test(name));
+    const fitting = [...names.filter((name) => TRIGGERS.test(name)), ...names.filter(isUsual)];
     for (const name of fitting)
       if (await isTriggerFile(join(place, name))) return join(place, name);
   }
@@ -169,7 +166,5 @@ async function importOf(file: string, mark?: RegExp): Promise<ImportedBaseline |
 }
 
 function casesOf(imported: ImportedBaseline | undefined): TestCase[] {
-  return imported?.problems.every(({ severity }) => severity === 'warning')
-    ? imported.value.cases
-    : [];
+  return !imported || imported.problems.some(isError) ? [] : imported.value.cases;
 }

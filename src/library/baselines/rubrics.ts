@@ -99,14 +99,10 @@ export async function changeScoring(
   change: ScoringChange,
   options?: ReadOptions,
 ): Promise<Asset> {
-  const { dir } = (await statOf(reference))
-    ? (
-        await storeSource(
-          library,
-          BASELINES,
-          await resolveSource(library, BASELINES, reference, options),
-        )
-      ).asset
+  const source =
+    (await statOf(reference)) && (await resolveSource(library, BASELINES, reference, options));
+  const { dir } = source
+    ? (await storeSource(library, BASELINES, source)).asset
     : await record(library, BASELINES, await findEntry(library, 'baseline', reference));
   return revise(library, BASELINES, dir, (body) => ({ ...body, ...change }));
 }

@@ -135,16 +135,11 @@ export function foldersAbove(path: string): string[] {
 
 /** Several plugins of a marketplace may share one root, each naming its own skills. */
 function pluginFinder(plugins: readonly Plugin[]): (file: string) => Plugin | undefined {
-  const homes = new Map([
-    ...plugins.flatMap((plugin) =>
-      [join(plugin.root, 'SKILL.md'), join(plugin.root, 'skills'), join(plugin.root, 'agents')].map(
-        (path) => [path, plugin] as const,
-      ),
-    ),
-    ...plugins.flatMap((plugin) =>
-      [...plugin.skills, ...plugin.agents].map((path) => [path, plugin] as const),
-    ),
-  ]);
+  const homes = new Map<string, Plugin>();
+  for (const plugin of plugins)
+    for (const name of ['SKILL.md', 'skills', 'agents']) homes.set(join(plugin.root, name), plugin);
+  for (const plugin of plugins)
+    for (const path of [...plugin.skills, ...plugin.agents]) homes.set(path, plugin);
   return (file) => homes.get([file, ...foldersAbove(file)].find((path) => homes.has(path)) ?? '');
 }
 

@@ -22,7 +22,7 @@ import {
 /** More in one reply, and the later cases get thin. Files make each one longer. */
 export const BATCH: Record<Mode, number> = { prompt: 10, agent: 4 };
 export const FRUITLESS_ROUNDS = 2;
-export const SAME_ABOVE = 0.85;
+const SAME_ABOVE = 0.85;
 
 export interface WritingOrder {
   brief: CaseBrief;
@@ -43,6 +43,17 @@ export function mixOf(count: number): CategoryMix {
   return { standard, boundary: count - standard - exception, exception };
 }
 
+/** Tells whether a text is unlike all those before it, among which it then counts. */
+export function noveltyTest(known: readonly string[]): (text: string) => boolean {
+  const seen = known.map(shingles);
+  return (text) => {
+    const own = shingles(text);
+    if (seen.some((other) => likeness(own, other) > SAME_ABOVE)) return false;
+    seen.push(own);
+    return true;
+  };
+}
+
 /** Writes new cases batch by batch. After a failure it returns those that it has, and why. */
 export async function writeCases(
   runner: Runner,
@@ -53,7 +64,7 @@ export async function writeCases(
   // One short request makes many cases, on different files.
   const gist = ({ input, files }: TestCase): string =>
     [input, ...(mode === 'agent' ? files.map(({ content }) => content) : [])].join('\n');
-  const seen = [...existing, ...cases].map((one) => shingles(gist(one)));
+  const isNew = noveltyTest([...existing, ...cases].map(gist));
   const schema: z.ZodType<{ cases: WrittenCase[] }> =
     mode === 'agent' ? agentCasesSchema : casesSchema;
   const about = { scenario: 'baseline_gen', subject: 'cases' } as const;
@@ -91,11 +102,7 @@ export async function writeCases(
     }));
     for (const { draft } of ranked.sort((a, b) => Number(b.wanted) - Number(a.wanted))) {
       const made = toCase(draft, nextCaseId([...existing, ...cases, ...batch]));
-      if (batch.length >= room || !made) continue;
-      const own = shingles(gist(made));
-      if (seen.some((other) => likeness(own, other) > SAME_ABOVE)) continue;
-      seen.push(own);
-      batch.push(made);
+      if (batch.length < room && made && isNew(gist(made))) batch.push(made);
     }
     fruitless = batch.length > 0 ? 0 : fruitless + 1;
     cases.push(...batch);

@@ -28,28 +28,23 @@ export async function planRubricDraft(
 ): Promise<ShortJob<RubricDraft>> {
   const source = await resolveSource(library, SKILLS, skill);
   const { name, description, body } = source;
-  const prompt = rubricPrompt({
-    name,
-    description,
-    instructions: parseSkill(body.content).value.body,
-  });
-  const scenario = 'baseline_gen';
+  const instructions = parseSkill(body.content).value.body;
+  const task = {
+    ...rubricPrompt({ name, description, instructions }),
+    scenario: 'baseline_gen',
+    subject: 'rubric',
+    target: `rubric from ${name}`,
+  } as const;
   return planShortJob(
     context,
     library.workspace,
     {
       name: t`Drafting a rubric`,
       scope: { kind: 'rubric', skill: referenceTo(source) ?? skill },
-      scenario,
-      prompts: [promptTokens(prompt)],
+      scenario: task.scenario,
+      prompts: [promptTokens(task)],
       work: async (runner, onStep) => {
         onStep(t`Reading ${name}`);
-        const task = {
-          ...prompt,
-          scenario,
-          subject: 'rubric',
-          target: `rubric from ${name}`,
-        } as const;
         const outcome = await runner.structured(task, rubricSchema);
         if (!outcome.ok) throw runner.stopReason ?? outcome.error;
         const { rubric } = readOwnRubric({ ...formOfReply(outcome.value), drafted_from: name });

@@ -22,8 +22,8 @@ import { findEntry } from '../catalogue';
 import type { Library } from '../library';
 import { revise } from '../manage';
 import { resolveSource } from '../resolve';
-import { SKILLS } from '../skills';
-import { MB, parseFile, type ReadOptions, referenceTo, type Source } from '../source';
+import { openingOf, SKILLS } from '../skills';
+import { MB, pasted, type ReadOptions, readTextFile, referenceTo, type Source } from '../source';
 import { record, storeSource } from '../store-source';
 import { BATCH, mixOf, writeCases, type WritingOrder } from './case-writer';
 import { casesPrompt } from './generate-prompt';
@@ -84,13 +84,9 @@ export async function planGeneration(
       t`Queries are written for a skill that has a description.`,
       t`Name one with --skill.`,
     );
-  const file =
-    request.requirements &&
-    (await parseFile(request.requirements, t`requirements file`, MB, (value) => ({
-      value,
-      problems: [],
-    })));
-  const goal = [request.goal, file && file.text, base?.description].filter(Boolean).join('\n\n');
+  const requirements =
+    request.requirements && (await readTextFile(request.requirements, t`requirements file`));
+  const goal = [request.goal, requirements, base?.description].filter(Boolean).join('\n\n');
   if (isBlank(goal) && !base && !skill?.description) {
     const lack = skill
       ? t`"${skill.name}" has no description to write cases from.`
@@ -99,23 +95,14 @@ export async function planGeneration(
   }
 
   const brief = { goal, skillName: skill?.name ?? '', skillDescription: skill?.description ?? '' };
-  const text = skill && parseSkill(skill.body.content).value;
+  const skillBody = skill && parseSkill(skill.body.content).value.body;
   const mode = request.mode ?? modeFor(skill?.body.content, existing);
   const written = await casesIn(request.draftPath);
-  const order = {
-    written,
-    brief,
-    mode,
-    count: request.count,
-    existing,
-    skillBody: text?.body,
-  };
+  const order = { written, brief, mode, count: request.count, existing, skillBody };
   const name =
     request.name ??
     base?.name ??
-    (skill
-      ? `${skill.name} ${triggers ? 'triggers' : 'cases'}`
-      : oneLine(goal.trim().replace(/^#+/, '').split('\n', 1).join(''), 40));
+    (skill ? `${skill.name} ${triggers ? 'triggers' : 'cases'}` : openingOf(goal, 40));
   const path = request.draftPath ?? newDraftPath(library.workspace, name);
   return planShortJob(
     context,
@@ -139,15 +126,12 @@ export async function planGeneration(
           extends: base && (await storeSource(library, BASELINES, base)).asset.meta.id,
           source_skill: source && { id: source.id, name: source.name },
         };
-        const { cases, error } = await (triggers ? writeQueries : writeCases)(
-          runner,
-          order,
-          async (soFar) => {
-            if (soFar.length > 0)
-              await writeDraft(library.workspace, path, { ...head, cases: soFar });
-            onStep(t`${soFar.length} of ${request.count} cases`);
-          },
-        );
+        const keep = async (soFar: TestCase[]): Promise<void> => {
+          if (soFar.length > 0)
+            await writeDraft(library.workspace, path, { ...head, cases: soFar });
+          onStep(t`${soFar.length} of ${request.count} cases`);
+        };
+        const { cases, error } = await (triggers ? writeQueries : writeCases)(runner, order, keep);
         const repeated = new AssayError(
           'TOO_FEW_CASES',
           t`The model ran out of distinct cases after ${cases.length}.`,
@@ -206,13 +190,7 @@ export async function acceptDraft(library: Library, path: string): Promise<Asset
       source_skill: body.source_skill ?? old.source_skill,
     }));
   } else {
-    ({ asset } = await storeSource(library, BASELINES, {
-      name,
-      description,
-      body,
-      warnings: [],
-      origin: { pasted: true },
-    }));
+    ({ asset } = await storeSource(library, BASELINES, pasted(name, description, body)));
   }
   await discardDraft(path);
   return asset;

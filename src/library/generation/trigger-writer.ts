@@ -1,10 +1,9 @@
 import type { AssayError } from '../../base/errors';
-import { likeness, shingles } from '../../base/likeness';
 import { isBlank, oneLine } from '../../base/text';
 import { type TestCase, testCase } from '../../formats/case';
 import type { Runner } from '../../runner/runner';
 import { nextCaseId } from '../baselines/cases';
-import { FRUITLESS_ROUNDS, SAME_ABOVE, type WritingOrder } from './case-writer';
+import { FRUITLESS_ROUNDS, noveltyTest, type WritingOrder } from './case-writer';
 import { queriesPrompt, queriesSchema, type QueryOrder } from './trigger-prompt';
 
 /** Queries are short, so one reply holds more of them than of cases. */
@@ -36,7 +35,7 @@ export async function writeQueries(
   onBatch: (written: TestCase[]) => Promise<void>,
 ): Promise<{ cases: TestCase[]; error?: AssayError }> {
   const cases = [...(order.written ?? [])];
-  const seen = [...order.existing, ...cases].map(({ input }) => shingles(input));
+  const isNew = noveltyTest([...order.existing, ...cases].map(({ input }) => input));
   const add = (
     drafts: { angle: string; query: string }[],
     room: number,
@@ -44,29 +43,19 @@ export async function writeQueries(
   ): void => {
     const full = cases.length + room;
     for (const { angle, query: input } of drafts) {
-      const own = shingles(input);
-      if (
-        cases.length >= full ||
-        isBlank(input) ||
-        seen.some((other) => likeness(own, other) > SAME_ABOVE)
-      )
-        continue;
-      seen.push(own);
-      const [id, category] = [
-        nextCaseId([...order.existing, ...cases]),
-        should_trigger ? 'standard' : 'boundary',
-      ];
+      if (cases.length >= full || isBlank(input) || !isNew(input)) continue;
+      const id = nextCaseId([...order.existing, ...cases]);
+      const category = should_trigger ? 'standard' : 'boundary';
       cases.push(testCase.parse({ id, name: oneLine(angle, 60), category, input, should_trigger }));
     }
   };
+  const about = { scenario: 'baseline_gen', subject: 'queries' } as const;
   for (let fruitless = 0; cases.length < order.count && fruitless < FRUITLESS_ROUNDS;) {
     const [next, had] = [nextOrder(order, cases), cases.length];
-    const about = {
-      scenario: 'baseline_gen',
-      subject: 'queries',
-      target: `queries from ${had + 1}`,
-    } as const;
-    const outcome = await runner.structured({ ...about, ...queriesPrompt(next) }, queriesSchema);
+    const outcome = await runner.structured(
+      { ...about, target: `queries from ${had + 1}`, ...queriesPrompt(next) },
+      queriesSchema,
+    );
     if (!outcome.ok) return { cases, error: runner.stopReason ?? outcome.error };
     add(outcome.value.should_load, next.wanted, true);
     add(outcome.value.near_misses, next.unwanted, false);

@@ -7,7 +7,7 @@ import { planShortJob, type ShortJob } from '../../runner/short-job';
 import { promptTokens } from '../../runner/task';
 import { lastTagCall, logTagCall, readTags, writeTags } from '../../workspace/tags';
 import { BASELINES } from '../baselines/baselines';
-import { catalogue, type LibraryEntry, valuesOf } from '../catalogue';
+import { allEntries, type LibraryEntry, valuesOf } from '../catalogue';
 import { libraryKindOf } from '../kinds';
 import type { Library } from '../library';
 import { changeAsset } from '../manage';
@@ -40,11 +40,7 @@ export async function planTagSuggestions(
   entries: readonly LibraryEntry[],
   signal: AbortSignal,
 ): Promise<ShortJob<Suggestion[]>> {
-  const all = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
-  const inUse = valuesOf(
-    all.flatMap((found) => found.entries),
-    'tags',
-  );
+  const inUse = valuesOf(await allEntries(library), 'tags');
   const jobs: { entry: LibraryEntry; request: TagRequest }[] = [];
   for (const entry of entries) {
     const request =
