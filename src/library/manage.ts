@@ -3,6 +3,7 @@ import { t } from '../base/l10n';
 import { isBlank, oneLine } from '../base/text';
 import { unique } from '../base/values';
 import type { NeedKind } from '../formats/needs/need';
+import type { AssetMeta } from '../workspace/asset-kinds';
 import {
   type Asset,
   deleteAsset,
@@ -13,8 +14,8 @@ import {
   versionDir,
 } from '../workspace/assets';
 import type { LibraryEntry } from './catalogue';
+import { libraryKindOf } from './kinds';
 import { changing, type Library } from './library';
-import { SKILLS } from './skills';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
 
@@ -22,20 +23,28 @@ export const DETAILS = ['name', 'description', 'author', 'purpose', 'provider'] 
 export type Details = Partial<Record<(typeof DETAILS)[number], string>>;
 
 /** Changes an item under the library's lock, starting from what is on disk by then. */
-export async function changeAsset<Body, T>(
+export async function changeAsset<T>(
   library: Library,
-  libraryKind: LibraryKind<Body>,
   entry: LibraryEntry,
   change: (asset: Asset) => Promise<T>,
 ): Promise<T> {
-  const { dir } = entry.asset ?? (await record(library, libraryKind, entry));
+  const { dir } = entry.asset ?? (await record(library, libraryKindOf(entry.kind), entry));
   return changing(library, async () => change(await readAsset(dir)));
 }
 
-/** What the user sets here is kept when the file's own front matter changes. */
-export async function editDetails<Body>(
+function changeMeta(
   library: Library,
-  libraryKind: LibraryKind<Body>,
+  entry: LibraryEntry,
+  changesTo: (meta: AssetMeta) => Partial<AssetMeta>,
+): Promise<Asset> {
+  return changeAsset(library, entry, (asset) =>
+    updateAsset(library.workspace, { name: entry.kind }, asset, changesTo(asset.meta)),
+  );
+}
+
+/** What the user sets here is kept when the file's own front matter changes. */
+export async function editDetails(
+  library: Library,
   entry: LibraryEntry,
   details: Details,
 ): Promise<Asset> {
@@ -46,16 +55,10 @@ export async function editDetails<Body>(
       throw new AssayError('BAD_USAGE', t`The ${key} cannot be blank.`);
     return [[key, key === 'description' ? value.trim() : oneLine(value, 100)] as const];
   });
-  return changeAsset(library, libraryKind, entry, (asset) => {
-    const edited_fields = unique([
-      ...(asset.meta.edited_fields ?? []),
-      ...given.map(([key]) => key),
-    ]);
-    return updateAsset(library.workspace, libraryKind.kind, asset, {
-      ...Object.fromEntries(given),
-      edited_fields,
-    });
-  });
+  return changeMeta(library, entry, ({ edited_fields = [] }) => ({
+    ...Object.fromEntries(given),
+    edited_fields: unique([...edited_fields, ...given.map(([key]) => key)]),
+  }));
 }
 
 /** Records the needs that were guessed from a skill's wording and that it does not have, in place of any before. */
@@ -64,21 +67,15 @@ export function overruleNeeds(
   entry: LibraryEntry,
   kinds: NeedKind[],
 ): Promise<Asset> {
-  return changeAsset(library, SKILLS, entry, (asset) =>
-    updateAsset(library.workspace, SKILLS.kind, asset, { not_needed: kinds }),
-  );
+  return changeMeta(library, entry, () => ({ not_needed: kinds }));
 }
 
-export function setArchived<Body>(
+export function setArchived(
   library: Library,
-  libraryKind: LibraryKind<Body>,
   entry: LibraryEntry,
   archived: boolean,
 ): Promise<Asset> {
-  const status = archived ? 'archived' : 'active';
-  return changeAsset(library, libraryKind, entry, (asset) =>
-    updateAsset(library.workspace, libraryKind.kind, asset, { status }),
-  );
+  return changeMeta(library, entry, () => ({ status: archived ? 'archived' : 'active' }));
 }
 
 /** What deleting would do, for the user to confirm. */

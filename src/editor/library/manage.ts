@@ -9,7 +9,6 @@ import {
   deletionWarning,
   DETAILS,
   editDetails,
-  libraryKindOf,
   setArchived,
   valuesOf,
 } from '../../library';
@@ -79,7 +78,7 @@ export async function changeDetails(host: Host, target: CommandTarget): Promise<
   } else {
     value = await answered(vscode.window.showInputBox({ title: label, value: now[key] }));
   }
-  await editDetails(library, libraryKindOf(entry.kind), entry, { [key]: value });
+  await editDetails(library, entry, { [key]: value });
 }
 
 export async function archive(host: Host, target: CommandTarget, archived: boolean): Promise<void> {
@@ -90,7 +89,7 @@ export async function archive(host: Host, target: CommandTarget, archived: boole
     fits: (one) => one.archived !== archived,
     none: archived ? t`Everything is archived.` : t`Nothing is archived.`,
   })) {
-    await setArchived(library, libraryKindOf(entry.kind), entry, archived);
+    await setArchived(library, entry, archived);
   }
 }
 

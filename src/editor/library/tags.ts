@@ -5,7 +5,6 @@ import {
   changeTags,
   findEntry,
   type LibraryEntry,
-  libraryKindOf,
   planTagSuggestions,
   sameTag,
   type TagChange,
@@ -38,7 +37,7 @@ export async function editTags(host: Host, target: CommandTarget): Promise<void>
   const library = await host.library();
   for (let entry of await entriesFor(host, target, { title: t`Edit tags` })) {
     for (let changes = await askForChanges(entry); changes; changes = await askForChanges(entry)) {
-      const { meta } = await changeTags(library, libraryKindOf(entry.kind), entry, changes);
+      const { meta } = await changeTags(library, entry, changes);
       entry = await findEntry(library, entry.kind, meta.id);
       host.refresh();
     }

@@ -8,7 +8,6 @@ import { promptTokens } from '../../runner/task';
 import { lastTagCall, logTagCall, readTags, writeTags } from '../../workspace/tags';
 import { BASELINES } from '../baselines/baselines';
 import { allEntries, type LibraryEntry, valuesOf } from '../catalogue';
-import { libraryKindOf } from '../kinds';
 import type { Library } from '../library';
 import { changeAsset } from '../manage';
 import { currentSource } from '../resolve';
@@ -90,7 +89,7 @@ async function suggest(
     return { entry, tags: [], error: runner.stopReason ?? outcome.error };
 
   const values = outcome.ok ? outcome.value.tags.map(cleanTag).filter(Boolean) : [];
-  return changeAsset(library, libraryKindOf(entry.kind), entry, async (asset) => {
+  return changeAsset(library, entry, async (asset) => {
     const now = new Date().toISOString();
     const log_ref = await logTagCall(asset, {
       triggered_at: now,

@@ -7,7 +7,6 @@ import { activeTags, pendingTags, readTags, type Tags, writeTags } from '../../w
 import type { LibraryEntry } from '../catalogue';
 import type { Library } from '../library';
 import { changeAsset } from '../manage';
-import type { LibraryKind } from '../source';
 
 export type TagChange =
   | { action: 'add' | 'remove' | 'reject'; value: string }
@@ -19,13 +18,12 @@ export const sameTag = (a: string, b: string): boolean =>
   cleanTag(a).toLowerCase() === cleanTag(b).toLowerCase();
 
 /** All the changes are made, or none. Tags make no version. */
-export function changeTags<Body>(
+export function changeTags(
   library: Library,
-  libraryKind: LibraryKind<Body>,
   entry: LibraryEntry,
   changes: readonly TagChange[],
 ): Promise<Asset> {
-  return changeAsset(library, libraryKind, entry, async (asset) => {
+  return changeAsset(library, entry, async (asset) => {
     const tags = await readTags(asset);
     for (const change of changes) apply(tags, change, entry.name);
     await writeTags(asset, tags);

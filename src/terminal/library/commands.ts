@@ -65,7 +65,7 @@ export class LibraryCommands {
         : await importPaths(library, libraryKind, paths, options);
     const [first] = items;
     if (options.name && first?.change === 'added' && items.length === 1)
-      await editDetails(library, libraryKind, await this.find(first.asset.meta.id), options);
+      await editDetails(library, await this.find(first.asset.meta.id), options);
 
     const { entries } = await catalogue(library, this.kind);
     const rubrics = this.kind === 'baseline' ? await Promise.all(items.map(appliedToStored)) : [];
@@ -241,15 +241,11 @@ export class LibraryCommands {
   ): Promise<CommandReply> {
     if (details.notNeeded)
       await overruleNeeds(this.library, await this.find(reference), details.notNeeded);
-    return this.changed(
-      await editDetails(this.library, this.libraryKind, await this.find(reference), details),
-    );
+    return this.changed(await editDetails(this.library, await this.find(reference), details));
   }
 
   async archive(reference: string, archived: boolean): Promise<CommandReply> {
-    return this.changed(
-      await setArchived(this.library, this.libraryKind, await this.find(reference), archived),
-    );
+    return this.changed(await setArchived(this.library, await this.find(reference), archived));
   }
 
   async delete(reference: string, { yes }: { yes?: boolean }): Promise<CommandReply> {

@@ -3,7 +3,6 @@ import {
   catalogue,
   changeTags,
   type LibraryEntry,
-  libraryKindOf,
   planTagSuggestions,
   type TagChange,
   withoutSuggestions,
@@ -35,7 +34,7 @@ export async function tag(
     const rest = options.approveAll
       ? entry.pendingTags.filter((value) => !named.some((change) => change.value === value))
       : [];
-    const asset = await changeTags(commands.library, libraryKindOf(entry.kind), entry, [
+    const asset = await changeTags(commands.library, entry, [
       ...named,
       ...rest.map((value) => ({ action: 'approve' as const, value })),
     ]);

@@ -233,7 +233,7 @@ describe('a stored item', () => {
     const { asset } = await use('x/a.md');
     await use('y/a.md');
     await assert.rejects(read('a'), { code: 'AMBIGUOUS_NAME' });
-    await setArchived(library, SKILLS, await entry(asset.meta.id), true);
+    await setArchived(library, await entry(asset.meta.id), true);
     assert.equal((await read('a')).content, 'B');
   });
 
@@ -241,7 +241,7 @@ describe('a stored item', () => {
     it(`takes ${name} as a name, purpose and provider, and keeps them when its file changes`, async () => {
       const { dir, library, use, entry } = await libraryKindWith({ 'a.md': skill('a') });
       await use('a.md');
-      const moved = await editDetails(library, SKILLS, await entry('a'), {
+      const moved = await editDetails(library, await entry('a'), {
         name,
         purpose: name,
         provider: name,
@@ -277,7 +277,7 @@ describe('tags', () => {
         })),
       },
     });
-    await changeTags(library, SKILLS, await entry('a'), [
+    await changeTags(library, await entry('a'), [
       { action: 'add', value: '#Mine' },
       { action: 'add', value: 'mine' },
       { action: 'approve', value: 'yes' },
@@ -294,7 +294,7 @@ describe('tags', () => {
       [true, false, false],
     );
     await assert.rejects(
-      changeTags(library, SKILLS, tagged, [
+      changeTags(library, tagged, [
         { action: 'remove', value: 'yes' },
         { action: 'remove', value: 'x' },
       ]),
