@@ -7,8 +7,7 @@ import { planShortJob, type ShortJob } from '../../runner/short-job';
 import { promptTokens } from '../../runner/task';
 import { lastTagCall, logTagCall, readTags, writeTags } from '../../workspace/tags';
 import { BASELINES } from '../baselines/baselines';
-import { catalogue, type LibraryEntry, valuesOf } from '../catalogue';
-import { libraryKindOf } from '../kinds';
+import { allEntries, type LibraryEntry, valuesOf } from '../catalogue';
 import type { Library } from '../library';
 import { changeAsset } from '../manage';
 import { currentSource } from '../resolve';
@@ -40,11 +39,7 @@ export async function planTagSuggestions(
   entries: readonly LibraryEntry[],
   signal: AbortSignal,
 ): Promise<ShortJob<Suggestion[]>> {
-  const all = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
-  const inUse = valuesOf(
-    all.flatMap((found) => found.entries),
-    'tags',
-  );
+  const inUse = valuesOf(await allEntries(library), 'tags');
   const jobs: { entry: LibraryEntry; request: TagRequest }[] = [];
   for (const entry of entries) {
     const request =
@@ -94,7 +89,7 @@ async function suggest(
     return { entry, tags: [], error: runner.stopReason ?? outcome.error };
 
   const values = outcome.ok ? outcome.value.tags.map(cleanTag).filter(Boolean) : [];
-  return changeAsset(library, libraryKindOf(entry.kind), entry, async (asset) => {
+  return changeAsset(library, entry, async (asset) => {
     const now = new Date().toISOString();
     const log_ref = await logTagCall(asset, {
       triggered_at: now,
