@@ -44,15 +44,12 @@ export async function exportSkill(
   format: SkillFormat,
   output?: string,
 ): Promise<{ file: string; warnings: string[] }> {
-  const {
-    name,
-    description,
-    body,
-    type = 'skill',
-  } = await resolveSource(library, SKILLS, reference);
-  const path = output ?? (format === 'agent' ? `${slugOf(name)}.md` : slugOf(name));
+  const source = await resolveSource(library, SKILLS, reference);
+  const { name, description, body, type = 'skill' } = source;
+  const isAgent = format === 'agent';
+  const path = output ?? (isAgent ? `${slugOf(name)}.md` : slugOf(name));
   const found = await statOf(path);
-  if (found && (format === 'agent' || !found.isDirectory() || (await namesIn(path)).length > 0))
+  if (found && (isAgent || !found.isDirectory() || (await namesIn(path)).length > 0))
     throw new AssayError(
       'BAD_USAGE',
       t`${path} is already there, and was left alone.`,
@@ -61,27 +58,22 @@ export async function exportSkill(
 
   const { fields } = parseSkill(body.content).value;
   const foreign =
-    type === format
-      ? []
-      : ONLY_FOR[format === 'agent' ? 'skill' : 'agent'].filter((key) => key in fields);
+    type === format ? [] : ONLY_FOR[isAgent ? 'skill' : 'agent'].filter((key) => key in fields);
   const content = withFields(body.content, {
     ...(!fieldText(fields, 'name') && { name: slugOf(name) }),
     ...(!fieldText(fields, 'description') && { description: description || name }),
     ...Object.fromEntries(foreign.map((key) => [key, undefined])),
   });
   const inlined = systemPromptOf(body);
-  const left =
-    format === 'agent'
-      ? Object.keys(body.files).filter((file) => !inlined.added.includes(file))
-      : [];
-  const file = format === 'agent' ? path : join(path, 'SKILL.md');
-  const others: Files = format === 'agent' ? {} : body.files;
+  const left = isAgent
+    ? Object.keys(body.files).filter((file) => !inlined.added.includes(file))
+    : [];
+  const file = isAgent ? path : join(path, 'SKILL.md');
+  const others: Files = isAgent ? {} : body.files;
 
   await writeText(
     file,
-    format === 'agent' && inlined.added.length > 0
-      ? `${frontMatterOf(content)}${inlined.text}\n`
-      : content,
+    isAgent && inlined.added.length > 0 ? `${frontMatterOf(content)}${inlined.text}\n` : content,
   );
   for (const [relative, data] of Object.entries(others)) {
     await writeText(join(path, relative), data);

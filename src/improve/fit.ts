@@ -8,6 +8,14 @@ export interface FittedText {
   weight: number;
 }
 
+export function weighted(name: string, text: string, weight = 1): FittedText {
+  return { name, text, weight };
+}
+
+/** The texts as the parts `name_1`, `name_2` and so on of a prompt. */
+export const numbered = (name: string, texts: readonly string[]): Record<string, string> =>
+  Object.fromEntries(texts.map((text, index) => [`${name}_${index + 1}`, text]));
+
 /**
  * Fits texts into so many tokens. Each gets a share by its weight; one that is shorter stays whole and
  * leaves the rest to the others, and one that is longer loses its middle.
@@ -17,29 +25,19 @@ export function fitInto(
   materials: readonly FittedText[],
 ): { parts: Record<string, string>; cut: string[] } {
   const sized = materials.map((material) => ({ ...material, size: estimateTokens(material.text) }));
-  const allowed = new Map<string, number>();
+  const shortened = new Map<string, string>();
   let room = tokens;
   const queue = sized.toSorted((a, b) => a.size / a.weight - b.size / b.weight);
-  for (const [index, { name, size, weight }] of queue.entries()) {
+  for (const [index, { name, text, size, weight }] of queue.entries()) {
     const claims = sum(queue.slice(index).map((one) => one.weight));
     const share =
       weight === Infinity ? size : Math.min(size, Math.max(0, (room * weight) / claims));
-    allowed.set(name, share);
+    if (share < size) shortened.set(name, withoutMiddle(text, share / size));
     room -= share;
   }
-  const kept = sized.map(({ name, text, size }) => ({
-    name,
-    text,
-    share: (allowed.get(name) ?? 0) / (size || 1),
-  }));
   return {
-    parts: Object.fromEntries(
-      kept.map(({ name, text, share }) => [
-        name,
-        text && share < 1 ? withoutMiddle(text, share) : text,
-      ]),
-    ),
-    cut: kept.filter(({ text, share }) => text && share < 1).map(({ name }) => name),
+    parts: Object.fromEntries(sized.map(({ name, text }) => [name, shortened.get(name) ?? text])),
+    cut: sized.map(({ name }) => name).filter((name) => shortened.has(name)),
   };
 }
 

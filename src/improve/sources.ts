@@ -40,6 +40,11 @@ export function sourceIn(sources: readonly FrozenSkill[], variant?: string): Fro
   throw new AssayError('NOT_FOUND', t`The project has no skill "${variant ?? ''}".`);
 }
 
+/** What is made from a personal skill stays out of git too. */
+export function anyPersonal(sources: readonly FrozenSkill[]): boolean {
+  return sources.some(({ meta }) => meta.personal);
+}
+
 /** The same for texts that differ only in their line ends. */
 export function textHash(content: string): string {
   return hashOf(content.replaceAll('\r\n', '\n'));

@@ -12,7 +12,7 @@ import type { Runner } from '../../runner/runner';
 import { planShortJob, type ShortJob } from '../../runner/short-job';
 import { type CallOutcome, promptTokens } from '../../runner/task';
 import { type Analysis, readAnalysis, writeAnalysis } from '../../workspace/projects/analysis';
-import { fitInto, type FittedText } from '../fit';
+import { fitInto, type FittedText, weighted } from '../fit';
 import { type FrozenSkill, sourcesOf } from '../sources';
 import {
   aliasesOf,
@@ -20,7 +20,7 @@ import {
   reasonsFor,
   scoreSheet,
   tellingCases,
-  typicalAnswer,
+  typicalOf,
 } from './evidence';
 import { leadsOf, rankedSkills, unsealedTable } from './leads';
 import { analysisPrompt, type AnalysisReply, analysisSchema } from './prompt';
@@ -53,11 +53,23 @@ export async function planAnalysis(
   const work = async (runner: Runner): Promise<JobResult<Analysis>> => {
     const { outcome, cut } = await ask(runner, materials);
     if (!outcome.ok && outcome.raw === undefined) throw runner.stopReason ?? outcome.error;
-    const claims = outcome.ok
-      ? verified(outcome.value, table, sources)
-      : { advantage_segments: [], issues: [], problems: [] };
+    const reply = outcome.ok ? outcome.value : { segments: [], weaknesses: [] };
+    const claims = verified(reply, table, sources);
+    const [[best], leads] = [rankedSkills(table), leadsOf(table)];
     const analysis: Analysis = {
-      ...computed(table),
+      project_id: project.config.id,
+      generated_at: new Date().toISOString(),
+      simulated: project.config.simulated,
+      cases: table.compared.length,
+      shown_cases: tellingCases(table).map(({ trial }) => trial.id),
+      best_skill_id: best?.skillId ?? '',
+      best_skill_name: best?.label ?? '',
+      dimension_leaders: Object.fromEntries(
+        leads
+          .filter(({ dimension }) => dimension !== 'total')
+          .map(({ dimension, skill_id }) => [dimension, skill_id]),
+      ),
+      leads,
       model: outcome.call?.model ?? '',
       ...claims,
       problems: [...claims.problems, ...caveats(table, cut)],
@@ -65,8 +77,7 @@ export async function planAnalysis(
       usage: { calls: runner.usage.calls, cost_usd: round(runner.usage.cost_usd, 6) },
     };
     const isEmpty = claims.advantage_segments.length === 0;
-    const raw =
-      analysis.raw ?? (isEmpty && outcome.ok ? JSON.stringify(outcome.value, null, 2) : null);
+    const raw = analysis.raw ?? (isEmpty ? JSON.stringify(reply, null, 2) : null);
     // A useless reply never takes the place of a useful one that was paid for.
     const kept = { ...(isEmpty && earlier?.advantage_segments.length ? earlier : analysis), raw };
     await writeAnalysis(project.dir, kept);
@@ -76,20 +87,15 @@ export async function planAnalysis(
       stop: outcome.ok ? (isEmpty ? NOTHING_FOUND : undefined) : outcome.error,
     };
   };
-  const prompts = [promptTokens(analysisPrompt(fitInto(BUDGET_TOKENS, materials).parts))];
-  return planShortJob(
-    context,
-    project.workspace,
-    {
-      name: t`Analysing the differences`,
-      scope: { kind: 'analysis', project: basename(project.dir) },
-      scenario: 'analysis',
-      project: project.config,
-      prompts,
-      work,
-    },
-    signal,
-  );
+  const request = {
+    name: t`Analysing the differences`,
+    scope: { kind: 'analysis', project: basename(project.dir) },
+    scenario: 'analysis',
+    project: project.config,
+    prompts: [promptTokens(analysisPrompt(fitInto(BUDGET_TOKENS, materials).parts))],
+    work,
+  } as const;
+  return planShortJob(context, project.workspace, request, signal);
 }
 
 async function ask(
@@ -98,12 +104,8 @@ async function ask(
 ): Promise<{ outcome: CallOutcome<AnalysisReply>; cut: string[] }> {
   const within = async (tokens: number): ReturnType<typeof ask> => {
     const { parts, cut } = fitInto(tokens, materials);
-    const task = {
-      ...analysisPrompt(parts),
-      scenario: 'analysis',
-      target: 'analysis',
-      subject: 'analysis',
-    } as const;
+    const purpose = { scenario: 'analysis', target: 'analysis', subject: 'analysis' } as const;
+    const task = { ...analysisPrompt(parts), ...purpose };
     return { outcome: await runner.structured(task, analysisSchema), cut };
   };
   const first = await within(BUDGET_TOKENS);
@@ -115,75 +117,33 @@ async function ask(
 
 function materialsOf(table: ScoreTable, sources: readonly FrozenSkill[]): FittedText[] {
   const aliases = [...aliasesOf(table)];
-  const skills = aliases.flatMap(([{ key }, alias]) =>
-    sources
-      .filter(({ variant }) => variant === key)
-      .map(({ content }) => ({
-        name: `skill_${alias}`,
-        text: parseSkill(content).value.body,
-        weight: SKILL_WEIGHT,
-      })),
-  );
-  // A variant's prompt is its body, and then its linked files.
-  const linked = skills.map(({ name, text }, index) => ({
-    name: `${name}_files`,
-    text: aliases[index]?.[0].prompt.slice(text.length).trim() ?? '',
-    weight: 1,
-  }));
+  const skills = aliases.flatMap(([{ key, prompt }, alias]) => {
+    const source = sources.find(({ variant }) => variant === key);
+    if (!source) return [];
+    const { body } = parseSkill(source.content).value;
+    // A variant's prompt is its body, and then its linked files.
+    return { name: `skill_${alias}`, body, linked: prompt.slice(body.length).trim() };
+  });
   const cases = tellingCases(table).flatMap(({ trial }, index) => {
-    const texts: [string, string][] = [
-      ['', trial.message],
-      ['_expected', trial.testCase.expected_output],
-      ...aliases.flatMap(([variant, alias]): [string, string][] => {
-        const answer = typicalAnswer(table, variant, trial);
-        if (!answer) return [];
-        return [
-          [`_answer_${alias}`, answerWithWork(answer.result)],
-          [`_grades_${alias}`, `Score: ${answer.score.toFixed(0)}\n${reasonsFor(answer)}`],
-        ];
-      }),
-    ];
-    return texts.map(([suffix, text]) => ({ name: `case_${index + 1}${suffix}`, text, weight: 1 }));
+    const name = `case_${index + 1}`;
+    const answers = aliases.flatMap(([variant, alias]) => {
+      const answer = typicalOf(table.counted(variant, trial));
+      if (!answer) return [];
+      const grades = `Score: ${answer.standing.score.toFixed(0)}\n${reasonsFor(answer)}`;
+      return [
+        weighted(`${name}_answer_${alias}`, answerWithWork(answer.result)),
+        weighted(`${name}_grades_${alias}`, grades),
+      ];
+    });
+    const expected = weighted(`${name}_expected`, trial.testCase.expected_output);
+    return [weighted(name, trial.message), expected, ...answers];
   });
   return [
-    ...skills,
-    ...linked,
-    { name: 'scores', text: scoreSheet(table), weight: Infinity },
+    ...skills.map(({ name, body }) => weighted(name, body, SKILL_WEIGHT)),
+    ...skills.map(({ name, linked }) => weighted(`${name}_files`, linked)),
+    weighted('scores', scoreSheet(table), Infinity),
     ...cases,
   ];
-}
-
-type Computed = Pick<
-  Analysis,
-  | 'project_id'
-  | 'generated_at'
-  | 'simulated'
-  | 'cases'
-  | 'shown_cases'
-  | 'best_skill_id'
-  | 'best_skill_name'
-  | 'dimension_leaders'
-  | 'leads'
->;
-
-function computed(table: ScoreTable): Computed {
-  const { id, simulated } = table.store.project.config;
-  const [[best], leads] = [rankedSkills(table), leadsOf(table)];
-  return {
-    project_id: id,
-    generated_at: new Date().toISOString(),
-    simulated,
-    cases: table.compared.length,
-    shown_cases: tellingCases(table).map(({ trial }) => trial.id),
-    best_skill_id: best?.skillId ?? '',
-    best_skill_name: best?.label ?? '',
-    dimension_leaders: Object.fromEntries(
-      leads
-        .filter(({ dimension }) => dimension !== 'total')
-        .map(({ dimension, skill_id }) => [dimension, skill_id]),
-    ),
-    leads,
-  };
 }
 
 function caveats(table: ScoreTable, cut: readonly string[]): string[] {
@@ -196,19 +156,12 @@ function caveats(table: ScoreTable, cut: readonly string[]): string[] {
     ...(others > 0 ? [t`${plural(others, 'text')} of the cases and linked files`] : []),
   ];
   const isTelling = tellingCases(table).some(({ spread }) => spread >= TELLING_SPREAD);
-  const isShortened =
-    table.store.project.config.race && table.compared.length < table.trials.length;
+  const { race } = table.store.project.config;
   return [
-    ...(isShortened
-      ? [
-          t`This was a race, so the analysis rests on the ${plural(table.compared.length, 'case')} that every skill ran.`,
-        ]
-      : []),
-    ...(cut.length > 0
-      ? [t`To fit, the model was not shown the middle of ${listOf(shortened, 10)}.`]
-      : []),
-    ...(isTelling
-      ? []
-      : [t`No case differs by ${TELLING_SPREAD} points, so the model had little to go on.`]),
-  ];
+    race !== undefined &&
+      table.compared.length < table.trials.length &&
+      t`This was a race, so the analysis rests on the ${plural(table.compared.length, 'case')} that every skill ran.`,
+    cut.length > 0 && t`To fit, the model was not shown the middle of ${listOf(shortened, 10)}.`,
+    !isTelling && t`No case differs by ${TELLING_SPREAD} points, so the model had little to go on.`,
+  ].filter((caveat) => caveat !== false);
 }

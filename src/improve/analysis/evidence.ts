@@ -56,16 +56,10 @@ export function tellingCases(table: ScoreTable): { trial: Trial; spread: number 
 }
 
 /** Of several repeats, the answer whose score is nearest to their mean. */
-export function typicalAnswer(
-  table: ScoreTable,
-  variant: Variant,
-  trial: Trial,
-): (ScoredAnswer & { score: number }) | undefined {
-  const centre = table.score(variant, trial) ?? 0;
-  return table
-    .counted(variant, trial)
-    .map((entry) => ({ ...entry, score: entry.standing.score }))
-    .sort((a, b) => Math.abs(a.score - centre) - Math.abs(b.score - centre))[0];
+export function typicalOf<T extends { standing: { score: number } }>(answers: T[]): T | undefined {
+  const centre = mean(answers.map(({ standing }) => standing.score));
+  const distance = ({ standing }: T): number => Math.abs(standing.score - centre);
+  return answers.toSorted((a, b) => distance(a) - distance(b))[0];
 }
 
 /** An agent's answer is also what it did. */

@@ -10,6 +10,7 @@ import { outcomeOf } from '../../grading/score';
 import { decide } from '../../stats/decision';
 import type { Lead } from '../../workspace/projects/analysis';
 import { assertRunnable } from '../../workspace/projects/project';
+import { unsealedTrials } from '../drafts/sealed';
 
 /** Something that the cases score: the total, a rubric's dimension, or the checks. */
 export interface Measure {
@@ -26,10 +27,7 @@ export function unsealedTable(store: ResultStore): ScoreTable {
   assertRunnable(store.project);
   if (!kindOf(config).comparesSkills)
     throw new AssayError('BAD_USAGE', t`"${config.name}" is not a comparison of skills.`);
-  const table = new ScoreTable(
-    store,
-    store.design.trials.filter(({ sealed }) => !sealed),
-  );
+  const table = new ScoreTable(store, unsealedTrials(store.design));
   if (table.completeRounds > 0) return table;
   throw new AssayError(
     'BAD_USAGE',
@@ -118,10 +116,6 @@ export function leadsOf(table: ScoreTable): Lead[] {
   });
 }
 
-export function skillFields({
-  key,
-  skillId,
-  label,
-}: Variant): Pick<Lead, 'variant' | 'skill_id' | 'skill_name'> {
-  return { variant: key, skill_id: skillId, skill_name: label };
+export function skillFields(variant: Variant): Pick<Lead, 'variant' | 'skill_id' | 'skill_name'> {
+  return { variant: variant.key, skill_id: variant.skillId, skill_name: variant.label };
 }

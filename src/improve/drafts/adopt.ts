@@ -17,12 +17,9 @@ import { provenanceOf } from './draft';
 import { bodyOf, LICENCE } from './files';
 import { inPlaceOf } from './recompose';
 
-export async function suggestedName({
-  project,
-  record: { base, method },
-}: SkillDraft): Promise<string> {
-  const { meta } = sourceIn(await sourcesOf(project), base);
-  return `${meta.name}-${project.config.simulated ? 'simulated' : method}`;
+export async function suggestedName(draft: SkillDraft): Promise<string> {
+  const { meta } = sourceIn(await sourcesOf(draft.project), draft.record.base);
+  return `${meta.name}-${draft.project.config.simulated ? 'simulated' : draft.record.method}`;
 }
 
 /** Stores the draft in the library as a skill of its own, with where it came from. */
@@ -111,15 +108,13 @@ export async function planApply(
   ];
   const knownFiles = [files, ...(await Promise.all(versions.map((one) => one.files())))];
   const brought = Object.entries(files).filter(([path]) => !LICENCE.test(path) || !now.files[path]);
-  const [edited] = [
-    ...(knownTexts.includes(textHash(now.content)) ? [] : [file]),
-    ...brought
-      .map(([path]) => path)
-      .filter((path) => {
-        const data = now.files[path];
-        return data && !knownFiles.some((known) => known[path]?.equals(data));
-      }),
-  ];
+  const isEdited = (path: string): boolean => {
+    const data = now.files[path];
+    return data !== undefined && !knownFiles.some((known) => known[path]?.equals(data));
+  };
+  const edited = knownTexts.includes(textHash(now.content))
+    ? brought.map(([path]) => path).find(isEdited)
+    : file;
   if (edited !== undefined) {
     const message = t`${edited} has changed since the project was made, so nothing was written.`;
     throw new AssayError(

@@ -8,15 +8,42 @@ import { parseSkill } from '../../formats/skill';
 import { readAnalysis } from '../../workspace/projects/analysis';
 import type { Project } from '../../workspace/projects/project';
 import {
+  createDraft,
   draftNumbers,
+  type DraftRecord,
   draftText,
   readDraft,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
 import { inputHash, type Provenance } from '../../workspace/provenance';
 import type { DraftSummary } from '../report';
-import { sourcesOf } from '../sources';
+import { anyPersonal, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
+import { unsealedTrials } from './sealed';
+
+type Making = Pick<DraftRecord, 'method' | 'base'> &
+  Partial<Pick<DraftRecord, 'kept' | 'removed' | 'rules' | 'model'>>;
+
+/** Stores a draft, whose review begins against its base. */
+export async function newDraft(
+  project: Project,
+  content: string,
+  { method, base, kept = [], removed = [], rules = '', model = null }: Making,
+): Promise<SkillDraft> {
+  const created_at = new Date().toISOString();
+  const record = {
+    method,
+    created_at,
+    base,
+    against: base,
+    kept,
+    removed,
+    rules,
+    model,
+    applied: {},
+  };
+  return createDraft(project, content, record, anyPersonal(await sourcesOf(project)));
+}
 
 /** The latest, unless a number is given. */
 export async function findDraft(project: Project, number?: number): Promise<SkillDraft> {
@@ -57,7 +84,7 @@ export async function draftsOf(project: Project): Promise<DraftSummary[]> {
 
 export async function provenanceOf(draft: SkillDraft): Promise<Provenance> {
   const { project, record } = draft;
-  const [content, { trials }] = await Promise.all([draftText(draft), readDesign(project)]);
+  const [content, design] = await Promise.all([draftText(draft), readDesign(project)]);
   const claimed =
     (await readAnalysis(project.dir).catch(() => undefined))?.advantage_segments ?? [];
   const passages = [
@@ -91,7 +118,7 @@ export async function provenanceOf(draft: SkillDraft): Promise<Provenance> {
     })),
     built_on: unique([
       ...project.config.skills.flatMap(({ built_on = [] }) => built_on),
-      ...trials.filter(({ sealed }) => !sealed).map(({ testCase }) => inputHash(testCase.input)),
+      ...unsealedTrials(design).map(({ testCase }) => inputHash(testCase.input)),
     ]),
     created_at: new Date().toISOString(),
   };

@@ -2,6 +2,9 @@ import { posix } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank } from '../../base/text';
+import { nativeOf } from '../../compare/agent/native';
+import { systemPromptOf } from '../../compare/answer-prompt';
+import type { Design, Variant } from '../../compare/design';
 import { isScript, linkedPaths, mentionedPaths } from '../../formats/references';
 import { parseSkill } from '../../formats/skill';
 import { textOf } from '../../library/skill-files';
@@ -21,6 +24,22 @@ export async function bodyOf(draft: SkillDraft, text?: string): Promise<SkillBod
   if (isBlank(parseSkill(content).value.body))
     throw new AssayError('INVALID_FILE', t`${draft.file} is blank.`);
   return { content, files: await filesFor(draft, content) };
+}
+
+/** A built skill, ready to run. As an agent it takes the place of its base, beside that one's hooks and rivals. */
+export function variantOf(
+  body: SkillBody,
+  { key, skillId, label }: Pick<Variant, 'key' | 'skillId' | 'label'>,
+  { variants }: Pick<Design, 'variants'>,
+  baseKey: string,
+): Variant {
+  const base = (variants.find((variant) => variant.key === baseKey) ?? variants[0])?.native;
+  const native = base && {
+    ...nativeOf(body, base.skill, base.hooks),
+    ...(base.rivals && { given: false, rivals: base.rivals }),
+  };
+  const prompt = systemPromptOf(body).text;
+  return { key, skillId, name: label, label, version: 'draft', prompt, native };
 }
 
 type Origin = Pick<SkillDraft, 'project'> & { record: Pick<SkillDraft['record'], 'base' | 'kept'> };
@@ -89,14 +108,10 @@ function referredTo(content: string, files: Files): Files {
     ];
     const isInFolder = (path: string): boolean =>
       folders.some((folder) => path.startsWith(`${folder}/`) || (folder === '.' && isScript(path)));
-    for (const path of all.filter(
-      (one) => !wanted.has(one) && (named.has(one) || isInFolder(one)),
-    )) {
+    for (const [path, data] of Object.entries(files)) {
+      if (wanted.has(path) || !(named.has(path) || isInFolder(path))) continue;
       wanted.add(path);
-      const page =
-        files[path] && (/\.(md|txt)$/i.test(path) || isScript(path))
-          ? textOf(files[path])
-          : undefined;
+      const page = /\.(md|txt)$/i.test(path) || isScript(path) ? textOf(data) : undefined;
       if (page !== undefined) pages.set(path, page);
     }
   }

@@ -16,11 +16,10 @@ import { rivalsIn } from '../../workspace/projects/project-config';
 import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { inputHash } from '../../workspace/provenance';
 import type { Files } from '../../workspace/storage';
-import { sourcesOf } from '../sources';
-import { bodyOf } from './files';
+import { anyPersonal, sourcesOf } from '../sources';
+import { bodyOf, variantOf } from './files';
 import { looksNote } from './proof';
 import { assertEnoughSealed, earlierTests, furtherTrials, unseenTrials } from './sealed';
-import { variantOf } from './variant';
 
 const DRAFT_KEY = 'draft';
 const DRAFT_PATH = `skills/${DRAFT_KEY}`;
@@ -117,8 +116,9 @@ export async function planProof(
     name: native?.skill.name ?? label,
     type: native?.skill.type,
     version: 'v1',
-    personal: sources.some((one) => one.meta.personal),
+    personal: anyPersonal(sources),
   });
+  const moreMeta = assetMeta.parse({ id, name: MORE.name, version: MORE.version });
   const files = {
     ...under(DRAFT_PATH, {
       ...assetFiles(SKILL, meta, body),
@@ -126,12 +126,7 @@ export async function planProof(
       [PROMPT_FILE]: own.prompt,
     }),
     ...(moreCases.length > 0 &&
-      under(
-        MORE.local_path,
-        assetFiles(BASELINE, assetMeta.parse({ id, name: MORE.name, version: MORE.version }), {
-          cases: moreCases,
-        }),
-      )),
+      under(MORE.local_path, assetFiles(BASELINE, moreMeta, { cases: moreCases }))),
   };
   return { ...work, accept: () => deriveProject(project, config, files, false) };
 }

@@ -65,14 +65,13 @@ export async function recomposeInputsOf(
       });
     }
     for (const [index, claim] of analysis?.advantage_segments.entries() ?? []) {
-      const span = claim.variant === variant ? locate(content, claim.content) : undefined;
+      const span = claim.variant === variant && locate(content, claim.content);
+      if (!span) continue;
       // A measurement outranks the model's opinion of the same words.
-      const isSettled = measured.some(
-        (part) =>
-          span &&
-          (part.finding === 'hurts'
-            ? overlap(part, span)
-            : part.finding === 'helps' && covers(part, span)),
+      const isSettled = measured.some((part) =>
+        part.finding === 'hurts'
+          ? overlap(part, span)
+          : part.finding === 'helps' && covers(part, span),
       );
       offer(span, {
         origin: 'analysis',

@@ -2,6 +2,7 @@ import { fenced } from '../../base/fence';
 import { z } from '../../base/zod';
 import { parseSkill } from '../../formats/skill';
 import type { Prompt } from '../../runner/task';
+import { numbered } from '../fit';
 
 /** The plan comes first, and gives commentary a place outside the skill. */
 export const recomposeSchema = z
@@ -18,24 +19,14 @@ export interface RecomposeBrief {
   rules: string;
 }
 
-const each = (name: string, texts: readonly string[]): Record<string, string> =>
-  Object.fromEntries(texts.map((text, index) => [`${name}_${index + 1}`, text]));
-
-export function recomposePrompt({
-  skills,
-  scores,
-  findings,
-  keep,
-  harmful,
-  rules,
-}: RecomposeBrief): Prompt {
+export function recomposePrompt(brief: RecomposeBrief): Prompt {
   const parts = {
-    ...Object.fromEntries(skills.map(([alias, body]) => [`skill_${alias}`, body])),
-    scores,
-    findings: findings.join('\n'),
-    ...each('keep', keep),
-    ...each('harmful', harmful),
-    user_rules: rules,
+    ...Object.fromEntries(brief.skills.map(([alias, body]) => [`skill_${alias}`, body])),
+    scores: brief.scores,
+    findings: brief.findings.join('\n'),
+    ...numbered('keep', brief.keep),
+    ...numbered('harmful', brief.harmful),
+    user_rules: brief.rules,
   };
   return {
     system: `You merge several skills into one that is better than each. A skill is a set of instructions for an AI model. Yours will be tested against its sources on cases that you have not seen, and its author will review it as a diff against the base skill.
@@ -81,7 +72,7 @@ export function withOmissions(input: string, attempt: string, missing: readonly 
 
 Your first attempt is below, with the passages that it left out or reworded. Write the whole skill again, with every keep passage exactly as given.
 
-${fenced({ first_attempt: attempt, ...each('missing', missing) })}`;
+${fenced({ first_attempt: attempt, ...numbered('missing', missing) })}`;
 }
 
 /** An opening line that speaks of the merge, which a skill never does. */

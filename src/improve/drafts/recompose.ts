@@ -7,13 +7,14 @@ import type { JobResult } from '../../runner/job';
 import type { Runner } from '../../runner/runner';
 import { planShortJob, type ShortJob } from '../../runner/short-job';
 import { type CallOutcome, promptTokens } from '../../runner/task';
-import { readAnalysis } from '../../workspace/projects/analysis';
-import { createDraft, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import { type Analysis, readAnalysis } from '../../workspace/projects/analysis';
+import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { writeText } from '../../workspace/storage';
 import { aliasesOf, scoreSheet } from '../analysis/evidence';
 import { unsealedTable } from '../analysis/leads';
 import type { Candidate, RecomposeInputs } from '../report';
 import { sourceIn, sourcesOf } from '../sources';
+import { newDraft } from './draft';
 import { missingFrom } from './kept';
 import { recomposeInputsWith, type RecomposeRequest } from './recompose-inputs';
 import {
@@ -39,21 +40,17 @@ export async function planRecomposition(
 ): Promise<ShortJob<SkillDraft>> {
   const { project } = store;
   const wishes = { keep, rule, base: wanted };
-  const [inputs, sources] = [await recomposeInputsWith(store, wishes), await sourcesOf(project)];
-  const base = sourceIn(sources, inputs.base);
+  const inputs = await recomposeInputsWith(store, wishes);
+  const base = sourceIn(await sourcesOf(project), inputs.base);
   const analysis = await readAnalysis(project.dir);
   const kept = inputs.candidates
     .filter((one) => one.kept)
     .map(({ id, variant, text, origin }) => {
       const type = analysis?.advantage_segments.find((segment) => segment.id === id)?.type;
-      return {
-        id,
-        variant,
-        text,
-        title: { measured: 'part', selected: 'selection', analysis: type ?? 'passage' }[origin],
-      };
+      const titles = { measured: 'part', selected: 'selection', analysis: type ?? 'passage' };
+      return { id, variant, text, title: titles[origin] };
     });
-  const prompt = recomposePrompt(await briefOf(store, inputs));
+  const prompt = recomposePrompt(briefOf(store, inputs, analysis));
 
   const work = async (runner: Runner): Promise<JobResult<SkillDraft>> => {
     const ask = (input: string): Promise<CallOutcome<{ skill: string }>> =>
@@ -64,22 +61,13 @@ export async function planRecomposition(
     const first = await ask(prompt.input);
     if (!first.ok) throw runner.stopReason ?? first.error;
     const body = skillIn(first.value.skill);
-    const draft = await createDraft(
-      project,
-      inPlaceOf(base.content, body),
-      {
-        method: 'recomposed',
-        created_at: new Date().toISOString(),
-        base: base.variant,
-        against: base.variant,
-        kept,
-        removed: [],
-        rules: inputs.rules,
-        model: first.call.model,
-        applied: {},
-      },
-      sources.some(({ meta }) => meta.personal),
-    );
+    const draft = await newDraft(project, inPlaceOf(base.content, body), {
+      method: 'recomposed',
+      base: base.variant,
+      kept,
+      rules: inputs.rules,
+      model: first.call.model,
+    });
     const missing = missingFrom(body, kept);
     const second =
       missing.length > 0 ? await ask(withOmissions(prompt.input, body, missing)) : undefined;
@@ -99,13 +87,13 @@ export async function planRecomposition(
   return planShortJob(context, project.workspace, request, signal);
 }
 
-async function briefOf(
+function briefOf(
   store: ResultStore,
   { sources, base, candidates, rules }: RecomposeInputs,
-): Promise<RecomposeBrief> {
+  analysis: Analysis | undefined,
+): RecomposeBrief {
   const table = unsealedTable(store);
   const aliases = new Map([...aliasesOf(table)].map(([{ key }, alias]) => [key, alias]));
-  const analysis = await readAnalysis(store.project.dir);
   const alias = ({ variant }: { variant: string }): string => aliases.get(variant) ?? '';
   const kept = candidates.filter((one) => one.kept);
   const isWithinAnother = ({ id, text }: Candidate): boolean =>

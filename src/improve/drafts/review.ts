@@ -20,7 +20,6 @@ export interface Hunk {
 }
 
 const DIFF_TIMEOUT_MS = 1000;
-const bare = (line: string): string => line.replace(/[\r\n]+$/, '');
 
 export function hunksBetween(source: string, draft: string): Hunk[] {
   const [left, right] = [linesOf(source), linesOf(draft)];
@@ -33,26 +32,21 @@ export function hunksBetween(source: string, draft: string): Hunk[] {
   const hunks: Hunk[] = [];
   let [atLeft, atRight, open] = [0, 0, false];
   for (const { added, removed, count } of changes) {
-    if ((added || removed) && !open)
+    const [toLeft, toRight] = [atLeft + (added ? 0 : count), atRight + (removed ? 0 : count)];
+    if (added || removed) {
+      const begun = open ? hunks.pop() : undefined;
       hunks.push({
-        source: { from: atLeft, to: 0, text: '' },
-        draft: { from: atRight, to: 0, text: '' },
+        source: stretchOf(left, begun?.source.from ?? atLeft, toLeft),
+        draft: stretchOf(right, begun?.draft.from ?? atRight, toRight),
       });
-    open = added || removed;
-    atLeft += added ? 0 : count;
-    atRight += removed ? 0 : count;
-    const hunk = open ? hunks.at(-1) : undefined;
-    if (hunk) [hunk.source.to, hunk.draft.to] = [atLeft, atRight];
+    }
+    [atLeft, atRight, open] = [toLeft, toRight, added || removed];
   }
-  const filled = (lines: string[], { from, to }: Stretch): Stretch => ({
-    from,
-    to,
-    text: lines.slice(from, to).join(''),
-  });
-  return hunks.map((hunk) => ({
-    source: filled(left, hunk.source),
-    draft: filled(right, hunk.draft),
-  }));
+  return hunks;
+}
+
+function stretchOf(lines: readonly string[], from: number, to: number): Stretch {
+  return { from, to, text: lines.slice(from, to).join('') };
 }
 
 const REWORDED_ABOVE = 0.5;
@@ -93,7 +87,8 @@ export function originsOf(
 
 /** Without its bullet or number, which changes when a line moves. */
 function wordsOf(line: string): string {
-  return bare(line)
+  return line
+    .replace(/[\r\n]+$/, '')
     .replace(/^\s*([-*+]|\d+[.)]|#+)\s/, '')
     .trim();
 }

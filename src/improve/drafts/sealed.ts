@@ -6,6 +6,11 @@ import type { TestCase } from '../../formats/case';
 import { listProjects, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 
+/** The only cases that may guide a change to a skill. */
+export function unsealedTrials({ trials }: Pick<Design, 'trials'>): Trial[] {
+  return trials.filter(({ sealed }) => !sealed);
+}
+
 /** The seal moves when a baseline changes, so a source may have been built on a case that is sealed now. */
 export function unseenTrials({ config }: Project, { trials }: Pick<Design, 'trials'>): Trial[] {
   const seen = new Set(config.skills.flatMap(({ built_on = [] }) => built_on));

@@ -4,10 +4,11 @@ import { isBlank } from '../../base/text';
 import type { ResultStore } from '../../compare/result-store';
 import { outlineOf, without } from '../../formats/parts/outline';
 import { parseSkill } from '../../formats/skill';
-import { createDraft, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { passageId } from '../analysis/verify';
 import { creditOf } from '../segments/credit';
 import { sourceIn, sourcesOf } from '../sources';
+import { newDraft } from './draft';
 
 /** A draft without these parts, by number; by default, without those that hurt. It makes no call. */
 export async function trim(store: ResultStore, numbers?: readonly number[]): Promise<SkillDraft> {
@@ -25,7 +26,7 @@ export async function trim(store: ResultStore, numbers?: readonly number[]): Pro
       t`No part is shown to hurt, so none is proposed for removal.`,
       t`Choose the parts yourself.`,
     );
-  const { variant, content, meta } = sourceIn(await sourcesOf(store.project));
+  const { variant, content } = sourceIn(await sourcesOf(store.project));
   const { study } = store.project.config;
   const shorter = without(
     outlineOf(content, study?.kind === 'segments' ? study.pinned : []),
@@ -37,25 +38,14 @@ export async function trim(store: ResultStore, numbers?: readonly number[]): Pro
       t`Nothing would be left of the skill.`,
       t`Keep a part, or do without it.`,
     );
-  return createDraft(
-    store.project,
-    shorter,
-    {
-      method: 'trimmed',
-      created_at: new Date().toISOString(),
-      base: variant,
-      against: variant,
-      kept: [],
-      removed: removed.map(({ number, text }) => ({
-        id: passageId(variant, text),
-        variant,
-        text,
-        title: t`part ${number}`,
-      })),
-      rules: '',
-      model: null,
-      applied: {},
-    },
-    meta.personal ?? false,
-  );
+  return newDraft(store.project, shorter, {
+    method: 'trimmed',
+    base: variant,
+    removed: removed.map(({ number, text }) => ({
+      id: passageId(variant, text),
+      variant,
+      text,
+      title: t`part ${number}`,
+    })),
+  });
 }

@@ -4,9 +4,9 @@ import type { Price } from '../../claude/prices';
 import { slotOf } from '../../compare/design';
 import { meanCost } from '../../compare/report/bill';
 import type { ResultStore } from '../../compare/result-store';
-import { addUsage, estimateCost, NO_USAGE, type Usage } from '../../runner/task';
-import type { Payment } from '../../workspace/projects/iteration';
-import type { IterationLog } from '../../workspace/projects/iteration-log';
+import { estimateCost } from '../../runner/task';
+import { unsealedTrials } from '../drafts/sealed';
+import type { IterationStart } from './opening';
 import { MATERIAL_TOKENS } from './search/prompt';
 import { SHOWN } from './search/strategies';
 
@@ -26,18 +26,13 @@ const INSTRUCTION_TOKENS = 2000;
 /** From what the best source's unsealed results really cost, here or where the cache had them from. */
 export function costsOf(
   store: ResultStore,
-  {
-    rival,
-    params,
-  }: Pick<IterationLog, 'rival'> & { params: Pick<IterationLog['params'], 'max_tokens' | 'rules'> },
+  { rival, params }: Pick<IterationStart, 'rival' | 'params'>,
   proposer: Price,
 ): Costs {
-  const { variants, trials } = store.design;
-  const results = variants
+  const trials = unsealedTrials(store.design);
+  const results = store.design.variants
     .filter(({ key }) => key === rival)
-    .flatMap((variant) =>
-      trials.flatMap((trial) => (trial.sealed ? [] : (store.get(slotOf(variant, trial, 1)) ?? []))),
-    );
+    .flatMap((variant) => trials.flatMap((trial) => store.get(slotOf(variant, trial, 1)) ?? []));
   const sizes = results.map((one) =>
     estimateTokens(one.input + one.expected_output + one.actual_output),
   );
@@ -55,8 +50,4 @@ export function costsOf(
 /** What is set aside for the champion and its rival to answer the sealed cases. */
 export function proofReserve({ answer }: Pick<Costs, 'answer'>, sealed: number): number {
   return PROOF_HEADROOM * 2 * sealed * answer;
-}
-
-export function totalOf(payments: readonly Payment[]): Usage {
-  return payments.reduce<Usage>((total, one) => addUsage(total, { ...one, calls: 1 }), NO_USAGE);
 }

@@ -2,19 +2,17 @@ import { mean } from '../../base/values';
 import { slotOf, type Trial, type Variant } from '../../compare/design';
 import { hasScore } from '../../compare/report/score-table';
 import type { ResultStore } from '../../compare/result-store';
-import { answerWithWork, failuresOf } from '../analysis/evidence';
+import { answerWithWork, failuresOf, typicalOf } from '../analysis/evidence';
+import { unsealedTrials } from '../drafts/sealed';
 import type { Graded, SearchCase } from './search/oracle';
 
 /** All that a search may know of a project's cases. This is where the sealed ones are left behind. */
-export function searchCases({ design }: ResultStore): (SearchCase & { trial: Trial })[] {
-  return design.trials
-    .filter(({ sealed }) => !sealed)
-    .map((trial) => ({
-      id: trial.id,
-      input: trial.message,
-      expected: trial.testCase.expected_output,
-      trial,
-    }));
+export function searchCases({ design }: ResultStore): SearchCase[] {
+  return unsealedTrials(design).map(({ id, message, testCase }) => ({
+    id,
+    input: message,
+    expected: testCase.expected_output,
+  }));
 }
 
 /** A variant's score on a case, if it has one. Of several repeats: their mean, and the answer nearest to it. */
@@ -24,15 +22,12 @@ export function gradedIn(store: ResultStore, variant: Variant, trial: Trial): Gr
   )
     .map((slot) => ({ slot, standing: store.standing(slot), result: store.get(slot) }))
     .filter((entry) => hasScore(entry));
-  const score = mean(entries.map(({ standing }) => standing.score));
-  const [typical] = entries.sort(
-    (a, b) => Math.abs(a.standing.score - score) - Math.abs(b.standing.score - score),
-  );
+  const typical = typicalOf(entries);
   if (!typical) return undefined;
   const { result } = typical;
   return {
     caseId: trial.id,
-    score,
+    score: mean(entries.map(({ standing }) => standing.score)),
     output: answerWithWork(result),
     failures: failuresOf(typical),
     dimensions: (result?.scores ? trial.rubric.dimensions : []).map(

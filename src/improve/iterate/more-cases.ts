@@ -1,14 +1,12 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import type { ResultStore } from '../../compare/result-store';
 import { countingOf } from '../../compare/scheme';
 import { fieldText, parseSkill } from '../../formats/skill';
 import { writeCases } from '../../library/generation/case-writer';
 import { writeQueries } from '../../library/generation/trigger-writer';
 import type { Runner } from '../../runner/runner';
-import type { IterationFolder } from '../../workspace/projects/iteration';
-import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { sourceIn, sourcesOf } from '../sources';
+import type { IterationContext } from './context';
 
 /**
  * Writes the further sealed cases. It runs before the first proposal, and sees the project's cases and
@@ -16,14 +14,12 @@ import { sourceIn, sourcesOf } from '../sources';
  */
 export async function writeMoreCases(
   runner: Runner,
-  { project, design }: ResultStore,
-  folder: IterationFolder,
-  log: IterationLog,
+  { store, folder, log }: IterationContext,
 ): Promise<void> {
   const written = await folder.moreCases();
-  const { meta, content } = sourceIn(await sourcesOf(project), log.rival);
+  const { meta, content } = sourceIn(await sourcesOf(store.project), log.rival);
   const { fields, body } = parseSkill(content).value;
-  const { mode, triggers } = countingOf(project.config);
+  const { mode, triggers } = countingOf(store.project.config);
   const order = {
     brief: {
       goal: '',
@@ -32,7 +28,7 @@ export async function writeMoreCases(
     },
     mode,
     count: log.more_cases - written.length,
-    existing: [...design.trials.map(({ testCase }) => testCase), ...written],
+    existing: [...store.design.trials.map(({ testCase }) => testCase), ...written],
     // Which queries should load a skill depends on what it does. No edit of its description changes that.
     skillBody: triggers ? body : undefined,
   };

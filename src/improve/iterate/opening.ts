@@ -13,9 +13,10 @@ import { draftText, type Passage } from '../../workspace/projects/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
 import { findDraft } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';
-import { recomposeInputsWith } from '../drafts/recompose-inputs';
+import { recomposeInputsOf } from '../drafts/recompose-inputs';
+import { unsealedTrials } from '../drafts/sealed';
 import { sourceIn, sourcesOf } from '../sources';
-import { gradedIn, searchCases } from './graded';
+import { gradedIn } from './graded';
 import { given, GROWTH } from './search/start';
 import { SUBJECTS } from './subject';
 
@@ -66,7 +67,7 @@ export async function openingOf(
   const { project, design } = store;
   const subject = kindOf(project.config).iterates ?? 'body';
   const { textOf } = SUBJECTS[subject];
-  const trials = searchCases(store).map(({ trial }) => trial);
+  const trials = unsealedTrials(design);
   const frozen = await sourcesOf(project);
   const ranked = rankedSkills(new ScoreTable(store, trials));
   const sources = ranked.map((variant) => {
@@ -121,9 +122,9 @@ async function wishesOf(
   { base, text }: { base: string; text: string },
 ): Promise<{ kept: Passage[]; rules: string }> {
   const inputs = kindOf(store.project.config).comparesSkills
-    ? await recomposeInputsWith(store, {})
+    ? await recomposeInputsOf(store)
     : undefined;
-  const passages = (inputs?.candidates ?? []).map((one) => ({ ...one, title: one.origin }));
+  const passages = inputs?.candidates ?? [];
   const named = keep?.map((words, index): Passage => {
     const span = locate(text, passages.find(({ id }) => id === words)?.text ?? words);
     if (!span)
@@ -140,7 +141,7 @@ async function wishesOf(
   });
   const ticked = passages
     .filter((one) => one.kept)
-    .map(({ id, variant, text: words, title }) => ({ id, variant, text: words, title }));
+    .map(({ id, variant, text: words, origin }) => ({ id, variant, text: words, title: origin }));
   return {
     kept: named ?? (built?.kept.length ? built.kept : ticked),
     rules: (rule ?? unique([built?.rules, inputs?.rules].filter(Boolean))).join('\n').trim(),

@@ -10,7 +10,7 @@ import { estimateCost } from '../../runner/task';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { assertEnoughSealed, unseenTrials } from '../drafts/sealed';
-import { sourcesOf } from '../sources';
+import { anyPersonal, sourcesOf } from '../sources';
 import { costsOf, proofReserve } from './costs';
 import { searchCases } from './graded';
 import { assertIterable, type IterationRequest, openingOf } from './opening';
@@ -59,13 +59,8 @@ export async function planIteration(
   const proposer = info.model(policy.scenarios.iterate.model);
   const costs = costsOf(store, opening, proposer.price);
   const batches = Math.ceil(moreCases / BATCH[design.agent ? 'agent' : 'prompt']);
-  const writing =
-    batches *
-    estimateCost(
-      'baseline_gen',
-      BRIEF_TOKENS,
-      info.model(policy.scenarios.baseline_gen.model).price,
-    );
+  const writer = info.model(policy.scenarios.baseline_gen.model);
+  const writing = batches * estimateCost('baseline_gen', BRIEF_TOKENS, writer.price);
   const reserve = proofReserve(costs, sealed);
   const seed = request.seed ?? `${project.config.seed} ${number}`;
   const searchBudget = { left: context.budgetUsd - reserve - writing, ...costs };
@@ -103,14 +98,8 @@ export async function planIteration(
     },
     rounds: [],
   };
-  const isPersonal = (await sourcesOf(project)).some(({ meta }) => meta.personal);
-  const basis = {
-    policy,
-    info,
-    notes,
-    budgetUsd: context.budgetUsd,
-    writing: { calls: batches, usd: writing },
-  };
+  const isPersonal = anyPersonal(await sourcesOf(project));
+  const basis = { policy, info, notes, writing: { calls: batches, usd: writing } };
   const { quote, commands } = await quoteIteration(context, store, log, basis);
   const provable =
     quote.detectableGap === null
@@ -169,7 +158,7 @@ export async function planResumption(
     t`This goes on with iteration ${log.number}, under the settings that it began with.`,
   ];
   return {
-    ...(await quoteIteration(context, store, log, { policy, info, notes, budgetUsd })),
+    ...(await quoteIteration(context, store, log, { policy, info, notes })),
     log,
     accept: () => withLock(project, async () => folder.write(await amended()).then(() => project)),
   };

@@ -1,16 +1,15 @@
 import { withConsentFor } from '../../compare/commands';
-import { type Design, readDesign } from '../../compare/design';
+import { readDesign } from '../../compare/design';
 import type { ResultStore } from '../../compare/result-store';
 import { type ProjectOutcome, runProject } from '../../compare/run/run';
-import type { RunContext } from '../../runner/context';
 import type { JobControls } from '../../runner/job';
-import type { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { listProjects, type Project } from '../../workspace/projects/project';
-import { createDraft, readDraft } from '../../workspace/projects/skill-drafts';
+import { readDraft } from '../../workspace/projects/skill-drafts';
+import { newDraft } from '../drafts/draft';
 import { planProof } from '../drafts/plan-proof';
 import { proofOf } from '../drafts/proof';
-import { sourcesOf } from '../sources';
+import type { IterationContext } from './context';
 import { championOf } from './search/standings';
 import { contentOf } from './subject';
 
@@ -46,41 +45,31 @@ export async function proofProjectOf(
 
 /** Makes the champion a draft, and has it and the best source answer the sealed cases once each. */
 export async function prove(
-  context: RunContext,
-  {
-    project,
-    folder,
-    log,
-    allowed,
-  }: { project: Project; folder: IterationFolder; log: IterationLog; allowed: Design },
+  { context, store: { project }, folder, log, allowed }: IterationContext,
   controls: JobControls,
 ): Promise<ProjectOutcome> {
+  const content = contentOf(log, championOf(log).text);
   if (log.draft === null) {
-    const record = {
-      method: 'iterated' as const,
-      created_at: new Date().toISOString(),
+    const { number } = await newDraft(project, content, {
+      method: 'iterated',
       base: log.base,
-      against: log.base,
       kept: log.params.kept,
-      removed: [],
       rules: log.params.rules,
       model: log.proposer_model,
-      applied: {},
-    };
-    const isPersonal = (await sourcesOf(project)).some(({ meta }) => meta.personal);
-    log.draft = (
-      await createDraft(project, contentOf(log, championOf(log).text), record, isPersonal)
-    ).number;
+    });
+    log.draft = number;
     await folder.write(log);
   }
   let proof = await proofProjectOf(project, log);
   if (!proof) {
-    const request = { repeats: 1, against: log.rival, moreCases: await folder.moreCases() };
-    const content = contentOf(log, championOf(log).text);
+    const request = {
+      repeats: 1,
+      against: log.rival,
+      moreCases: await folder.moreCases(),
+      content,
+    };
     const draft = await readDraft(project, log.draft);
-    proof = await (
-      await planProof(context, draft, { ...request, content }, controls.signal)
-    ).accept();
+    proof = await (await planProof(context, draft, request, controls.signal)).accept();
   }
   return runProject(withConsentFor(context, allowed, await readDesign(proof)), proof, controls);
 }

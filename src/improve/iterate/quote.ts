@@ -10,11 +10,10 @@ import type { RunContext } from '../../runner/context';
 import { detectableGap } from '../../stats/power';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { looksNote } from '../drafts/proof';
-import { earlierTests, unseenTrials } from '../drafts/sealed';
+import { earlierTests, unsealedTrials, unseenTrials } from '../drafts/sealed';
+import { scopeOf } from './context';
 import { costsOf, proofReserve } from './costs';
-import { searchCases } from './graded';
 import { hasChampion, proofProjectOf } from './prove';
-import { scopeOf } from './run';
 import { forecast } from './search/modes';
 import { candidateIn, CandidateScores, championOf } from './search/standings';
 
@@ -23,7 +22,6 @@ const CRAMPED_TOKENS = 40;
 const PROPOSAL_SECONDS = 40;
 
 interface Basis extends Pick<QuoteBasis, 'policy' | 'info' | 'notes'> {
-  budgetUsd: number;
   /** For more sealed cases. */
   writing?: { calls: number; usd: number };
 }
@@ -33,10 +31,11 @@ export async function quoteIteration(
   context: RunContext,
   store: ResultStore,
   log: IterationLog,
-  { budgetUsd, writing = { calls: 0, usd: 0 }, ...basis }: Basis,
+  { writing = { calls: 0, usd: 0 }, ...basis }: Basis,
 ): Promise<Pick<ProjectPlan, 'quote' | 'commands'>> {
   const { project, design } = store;
   const { params } = log;
+  const { budgetUsd } = context;
   const unseen = unseenTrials(project, design);
   const sealed = unseen.length + log.more_cases;
   const costs = costsOf(store, log, basis.info.model(log.proposer_model).price);
@@ -48,7 +47,7 @@ export async function quoteIteration(
   const answers = ahead.answers + (log.stop_reason && !hasChampion(log) ? 0 : 2 * sealed - proved);
 
   // One pass of the best source stands for any so many answers.
-  const trials = searchCases(store).map(({ trial }) => trial);
+  const trials = unsealedTrials(design);
   const variants = design.variants.filter(({ key }) => key === log.rival);
   const pass = { ...design, variants, trials, repeats: 1, cache: 'off' as const };
   const due = schedule(pass, '').map((slot) => ({ slot, result: undefined }));

@@ -7,7 +7,7 @@ import { ScoreTable } from '../../compare/report/score-table';
 import { describeProject, summarise } from '../../compare/report/summary';
 import { ResultStore } from '../../compare/result-store';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
-import { IterationFolder } from '../../workspace/projects/iteration';
+import { IterationFolder, type Payment } from '../../workspace/projects/iteration';
 import type {
   IterationLog,
   SearchCandidate,
@@ -15,7 +15,6 @@ import type {
 } from '../../workspace/projects/iteration-log';
 import type { Project } from '../../workspace/projects/project';
 import { looksNote, proofOf } from '../drafts/proof';
-import { totalOf } from './costs';
 import { hasChampion, hasEnded, proofProjectOf } from './prove';
 import type {
   CandidateStatus,
@@ -38,17 +37,17 @@ async function proofStoreOf(project: Project, log: IterationLog): Promise<Result
 /** By the search and the proof together. */
 export async function spentOn(project: Project, log: IterationLog): Promise<Usage> {
   const proof = await proofStoreOf(project, log);
-  return addUsage(
-    totalOf(await new IterationFolder(project).payments()),
-    proof ? summarise(proof).usage : NO_USAGE,
-  );
+  return totalOf(await new IterationFolder(project).payments(), proof);
+}
+
+function totalOf(payments: readonly Payment[], proof?: ResultStore): Usage {
+  const paid = payments.map((one) => ({ ...one, calls: 1 })).reduce<Usage>(addUsage, NO_USAGE);
+  return addUsage(paid, proof ? summarise(proof).usage : NO_USAGE);
 }
 
 /** A project's latest iteration, if it has one. */
-export async function iterationOf({
-  project,
-  design,
-}: ResultStore): Promise<IterationReport | undefined> {
+export async function iterationOf(store: ResultStore): Promise<IterationReport | undefined> {
+  const { project, design } = store;
   const folder = new IterationFolder(project);
   const log = await folder.read();
   if (!log) return undefined;
@@ -70,7 +69,7 @@ export async function iterationOf({
     return front.includes(one) ? 'kept' : 'beaten';
   };
   const sealed = sealedGainOf(log, proof, standings.noise);
-  const usage = addUsage(totalOf(payments), proof ? summarise(proof).usage : NO_USAGE);
+  const usage = totalOf(payments, proof);
   return {
     project: describeProject(project),
     iteration: log.number,

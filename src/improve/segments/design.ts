@@ -78,14 +78,8 @@ export async function fitToBudget(
   const options = sizes.map((most) => {
     const parts = choosableParts(skill.content, { ...request, parts: most ?? request.parts });
     const { design, due } = basisOf(prepared, skill, parts, ample, request);
-    const { costUsd } = estimateOf(
-      design,
-      allCalls(
-        design,
-        due.map(({ slot }) => slot),
-      ),
-      market,
-    );
+    const slots = due.map(({ slot }) => slot);
+    const { costUsd } = estimateOf(design, allCalls(design, slots), market);
     return {
       parts,
       affordable: Math.floor((BUDGET_SHARE * context.budgetUsd * ample.length) / costUsd),

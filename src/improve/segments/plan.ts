@@ -19,6 +19,7 @@ import { detectableGap } from '../../stats/power';
 import { runPromptFile, runSkillFile } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 import type { Files } from '../../workspace/storage';
+import { unsealedTrials } from '../drafts/sealed';
 import { textHash } from '../sources';
 import { AMPLE_CASES, basisOf, FEWEST_CASES, fitToBudget, type SizeRequest } from './design';
 import { pinnedIn } from './parts';
@@ -57,7 +58,7 @@ export async function planSegments(
   const { projectDraft } = prepared;
   const [skill] = projectDraft.skills;
   if (!skill) throw new RangeError('No skill was resolved.');
-  const unsealed = projectDraft.trials.filter(({ sealed }) => !sealed);
+  const unsealed = unsealedTrials(projectDraft);
   if (unsealed.length < FEWEST_CASES)
     throw new TooFewCasesError(unsealed.length, projectDraft.trials.length);
 

@@ -77,34 +77,27 @@ export function mostAnswers({ training, validation }: Split, candidates: number)
 export function forecast(
   params: Split & { mode: SearchMode },
   wanted: number,
-  searchBudget: SearchBudget,
+  { left, answer, proposal }: SearchBudget,
 ): Forecast {
   const { beam } = PRESETS[params.mode];
   const each = Math.min(BATCH, params.training.length) + SURVIVAL * params.validation.length;
-  const least = mostAnswers(params, 1) * searchBudget.answer + beam * searchBudget.proposal;
-  const affordable = Math.floor(
-    searchBudget.left / (beam * (each * searchBudget.answer + searchBudget.proposal)),
-  );
-  const rounds = searchBudget.left < least ? 0 : Math.min(wanted, Math.max(1, affordable));
+  const least = mostAnswers(params, 1) * answer + beam * proposal;
+  const affordable = Math.floor(left / (beam * (each * answer + proposal)));
+  const rounds = left < least ? 0 : Math.min(wanted, Math.max(1, affordable));
   return { rounds, candidates: rounds * beam, answers: Math.round(rounds * beam * each), least };
 }
 
 /** Splits the unsealed cases. Where money is short, validation shrinks first, and then the rounds. */
 export function sizeSearch(
   cases: readonly SearchCase[],
-  {
-    mode,
-    rounds,
-    seed,
-    searchBudget,
-  }: { mode: SearchMode; rounds: number; seed: string; searchBudget: SearchBudget },
+  request: { mode: SearchMode; rounds: number; seed: string; searchBudget: SearchBudget },
 ): Split & Forecast {
+  const { mode, rounds, seed, searchBudget } = request;
+  const { left, answer, proposal } = searchBudget;
   // Cases with one input stay on one side.
   const inputs = orderByHash(unique(cases.map(({ input }) => input)), (input) => input, seed);
   const half = Math.ceil(inputs.length / 2);
-  const each =
-    (searchBudget.left / (rounds * PRESETS[mode].beam) - searchBudget.proposal) /
-    searchBudget.answer;
+  const each = (left / (rounds * PRESETS[mode].beam) - proposal) / answer;
   const affordable = Math.floor((each - Math.min(BATCH, inputs.length - half)) / SURVIVAL);
   const size = Math.min(half, clamp(affordable, VALIDATION.fewest, VALIDATION.most));
   const chosen = new Set(inputs.slice(0, size));

@@ -5,7 +5,7 @@ import { round } from '../../../base/values';
 import type { Note } from '../../../memory/notes';
 import type { Prompt } from '../../../runner/task';
 import type { SearchParams, Strategy } from '../../../workspace/projects/iteration-log';
-import { fitInto, type FittedText as Part } from '../../fit';
+import { fitInto, type FittedText, numbered, weighted } from '../../fit';
 import { recall } from './lessons';
 import type { Graded, SearchCase } from './oracle';
 import type { StrategyMaterial } from './strategies';
@@ -84,8 +84,8 @@ function gradesOf({ score, failures, dimensions }: Graded): string {
   return [`Score: ${Math.round(score)} of 100`, ...failures, ...judged].join('\n');
 }
 
-const each = (name: string, texts: readonly string[] = [], weight = 2): Part[] =>
-  texts.map((text, index) => ({ name: `${name}_${index + 1}`, text, weight }));
+const each = (name: string, texts: readonly string[] = [], weight = 2): FittedText[] =>
+  Object.entries(numbered(name, texts)).map(([key, text]) => weighted(key, text, weight));
 
 export interface ProposalBrief {
   params: Pick<SearchParams, 'subject' | 'kept' | 'rules' | 'max_tokens'>;
@@ -101,32 +101,25 @@ export function proposalPrompt({ params, text, material, cases, notes }: Proposa
     const name = `case_${index + 1}`;
     const { input = '', expected = '' } = cases.find(({ id }) => id === answer.caseId) ?? {};
     return [
-      { name, text: input, weight: 1 },
-      { name: `${name}_expected`, text: expected, weight: 1 },
-      { name: `${name}_answer`, text: answer.output, weight: 1.5 },
-      { name: `${name}_grades`, text: gradesOf(answer), weight: 3 },
+      weighted(name, input),
+      weighted(`${name}_expected`, expected),
+      weighted(`${name}_answer`, answer.output, 1.5),
+      weighted(`${name}_grades`, gradesOf(answer), 3),
     ];
   });
   const offered = [
-    {
-      name: 'dimension',
-      text: dimension ? `${dimension.key}: ${dimension.description}` : '',
-      weight: 3,
-    },
-    { name: 'other_skill', text: partner?.text ?? '', weight: 40 },
+    weighted('dimension', dimension ? `${dimension.key}: ${dimension.description}` : '', 3),
+    weighted('other_skill', partner?.text ?? '', 40),
     ...each('segment', segments, 6),
     ...each('add', add, Infinity),
     ...each('drop', drop, Infinity),
   ];
   const topic = [...answers.map(gradesOf), ...offered.map((part) => part.text)].join('\n');
   const { index, details } = recall(notes, topic);
-  const keep = each(
-    'keep',
-    params.kept.map((passage) => passage.text),
-  );
+  const keep = params.kept.map((passage) => passage.text);
   const parts = {
     [SUBJECTS[params.subject].name]: text,
-    ...Object.fromEntries(keep.map((part) => [part.name, part.text])),
+    ...numbered('keep', keep),
     user_rules: params.rules,
     memory: index,
     ...fitInto(MATERIAL_TOKENS, [...each('lesson', details), ...evidence, ...offered]).parts,
