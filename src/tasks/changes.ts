@@ -9,6 +9,7 @@ import { PLACEHOLDERS } from '../claude/agent/bounds';
 import { ifPresent, portablePath } from '../system/files';
 import type { Step } from '../workspace/projects/agent-run';
 import { READ_AT_ONCE } from '../workspace/storage';
+import type { TaskFolder, TaskRecord } from '../workspace/tasks';
 import type { StageContext } from './stage-context';
 
 const INSTALLED = /(^|\/)(node_modules|__pycache__|\.venv)\/|\/$/;
@@ -20,6 +21,15 @@ async function stateOf(file: string): Promise<string> {
   const hash = createHash('sha256');
   await pipeline(createReadStream(file), hash);
   return hash.digest('hex');
+}
+
+/** Changes what the task's record says of its worktree, if it has one. */
+export function noteWorktree(
+  task: TaskFolder,
+  changes: Partial<NonNullable<TaskRecord['worktree']>>,
+): Promise<void> {
+  const { worktree } = task.record;
+  return task.update({ worktree: worktree && { ...worktree, ...changes } });
 }
 
 /** Whether a path is, or is in, one of those that are copied from the user's checkout. */
@@ -70,9 +80,7 @@ export async function settle(job: StageContext, isInstall: boolean): Promise<voi
     ([path, state]) =>
       !kept.has(path) && (!tracked.has(path) || worktree.leftovers[path] === state),
   );
-  await job.task.update({
-    worktree: { ...worktree, leftovers: Object.fromEntries(left), changed_before: null },
-  });
+  await noteWorktree(job.task, { leftovers: Object.fromEntries(left), changed_before: null });
 }
 
 /** Runs commands whose output files, such as a build or a coverage report, are kept out of the change. */
@@ -82,22 +90,18 @@ export async function apart<T>(
   isInstall = false,
 ): Promise<T> {
   const { task } = job;
-  const { worktree } = task.record;
-  if (worktree)
-    await task.update({ worktree: { ...worktree, changed_before: await changesIn(job) } });
+  if (task.record.worktree) await noteWorktree(task, { changed_before: await changesIn(job) });
   return commands().finally(() => settle(job, isInstall));
 }
 
 export async function noteWritten({ task, worktree }: StageContext, steps: Step[]): Promise<void> {
-  const { worktree: state } = task.record;
+  const { written = [] } = task.record.worktree ?? {};
   const paths = steps.flatMap((step) =>
     step.kind === 'tool' && step.status === 'done' && /^(Write|Edit)$/.test(step.tool)
       ? portablePath(worktree.dir, resolve(worktree.dir, String(step.input.file_path)))
       : [],
   );
-  await task.update({
-    worktree: state && { ...state, written: unique([...state.written, ...paths]) },
-  });
+  await noteWorktree(task, { written: unique([...written, ...paths]) });
 }
 
 /** What an agent wrote that no commit can hold: git ignores it, it was copied, or it is in a submodule. */

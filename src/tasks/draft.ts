@@ -60,15 +60,13 @@ export async function newTask(
     skill: source ? { name: source.name, type: source.type } : null,
     settings: { branch: branchFor(name), maxRetries: DEFAULT_RETRIES, ...usual, ...given },
     ...{ base, stage: 'plan', status: 'running', stop_reason: null, worktree: null, attempts: [] },
-    ...{
-      tree: null,
-      changed: [],
-      left_out: [],
-      commit: null,
-      pushed: false,
-      notice_problem: null,
-      usage: NO_USAGE,
-    },
+    tree: null,
+    changed: [],
+    left_out: [],
+    commit: null,
+    pushed: false,
+    notice_problem: null,
+    usage: NO_USAGE,
   };
   return {
     record,
@@ -85,10 +83,7 @@ export async function resumedTask(
   const { name, stage, skill, settings } = task.record;
   if (stage === 'done') throw new AssayError('BAD_USAGE', t`"${name}" is finished.`);
   return {
-    record: {
-      ...task.record,
-      settings: { ...settings, ...givenIn(changes) },
-    },
+    record: { ...task.record, settings: { ...settings, ...givenIn(changes) } },
     skill: skill ? await task.readSkill() : undefined,
     save: () => Promise.resolve(task),
   };

@@ -48,6 +48,12 @@ export async function saveTaskAsCase(
   const { changes = [], steps = [] } = stage === 'plan' ? {} : await readPlan(task);
   // A setup that fails for want of a network leaves the verdict to the tests.
   const command = [setupCmd ?? [], verifyCmd ?? []].flat().join('\n');
+  // The tests may have passed before the change too.
+  const assertions = ['The changed files do all that the request asks.'];
+  if (steps.length > 0)
+    assertions.push(
+      `With the changes, the page behaves as these steps expect, allowing for other names of new elements: ${steps.map(stepInWords).join('; ')}`,
+    );
   const { meta } = await addCaseTo(library, baseline, {
     name,
     input: prd,
@@ -60,16 +66,7 @@ export async function saveTaskAsCase(
       ...(verifyCmd
         ? [{ type: 'command_succeeds', command, timeout_seconds: 600, memory_mb: 4096 }]
         : []),
-      // The tests may have passed before the change too.
-      { type: 'assertion', text: 'The changed files do all that the request asks.' },
-      ...(steps.length > 0
-        ? [
-            {
-              type: 'assertion',
-              text: `With the changes, the page behaves as these steps expect, allowing for other names of new elements: ${steps.map(stepInWords).join('; ')}`,
-            },
-          ]
-        : []),
+      ...assertions.map((text) => ({ type: 'assertion', text })),
     ],
     source_commit: base,
   });

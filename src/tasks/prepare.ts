@@ -13,17 +13,19 @@ import type { AcceptedJob, Commands, Job } from '../runner/job';
 import { Runner } from '../runner/runner';
 import { costInWords } from '../runner/short-job';
 import { estimateAgentCost } from '../runner/task';
+import { findBrowser } from '../system/browser';
 import { statOf } from '../system/files';
 import type { Webhook } from '../system/webhook';
 import type { JobRecord } from '../workspace/jobs';
 import type { TaskFolder, TaskRecord } from '../workspace/tasks';
 import type { TaskDraft } from './draft';
 import { usersHooks } from './hooks';
-import { placeOf } from './place';
-import { preflight } from './preflight';
+import { placeOf, type TaskPlace } from './place';
 import { sentenceOf } from './report';
 import { webhookOfFile } from './request';
 import { advance } from './run';
+import { assertPortFree } from './server';
+import { filesToCopy } from './set-up';
 
 /** What the user's own settings say, for this run. */
 export interface TaskTerms extends Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
@@ -39,6 +41,7 @@ export interface TaskTerms extends Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
 /** Of one agent. Real work takes longer than a test case. */
 export const TASK_LIMITS = { maxTurns: 80, maxCost: 4 };
 const TURNS_GUESS = { plan: 8, code: 25 };
+const STATUS = ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'];
 
 /** The terms that a task began with, under any that are given now. */
 export function termsToResume(job: JobRecord | undefined, now: TaskTerms = {}): TaskTerms {
@@ -60,6 +63,7 @@ export async function planTask(
   const [{ record }, { workspace }, { env }] = [draft, library, context.cli];
   const { maxTurns = TASK_LIMITS.maxTurns, maxCost = TASK_LIMITS.maxCost } = wanted;
   const place = await placeOf(workspace, record, env);
+  const { repository } = place;
   const browser = await preflight(place, record, wanted.browser, env);
   const file = record.task_file && resolve(workspace.root, record.task_file);
   const named = file && (await statOf(file)) ? await webhookOfFile(file) : undefined;
@@ -79,13 +83,9 @@ export async function planTask(
     throw new AssayError('BAD_USAGE', t`${id} has no tools, and a task needs them.`);
   const native = draft.skill && record.skill ? nativeOf(draft.skill, record.skill) : undefined;
   const hooks =
-    wanted.hooks === false ? undefined : await usersHooks(library, place.repository.root, env);
-  const commands = commandsOf(
-    record,
-    place.repository.root,
-    named,
-    grantsIn(native ? [native.skill] : [], hooks ? [hooks] : []),
-  );
+    wanted.hooks === false ? undefined : await usersHooks(library, repository.root, env);
+  const grants = grantsIn(native ? [native.skill] : [], hooks ? [hooks] : []);
+  const commands = commandsOf(record, repository.root, named, grants);
   const { terms, notes } = await termsOf(context, {});
 
   const tokens = estimateTokens(record.prd + (draft.skill?.content ?? ''));
@@ -94,18 +94,11 @@ export async function planTask(
     estimateAgentCost(tokens, price, TURNS_GUESS.code),
   ];
   const { branch, maxRetries } = record.settings;
-  const isDirty =
-    record.stage === 'plan' &&
-    (await place.repository.ask(
-      '--no-optional-locks',
-      'status',
-      '--porcelain',
-      '--untracked-files=no',
-    ));
+  const isDirty = record.stage === 'plan' && (await repository.ask(...STATUS));
   const rows: Job<unknown>['quote']['rows'] = [
     [t`Task`, record.name],
     [t`Skill`, record.skill?.name ?? t`no skill`],
-    [t`Branch`, t`${branch}, from ${record.base.slice(0, 8)} in ${place.repository.root}`],
+    [t`Branch`, t`${branch}, from ${record.base.slice(0, 8)} in ${repository.root}`],
     [t`Model`, id],
     [
       t`Cost`,
@@ -141,14 +134,12 @@ export async function planTask(
           controls,
         );
         const spec = {
-          ...{
-            skills: [],
-            given: native?.skill,
-            powers: true,
-            bash,
-            maxTurns,
-            maxCostUsd: maxCost,
-          },
+          skills: [],
+          given: native?.skill,
+          powers: true,
+          bash,
+          maxTurns,
+          maxCostUsd: maxCost,
           hooks: hooks && installer(allowed, hooks),
           // The sandbox's sockets go below it, and macOS allows their paths 103 bytes.
           place: `task-${record.id.slice(0, 8)}`,
@@ -202,4 +193,44 @@ function commandsOf(
     listing: [...own, ...listingOfGrants(grants)].join('\n\n'),
     ...{ sandbox: { name: null, why: '' }, confined: false, optional: false, notes: [] },
   };
+}
+
+/** Throws for whatever would stop the task later, while nothing has been paid. It gives a web project's browser. */
+async function preflight(
+  place: TaskPlace,
+  { settings, stage, base, commit }: TaskRecord,
+  named: string | undefined,
+  env: NodeJS.ProcessEnv,
+): Promise<string | undefined> {
+  const { repository, prefix } = place;
+  const { branch, remote, verifyCmd, startCmd, devUrl } = settings;
+  if (stage === 'notify') return undefined;
+  if (!commit) await repository.assertFree(branch);
+  if (remote && !(await repository.git(['remote'])).split('\n').includes(remote))
+    throw new AssayError('NOT_FOUND', t`The repository has no remote "${remote}".`);
+  if (!(await repository.ask('var', 'GIT_COMMITTER_IDENT')))
+    throw new AssayError(
+      'GIT_FAILED',
+      t`git does not know who you are, so it could not commit.`,
+      t`Set user.name and user.email with "git config".`,
+    );
+  if (stage === 'commit') return undefined;
+  if (prefix && (await repository.ask('cat-file', '-e', `${base}:${prefix}`)) === undefined)
+    throw new AssayError(
+      'NOT_A_REPOSITORY',
+      t`${prefix} is not in the commit that the task starts from.`,
+      t`Commit it first.`,
+    );
+  if (!startCmd !== !devUrl)
+    throw new AssayError('BAD_USAGE', t`A web project needs both a start command and its address.`);
+  if (!verifyCmd && !startCmd)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`Nothing would verify this task.`,
+      t`Give it a verify command, or a start command and its address.`,
+    );
+  await filesToCopy(place, settings);
+  if (!devUrl) return undefined;
+  await assertPortFree(devUrl);
+  return findBrowser(named, env);
 }

@@ -59,28 +59,27 @@ export function sentenceOf(
 
 export async function reportOf(task: TaskFolder, env: NodeJS.ProcessEnv): Promise<TaskReport> {
   const { record } = task;
-  const {
-    id,
-    name,
-    created_at,
-    stage,
-    stop_reason,
-    base,
-    changed,
-    left_out,
-    commit,
-    pushed,
-    attempts,
-    notice_problem,
-    usage,
-  } = record;
   const status =
     record.status === 'running' && !(await task.isRunning()) ? 'interrupted' : record.status;
   return {
-    ...{ id, name, created_at, status, stage, sentence: sentenceOf(record, status), stop_reason },
-    ...{ skill: record.skill?.name ?? null, branch: record.settings.branch, base, commit, pushed },
-    ...{ changed, left_out, attempts, notice_problem, folder: task.dir },
+    id: record.id,
+    name: record.name,
+    created_at: record.created_at,
+    status,
+    stage: record.stage,
+    sentence: sentenceOf(record, status),
+    stop_reason: record.stop_reason,
+    skill: record.skill?.name ?? null,
+    branch: record.settings.branch,
+    base: record.base,
+    commit: record.commit,
+    pushed: record.pushed,
+    changed: record.changed,
+    left_out: record.left_out,
+    attempts: record.attempts,
+    notice_problem: record.notice_problem,
+    folder: task.dir,
     worktree: record.worktree && worktreeDir(record, env),
-    usage: { ...usage, cost_usd: round(usage.cost_usd, 6) },
+    usage: { ...record.usage, cost_usd: round(record.usage.cost_usd, 6) },
   };
 }

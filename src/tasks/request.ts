@@ -4,11 +4,10 @@ import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { isRecord } from '../base/values';
 import { describeIssues, z } from '../base/zod';
-import { decodeText } from '../formats/decode';
 import { parseJson } from '../formats/json';
 import { parseSkill } from '../formats/skill';
-import { MB, readIfText, warningsOrThrow } from '../library/source';
-import { readUserFile, statOf } from '../system/files';
+import { MB, parseFile, readIfText } from '../library/source';
+import { statOf } from '../system/files';
 import { type Webhook, webhookAt } from '../system/webhook';
 import { taskSettings, type TaskSettings } from '../workspace/tasks';
 
@@ -36,22 +35,16 @@ const taskFile = z.strictObject({
   webhookSecret: text,
 });
 
-async function readText(path: string): Promise<string> {
-  const decoded = decodeText(await readUserFile(path, MB));
-  warningsOrThrow(path, t`task`, decoded.problems);
-  return decoded.value;
-}
-
 /** A requirement is its text, or the path of a file that holds it. */
 export async function readRequirement(given: string, from: string): Promise<string> {
   const path = resolve(from, given);
   const isPath = /^\S+\.(md|markdown|txt)$/i.test(given) || (await statOf(path))?.isFile();
-  return isPath ? readText(path) : given;
+  if (!isPath) return given;
+  return (await parseFile(path, t`task`, MB, (value) => ({ value, problems: [] }))).text;
 }
 
 async function parseTaskFile(file: string): Promise<z.infer<typeof taskFile>> {
-  const { value, problems } = parseJson(await readText(file));
-  warningsOrThrow(file, t`task`, problems);
+  const { value } = await parseFile(file, t`task`, MB, parseJson);
   // A template leaves blank what it does not use.
   const filled = isRecord(value)
     ? Object.fromEntries(Object.entries(value).filter(([, one]) => one !== '' && one !== null))

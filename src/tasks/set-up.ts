@@ -6,10 +6,15 @@ import { t } from '../base/l10n';
 import { isInside, realPathInside, statOf } from '../system/files';
 import { writing } from '../workspace/storage';
 import type { TaskSettings } from '../workspace/tasks';
-import { apart, isCopied, settle } from './changes';
+import { apart, isCopied, noteWorktree, settle } from './changes';
 import type { TaskPlace } from './place';
 import { failureOf, runCommand } from './shell';
 import type { StageContext } from './stage-context';
+
+function uncopyable(path: string): AssayError {
+  const message = t`${path} cannot be copied: only a file or folder within the repository can.`;
+  return new AssayError('BAD_USAGE', message);
+}
 
 /** The files to copy, from the project's folder in the user's checkout. */
 export async function filesToCopy(
@@ -25,10 +30,7 @@ export async function filesToCopy(
       isInside(full, project) ||
       /(^|[/\\])\.git([/\\]|$)/i.test(path)
     )
-      throw new AssayError(
-        'BAD_USAGE',
-        t`${path} cannot be copied: only a file or folder within the repository can.`,
-      );
+      throw uncopyable(path);
     if (!(await statOf(full))) throw new AssayError('NOT_FOUND', t`${full} does not exist.`);
   }
   return copyFiles;
@@ -68,8 +70,7 @@ export async function setUp(job: StageContext): Promise<void> {
         t`Its output is in ${join(task.outputDir, log)}.`,
       );
   }
-  const { worktree: state } = task.record;
-  await task.update({ worktree: state && { ...state, set_up: wanted } });
+  await noteWorktree(task, { set_up: wanted });
 }
 
 async function copyIn(job: StageContext): Promise<void> {
@@ -78,16 +79,11 @@ async function copyIn(job: StageContext): Promise<void> {
     const copy = resolve(worktree.dir, prefix, path);
     await writing(copy, async () => {
       // Through a link, this would replace a file of the user's.
-      if (!(await realPathInside(worktree.dir, dirname(copy))))
-        throw new AssayError(
-          'BAD_USAGE',
-          t`${path} cannot be copied: only a file or folder within the repository can.`,
-        );
+      if (!(await realPathInside(worktree.dir, dirname(copy)))) throw uncopyable(path);
       await rm(copy, { recursive: true, force: true });
       await cp(join(repository.root, prefix, path), copy, { recursive: true, dereference: true });
     });
   }
   const copied = (await worktree.dirty()).tracked.filter((path) => isCopied(job, path));
-  const { worktree: state } = task.record;
-  await task.update({ worktree: state && { ...state, copied } });
+  await noteWorktree(task, { copied });
 }

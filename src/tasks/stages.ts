@@ -42,15 +42,13 @@ async function briefOf({ task: { record, workspace }, prefix }: StageContext): P
 /** One agent with a fresh context. Only its validated reply goes on; what it did is kept in `log`. */
 async function ask<T extends { notes: z.infer<typeof newNotes> }>(
   job: StageContext,
-  {
-    prompt,
-    schema,
-    log,
-    readOnly,
-  }: { prompt: Prompt; schema: z.ZodType<T>; log: string; readOnly: boolean },
+  prompt: Prompt,
+  schema: z.ZodType<T>,
+  log: string,
 ): Promise<T> {
   const { task, runner, worktree, repository } = job;
-  const { id } = task.record;
+  const { id, stage } = task.record;
+  const readOnly = stage === 'plan';
   const spec: AgentSpec = {
     ...job.spec,
     ...(readOnly && { hooks: undefined, powers: false, bash: 'off' }),
@@ -86,12 +84,7 @@ async function plan(job: StageContext): Promise<void> {
   await setUp(job);
   job.onProgress(t`Planning`);
   const prompt = planPrompt(await briefOf(job));
-  const { changes, steps } = await ask(job, {
-    prompt,
-    schema: planSchema(settings),
-    log: 'planning.json',
-    readOnly: true,
-  });
+  const { changes, steps } = await ask(job, prompt, planSchema(settings), 'planning.json');
   await writeJson(task.planFile, { changes, steps: settings.devUrl ? steps : [] });
   await task.update({ stage: 'code' });
 }
@@ -106,12 +99,7 @@ async function code(job: StageContext): Promise<void> {
   );
   const prompt = codePrompt(await briefOf(job), wanted, await evidenceOf(task));
   const log = `attempt-${attempts.length + 1}/coding.json`;
-  const { summary, commit_message, obstacle } = await ask(job, {
-    prompt,
-    schema: codeSchema,
-    log,
-    readOnly: false,
-  });
+  const { summary, commit_message, obstacle } = await ask(job, prompt, codeSchema, log);
   if (!NOTHING.test(obstacle))
     throw new AssayError(
       'TASK_BLOCKED',
@@ -154,13 +142,8 @@ async function check(job: StageContext): Promise<void> {
     );
 }
 
-async function commit({
-  task,
-  repository,
-  worktree,
-  signal,
-  onProgress,
-}: StageContext): Promise<void> {
+async function commit(job: StageContext): Promise<void> {
+  const { task, repository, worktree, signal, onProgress } = job;
   const { base, tree, attempts, settings } = task.record;
   const { branch, remote } = settings;
   const stdin = `${printable(attempts.at(-1)?.commit_message ?? '')}\n`;
