@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { relative } from 'node:path';
 import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { estimateTokens, isBlank, oneLine } from '../base/text';
 import type { CallOutcome } from '../runner/task';
+import { portablePath } from '../system/files';
 import { type ChatRecord, saveChat } from '../workspace/chats';
 import { timestamp } from '../workspace/names';
 import { writeText } from '../workspace/storage';
@@ -17,7 +17,7 @@ import {
   WARN_FROM,
   withHistory,
 } from './context';
-import { type ChatContext, type ChatControls, ChatTransport, type Persona } from './transport';
+import { type ChatContext, type ChatControls, type Persona, say } from './transport';
 
 const MOST_FAILED_SUMMARIES = 3;
 
@@ -29,7 +29,6 @@ const overheadOf = ({ system, spec }: Persona): number =>
 export class Chat {
   /** Why the last save failed, if it did. */
   unsaved: AssayError | undefined;
-  readonly line: ChatTransport;
 
   constructor(
     readonly setting: ChatContext,
@@ -37,7 +36,6 @@ export class Chat {
     public persona: Persona,
     readonly threshold: number,
   ) {
-    this.line = new ChatTransport(setting);
     this.assertFits(persona);
   }
 
@@ -152,9 +150,9 @@ export class Chat {
     message: string,
     controls: ChatControls,
   ): Promise<CallOutcome<string>> {
-    const { record, persona, line } = this;
+    const { setting, record, persona } = this;
     const input = record.session ? message : this.opening(message);
-    const outcome = await line.say(record, persona, { scenario, input }, controls);
+    const outcome = await say(setting, record, persona, { scenario, input }, controls);
     if (outcome.ok || (!outcome.call && outcome.error.code !== 'CANCELLED')) return outcome;
     const wasLost = outcome.error.code === 'RESUME_FAILED' && record.session !== null;
     record.session = null;
@@ -183,7 +181,7 @@ export class Chat {
     await writeText(file, exportOf(record));
     record.exports.push({
       at: now.toISOString(),
-      file: relative(workspace.root, file).replaceAll('\\', '/'),
+      file: portablePath(workspace.root, file),
       turns: record.turns.length,
     });
     await this.save(controls);

@@ -13,6 +13,7 @@ import type { Mode } from '../formats/mode';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
+import { Budget } from '../runner/budget';
 import { policyFor, type RunContext, withConnection } from '../runner/context';
 import { statOf } from '../system/files';
 import { chatLockName, type ChatRecord, findChat } from '../workspace/chats';
@@ -90,12 +91,9 @@ export class ChatSession {
       model.abilities.context_tokens ?? SMALLEST_WINDOW,
     );
 
-    const chat = new Chat(
-      { context, workspace, connection, policy },
-      record,
-      { system: '', spec: undefined },
-      threshold,
-    );
+    const budget = new Budget(context.budgetUsd);
+    const setting = { context, workspace, connection, policy, budget };
+    const chat = new Chat(setting, record, { system: '', spec: undefined }, threshold);
     const chatSession = new ChatSession(chat, library, request);
     notes.push(...(await chatSession.useSkill(request.skill)));
     await chatSession.takeLock();
@@ -107,10 +105,8 @@ export class ChatSession {
   /** Switches to a skill, or reads the present one again. The conversation goes on. */
   async useSkill(reference = this.chat.record.skill?.reference): Promise<string[]> {
     const { chat, library, request } = this;
-    const {
-      record,
-      setting: { context },
-    } = chat;
+    const { record } = chat;
+    const { context } = chat.setting;
     const source =
       reference === undefined ? undefined : await resolveSource(library, SKILLS, reference);
     const persona: Persona = {
@@ -119,10 +115,8 @@ export class ChatSession {
     };
     const notes: string[] = [];
     if (record.mode === 'agent') {
-      const [{ terms, notes: ofBash }, powers] = [
-        await termsOf(context, request),
-        request.allowExec ?? false,
-      ];
+      const { terms, notes: ofBash } = await termsOf(context, request);
+      const powers = request.allowExec ?? false;
       const native = source && { ...nativeOf(source.body, source), given: false };
       notes.push(
         ...ofBash,

@@ -3,7 +3,7 @@ import { estimateTokens, oneLine } from '../base/text';
 import { isRecord } from '../base/values';
 import type { AgentSpec } from '../claude/agent/spec';
 import type { Thread } from '../claude/launch';
-import { Budget } from '../runner/budget';
+import type { Budget } from '../runner/budget';
 import type { Connection, RunContext } from '../runner/context';
 import { loneControls } from '../runner/job';
 import type { Policy } from '../runner/policy';
@@ -26,6 +26,7 @@ export interface ChatContext {
   workspace: Workspace;
   connection: Connection;
   policy: Policy;
+  budget: Budget;
 }
 
 /** A skill, as it is given to the model. */
@@ -42,68 +43,58 @@ function briefly(name: string, input: unknown): string {
   return oneLine(`${name} ${first}`, 100);
 }
 
-/** Carries a conversation's messages to the CLI, and keeps track of the CLI's copy of it. */
-export class ChatTransport {
-  /** Of this session. */
-  readonly budget: Budget;
+/** Carries one message to the CLI, and keeps track of the CLI's copy of the conversation. */
+export async function say(
+  { context, workspace, connection, policy, budget }: ChatContext,
+  record: ChatRecord,
+  { system, spec }: Persona,
+  message: { scenario: 'chat' | 'compress'; input: string },
+  { signal, onText, onTool, onNotice }: ChatControls,
+): Promise<CallOutcome<string>> {
+  const { session, model, thinking } = record;
+  const thread: Thread = {
+    id: session?.id ?? randomUUID(),
+    isResumed: session !== null,
+    costUsd: session?.cost_usd ?? 0,
+    thinking,
+    onText,
+    onTool: (name, input) => onTool?.(briefly(name, input)),
+  };
+  // A runner that has been stopped stays so, and a chat goes on after an interruption.
+  const log = {
+    // A full disk must not end a conversation that is being paid for.
+    workspace: { log: (entry: object) => workspace.log(entry).catch(() => undefined) },
+    fields: { chat_id: record.id, simulated: false },
+  };
+  const runner = new Runner(
+    { ...connection, policy, log, approver: context.approver },
+    loneControls(budget, signal, onNotice),
+  );
+  const task = { ...message, system, model, thread, target: record.id, subject: record.id };
+  const outcome = await (
+    spec ? runner.agent(task, specFor(record, spec)) : runner.text(task)
+  ).finally(() => runner.close());
 
-  constructor(private readonly setting: ChatContext) {
-    this.budget = new Budget(setting.context.budgetUsd);
-  }
-
-  async say(
-    record: ChatRecord,
-    { system, spec }: Persona,
-    message: { scenario: 'chat' | 'compress'; input: string },
-    { signal, onText, onTool, onNotice }: ChatControls,
-  ): Promise<CallOutcome<string>> {
-    const { context, workspace, connection, policy } = this.setting;
-    const { session, model, thinking } = record;
-    const thread: Thread = {
-      id: session?.id ?? randomUUID(),
-      isResumed: session !== null,
-      costUsd: session?.cost_usd ?? 0,
-      thinking,
-      onText,
-      onTool: (name, input) => onTool?.(briefly(name, input)),
-    };
-    // A runner that has been stopped stays so, and a chat goes on after an interruption.
-    const log = {
-      // A full disk must not end a conversation that is being paid for.
-      workspace: { log: (entry: object) => workspace.log(entry).catch(() => undefined) },
-      fields: { chat_id: record.id, simulated: false },
-    };
-    const runner = new Runner(
-      { ...connection, policy, log, approver: context.approver },
-      loneControls(this.budget, signal, onNotice),
+  const { call, usage } = outcome;
+  record.cost_usd += usage.cost_usd;
+  if (call?.run)
+    record.files = Object.fromEntries(
+      [...call.run.files].map(([path, data]) => [path, data.toString('base64')]),
     );
-    const task = { ...message, system, model, thread, target: record.id, subject: record.id };
-    const outcome = await (
-      spec ? runner.agent(task, specFor(record, spec)) : runner.text(task)
-    ).finally(() => runner.close());
-
-    const { call, usage } = outcome;
-    record.cost_usd += usage.cost_usd;
-    if (call?.run)
-      record.files = Object.fromEntries(
-        [...call.run.files].map(([path, data]) => [path, data.toString('base64')]),
-      );
-    if (!outcome.ok) {
-      const error =
-        outcome.error.code === 'CANCELLED' ? (runner.stopReason ?? outcome.error) : outcome.error;
-      return { ...outcome, error };
-    }
-    const { lastInputTokens = 0, text, reportedUsd } = outcome.call;
-    const sent =
-      lastInputTokens ||
-      (session?.tokens ?? estimateTokens(system)) + estimateTokens(message.input);
-    record.session = {
-      id: thread.id,
-      cost_usd: thread.costUsd + (reportedUsd ?? usage.cost_usd),
-      tokens: sent + estimateTokens(text),
-    };
-    return outcome;
+  if (!outcome.ok) {
+    const error =
+      outcome.error.code === 'CANCELLED' ? (runner.stopReason ?? outcome.error) : outcome.error;
+    return { ...outcome, error };
   }
+  const { lastInputTokens = 0, text, reportedUsd } = outcome.call;
+  const sent =
+    lastInputTokens || (session?.tokens ?? estimateTokens(system)) + estimateTokens(message.input);
+  record.session = {
+    id: thread.id,
+    cost_usd: thread.costUsd + (reportedUsd ?? usage.cost_usd),
+    tokens: sent + estimateTokens(text),
+  };
+  return outcome;
 }
 
 /** A skill is loaded by the first message of a session, and stays in it. An agent is named at every start. */

@@ -83,7 +83,7 @@ async function chat(skill: string | undefined, options: ChatOptions): Promise<Co
     const reply =
       message &&
       (await chatSession.chat.send(message, { signal: session.signal, onNotice, onTool }));
-    const { record, tokens, threshold, line, unsaved } = chatSession.chat;
+    const { record, tokens, threshold, setting, unsaved } = chatSession.chat;
     const json = {
       reply,
       conversation: {
@@ -93,7 +93,7 @@ async function chat(skill: string | undefined, options: ChatOptions): Promise<Co
         tokens,
         threshold,
       },
-      usage: { cost_usd: line.budget.spent },
+      usage: { cost_usd: setting.budget.spent },
     };
     return { json, text: printable(reply ?? ''), error: unsaved };
   } finally {
