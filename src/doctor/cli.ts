@@ -43,12 +43,7 @@ async function installsIn(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): Pr
 async function gitBash(env: NodeJS.ProcessEnv): Promise<DoctorFinding> {
   const path = await findGitBash(env);
   if (path) return ok(t`Git Bash is at ${path}.`);
+  const message = t`Git Bash was not found, and an agent's commands and most hooks need it.`;
   const nextStep = t`Install Git for Windows, or set CLAUDE_CODE_GIT_BASH_PATH.`;
-  return failed(
-    new AssayError(
-      'MISSING_GIT_BASH',
-      t`Git Bash was not found, and an agent's commands and most hooks need it.`,
-      nextStep,
-    ),
-  );
+  return failed(new AssayError('MISSING_GIT_BASH', message, nextStep));
 }

@@ -70,10 +70,8 @@ async function admit(
   { workspace }: Library,
   signal: AbortSignal,
 ): Promise<ProviderUnderTest> {
-  const [file, login] = [
-    await readUserSettings(context.cli.env),
-    await inspectCli(context.cli, signal),
-  ];
+  const file = await readUserSettings(context.cli.env);
+  const login = await inspectCli(context.cli, signal);
   const { profile: name = LOGIN, model } = splitModel(
     (await policyFor(context, workspace)).scenarios.test_exec.model,
   );

@@ -7,7 +7,7 @@ import type { Library } from '../library/library';
 import { type RunContext, withConnection } from '../runner/context';
 import { namesIn } from '../system/files';
 import { listChats } from '../workspace/chats';
-import { type DoctorFinding, failed, ok, warning } from './finding';
+import { type DoctorFinding, failed, ok, type Repair, warning } from './finding';
 
 export async function probeFeatures(
   context: RunContext,
@@ -30,14 +30,9 @@ function tryOut(context: RunContext, signal: AbortSignal): Promise<DoctorFinding
     const worker = new Worker(cli, { model: 'sonnet', effort: 'low', systemPrompt: '' });
     try {
       const { error } = await worker.ask({ input: '/clear', timeoutMs: 60_000, signal });
-      if (error)
-        return [
-          failed(
-            error.code === 'UNKNOWN'
-              ? callError('UNSUPPORTED_FEATURE', t`input is not sent as it is written`)
-              : error,
-          ),
-        ];
+      if (error?.code === 'UNKNOWN')
+        return [failed(callError('UNSUPPORTED_FEATURE', t`input is not sent as it is written`))];
+      if (error) return [failed(error)];
       const slow = t`This Claude Code cannot be reset between calls, so each call starts its own.`;
       return [
         ok(t`Input reaches the model as it is written.`),
@@ -59,22 +54,17 @@ async function conversations({ workspace, claudeHome }: Library): Promise<Doctor
   const kept = new Set(
     (await Promise.all(folders.map((name) => namesIn(join(root, name)).catch(() => [])))).flat(),
   );
+  const clearing = (id: string): Repair => ({ action: 'clear_conversation', id });
   const findings = [
     ...broken.map(({ file, problem }) =>
-      warning('SESSION_STATE_ERROR', problem, {
-        action: 'clear_conversation',
-        id: file.replace(/\.json$/, ''),
-      }),
+      warning('SESSION_STATE_ERROR', problem, clearing(file.replace(/\.json$/, ''))),
     ),
     ...chats
       .filter(({ session }) => session && !kept.has(`${session.id}.jsonl`))
-      .map(({ id, name }) =>
-        warning(
-          'RESUME_FAILED',
-          t`Claude Code no longer has the conversation "${name}". It can be rebuilt from its record.`,
-          { action: 'clear_conversation', id },
-        ),
-      ),
+      .map(({ id, name }) => {
+        const message = t`Claude Code no longer has the conversation "${name}". It can be rebuilt from its record.`;
+        return warning('RESUME_FAILED', message, clearing(id));
+      }),
   ];
   return findings.length > 0 ? findings : [ok(t`No conversation is stale.`)];
 }

@@ -15,6 +15,17 @@ import { type ProviderUnderTest, variablesOf } from './provider';
 
 const TIMEOUT_MS = 10_000;
 const MOST_USD = 0.25;
+const ONE_TRY = {
+  effort: 'low',
+  scenarios: { chat: { retries: 0, timeout_seconds: 60 } },
+} as const;
+const GREETING = {
+  scenario: 'chat',
+  target: 'doctor',
+  subject: '',
+  system: '',
+  input: 'Reply with OK.',
+} as const;
 
 export async function probeNetwork(
   provider: ProviderUnderTest,
@@ -62,27 +73,13 @@ async function callOnce(
 ): Promise<DoctorFinding> {
   const ask = async (env: NodeJS.ProcessEnv): Promise<CallOutcome<string>> => {
     const cli = { ...model.cli, env };
-    const runner = new Runner(
-      {
-        cli,
-        info: { ...login, model: () => ({ ...model, cli }) },
-        policy: resolvePolicy([
-          { effort: 'low', scenarios: { chat: { retries: 0, timeout_seconds: 60 } } },
-        ]),
-        log: { workspace, fields: { simulated: false } },
-      },
-      loneControls(new Budget(MOST_USD), signal),
-    );
+    const info = { ...login, model: () => ({ ...model, cli }) };
+    const log = { workspace, fields: { simulated: false } };
+    const policy = resolvePolicy([ONE_TRY]);
+    const controls = loneControls(new Budget(MOST_USD), signal);
+    const runner = new Runner({ cli, info, policy, log }, controls);
     await workspace.prepare();
-    return runner
-      .text({
-        scenario: 'chat',
-        target: 'doctor',
-        subject: '',
-        system: '',
-        input: 'Reply with OK.',
-      })
-      .finally(() => runner.close());
+    return runner.text(GREETING).finally(() => runner.close());
   };
   const { env } = model.cli;
   const outcome = await ask(env);

@@ -86,20 +86,15 @@ export async function probeProvider(
     profileFrom(env) &&
     Object.keys(file.profiles).length === 0;
   const declared = Object.keys(profile?.models ?? {});
+  const isUnlisted = declared.length > 0 && !declared.includes(model.name);
+  const guessed = t`The profile does not list ${model.name}, so its abilities and price are guessed.`;
   return [
     {
       ...ok(t`"${name}" is in force, with the model ${model.name}.`),
       repairs: isImportable ? [{ action: 'import_profile' }] : [],
     },
     ...addressFindings(env.ANTHROPIC_BASE_URL),
-    ...(declared.length > 0 && !declared.includes(model.name)
-      ? [
-          warning(
-            'MODEL_NOT_AVAILABLE',
-            t`The profile does not list ${model.name}, so its abilities and price are guessed.`,
-          ),
-        ]
-      : []),
+    ...(isUnlisted ? [warning('MODEL_NOT_AVAILABLE', guessed)] : []),
     ...(await strandedProjects(name, workspace)),
   ];
 }

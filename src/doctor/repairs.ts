@@ -27,11 +27,8 @@ export async function mend(
   repair: Repair & { name?: string },
   toolkit: RepairContext,
 ): Promise<string> {
-  const {
-    context: { cli },
-    workspace,
-    signal,
-  } = toolkit;
+  const { context, workspace, signal } = toolkit;
+  const { cli } = context;
   switch (repair.action) {
     case 'choose_cli': {
       const version = await cliVersion({ ...cli, command: repair.path }, signal);

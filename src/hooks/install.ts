@@ -57,11 +57,8 @@ export async function exportHooks(set: HookSet, dir: string): Promise<string[]> 
   if ((await statOf(dir))?.isFile() || (await namesIn(dir)).length > 0)
     throw new AssayError('BAD_USAGE', `${dir} is not an empty folder.`, 'Name a new one.');
   const ready = readyIn(set);
-  const name =
-    set.name
-      .toLowerCase()
-      .match(/[a-z\d]+/g)
-      ?.join('-') ?? 'hooks';
+  const words = set.name.toLowerCase().match(/[a-z\d]+/g) ?? ['hooks'];
+  const name = words.join('-');
   const manifest = { name, version: '1.0.0', description: hookLines(set).join('; ') };
   const files = { [MANIFEST]: jsonFile(manifest), ...(ready ? readyFiles(ready) : ownFiles(set)) };
   await writeAll(dir, files);

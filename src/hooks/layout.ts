@@ -1,3 +1,5 @@
+import { toJson } from '../workspace/storage';
+
 export const HOOKS_FILE = 'hooks/hooks.json';
 export const MANIFEST = '.claude-plugin/plugin.json';
 export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
@@ -9,5 +11,4 @@ export const ROOT = '${CLAUDE_PLUGIN_ROOT}';
 export const ORIGINS = ['plugin', 'project'] as const;
 export type Origin = (typeof ORIGINS)[number];
 
-export const jsonFile = (value: object): Buffer =>
-  Buffer.from(`${JSON.stringify(value, null, 2)}\n`);
+export const jsonFile = (value: object): Buffer => Buffer.from(toJson(value));

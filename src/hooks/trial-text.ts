@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { t } from '../base/l10n';
+import { printable } from '../base/text';
 import type { HookTrial } from './trial';
 
 const MOST_SHOWN = 4000;
@@ -34,7 +35,7 @@ export function trialText(
   ]
     .map((lines) => lines.join('\n'))
     .join('\n\n');
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+  return printable(stripVTControlCharacters(text));
 }
 
 function row(label: string, text: string): string[] {

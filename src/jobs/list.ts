@@ -96,28 +96,21 @@ type State = Pick<JobRecord, 'name' | 'stop_reason' | 'updated_at'> & {
   status: JobRecord['status'] | 'completed';
 };
 
-function unrecorded(
-  scope: JobScope,
-  { name, status, stop_reason, updated_at }: State,
-): JobRecord[] {
+function unrecorded(scope: JobScope, state: State): JobRecord[] {
+  const { status } = state;
   if (status === 'completed') return [];
-  const state = { name, status, stop_reason, updated_at };
-  return [{ id: jobIdOf(scope), scope, projects: [], settings: {}, ...state }];
+  return [{ id: jobIdOf(scope), scope, projects: [], settings: {}, ...state, status }];
 }
 
 async function leftOfProject(project: Project): Promise<JobRecord[]> {
-  const { config } = project;
+  const { name, status, stop_reason, updated_at } = project.config;
   const folder = basename(project.dir);
   const log = await new IterationFolder(project).read().catch(() => undefined);
+  const own = { name, status, stop_reason: stop_reason ?? null, updated_at };
+  const iteration = log && { ...own, status: log.status, stop_reason: log.halt };
   return [
-    ...unrecorded(
-      { kind: 'project', project: folder },
-      { ...config, stop_reason: config.stop_reason ?? null },
-    ),
-    ...unrecorded(
-      { kind: 'iteration', project: folder },
-      { ...config, status: log?.status ?? 'completed', stop_reason: log?.halt ?? null },
-    ),
+    ...unrecorded({ kind: 'project', project: folder }, own),
+    ...(iteration ? unrecorded({ kind: 'iteration', project: folder }, iteration) : []),
   ];
 }
 

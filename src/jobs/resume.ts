@@ -136,13 +136,8 @@ export async function planRest(
       return planProbes(context, await load(), scope.count, signal);
     case 'head_to_head': {
       const [store, [a, b]] = [await load(), scope.variants];
-      const { design } = store;
-      return planHeadToHead(
-        context,
-        store,
-        [findVariant(design, a), findVariant(design, b)],
-        signal,
-      );
+      const [first, second] = [findVariant(store.design, a), findVariant(store.design, b)];
+      return planHeadToHead(context, store, [first, second], signal);
     }
   }
 }

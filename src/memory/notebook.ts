@@ -5,7 +5,7 @@ import { oneLine } from '../base/text';
 import { parseSkill } from '../formats/skill';
 import { ifPresent } from '../system/files';
 import { writeText } from '../workspace/storage';
-import { indexLine, type Note, NOTE_TYPES } from './notes';
+import { type Note, NOTE_TYPES } from './notes';
 
 const INDEX = 'MEMORY.md';
 const ENTRY = /^- \[[^\]]*\]\(([\w-]+)\.md\): (.*)$/;
@@ -33,7 +33,7 @@ export class Notebook {
   async write(note: Note): Promise<void> {
     const others = (await this.index()).filter((line) => ENTRY.exec(line)?.[1] !== note.name);
     const [{ name, type }, description] = [note, oneLine(note.summary, 400)];
-    const line = indexLine({ ...note, summary: description });
+    const line = `- [${name}](${name}.md): ${description}`;
     const header = stringify({ name, description, type }, { lineWidth: 0 });
     await writeText(join(this.dir, `${name}.md`), `---\n${header}---\n\n${note.body}\n`);
     await writeText(join(this.dir, INDEX), `${[...others, line].join('\n')}\n`);

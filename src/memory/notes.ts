@@ -14,8 +14,6 @@ export interface Note {
   body: string;
 }
 
-export const indexLine = ({ name, summary }: Note): string => `- [${name}](${name}.md): ${summary}`;
-
 /** The index for a prompt: the latest notes that fit into so many tokens. */
 export function indexWithin(notes: readonly Note[], tokens: number): string {
   const leftOut = (count: number): string => `(${count} earlier notes are left out.)`;
