@@ -6,7 +6,7 @@ import { isRecord } from '../base/values';
 import { describeIssues, z } from '../base/zod';
 import { parseJson } from '../formats/json';
 import { parseSkill } from '../formats/skill';
-import { MB, parseFile, readIfText } from '../library/source';
+import { readIfText, readTextFile, warningsOrThrow } from '../library/source';
 import { statOf } from '../system/files';
 import { type Webhook, webhookAt } from '../system/webhook';
 import { taskSettings, type TaskSettings } from '../workspace/tasks';
@@ -39,12 +39,12 @@ const taskFile = z.strictObject({
 export async function readRequirement(given: string, from: string): Promise<string> {
   const path = resolve(from, given);
   const isPath = /^\S+\.(md|markdown|txt)$/i.test(given) || (await statOf(path))?.isFile();
-  if (!isPath) return given;
-  return (await parseFile(path, t`task`, MB, (value) => ({ value, problems: [] }))).text;
+  return isPath ? readTextFile(path, t`task`) : given;
 }
 
 async function parseTaskFile(file: string): Promise<z.infer<typeof taskFile>> {
-  const { value } = await parseFile(file, t`task`, MB, parseJson);
+  const { value, problems } = parseJson(await readTextFile(file, t`task`));
+  warningsOrThrow(file, t`task`, problems);
   // A template leaves blank what it does not use.
   const filled = isRecord(value)
     ? Object.fromEntries(Object.entries(value).filter(([, one]) => one !== '' && one !== null))
