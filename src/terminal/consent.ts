@@ -3,20 +3,21 @@ import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { say } from './output';
 
-/** Returns only on a yes, given now or by `--yes`. */
+const NO_TERMINAL = new AssayError(
+  'CONFIRMATION_NEEDED',
+  'There is no terminal to ask in, so nothing was done.',
+  'Add --yes to go ahead.',
+);
+
+/** Returns only on a yes, given now or by a flag. With nobody to ask, it throws `refusal`. */
 export async function confirm(
   question: string,
   yes: boolean | undefined,
   signal?: AbortSignal,
+  refusal: AssayError = NO_TERMINAL,
 ): Promise<void> {
   if (yes) return;
-  if (!process.stdin.isTTY) {
-    throw new AssayError(
-      'CONFIRMATION_NEEDED',
-      'There is no terminal to ask in, so nothing was done.',
-      'Add --yes to go ahead.',
-    );
-  }
+  if (!process.stdin.isTTY) throw refusal;
   if (!(await agrees(question, signal))) throw new AssayError('CANCELLED', 'Nothing was done.');
 }
 

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError } from 'commander';
 import { AssayError } from '../base/errors';
 import { z } from '../base/zod';
 import { DEFAULT_COST_USD, DEFAULT_TURNS } from '../compare';
@@ -21,6 +21,7 @@ import {
   shard,
   Workspace,
 } from '../workspace';
+import { type AssayCommand, checked } from './assay-command';
 
 export interface CommonOptions {
   workspace: string;
@@ -48,18 +49,6 @@ export interface RunOptions extends CommonOptions {
   effort?: SettingsLayer['effort'];
 }
 
-/** Makes a flag obey the same schema as the setting that it stands for. */
-export function checked<T>(
-  schema: z.ZodType<T>,
-  convert: (text: string) => unknown = String,
-): (text: string) => T {
-  return (text) => {
-    const { data, error } = schema.safeParse(convert(text));
-    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message ?? ''}.`);
-    return data;
-  };
-}
-
 export function parseShard(text: string): Shard {
   const [, index, count] = /^(\d+)\/(\d+)$/.exec(text) ?? [];
   const { data } = shard.safeParse({ index: Number(index), count: Number(count) });
@@ -74,34 +63,26 @@ export const score = z.number().min(0).max(100);
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
-export function withRunOptions(command: Command): Command {
-  const seconds = checked(scenarioSettings.shape.timeout_seconds, Number);
+export function withRunOptions(command: AssayCommand): AssayCommand {
+  const { timeout_seconds, retries } = scenarioSettings.shape;
   return command
     .option('-y, --yes', 'accept the quote without asking')
-    .option(
+    .number(
       '--budget <usd>',
       `spend no more than this (default: ${DEFAULT_BUDGET_USD}, or what is left of it when going on)`,
-      checked(budgetUsd, Number),
+      budgetUsd,
     )
-    .option(
-      '--concurrency <n>',
-      'calls at a time (default: 4)',
-      checked(settingsLayer.shape.concurrency, Number),
-    )
+    .number('--concurrency <n>', 'calls at a time (default: 4)', settingsLayer.shape.concurrency)
     .option('--no-warm', 'start a new CLI process for each call')
-    .option('--timeout <seconds>', 'for an answer (default: 300)', seconds)
-    .option('--judge-timeout <seconds>', 'for a grading (default: 120)', seconds)
-    .option(
-      '--retries <n>',
-      'after a passing fault (default: 2)',
-      checked(scenarioSettings.shape.retries, Number),
-    )
+    .number('--timeout <seconds>', 'for an answer (default: 300)', timeout_seconds)
+    .number('--judge-timeout <seconds>', 'for a grading (default: 120)', timeout_seconds)
+    .number('--retries <n>', 'after a passing fault (default: 2)', retries)
     .option('--profile <name>', 'the provider of the models that name none, or "login"')
     .option('--claude-arg <arg>', 'an extra argument for the CLI; repeatable', collect);
 }
 
 /** For the commands that may run an answer's code. */
-export function withExecOptions(command: Command): Command {
+export function withExecOptions(command: AssayCommand): AssayCommand {
   return withRunOptions(command)
     .option(...DRY_RUN)
     .option(...WAIT_FOR_RESET)
@@ -118,7 +99,7 @@ export const RUBRIC = [
 export const JUDGE_SAMPLES = [
   '--judge-samples <n>',
   'gradings of each answer, to be combined',
-  checked(judgeSamples, Number),
+  judgeSamples,
 ] as const;
 export const SIMULATE = [
   '--simulate',
@@ -134,7 +115,9 @@ export const FRESH = [
   'buy every answer and grading anew, also those that earlier projects have',
 ] as const;
 export const YES = ['-y, --yes', 'go ahead without asking'] as const;
-export const PROJECT = ['<project>', 'a name, id or folder'] as const;
+export const MODEL = ['--model <model>', '(default: sonnet)', checked(modelName)] as const;
+export const EFFORT = ['--effort <level>', '(default: medium)', EFFORTS] as const;
+export const REPEAT = ['--repeat <n>', 'which answer to the case', z.int().min(1), 1] as const;
 
 export const INPUT_COLUMN = [
   '--input-column <name>',
@@ -152,38 +135,37 @@ export const SKIP_EXEC = [
 ] as const;
 
 /** Who answers and judges, and how. */
-export function withModelOptions(command: Command, mode = 'prompt'): Command {
+export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayCommand {
   return command
     .option('--model <model>', 'that answers (default: sonnet)', checked(modelName))
     .option('--judge-model <model>', 'that grades (default: sonnet)', checked(modelName))
-    .addOption(new Option('--effort <level>', 'of both models (default: medium)').choices(EFFORTS))
-    .addOption(
-      new Option(
-        '--mode <mode>',
-        `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode})`,
-      ).choices([...MODES, 'auto']),
+    .choice('--effort <level>', 'of both models (default: medium)', EFFORTS)
+    .choice(
+      '--mode <mode>',
+      `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode})`,
+      [...MODES, 'auto'],
     )
-    .option(
+    .number(
       '--max-turns <n>',
       `of one agent (default: ${DEFAULT_TURNS})`,
-      checked(agentTerms.shape.max_turns, Number),
+      agentTerms.shape.max_turns,
     )
-    .option(
+    .number(
       '--max-cost <usd>',
       `of one agent (default: ${DEFAULT_COST_USD})`,
-      checked(agentTerms.shape.max_cost_usd, Number),
+      agentTerms.shape.max_cost_usd,
     );
 }
 
 /** For the commands that can fail a build. */
-export function withGateOptions(command: Command): Command {
+export function withGateOptions(command: AssayCommand): AssayCommand {
   return command
-    .option('--fail-under <score>', 'exit 1 when a skill scores less', checked(score, Number))
+    .number('--fail-under <score>', 'exit 1 when a skill scores less', score)
     .option('--fail-on-regression', 'exit 1 when a skill is really worse than the first');
 }
 
 /** For the commands that start a project. */
-export function withComparisonOptions(command: Command): Command {
+export function withComparisonOptions(command: AssayCommand): AssayCommand {
   return withModelOptions(withExecOptions(command))
     .option(
       '-b, --baseline <baseline>',
@@ -194,12 +176,12 @@ export function withComparisonOptions(command: Command): Command {
     .option(...EXPECTED_COLUMN)
     .option('--name <name>', 'of the project')
     .option(...RUBRIC)
-    .option(...JUDGE_SAMPLES)
+    .number(...JUDGE_SAMPLES)
     .option(...SKIP_EXEC)
-    .option(
+    .number(
       '--margin <points>',
       'gaps within this are equivalent (default: 2)',
-      checked(z.number().positive().max(50), Number),
+      z.number().positive().max(50),
     )
     .option('--seed <text>', 'fixes the order of the cases')
     .option(...FRESH)

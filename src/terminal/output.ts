@@ -17,9 +17,6 @@ export interface CommandReply {
   error?: AssayError | undefined;
 }
 
-/** How a command hands in its reply. */
-export type ReplySink = (work: Promise<CommandReply>) => Promise<void>;
-
 export function exitCodeOf(error: AssayError | undefined): number {
   if (!error) return EXIT.done;
   if (error.code === 'CHECK_FAILED') return EXIT.checkFailed;

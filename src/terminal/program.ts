@@ -1,30 +1,25 @@
-import { Command } from 'commander';
 import { version } from '../../package.json';
 import { modelName } from '../workspace';
-import { addAuditCommands } from './audit/program';
+import { AssayCommand, checked, type ReplySink } from './assay-command';
+import { addAuditCommands } from './audit/commands';
 import { addChatCommand } from './chat/command';
-import { addExtendCommand } from './compare/extend-command';
-import * as commands from './compare/project-commands';
+import { compare, rescore } from './compare/project-commands';
 import { addProjectCommands } from './compare/project-program';
 import { addReportCommand } from './compare/report-command';
 import { addRerunCommands } from './compare/rerun-commands';
 import { addTriggerCommand } from './compare/trigger-command';
 import { addImproveCommands } from './improve/program';
-import { run as goOn } from './jobs/run-command';
+import { run } from './jobs/run-command';
 import { addLibraryCommands } from './library/program';
 import {
-  checked,
   collect,
   JUDGE_SAMPLES,
   parseShard,
-  PROJECT,
   RUBRIC,
-  type RunOptions,
   withComparisonOptions,
   withExecOptions,
   withGateOptions,
 } from './options';
-import type { ReplySink } from './output';
 import { addOverviewCommands } from './overview/commands';
 import { addDoctorCommand } from './setup/doctor-command';
 import { addHookCommands } from './setup/hook-commands';
@@ -32,8 +27,8 @@ import { addProfileCommands } from './setup/profile-program';
 import { addTaskCommand } from './task/program';
 
 /** Every command and flag of `assay`. */
-export function program(cli: string, answer: ReplySink): Command {
-  const assay = new Command('assay')
+export function program(cli: string, answer: ReplySink): AssayCommand {
+  const assay = new AssayCommand('assay', answer)
     .description('Compare Claude skills on your own test cases.')
     .version(version)
     .exitOverride()
@@ -43,9 +38,8 @@ export function program(cli: string, answer: ReplySink): Command {
     .option('--claude <path>', 'the Claude Code CLI', cli)
     .option('--json', 'print one JSON document, also on failure');
 
-  const compare = assay
-    .command('compare')
-    .description('run skills on a baseline, score them and give a verdict')
+  const comparing = assay
+    .subcommand('compare', 'run skills on a baseline, score them and give a verdict')
     .argument('<skill...>', 'a path or a name, with an optional @v3, @prev or @git:HEAD')
     .option('--repeats <n>', 'answers to each case', Number, 1)
     .option(
@@ -62,46 +56,36 @@ export function program(cli: string, answer: ReplySink): Command {
     .option('--shard <i/n>', 'run only this share of the cases, to be merged later', parseShard)
     .option('--case <id>', 'run only this case; repeatable', collect)
     .option('--no-control', 'leave out the run with no skill');
-  withGateOptions(withComparisonOptions(compare)).action((skills: string[]) =>
-    answer(commands.compare(skills, compare.optsWithGlobals())),
-  );
+  withGateOptions(withComparisonOptions(comparing)).handle(compare);
 
-  const run = assay
-    .command('run')
-    .description('go on with unfinished work, or list it')
+  const running = assay
+    .subcommand('run', 'go on with unfinished work, or list it')
     .argument('[job]', "a job's id or name, or a project's name, id or folder")
     .option('--give-up', 'forget the rest of a check or of short work, by its id');
-  withGateOptions(withExecOptions(run)).action((job?: string) =>
-    answer(goOn(job, run.optsWithGlobals<RunOptions>())),
-  );
+  withGateOptions(withExecOptions(running)).handle(run);
 
-  addReportCommand(assay, answer);
+  addReportCommand(assay);
 
-  const rescore = assay
-    .command('rescore')
-    .description("grade a project's answers again in another way, as a new project")
-    .argument(...PROJECT)
+  const rescoring = assay
+    .onProject('rescore', "grade a project's answers again in another way, as a new project")
     .option(...RUBRIC)
     .option('--judge-model <model>', 'that grades', checked(modelName))
-    .option(...JUDGE_SAMPLES)
+    .number(...JUDGE_SAMPLES)
     .option('--current-checks', "score by the baselines' checks and rubric as they are now")
     .option('--name <name>', 'of the new project');
-  withExecOptions(rescore).action((project: string) =>
-    answer(commands.rescore(project, rescore.optsWithGlobals())),
-  );
-  addExtendCommand(assay, answer);
-  addRerunCommands(assay, answer);
-  addAuditCommands(assay, answer);
-  addImproveCommands(assay, answer);
-  addTriggerCommand(assay, answer);
+  withExecOptions(rescoring).handle(rescore);
+  addRerunCommands(assay);
+  addAuditCommands(assay);
+  addImproveCommands(assay);
+  addTriggerCommand(assay);
 
-  addOverviewCommands(assay, answer);
-  addProjectCommands(assay, answer);
-  addLibraryCommands(assay, answer);
-  addHookCommands(assay, answer);
-  addChatCommand(assay, answer);
-  addTaskCommand(assay, answer);
-  addProfileCommands(assay, answer);
-  addDoctorCommand(assay, answer);
+  addOverviewCommands(assay);
+  addProjectCommands(assay);
+  addLibraryCommands(assay);
+  addHookCommands(assay);
+  addChatCommand(assay);
+  addTaskCommand(assay);
+  addProfileCommands(assay);
+  addDoctorCommand(assay);
   return assay;
 }

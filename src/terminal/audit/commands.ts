@@ -7,6 +7,7 @@ import {
   nextBlind,
   planHeadToHead,
   planProbes,
+  probeCount,
   setOverride,
   tally,
   type VariantPair,
@@ -14,21 +15,70 @@ import {
 import { AssayError } from '../../base/errors';
 import { describeProject, findSlot, findVariant, type ResultStore } from '../../compare';
 import { userScore } from '../../workspace';
+import { type AssayCommand, checked } from '../assay-command';
 import { loadStore, replyWith } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';
+import { showResult } from '../compare/result-command';
 import { runShortJob } from '../jobs/execute';
-import { type CommonOptions, contextOf, type RunOptions } from '../options';
+import { type CommonOptions, REPEAT, type RunOptions, withRunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { auditText, blindText, headToHeadText } from './text';
 
-export async function audit(
+const SCORE = [
+  '--score <points>',
+  'from 0 to 100',
+  checked(userScore, (text) => (text.trim() ? Number(text) : NaN)),
+] as const;
+
+/** Adds the commands that look into a project's grading. */
+export function addAuditCommands(assay: AssayCommand): void {
+  const auditing = assay
+    .onProject('audit', "show how far a project's judge can be believed")
+    .number(
+      '--probe [answers]',
+      `first buy fresh gradings of a sample, as it is and altered (default: ${DEFAULT_PROBES})`,
+      probeCount,
+    );
+  withRunOptions(auditing).handle(audit);
+
+  assay
+    .onProject('grade', 'grade answers blind, for the audit')
+    .option('--id <id>', 'the answer that --score is for')
+    .option(...SCORE)
+    .handle(grade);
+
+  const onResult = (name: string, description: string): AssayCommand =>
+    assay
+      .onProject(name, description)
+      .argument('<variant>', 'its label, or "control"')
+      .argument('<case>', 'its id')
+      .number(...REPEAT);
+  onResult('result', "show one answer with its grades, and an agent's every step").handle(
+    showResult,
+  );
+  onResult('override', "put your own score in place of an answer's")
+    .option(...SCORE)
+    .option('--note <text>', 'why')
+    .option('--clear', 'take the override back')
+    .handle(override);
+
+  const meeting = assay
+    .onProject(
+      'head-to-head',
+      'have the judge choose between two variants, blind and in both orders',
+    )
+    .argument('[variants...]', 'two labels (default: the best two)');
+  withRunOptions(meeting).handle(headToHead);
+}
+
+async function audit(
   project: string,
   options: RunOptions & { probe?: number | true },
 ): Promise<CommandReply> {
   const store = await loadStore(project, options);
   const count = options.probe === true ? DEFAULT_PROBES : options.probe;
   const probed = count
-    ? await runShortJob(contextOf(options), options, (context, signal) =>
+    ? await runShortJob(options, 'test_exec', (context, signal) =>
         planProbes(context, store, count, signal),
       )
     : undefined;
@@ -43,7 +93,7 @@ async function auditReply(store: ResultStore): Promise<CommandReply> {
   };
 }
 
-export async function headToHead(
+async function headToHead(
   reference: string,
   names: string[],
   options: RunOptions,
@@ -53,7 +103,7 @@ export async function headToHead(
   if (a && (!b || extra || a === b))
     throw new AssayError('BAD_USAGE', 'Name two different variants, or none for the best two.');
   const pair: VariantPair = a && b ? [a, b] : closestPair(store);
-  const { stop: error } = await runShortJob(contextOf(options), options, (context, signal) =>
+  const { stop: error } = await runShortJob(options, 'test_exec', (context, signal) =>
     planHeadToHead(context, store, pair, signal),
   );
   const [project, head_to_head] = [describeProject(store.project), await tally(store, pair)];
@@ -64,15 +114,17 @@ export async function headToHead(
   };
 }
 
-export interface OverrideOptions extends CommonOptions {
+interface OverrideOptions extends CommonOptions {
   score?: number;
   note?: string;
   clear?: boolean;
   repeat: number;
 }
 
-export async function override(
-  [project = '', variant = '', caseId = '']: string[],
+async function override(
+  project: string,
+  variant: string,
+  caseId: string,
   options: OverrideOptions,
 ): Promise<CommandReply> {
   const { score, note = '', clear = false, repeat } = options;
@@ -85,7 +137,7 @@ export async function override(
 }
 
 /** At a terminal it asks for grade after grade. A program gives one and gets the next answer. */
-export async function grade(
+async function grade(
   project: string,
   options: CommonOptions & { id?: string; score?: number },
 ): Promise<CommandReply> {

@@ -1,8 +1,7 @@
 import type { Audit, BlindAnswer, HeadToHead } from '../../audit';
-import { oneLine, plural, printable } from '../../base/text';
+import { oneLine, plural } from '../../base/text';
 import type { Report } from '../../compare';
-import { withNotes } from '../library/text';
-import { table } from '../table';
+import { indented, paragraphs, table, withNotes } from '../layout';
 
 const TITLES = [
   ['user', 'Agreement with you'],
@@ -22,7 +21,7 @@ export function auditText(audit: Audit, { id, read_only }: Report['project']): s
     audit.probed === 0 && `To probe the judge: assay audit ${name} --probe`,
   ];
   const next = audit.judged > 0 && !read_only ? steps.filter(Boolean).join('\n') : '';
-  return withNotes([...findings, next].filter(Boolean).join('\n\n'), audit.problems);
+  return withNotes(paragraphs(...findings, next), audit.problems);
 }
 
 export function headToHeadText({ a, b, cases, sentence, swayed_by_order }: HeadToHead): string {
@@ -49,6 +48,6 @@ export function blindText({ input, expected, assertions, rubric, output }: Blind
   };
   return Object.entries(parts)
     .filter(([, text]) => text)
-    .map(([title, text]) => `${title}:\n${printable(text).replace(/^/gm, '  ')}`)
+    .map(([title, text]) => `${title}:\n${indented(text)}`)
     .join('\n\n');
 }

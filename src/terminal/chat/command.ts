@@ -1,15 +1,15 @@
 import { once } from 'node:events';
 import { text as readAll } from 'node:stream/consumers';
-import { type Command, Option } from 'commander';
 import { AssayError } from '../../base/errors';
 import { isBlank, oneLine, printable } from '../../base/text';
 import { MODES } from '../../formats';
 import { type ChatRequest, ChatSession } from '../../playground';
-import { EFFORTS, listChats, modelName, tokenThreshold } from '../../workspace';
+import { listChats, tokenThreshold } from '../../workspace';
+import type { AssayCommand } from '../assay-command';
 import { TerminalSession } from '../jobs/session';
-import { checked, contextOf, openLibrary, type RunOptions, withRunOptions } from '../options';
-import { type CommandReply, type ReplySink, say } from '../output';
-import { table } from '../table';
+import { problemLines, table, toTheMinute } from '../layout';
+import { contextOf, EFFORT, MODEL, openLibrary, type RunOptions, withRunOptions } from '../options';
+import { type CommandReply, say } from '../output';
 import { Repl } from './repl';
 
 interface ChatOptions extends RunOptions, Omit<ChatRequest, 'thinking'> {
@@ -18,30 +18,26 @@ interface ChatOptions extends RunOptions, Omit<ChatRequest, 'thinking'> {
   thinking?: 'on' | 'off' | true;
 }
 
-export function addChatCommand(assay: Command, answer: ReplySink): void {
+export function addChatCommand(assay: AssayCommand): void {
   const command = assay
-    .command('chat')
-    .description('talk to a skill')
+    .subcommand('chat', 'talk to a skill')
     .argument('[skill]', 'a path or a name')
     .option('-p, --print <text>', 'send this one message, and print the reply')
     .option('--resume [conversation]', 'go on with the latest, or with this name or id')
     .option('--list', 'list the conversations')
     .option('--name <name>', 'of the conversation')
-    .option('--model <model>', '(default: sonnet)', checked(modelName))
-    .addOption(new Option('--thinking [state]', '(default: on)').choices(['on', 'off']))
-    .addOption(new Option('--effort <level>', '(default: medium)').choices(EFFORTS))
-    .addOption(new Option('--mode <mode>', 'an agent has tools (default: prompt)').choices(MODES))
-    .option(
+    .option(...MODEL)
+    .choice('--thinking [state]', '(default: on)', ['on', 'off'])
+    .choice(...EFFORT)
+    .choice('--mode <mode>', 'an agent has tools (default: prompt)', MODES)
+    .number(
       '--threshold <tokens>',
       'at which the conversation is full (default: 80000)',
-      checked(tokenThreshold, Number),
+      tokenThreshold,
     )
     .option('--allow-exec', 'let the skill keep its own hooks, shell commands and allowed tools')
     .option('--allow-unsandboxed', "let an agent's Bash run where there is no sandbox");
-  withRunOptions(command).action((skill: string | undefined) => {
-    const options = command.optsWithGlobals<ChatOptions>();
-    return answer(options.list ? list(options) : chat(skill, options));
-  });
+  withRunOptions(command).handle(chat);
 }
 
 const PIPE_SECONDS = 3;
@@ -63,6 +59,7 @@ async function messageOf({ print }: ChatOptions): Promise<string | undefined> {
 }
 
 async function chat(skill: string | undefined, options: ChatOptions): Promise<CommandReply> {
+  if (options.list) return list(options);
   const message = await messageOf(options);
   if (message !== undefined && isBlank(message))
     throw new AssayError('BAD_USAGE', 'The message is blank.', 'Give one with -p, or pipe it in.');
@@ -117,13 +114,13 @@ async function list(options: ChatOptions): Promise<CommandReply> {
       { title: 'Name', cell: ({ name }) => name },
       { title: 'Skill', cell: ({ skill }) => skill ?? '' },
       { title: 'Turns', cell: ({ turns }) => String(turns), right: true },
-      { title: 'Last (UTC)', cell: ({ updated_at }) => updated_at.slice(0, 16).replace('T', ' ') },
+      { title: 'Last (UTC)', cell: ({ updated_at }) => toTheMinute(updated_at) },
     ],
     conversations,
   );
   const lines = [
     chats.length > 0 ? listing : 'No conversations yet.',
-    ...problems.map((problem) => `Broken: ${oneLine(problem, 500)}`),
+    ...problemLines('Broken', problems),
   ];
   return { json: { conversations, problems }, text: lines.join('\n') };
 }

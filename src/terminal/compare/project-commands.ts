@@ -1,37 +1,20 @@
 import { AssayError } from '../../base/errors';
-import {
-  type CompareRequest,
-  type ModeRequest,
-  planComparison,
-  planRescore,
-  usualBaselines,
-} from '../../compare';
+import { type CompareRequest, planComparison, planRescore, usualBaselines } from '../../compare';
 import type { RubricChoice } from '../../formats';
 import { type Library, resolveRubric } from '../../library';
 import { assertGateable, type GateRequest } from '../../reports';
-import type { Shard } from '../../workspace';
 import { executeProject } from '../jobs/execute';
 import { contextOf, openLibrary, type RunOptions } from '../options';
 import type { CommandReply } from '../output';
-import { gatedReply } from './gate';
-import { loadStore } from './project-reply';
+import { gatedReply, loadStore } from './project-reply';
 
-export interface CompareOptions extends RunOptions, ModeRequest, GateRequest {
+type FromFlags = Omit<CompareRequest, 'skills' | 'baselines' | 'rubric' | 'simulated'>;
+
+export interface CompareOptions extends RunOptions, FromFlags, GateRequest {
   case?: string[];
   alsoModel?: string[];
-  shard?: Shard;
   baseline?: string[];
-  inputColumn?: string;
-  expectedColumn?: string;
-  name?: string;
-  repeats: number;
-  control: boolean;
-  race?: boolean;
   rubric?: string;
-  margin?: number;
-  seed?: string;
-  judgeSamples?: number;
-  skipExec?: boolean;
   simulate?: boolean;
 }
 

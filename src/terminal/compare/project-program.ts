@@ -1,10 +1,8 @@
-import type { Command } from 'commander';
 import { oneLine } from '../../base/text';
 import {
   cloneProject,
   describeProject,
   exportProject,
-  findProject,
   hasWords,
   importProjects,
   removeProject,
@@ -19,89 +17,69 @@ import {
   type ProjectDiff,
 } from '../../reports';
 import { listProjects, type Project, Workspace } from '../../workspace';
+import type { AssayCommand } from '../assay-command';
 import { confirm } from '../consent';
-import { type CommonOptions, PROJECT, YES } from '../options';
-import type { CommandReply, ReplySink } from '../output';
-import { table } from '../table';
-import { loadStore } from './project-reply';
+import { paragraphs, problemLines, table, toTheMinute } from '../layout';
+import { type CommonOptions, YES } from '../options';
+import type { CommandReply } from '../output';
+import { loadProject, loadStore } from './project-reply';
 import { titleOf } from './report-text';
 
 const MOST_CASES = 10;
 
-export function addProjectCommands(assay: Command, answer: ReplySink): void {
-  const group = assay.command('project').description('work with projects');
-  const common = (): CommonOptions => assay.opts();
-  const change = async (
-    reference: string,
-    work: (project: Project) => Promise<CommandReply>,
-  ): Promise<CommandReply> =>
-    work(await findProject(await Workspace.open(common().workspace), reference));
-  const about = (name: string, description: string): Command =>
-    group
-      .command(name)
-      .description(description)
-      .argument(...PROJECT);
-
+export function addProjectCommands(assay: AssayCommand): void {
+  const group = assay.subcommand('project', 'work with projects');
   group
-    .command('list')
-    .description('list the projects, the newest first')
+    .subcommand('list', 'list the projects, the newest first')
     .argument(
       '[word...]',
       'only those with these in their name, skills, baselines, model or status',
     )
-    .action((words: string[]) => answer(list(words, common())));
-  about('show', 'print all that its scores depend on').action((project: string) =>
-    answer(show(project, common())),
-  );
-  about('diff', 'what differed in a later project, and which cases got better or worse')
-    .argument('<later>', 'another project')
-    .action((before: string, after: string) => answer(diff(before, after, common())));
-  about('clone', 'the same again with no results, to be run anew')
-    .option('--name <name>', 'of the new project')
-    .action((reference: string, { name }: { name?: string }) =>
-      answer(
-        change(reference, async (project) => {
-          const clone = await cloneProject(project, name);
-          return said(
-            clone,
-            `Cloned as "${clone.config.name}". To run it: assay run ${clone.config.id.slice(0, 8)}`,
-          );
-        }),
-      ),
-    );
-  about('rename', 'give it another name')
-    .argument('<name>')
-    .action((reference: string, name: string) =>
-      answer(
-        change(reference, async (project) => said(await renameProject(project, name), 'Renamed.')),
-      ),
-    );
-  about('delete', 'delete it with all its results')
-    .option(...YES)
-    .action((reference: string, { yes }: { yes?: boolean }) =>
-      answer(
-        change(reference, async (project) => {
-          await confirm(`Delete "${project.config.name}" with all its results and drafts?`, yes);
-          await removeProject(project);
-          return said(project, 'Deleted.');
-        }),
-      ),
-    );
-  about('export', 'copy it into a folder, for another workspace to import')
-    .argument('<folder>', 'in which its own folder is made')
-    .action((reference: string, parent: string) =>
-      answer(
-        change(reference, async (project) => {
-          const folder = await exportProject(project, parent);
-          return said(project, `Wrote ${folder}.`, { folder });
-        }),
-      ),
-    );
+    .handle(list);
+  group.onProject('show', 'print all that its scores depend on').handle(show);
   group
-    .command('import')
-    .description('copy in the projects at or below a folder')
-    .argument('<folder>')
-    .action((folder: string) => answer(bringIn(folder, common())));
+    .onProject('diff', 'what differed in a later project, and which cases got better or worse')
+    .argument('<later>', 'another project')
+    .handle(diff);
+  group
+    .onProject('clone', 'the same again with no results, to be run anew')
+    .option('--name <name>', 'of the new project')
+    .handle(clone);
+  group.onProject('rename', 'give it another name').argument('<name>').handle(rename);
+  group
+    .onProject('delete', 'delete it with all its results')
+    .option(...YES)
+    .handle(remove);
+  group
+    .onProject('export', 'copy it into a folder, for another workspace to import')
+    .argument('<folder>', 'in which its own folder is made')
+    .handle(copyOut);
+  group.subcommand('import <folder>', 'copy in the projects at or below a folder').handle(bringIn);
+}
+
+type Options = CommonOptions & { name?: string; yes?: boolean };
+
+async function clone(reference: string, options: Options): Promise<CommandReply> {
+  const copy = await cloneProject(await loadProject(reference, options), options.name);
+  const { name, id } = copy.config;
+  return said(copy, `Cloned as "${name}". To run it: assay run ${id.slice(0, 8)}`);
+}
+
+async function rename(reference: string, name: string, options: Options): Promise<CommandReply> {
+  return said(await renameProject(await loadProject(reference, options), name), 'Renamed.');
+}
+
+async function remove(reference: string, options: Options): Promise<CommandReply> {
+  const project = await loadProject(reference, options);
+  await confirm(`Delete "${project.config.name}" with all its results and drafts?`, options.yes);
+  await removeProject(project);
+  return said(project, 'Deleted.');
+}
+
+async function copyOut(reference: string, parent: string, options: Options): Promise<CommandReply> {
+  const project = await loadProject(reference, options);
+  const folder = await exportProject(project, parent);
+  return said(project, `Wrote ${folder}.`, { folder });
 }
 
 function said(project: Project, text: string, more: object = {}): CommandReply {
@@ -120,21 +98,13 @@ async function list(words: string[], options: CommonOptions): Promise<CommandRep
         title: 'Status',
         cell: ({ status, simulated }) => (simulated ? `${status} (simulated)` : status),
       },
-      {
-        title: 'Created (UTC)',
-        cell: ({ created_at }) => created_at.slice(0, 16).replace('T', ' '),
-      },
+      { title: 'Created (UTC)', cell: ({ created_at }) => toTheMinute(created_at) },
     ],
     projects,
   );
-  const lines = [
-    projects.length > 0
-      ? listing
-      : items.length > 0
-        ? 'No project fits.'
-        : 'No projects yet. Start one with "assay compare".',
-    ...problems.map((problem) => `Broken: ${oneLine(problem, 500)}`),
-  ];
+  const none =
+    items.length > 0 ? 'No project fits.' : 'No projects yet. Start one with "assay compare".';
+  const lines = [projects.length > 0 ? listing : none, ...problemLines('Broken', problems)];
   return { json: { projects, problems }, text: lines.join('\n') };
 }
 
@@ -191,8 +161,6 @@ async function diff(before: string, after: string, options: CommonOptions): Prom
   );
   return {
     json: found,
-    text: [differences, ...(variants.length > 0 ? variants : ['No skill is in both.'])].join(
-      '\n\n',
-    ),
+    text: paragraphs(differences, variants.join('\n\n') || 'No skill is in both.'),
   };
 }

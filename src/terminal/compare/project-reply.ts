@@ -1,16 +1,25 @@
-import { findProject, ResultStore, summarise } from '../../compare';
+import { relative } from 'node:path';
+import { AssayError, toAssayError } from '../../base/errors';
+import { oneLine } from '../../base/text';
+import { findProject, type NextStep, ResultStore, spareCases, summarise } from '../../compare';
 import { creditOf, proofOf } from '../../improve';
+import { libraryOf } from '../../library';
+import { type Gate, type GateRequest, gatesOf, hasGates } from '../../reports';
 import { triggersOf } from '../../triggers';
-import { Workspace } from '../../workspace';
+import { type Project, Workspace } from '../../workspace';
 import { segmentsText } from '../improve/text';
+import { paragraphs } from '../layout';
 import type { CommonOptions } from '../options';
 import type { CommandReply } from '../output';
-import { nextCommands } from './next-commands';
 import { footer, reportText, titleOf } from './report-text';
 import { triggersText } from './trigger-text';
 
-export async function loadStore(project: string, options: CommonOptions): Promise<ResultStore> {
-  return ResultStore.load(await findProject(await Workspace.open(options.workspace), project));
+export async function loadProject(reference: string, options: CommonOptions): Promise<Project> {
+  return findProject(await Workspace.open(options.workspace), reference);
+}
+
+export async function loadStore(reference: string, options: CommonOptions): Promise<ResultStore> {
+  return ResultStore.load(await loadProject(reference, options));
 }
 
 /** A project's report, in the form that fits its kind. */
@@ -36,5 +45,61 @@ export async function replyWith(store: ResultStore, more: object = {}): Promise<
   return {
     json: { ...report, proof, ...more },
     text: reportText(report, proof?.sentence, commands),
+  };
+}
+
+/** A project's file may come from anywhere, and these lines are meant to be pasted into a shell. */
+const asWord = (id: string): string => id.replace(/[^\w-]/g, '');
+
+/** The commands that take an undecided project's next step. */
+async function nextCommands(store: ResultStore, step: NextStep | null): Promise<string[]> {
+  if (!step || step.kind === 'accept') return [];
+  const { workspace, config } = store.project;
+  const root = relative(process.cwd(), workspace.root) || '.';
+  const where = root === 'workspace' ? '' : ` --workspace ${oneLine(JSON.stringify(root), 500)}`;
+  const extend = (how: string): string =>
+    `assay extend ${asWord(config.id).slice(0, 8)} ${how}${where}`;
+  if (step.repeats) return [extend(`--repeats ${step.repeats}`)];
+
+  const baseline = asWord(step.baseline_id ?? '');
+  const library = libraryOf(workspace, process.cwd(), process.env);
+  const spare = await spareCases(library, store, baseline);
+  if (spare === undefined) return [extend('--baseline <baseline>')];
+  const lacking = (step.cases ?? 0) - spare;
+  return [
+    ...(lacking > 0
+      ? [`assay baseline generate --extend ${baseline} --count ${lacking}${where}`]
+      : []),
+    extend(`--baseline ${baseline}`),
+  ];
+}
+
+/** The gates that were asked for, and what they make of the exit code. */
+export function decideGates(
+  store: ResultStore,
+  request: GateRequest,
+): { gates: Gate[]; error?: AssayError | undefined } {
+  if (!hasGates(request)) return { gates: [] };
+  try {
+    const gates = gatesOf(store, request);
+    const failed = gates.filter(({ passed }) => !passed).map(({ sentence }) => sentence);
+    return {
+      gates,
+      error: failed.length > 0 ? new AssayError('CHECK_FAILED', failed.join(' ')) : undefined,
+    };
+  } catch (error) {
+    return { gates: [], error: toAssayError(error) };
+  }
+}
+
+/** `replyWith`, under these gates. */
+export function gatedReply(request: GateRequest): typeof replyWith {
+  return async (store, more) => {
+    const { gates, error } = decideGates(store, request);
+    const { json, text } = await replyWith(store, hasGates(request) ? { ...more, gates } : more);
+    const lines = gates.map(
+      ({ passed, sentence }) => `Gate ${passed ? 'passed' : 'FAILED'}: ${oneLine(sentence, 500)}`,
+    );
+    return { json, text: paragraphs(text, lines.join('\n')), error };
   };
 }

@@ -1,5 +1,4 @@
 import { extname } from 'node:path';
-import { type Command, Option } from 'commander';
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import {
@@ -11,10 +10,10 @@ import {
   type ReportFormat,
 } from '../../reports';
 import { writeText } from '../../workspace';
-import { checked, type CommonOptions, PROJECT, score, withGateOptions } from '../options';
-import type { CommandReply, ReplySink } from '../output';
-import { decideGates, gatedReply } from './gate';
-import { loadStore } from './project-reply';
+import type { AssayCommand } from '../assay-command';
+import { type CommonOptions, score, withGateOptions } from '../options';
+import type { CommandReply } from '../output';
+import { decideGates, gatedReply, loadStore } from './project-reply';
 
 interface ReportOptions extends CommonOptions, GateRequest {
   format?: ReportFormat | 'text';
@@ -24,27 +23,13 @@ interface ReportOptions extends CommonOptions, GateRequest {
 
 const FORMATS = Object.keys(REPORT_FORMATS) as ReportFormat[];
 
-export function addReportCommand(assay: Command, answer: ReplySink): void {
+export function addReportCommand(assay: AssayCommand): void {
   const command = assay
-    .command('report')
-    .description("print a project's ranking and verdict, or export it")
-    .argument(...PROJECT)
-    .addOption(
-      new Option('--format <format>', "(default: text, or by the file's ending)").choices([
-        'text',
-        ...FORMATS,
-      ]),
-    )
+    .onProject('report', "print a project's ranking and verdict, or export it")
+    .choice('--format <format>', "(default: text, or by the file's ending)", ['text', ...FORMATS])
     .option('-o, --output <file>', 'write it here')
-    .option(
-      '--pass-score <score>',
-      'in JUnit, a case fails under this',
-      checked(score, Number),
-      DEFAULT_PASS_SCORE,
-    );
-  withGateOptions(command).action((project: string) =>
-    answer(report(project, command.optsWithGlobals())),
-  );
+    .number('--pass-score <score>', 'in JUnit, a case fails under this', score, DEFAULT_PASS_SCORE);
+  withGateOptions(command).handle(report);
 }
 
 function formatFor(file: string): ReportFormat {

@@ -1,7 +1,7 @@
 import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
 import { type Gap, healthInWords, type RankedVariant, type Report } from '../../compare';
 import { CRITERIA } from '../../formats';
-import { type Column, table } from '../table';
+import { type Column, paragraphs, problemLines, SIMULATED, table } from '../layout';
 
 const NONE = '-';
 const figure = (value: number | null | undefined): string => value?.toFixed(1) ?? NONE;
@@ -13,7 +13,7 @@ export function reportText(
   nextCommands: string[] = [],
 ): string {
   const { project, verdict, problems } = report;
-  const sections = [
+  return paragraphs(
     titleOf(project),
     rankingTable(report),
     raceText(report),
@@ -28,15 +28,14 @@ export function reportText(
       ),
     ].join('\n'),
     verdict.next_step && [`Next: ${verdict.next_step.sentence}`, ...nextCommands].join('\n  '),
-    problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n'),
+    problemLines('Note', problems).join('\n'),
     report.health.map((finding) => `Baseline: ${healthInWords(finding)}`).join('\n'),
     footer(report),
-  ];
-  return sections.filter(Boolean).join('\n\n');
+  );
 }
 
 export function titleOf({ name, simulated }: Report['project']): string {
-  return oneLine(name) + (simulated ? '  [SIMULATED: not a real model]' : '');
+  return oneLine(name) + (simulated ? SIMULATED : '');
 }
 
 function executionTable({ ranking }: Report): string {

@@ -1,47 +1,74 @@
-import type { Command } from 'commander';
 import { AssayError } from '../../base/errors';
-import { z } from '../../base/zod';
-import { findSlot, mergeShards, planRetry } from '../../compare';
+import { findSlot, mergeShards, planExtension, planRetry } from '../../compare';
+import type { ReadOptions } from '../../library';
 import type { GateRequest } from '../../reports';
 import { Workspace } from '../../workspace';
+import type { AssayCommand } from '../assay-command';
 import { executeProject, withResumeHint } from '../jobs/execute';
 import { run } from '../jobs/run-command';
 import {
-  checked,
+  collect,
   type CommonOptions,
   contextOf,
-  PROJECT,
+  EXPECTED_COLUMN,
+  INPUT_COLUMN,
+  openLibrary,
+  REPEAT,
   type RunOptions,
   withExecOptions,
   withGateOptions,
 } from '../options';
-import type { CommandReply, ReplySink } from '../output';
-import { gatedReply } from './gate';
-import { loadStore } from './project-reply';
+import type { CommandReply } from '../output';
+import { gatedReply, loadStore } from './project-reply';
 
-/** Adds the commands that mend a project, or make one of several. */
-export function addRerunCommands(assay: Command, answer: ReplySink): void {
+/** Adds the commands that extend or mend a project, or make one of several. */
+export function addRerunCommands(assay: AssayCommand): void {
+  const extending = assay
+    .onProject('extend', 'add skills, cases or repeats to a finished project, as another look')
+    .option('--skill <skill>', 'one more to compare; repeatable', collect)
+    .option(
+      '-b, --baseline <baseline>',
+      'adds the cases that the project lacks; repeatable',
+      collect,
+    )
+    .option(...INPUT_COLUMN)
+    .option(...EXPECTED_COLUMN)
+    .option('--repeats <n>', 'answers to each case, in all', Number);
+  withExecOptions(extending).handle(extend);
+
   const retrying = assay
-    .command('retry')
-    .description('run one result again, or all that have no score')
-    .argument(...PROJECT)
+    .onProject('retry', 'run one result again, or all that have no score')
     .argument('[variant]', 'its label, or "control"')
     .argument('[case]', 'its id')
-    .option('--repeat <n>', 'which answer to the case', checked(z.int().min(1), Number), 1);
-  withExecOptions(retrying).action(() => answer(retry(retrying.args, retrying.optsWithGlobals())));
+    .number(...REPEAT);
+  withExecOptions(retrying).handle(retry);
 
   const merging = assay
-    .command('merge')
-    .description('join the shards of a comparison into one project')
+    .subcommand('merge', 'join the shards of a comparison into one project')
     .argument('<folder...>', "a shard's project folder, or any folder with some below it")
     .option('--name <name>', 'of the new project');
-  withGateOptions(merging).action((folders: string[]) =>
-    answer(merge(folders, merging.optsWithGlobals())),
+  withGateOptions(merging).handle(merge);
+}
+
+interface ExtendOptions extends RunOptions, ReadOptions {
+  skill?: string[];
+  baseline?: string[];
+  repeats?: number;
+}
+
+async function extend(project: string, options: ExtendOptions): Promise<CommandReply> {
+  const [store, library] = [await loadStore(project, options), await openLibrary(options)];
+  const context = contextOf(options);
+  const request = { ...options, skills: options.skill ?? [], baselines: options.baseline ?? [] };
+  return executeProject(context, options, ({ signal }) =>
+    planExtension(context, library, store, request, signal),
   );
 }
 
 async function retry(
-  [project = '', variant, caseId]: string[],
+  project: string,
+  variant: string | undefined,
+  caseId: string | undefined,
   options: RunOptions & { repeat: number },
 ): Promise<CommandReply> {
   if (variant === undefined) return run(project, options);
@@ -57,11 +84,8 @@ async function merge(
   folders: string[],
   options: CommonOptions & GateRequest & { name?: string },
 ): Promise<CommandReply> {
-  const { store, stop } = await mergeShards(
-    await Workspace.open(options.workspace),
-    folders,
-    options.name,
-  );
+  const workspace = await Workspace.open(options.workspace);
+  const { store, stop } = await mergeShards(workspace, folders, options.name);
   const reply = await gatedReply(options)(store);
   return stop ? { ...reply, error: withResumeHint(stop, store.project.config.id, options) } : reply;
 }

@@ -1,19 +1,22 @@
 import { oneLine, plural, printable } from '../../base/text';
 import { type AgentDetail, answerDetail, findSlot, type TimelineStep } from '../../compare';
+import { paragraphs, SIMULATED } from '../layout';
 import type { CommonOptions } from '../options';
 import type { CommandReply } from '../output';
 import { loadStore } from './project-reply';
 
 /** One result in full: what the agent did, the answer, and how it was scored. */
 export async function showResult(
-  [project = '', variant = '', caseId = '']: string[],
+  project: string,
+  variant: string,
+  caseId: string,
   options: CommonOptions & { repeat: number },
 ): Promise<CommandReply> {
   const store = await loadStore(project, options);
   const slot = findSlot(store.design, variant, caseId, options.repeat);
   const result = await answerDetail(store, slot);
   const { state, score, note, output, checks, grades, agent } = result;
-  const simulated = store.project.config.simulated ? '  [SIMULATED: not a real model]' : '';
+  const simulated = store.project.config.simulated ? SIMULATED : '';
   const sections = [
     oneLine(`${slot.of.label} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`, 600) +
       simulated,
@@ -28,7 +31,7 @@ export async function showResult(
       ),
     ].join('\n'),
   ];
-  return { json: { result }, text: printable(sections.filter(Boolean).join('\n\n')) };
+  return { json: { result }, text: printable(paragraphs(...sections)) };
 }
 
 const SKILL = {

@@ -1,16 +1,17 @@
-import { type Command, Option } from 'commander';
 import { AssayError } from '../../base/errors';
 import { usualBaselines } from '../../compare';
 import { planTriggers, TRIGGER_TURNS, type TriggersRequest } from '../../triggers';
-import { agentTerms, EFFORTS, modelName } from '../../workspace';
+import { agentTerms } from '../../workspace';
+import type { AssayCommand } from '../assay-command';
 import { executeProject } from '../jobs/execute';
 import {
-  checked,
   collect,
   contextOf,
   DRY_RUN,
+  EFFORT,
   FRESH,
   INPUT_COLUMN,
+  MODEL,
   NOTIFY,
   openLibrary,
   type RunOptions,
@@ -18,7 +19,7 @@ import {
   WAIT_FOR_RESET,
   withRunOptions,
 } from '../options';
-import type { CommandReply, ReplySink } from '../output';
+import type { CommandReply } from '../output';
 
 type Options = RunOptions &
   Omit<TriggersRequest, 'skills' | 'baselines' | 'simulated'> & {
@@ -26,10 +27,9 @@ type Options = RunOptions &
     simulate?: boolean;
   };
 
-export function addTriggerCommand(assay: Command, answer: ReplySink): void {
+export function addTriggerCommand(assay: AssayCommand): void {
   const command = assay
-    .command('triggers')
-    .description('test whether Claude loads a skill when it should, and only then')
+    .subcommand('triggers', 'test whether Claude loads a skill when it should, and only then')
     .argument('<skill...>', 'a path or a name; several are tested apart, and compared');
   withRunOptions(command)
     .option(
@@ -40,20 +40,20 @@ export function addTriggerCommand(assay: Command, answer: ReplySink): void {
     .option(...INPUT_COLUMN)
     .option('--with-library', "offer the library's other skills too")
     .option('--repeats <n>', 'runs of each query', Number, 1)
-    .option(
+    .number(
       '--max-turns <n>',
       `in which it may be loaded (default: ${TRIGGER_TURNS})`,
-      checked(agentTerms.shape.max_turns, Number),
+      agentTerms.shape.max_turns,
     )
     .option('--name <name>', 'of the project')
-    .option('--model <model>', '(default: sonnet)', checked(modelName))
-    .addOption(new Option('--effort <level>', '(default: medium)').choices(EFFORTS))
+    .option(...MODEL)
+    .choice(...EFFORT)
     .option(...FRESH)
     .option(...DRY_RUN)
     .option(...WAIT_FOR_RESET)
     .option(...NOTIFY)
     .option(...SIMULATE)
-    .action((skills: string[]) => answer(triggers(skills, command.optsWithGlobals())));
+    .handle(triggers);
 }
 
 async function triggers(skills: string[], options: Options): Promise<CommandReply> {

@@ -1,12 +1,12 @@
 import { oneLine } from '../../base/text';
 import type { Rate, SkillTriggers, TriggerMiss, TriggerReport } from '../../triggers';
-import { table } from '../table';
+import { paragraphs, problemLines, table } from '../layout';
 
 const rateText = (rate: Rate): string =>
   rate ? `${rate.percent.toFixed(0)}% (${rate.interval.join(' to ')})` : '-';
 
 export function triggersText({ sentence, triggers, problems }: TriggerReport): string {
-  const sections = [
+  return paragraphs(
     table<SkillTriggers>(
       [
         { title: 'Skill', cell: (row) => row.label },
@@ -19,9 +19,8 @@ export function triggersText({ sentence, triggers, problems }: TriggerReport): s
     ),
     ...triggers.flatMap((one) => [missesText(one), rivalsText(one)]),
     oneLine(sentence, 2000),
-    problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n'),
-  ];
-  return sections.filter(Boolean).join('\n\n');
+    problemLines('Note', problems).join('\n'),
+  );
 }
 
 function missesText({ label, misses }: SkillTriggers): string {

@@ -19,7 +19,7 @@ import { type CompareOptions, requestFrom } from '../compare/project-commands';
 import { loadStore } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';
 import { executeProject, runShortJob } from '../jobs/execute';
-import { withNotes } from '../library/text';
+import { withNotes } from '../layout';
 import { type CommonOptions, contextOf, openLibrary, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { draftReply } from './draft-commands';
@@ -53,7 +53,7 @@ export async function analyze(
         value: project.read_only ? undefined : await readAnalysis(store.project.dir),
         stop: undefined,
       }
-    : await runShortJob(contextOf(options, 'analysis'), options, (context, signal) =>
+    : await runShortJob(options, 'analysis', (context, signal) =>
         planAnalysis(context, store, signal),
       );
   if (!analysis) throw new AssayError('NOT_FOUND', `"${project.name}" has not been analysed.`);
@@ -73,7 +73,7 @@ export async function recompose(
   const { candidates, base, rules } = inputs;
   if (options.list) return { json: { candidates, base, rules }, text: candidateTable(candidates) };
   say(`${candidateTable(candidates)}\n`);
-  const { value } = await runShortJob(contextOf(options, 'recompose'), options, (context, signal) =>
+  const { value } = await runShortJob(options, 'recompose', (context, signal) =>
     planRecomposition(context, store, options, signal),
   );
   return draftReply(value);

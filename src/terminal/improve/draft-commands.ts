@@ -1,6 +1,6 @@
 import { AssayError } from '../../base/errors';
 import { oneLine, printable } from '../../base/text';
-import { describeProject, findProject } from '../../compare';
+import { describeProject } from '../../compare';
 import {
   type ApplyTarget,
   applyTargets,
@@ -16,11 +16,13 @@ import {
   sourcesOf,
   suggestedName,
 } from '../../improve';
-import { draftText, type SkillDraft, Workspace } from '../../workspace';
+import { draftText, type SkillDraft } from '../../workspace';
+import { loadProject } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';
 import { confirm } from '../consent';
 import { executeProject } from '../jobs/execute';
-import { patchOf, withNotes } from '../library/text';
+import { withNotes } from '../layout';
+import { patchOf } from '../library/text';
 import { type CommonOptions, contextOf, openLibrary, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { draftTable } from './text';
@@ -30,10 +32,7 @@ export interface DraftOptions extends CommonOptions {
 }
 
 async function openDraft(project: string, options: DraftOptions): Promise<SkillDraft> {
-  return findDraft(
-    await findProject(await Workspace.open(options.workspace), project),
-    options.draft,
-  );
+  return findDraft(await loadProject(project, options), options.draft);
 }
 
 export async function draftReply(draft: SkillDraft): Promise<CommandReply> {
@@ -60,9 +59,7 @@ function patch(label: string, before: string, after: string): string {
 }
 
 export async function listDrafts(project: string, options: CommonOptions): Promise<CommandReply> {
-  const drafts = await draftsOf(
-    await findProject(await Workspace.open(options.workspace), project),
-  );
+  const drafts = await draftsOf(await loadProject(project, options));
   return { json: { drafts }, text: draftTable(drafts) };
 }
 

@@ -15,7 +15,7 @@ import { agrees, confirm } from '../consent';
 import { execute } from '../jobs/execute';
 import { contextOf, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
-import { iterationText } from './iterate-text';
+import { iterationText } from './text';
 
 export interface IterateOptions extends RunOptions, IterationRequest {
   show?: boolean;

@@ -1,21 +1,22 @@
-import { oneLine, printable, signed } from '../../base/text';
+import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
 import type { Report } from '../../compare';
 import type { Lines } from '../../formats';
 import {
   type Analysis,
   type Candidate,
+  type CandidateRow,
   type DraftSummary,
   effectInWords,
+  type IterationReport,
   type Part,
   type Segment,
   type SegmentReport,
 } from '../../improve';
-import { withNotes } from '../library/text';
-import { type Column, table } from '../table';
+import { titleOf } from '../compare/report-text';
+import { type Column, indented, paragraphs, table, toTheMinute, withNotes } from '../layout';
 
 const linesText = ([first, last]: Lines): string =>
   first === last ? `${first}` : `${first}-${last}`;
-const indented = (text: string, mark: string): string => printable(text).replace(/^/gm, mark);
 
 export function partTable<Row extends Part>(parts: readonly Row[], ...more: Column<Row>[]): string {
   return table<Row>(
@@ -52,14 +53,8 @@ export function segmentsText(
   return `${listing}\n\n${withNotes(lines.filter(Boolean).join('\n'), problems)}`;
 }
 
-export function analysisText({
-  leads,
-  advantage_segments,
-  issues,
-  problems,
-  raw,
-  cases,
-}: Analysis): string {
+export function analysisText(analysis: Analysis): string {
+  const { leads, advantage_segments, issues, problems, raw, cases } = analysis;
   const nameOf = (key: string): string =>
     leads.find(({ dimension }) => dimension === key)?.name ?? key;
   const leaders = table(
@@ -89,9 +84,9 @@ export function analysisText({
     segments.length > 0 && "Advantages, in the model's opinion. To measure them: assay segments",
     ...segments,
     weaknesses.length > 0 && ['Weaknesses', ...weaknesses].join('\n'),
-    raw !== null && `The model's last reply could not be used:\n${indented(raw, '  ')}`,
+    raw !== null && `The model's last reply could not be used:\n${indented(raw)}`,
   ];
-  return withNotes(sections.filter(Boolean).join('\n\n'), problems);
+  return withNotes(paragraphs(...sections), problems);
 }
 
 export function candidateTable(candidates: readonly Candidate[]): string {
@@ -116,11 +111,38 @@ export function draftTable(drafts: readonly DraftSummary[]): string {
       { title: '#', cell: ({ number }) => String(number), right: true },
       { title: 'How', cell: ({ method }) => method },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
-      {
-        title: 'Created (UTC)',
-        cell: ({ created_at }) => created_at.slice(0, 16).replace('T', ' '),
-      },
+      { title: 'Created (UTC)', cell: ({ created_at }) => toTheMinute(created_at) },
     ],
     drafts,
+  );
+}
+
+export function iterationText(report: IterationReport): string {
+  const { project, sentence, progress, candidates, best, sealed, usage } = report;
+  const id = oneLine(project.id).slice(0, 8);
+  const labelOf = (key: string | null): string =>
+    candidates.find((one) => one.id === key)?.label ?? '';
+  const rows = table<CandidateRow>(
+    [
+      { title: 'Text', cell: ({ label }) => label },
+      { title: 'From', cell: ({ parent }) => labelOf(parent) },
+      { title: 'Strategy', cell: ({ strategy }) => strategy ?? '' },
+      { title: 'Score', cell: ({ avg_score }) => avg_score?.toFixed(1) ?? '', right: true },
+      { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
+      { title: 'Fate', cell: ({ fate }) => fate },
+      { title: 'Edit', cell: ({ objection, summary }) => objection ?? summary },
+    ],
+    candidates,
+  );
+  const worse = sealed.worse.map(({ name }) => oneLine(name, 40));
+  return paragraphs(
+    titleOf(project),
+    `${rows}\nThese scores are from the cases that chose the champion, so they flatter it.`,
+    [oneLine(sentence, 1000), worse.length > 0 && `Sealed cases that got worse: ${listOf(worse)}.`]
+      .filter(Boolean)
+      .join('\n'),
+    best.draft !== null &&
+      `The champion, ${oneLine(best.label)}, is draft ${best.draft}: assay draft show|save|apply ${id} --draft ${best.draft}`,
+    `Iteration ${report.iteration}: ${progress} ${plural(usage.calls, 'call')}, ${dollars(usage.cost_usd)}${project.simulated ? ' simulated' : ''}.`,
   );
 }

@@ -1,13 +1,11 @@
 import { AssayError } from '../../base/errors';
-import { printable } from '../../base/text';
 import type { Commands, RunContext } from '../../runner';
 import { agrees, confirm } from '../consent';
+import { indented } from '../layout';
+import type { RunOptions } from '../options';
 import { say } from '../output';
 
-export interface ExecOptions {
-  allowExec?: boolean;
-  allowUnsandboxed?: boolean;
-}
+export type ConsentOptions = Pick<RunOptions, 'yes' | 'allowExec' | 'allowUnsandboxed'>;
 
 const QUESTION = 'Allow these commands?';
 
@@ -15,7 +13,7 @@ function show({ lines, unconfined, confined, sandbox }: Commands): void {
   const list = (title: string, some: string[]): void => {
     if (some.length === 0) return;
     say(title);
-    for (const line of some) say(printable(line).replace(/^/gm, '  '));
+    for (const line of some) say(indented(line));
     say();
   };
   const where = sandbox.name ? `in a sandbox (${sandbox.name})` : 'with no sandbox';
@@ -32,7 +30,7 @@ function show({ lines, unconfined, confined, sandbox }: Commands): void {
 /** For commands that the run can do without: whether they are allowed. With nobody to ask, they are not. */
 export async function wantsCommands(
   commands: Commands,
-  { allowExec }: ExecOptions,
+  { allowExec }: ConsentOptions,
   signal: AbortSignal,
 ): Promise<boolean> {
   show(commands);
@@ -44,22 +42,15 @@ export async function wantsCommands(
 /** Shows what would be executed, and returns only once it is allowed. `--yes` is no answer to this. */
 export async function allowCommands(
   commands: Commands,
-  options: ExecOptions,
+  options: ConsentOptions,
   signal: AbortSignal,
 ): Promise<RunContext['consent']> {
   const { digest, sandbox, confined } = commands;
-  const ask = async (
-    question: string,
-    given: boolean | undefined,
-    refusal: AssayError,
-  ): Promise<void> => {
-    if (!given && !process.stdin.isTTY) throw refusal;
-    await confirm(question, given, signal);
-  };
   show(commands);
-  await ask(
+  await confirm(
     QUESTION,
     options.allowExec,
+    signal,
     new AssayError(
       'CONFIRMATION_NEEDED',
       'This would run commands, and nobody has allowed that, so nothing was done.',
@@ -72,9 +63,10 @@ export async function allowCommands(
 
   const risk = `${sandbox.why} Without a sandbox, code written by a model can read and change your files and use the network.`;
   if (process.stdin.isTTY || options.allowUnsandboxed) say(risk);
-  await ask(
+  await confirm(
     'Run it without a sandbox?',
     options.allowUnsandboxed,
+    signal,
     new AssayError('CONFIRMATION_NEEDED', risk, 'To accept that, add --allow-unsandboxed.'),
   );
   return { digest, unsandboxed: true };

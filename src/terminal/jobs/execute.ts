@@ -17,9 +17,9 @@ import {
   projectJob,
 } from '../../jobs';
 import { type Job, resetOf, type RunContext } from '../../runner';
-import type { JobRecord } from '../../workspace';
+import type { JobRecord, Scenario } from '../../workspace';
 import { replyWith } from '../compare/project-reply';
-import type { CommonOptions, RunOptions } from '../options';
+import { type CommonOptions, contextOf, type RunOptions } from '../options';
 import type { CommandReply } from '../output';
 import { dryRunReply } from './quote-text';
 import { TerminalSession } from './session';
@@ -91,15 +91,13 @@ export async function executeBatch(
 
 /** A few calls, whose result the command goes on with. `cause` is its `stop` with no hint on resuming. */
 export async function runShortJob<T>(
-  context: RunContext,
   options: RunOptions,
+  scenario: Scenario,
   plan: (context: RunContext, signal: AbortSignal) => Promise<Job<T>>,
 ): Promise<JobOutcome<T> & { cause: AssayError | undefined }> {
-  const outcome = await perform(
-    context,
-    ({ signal }) => plan(context, signal),
-    new TerminalSession(options).ui<T>(),
-  );
+  const context = contextOf(options, scenario);
+  const ui = new TerminalSession(options).ui<T>();
+  const outcome = await perform(context, ({ signal }) => plan(context, signal), ui);
   const { stop, record, isKept } = outcome;
   return {
     ...outcome,

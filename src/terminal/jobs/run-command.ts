@@ -5,13 +5,12 @@ import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../j
 import type { Library } from '../../library';
 import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
 import { deleteJob, type JobRecord } from '../../workspace';
-import { gatedReply } from '../compare/gate';
-import { loadStore } from '../compare/project-reply';
+import { gatedReply, loadStore } from '../compare/project-reply';
 import { iterationReply } from '../improve/iterate-command';
+import { table } from '../layout';
 import { contextOf, openLibrary, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { standingsReply } from '../overview/commands';
-import { table } from '../table';
 import { task } from '../task/command';
 import { execute, executeProject, resumeHint } from './execute';
 

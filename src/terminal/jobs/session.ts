@@ -3,13 +3,9 @@ import type { JobOutcome, JobRun, JobUi } from '../../jobs';
 import { type Job, type RunContext, STOPPED } from '../../runner';
 import { agrees, confirm } from '../consent';
 import { say } from '../output';
-import { allowCommands, type ExecOptions, wantsCommands } from './allow-exec';
+import { allowCommands, type ConsentOptions, wantsCommands } from './allow-exec';
 import { ProgressBar } from './progress';
 import { quoteLines } from './quote-text';
-
-export interface SessionOptions extends ExecOptions {
-  yes?: boolean;
-}
 
 /** The terminal's side of paid work: its questions, its progress bar, and what Ctrl+C means. */
 export class TerminalSession {
@@ -18,7 +14,7 @@ export class TerminalSession {
   readonly signal = this.cancel.signal;
   private run: JobRun | undefined;
 
-  constructor(private readonly options: SessionOptions = {}) {
+  constructor(private readonly options: ConsentOptions = {}) {
     const interrupt = (signal: NodeJS.Signals): void => {
       // A person's first Ctrl+C keeps the answers that are being paid for.
       if (this.run && !this.run.isPausing && signal === 'SIGINT' && process.stdin.isTTY) {

@@ -15,12 +15,13 @@ import {
 import { isUsersDoing } from '../../runner';
 import { statOf } from '../../system';
 import { type BaselineBody, writeText } from '../../workspace';
-import { confirm } from '../consent';
+import { agrees, confirm } from '../consent';
 import { runShortJob } from '../jobs/execute';
-import { contextOf, type RunOptions } from '../options';
+import { withNotes } from '../layout';
+import type { RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import type { LibraryCommands } from './commands';
-import { caseTable, withNotes } from './text';
+import { caseTable } from './text';
 
 export async function exportBaseline(
   { library }: LibraryCommands,
@@ -50,22 +51,17 @@ export async function generate(
 ): Promise<CommandReply> {
   const { library } = commands;
   const request = { ...options, goal: goal ?? options.goal };
-  const {
-    value,
-    stop: shortfall,
-    cause,
-  } = await runShortJob(contextOf(options, 'baseline_gen'), options, (context, signal) =>
+  const { value, stop, cause } = await runShortJob(options, 'baseline_gen', (context, signal) =>
     planGeneration(context, library, request, signal),
   );
   const { path, cases } = value;
   const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}`;
-  if (shortfall && isUsersDoing(shortfall))
-    throw new AssayError(shortfall.code, shortfall.message, `${kept} ${shortfall.nextStep}`.trim());
+  if (stop && isUsersDoing(stop))
+    throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
   if (!options.yes) {
     say(`${caseTable(cases)}\n\nRead or edit them in full, before you answer, in ${path}`);
-    await confirm('Save these cases?', false).catch(() =>
-      Promise.reject(new AssayError('CANCELLED', 'Nothing was saved.', kept)),
-    );
+    if (!(await agrees('Save these cases?')))
+      throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
   }
   // Saving ends the draft, and with it the job.
   return { ...(await accept(commands, path)), error: cause };
@@ -98,7 +94,7 @@ export async function changeCase(
   reference: string,
   action: CaseEdit['action'],
   id = '',
-  options: CaseOptions = {},
+  options: CaseOptions,
 ): Promise<CommandReply> {
   const { library } = commands;
   const { dir } = await record(library, BASELINES, await commands.find(reference));

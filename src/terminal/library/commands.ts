@@ -33,11 +33,11 @@ import {
 } from '../../library';
 import { type Asset, listVersions } from '../../workspace';
 import { confirm } from '../consent';
+import { table, toTheMinute, withNotes } from '../layout';
 import { type CommandReply, say } from '../output';
-import { table } from '../table';
 import { appliedJson } from './rubric-text';
 import { filterOf, type FilterOptions } from './search-command';
-import { caseTable, entryJson, entryTable, patchOf, tagsText, withNotes } from './text';
+import { caseTable, entryJson, entryTable, patchOf, tagsText } from './text';
 
 /** What `assay skill` and `assay baseline` have in common. */
 export class LibraryCommands {
@@ -187,10 +187,7 @@ export class LibraryCommands {
     const text = table(
       [
         { title: 'Version', cell: ({ version }) => version },
-        {
-          title: 'Recorded (UTC)',
-          cell: ({ updated_at }) => updated_at?.slice(0, 16).replace('T', ' ') ?? '',
-        },
+        { title: 'Recorded (UTC)', cell: ({ updated_at }) => toTheMinute(updated_at ?? '') },
         {
           title: '',
           cell: ({ restored_from }) => (restored_from ? `restores ${restored_from}` : ''),

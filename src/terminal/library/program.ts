@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { z } from '../../base/zod';
 import {
   AUTOMATIC,
@@ -11,18 +11,19 @@ import {
 import { SKILL_FORMATS } from '../../improve';
 import { caseCount, DEFAULT_COUNT, DETAILS, type KindName } from '../../library';
 import { modelName } from '../../workspace';
+import { type ActionHandler, type AssayCommand, checked } from '../assay-command';
 import { exportVersion } from '../improve/commands';
 import {
-  checked,
   collect,
   type CommonOptions,
   EXPECTED_COLUMN,
   INPUT_COLUMN,
+  MODEL,
   openLibrary,
   withRunOptions,
   YES,
 } from '../options';
-import type { CommandReply, ReplySink } from '../output';
+import type { CommandReply } from '../output';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
 import { LibraryCommands } from './commands';
 import { lint } from './lint-command';
@@ -30,96 +31,78 @@ import { rubric } from './rubric-command';
 import { searchLibrary } from './search-command';
 import { suggestTags, tag } from './tag-commands';
 
-/** Makes a command's action of a handler, which gets the library and then the command's arguments. */
-type Acting = <Args extends unknown[]>(
-  handler: (library: LibraryCommands, ...args: Args) => Promise<CommandReply>,
-) => (...args: Args) => Promise<void>;
+/** Makes a command's handler of one that gets the library first. */
+type Acting = (
+  handler: (library: LibraryCommands, ...args: never[]) => Promise<CommandReply>,
+) => ActionHandler;
 
 /** Adds `assay skill`, `assay baseline` and `assay search`. */
-export function addLibraryCommands(assay: Command, answer: ReplySink): void {
+export function addLibraryCommands(assay: AssayCommand): void {
   const acting =
     (kind: KindName): Acting =>
     (handler) =>
     async (...args) =>
-      answer(
-        handler(new LibraryCommands(await openLibrary(assay.opts<CommonOptions>()), kind), ...args),
-      );
+      handler(new LibraryCommands(await openLibrary(assay.opts<CommonOptions>()), kind), ...args);
+  const act = acting('skill');
 
-  const skill = assay.command('skill').description('work with skills');
-  addShared(skill, acting('skill'));
+  const skill = assay.subcommand('skill', 'work with skills');
+  addShared(skill, act);
   skill
-    .command('lint [skills...]')
-    .description('check front matter and links, and count tokens')
-    .action(acting('skill')(lint));
+    .subcommand('lint [skills...]', 'check front matter and links, and count tokens')
+    .handle(act(lint));
+  skill
+    .subcommand('export <skill>', 'write a version as a SKILL.md folder or an agent file')
+    .choice('--format <format>', '(default: agent for a .md path, else skill)', SKILL_FORMATS)
+    .option('-o, --output <path>', "(default: the skill's name)")
+    .handle(act(({ library }, name, options) => exportVersion(library, name, options)));
 
-  const exporting = skill
-    .command('export <skill>')
-    .description('write a version as a SKILL.md folder or an agent file')
-    .addOption(
-      new Option('--format <format>', '(default: agent for a .md path, else skill)').choices(
-        SKILL_FORMATS,
-      ),
-    )
-    .option('-o, --output <path>', "(default: the skill's name)");
-  exporting.action(
-    acting('skill')(({ library }, name: string) => exportVersion(library, name, exporting.opts())),
-  );
-
-  const baseline = assay.command('baseline').description('work with sets of test cases');
+  const baseline = assay.subcommand('baseline', 'work with sets of test cases');
   addShared(baseline, acting('baseline'));
   addBaselineCommands(baseline, acting('baseline'));
 
-  const search = withFilters(
-    assay.command('search <words...>').description('find text in skills and cases'),
-  );
-  search.action(
-    acting('skill')(({ library }, words: string[]) => searchLibrary(library, words, search.opts())),
+  withFilters(assay.subcommand('search <words...>', 'find text in skills and cases')).handle(
+    act(({ library }, words, options) => searchLibrary(library, words, options)),
   );
 }
 
-function withFilters(command: Command): Command {
+function withFilters(command: AssayCommand): AssayCommand {
   return command
     .option('--tag <tag>', 'only with this tag; repeatable', collect)
     .option('--purpose <purpose>')
     .option('--provider <provider>')
-    .addOption(new Option('--type <type>').choices(['skill', 'agent', 'baseline']))
+    .choice('--type <type>', '', ['skill', 'agent', 'baseline'])
     .option('--archived', 'archived items too');
 }
 
-function addShared(group: Command, act: Acting): void {
+function addShared(group: AssayCommand, act: Acting): void {
   const one = `<${group.name()}>`;
-  const add = (usage: string, description: string): Command =>
-    group.command(usage).description(description);
-
-  const importing = add(
-    'import <paths...>',
-    'add files or folders to the library; - reads standard input',
-  ).option('--name <name>');
-  importing.action(act((library, paths: string[]) => library.import(paths, importing.opts())));
-  const list = withFilters(add('list', 'list what is in the library or was found on disk'));
-  list.action(act((library) => library.list(list.opts())));
-  const show = add(`show ${one}`, 'print one, or a version of it');
-  show.action(act((library, name: string) => library.show(name, show.opts())));
+  const importing = group
+    .subcommand('import <paths...>', 'add files or folders to the library; - reads standard input')
+    .option('--name <name>')
+    .handle(act((library, paths, options) => library.import(paths, options)));
+  withFilters(group.subcommand('list', 'list what is in the library or was found on disk')).handle(
+    act((library, options) => library.list(options)),
+  );
+  const show = group
+    .subcommand(`show ${one}`, 'print one, or a version of it')
+    .handle(act((library, name, options) => library.show(name, options)));
   if (group.name() === 'baseline')
-    [importing, show].forEach((command) =>
-      command.option(...INPUT_COLUMN).option(...EXPECTED_COLUMN),
-    );
+    for (const command of [importing, show])
+      command.option(...INPUT_COLUMN).option(...EXPECTED_COLUMN);
 
-  add(`history ${one}`, 'list its versions').action(
-    act((library, name: string) => library.history(name)),
-  );
-  add('diff <from> [to]', 'compare two versions, or one with the present').action(
-    act((library, from: string, to?: string) => library.diff(from, to)),
-  );
-  const restore = add('restore <name@version>', 'bring a version back, as a new one').option(
-    ...YES,
-  );
-  restore.action(act((library, name: string) => library.restore(name, restore.opts())));
+  group
+    .subcommand(`history ${one}`, 'list its versions')
+    .handle(act((library, name) => library.history(name)));
+  group
+    .subcommand('diff <from> [to]', 'compare two versions, or one with the present')
+    .handle(act((library, from, to) => library.diff(from, to)));
+  group
+    .subcommand('restore <name@version>', 'bring a version back, as a new one')
+    .option(...YES)
+    .handle(act((library, name, options) => library.restore(name, options)));
 
-  const edit = DETAILS.reduce(
-    (command, key) => command.option(`--${key} <text>`),
-    add(`edit ${one}`, 'change its details'),
-  );
+  const edit = group.subcommand(`edit ${one}`, 'change its details');
+  for (const key of DETAILS) edit.option(`--${key} <text>`);
   if (group.name() === 'skill')
     edit.option(
       '--not-needed <kinds>',
@@ -128,50 +111,44 @@ function addShared(group: Command, act: Acting): void {
         text === 'none' ? [] : text.split(/\s*,\s*/),
       ),
     );
-  edit.action(act((library, name: string) => library.edit(name, edit.opts())));
-  add(`archive ${one}`, 'hide it from lists').action(
-    act((library, name: string) => library.archive(name, true)),
-  );
-  add(`unarchive ${one}`, 'bring it back').action(
-    act((library, name: string) => library.archive(name, false)),
-  );
-  const remove = add(`delete ${one}`, 'remove it with all its versions').option(...YES);
-  remove.action(act((library, name: string) => library.delete(name, remove.opts())));
+  edit.handle(act((library, name, options) => library.edit(name, options)));
+  group
+    .subcommand(`archive ${one}`, 'hide it from lists')
+    .handle(act((library, name) => library.archive(name, true)));
+  group
+    .subcommand(`unarchive ${one}`, 'bring it back')
+    .handle(act((library, name) => library.archive(name, false)));
+  group
+    .subcommand(`delete ${one}`, 'remove it with all its versions')
+    .option(...YES)
+    .handle(act((library, name, options) => library.delete(name, options)));
 
-  const tagging = add(
-    'tag <names...>',
-    'change tags, or review suggested ones; each option is repeatable',
-  )
+  group
+    .subcommand(
+      'tag <names...>',
+      'change tags, or review suggested ones; each option is repeatable',
+    )
     .option('--add <tag>', '', collect)
     .option('--remove <tag>', '', collect)
     .option('--approve <tag[=new]>', 'approve a suggestion, reworded if you like', collect)
     .option('--reject <tag>', '', collect)
-    .option('--approve-all', 'approve the other suggestions');
-  tagging.action(act((library, names: string[]) => tag(library, names, tagging.opts())));
-  const suggest = withRunOptions(
-    add(
-      'suggest-tags [names...]',
-      'have a model suggest tags; by default for all that have had none',
-    ),
-  );
-  suggest.option('--model <model>', '(default: haiku)', checked(modelName));
-  suggest.action(
-    act((library, names: string[]) => suggestTags(library, names, suggest.optsWithGlobals())),
-  );
+    .option('--approve-all', 'approve the other suggestions')
+    .handle(act(tag));
+  withRunOptions(group.command('suggest-tags [names...]'))
+    .description('have a model suggest tags; by default for all that have had none')
+    .option('--model <model>', '(default: haiku)', checked(modelName))
+    .handle(act(suggestTags));
 }
 
-function addBaselineCommands(baseline: Command, act: Acting): void {
-  const exporting = baseline
-    .command('export <baseline>')
-    .description('write it as JSON, CSV or evals.json')
-    .addOption(
-      new Option('--format <format>', "(default: by the file's name)").choices(EXPORT_FORMATS),
-    )
+function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
+  baseline
+    .subcommand('export <baseline>', 'write it as JSON, CSV or evals.json')
+    .choice('--format <format>', "(default: by the file's name)", EXPORT_FORMATS)
     .option('-o, --output <file>', '(default: standard output)')
-    .option(...YES);
-  exporting.action(act((library, name: string) => exportBaseline(library, name, exporting.opts())));
+    .option(...YES)
+    .handle(act(exportBaseline));
 
-  const generating = withRunOptions(baseline.command('generate [goal]'))
+  withRunOptions(baseline.command('generate [goal]'))
     .description('have a model write cases, for your review')
     .option('--goal <text>', 'the task to test')
     .option('--requirements <file>', 'a file that describes it')
@@ -179,30 +156,24 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
     .option('--extend <baseline>', 'add to this baseline')
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
-    .option('--count <n>', 'how many to write', checked(caseCount, Number), DEFAULT_COUNT)
-    .addOption(
-      new Option(
-        '--mode <mode>',
-        'agent: with files and checks on them (default: by the skill and the baseline)',
-      ).choices(MODES),
+    .number('--count <n>', 'how many to write', caseCount, DEFAULT_COUNT)
+    .choice(
+      '--mode <mode>',
+      'agent: with files and checks on them (default: by the skill and the baseline)',
+      MODES,
     )
     .option('--triggers', 'queries that should and should not load the skill, in place of cases')
     .option('--name <name>')
-    .option('--model <model>', '(default: sonnet)', checked(modelName));
-  generating.action(
-    act((library, goal?: string) => generate(library, goal, generating.optsWithGlobals())),
-  );
+    .option(...MODEL)
+    .handle(act(generate));
 
-  baseline
-    .command('accept <draft>')
-    .description('save a draft of generated cases')
-    .action(act(accept));
+  baseline.subcommand('accept <draft>', 'save a draft of generated cases').handle(act(accept));
 
   const weight = z.union(
     [z.literal(AUTOMATIC), rubricWeight],
     'expected a number above 0, or auto',
   );
-  const scoring = withRunOptions(baseline.command('rubric <baseline>'))
+  withRunOptions(baseline.command('rubric <baseline>'))
     .description('show its rubric, or change it as a new version')
     .option('--set <rubric>', 'code, general, none, auto, a file, or a baseline that has one')
     .option(
@@ -217,18 +188,18 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
     )
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
-    .option('--model <model>', '(default: sonnet)', checked(modelName));
-  scoring.action(act((library, name: string) => rubric(library, name, scoring.optsWithGlobals())));
+    .option(...MODEL)
+    .handle(act(rubric));
 
-  const cases = baseline.command('case').description('change one case, as a new version');
-  const withFields = (command: Command): Command =>
+  const cases = baseline.subcommand('case', 'change one case, as a new version');
+  const withFields = (command: AssayCommand): AssayCommand =>
     command
       .option('--input <text>')
       .option('--expected <text>')
       .option('--assertion <text>', 'repeatable', collect)
       .option('--name <name>')
       .option('--description <text>')
-      .addOption(new Option('--category <category>').choices(CATEGORIES));
+      .choice('--category <category>', '', CATEGORIES);
   const usages = {
     add: 'add <baseline> [id]',
     change: 'edit <baseline> <id>',
@@ -238,10 +209,8 @@ function addBaselineCommands(baseline: Command, act: Acting): void {
   for (const action of ['add', 'change', 'duplicate', 'delete'] as const) {
     const command = cases.command(usages[action]);
     if (action === 'add' || action === 'change') withFields(command);
-    command.action(
-      act((library, name: string, id?: string) =>
-        changeCase(library, name, action, id, command.opts()),
-      ),
+    command.handle(
+      act((library, name, id, options) => changeCase(library, name, action, id, options)),
     );
   }
 }

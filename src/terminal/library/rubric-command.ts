@@ -13,13 +13,13 @@ import {
   scoringChange,
 } from '../../library';
 import { discardDraft } from '../../workspace';
-import { confirm } from '../consent';
+import { agrees } from '../consent';
 import { runShortJob } from '../jobs/execute';
-import { contextOf, type RunOptions } from '../options';
+import { withNotes } from '../layout';
+import type { RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import type { LibraryCommands } from './commands';
 import { appliedJson, rubricText } from './rubric-text';
-import { withNotes } from './text';
 
 export interface RubricOptions extends RunOptions, ReadOptions {
   set?: string;
@@ -56,18 +56,15 @@ async function reviewedDraft(
   skill: string,
   options: RubricOptions,
 ): Promise<string> {
-  const { value } = await runShortJob(
-    contextOf(options, 'baseline_gen'),
-    options,
-    (context, signal) => planRubricDraft(context, library, skill, signal),
+  const { value } = await runShortJob(options, 'baseline_gen', (context, signal) =>
+    planRubricDraft(context, library, skill, signal),
   );
   const { path, rubric } = value;
   if (options.yes) return path;
   say(`\n${rubricText(rubric)}\n\nYou can edit it, before you answer, in ${path}`);
   const kept = `The draft is kept for a week. To save it: assay baseline rubric ${JSON.stringify(baseline)} --set ${JSON.stringify(path)}`;
-  await confirm('Save this rubric?', false).catch(() =>
-    Promise.reject(new AssayError('CANCELLED', 'Nothing was saved.', kept)),
-  );
+  if (!(await agrees('Save this rubric?')))
+    throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
   return path;
 }
 

@@ -1,6 +1,6 @@
 import { type Library, type LibraryFilter, readPages, search } from '../../library';
+import { table } from '../layout';
 import type { CommandReply } from '../output';
-import { table } from '../table';
 
 export interface FilterOptions extends Omit<LibraryFilter, 'tags'> {
   tag?: string[];

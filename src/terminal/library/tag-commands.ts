@@ -9,10 +9,10 @@ import {
   withoutSuggestions,
 } from '../../library';
 import { runShortJob } from '../jobs/execute';
-import { contextOf, type RunOptions } from '../options';
+import { withNotes } from '../layout';
+import type { RunOptions } from '../options';
 import type { CommandReply } from '../output';
 import type { LibraryCommands } from './commands';
-import { withNotes } from './text';
 
 export type TagOptions = Partial<Record<TagChange['action'], string[]>> & { approveAll?: boolean };
 
@@ -58,10 +58,8 @@ export async function suggestTags(
       : await withoutSuggestions((await catalogue(library, kind)).entries);
   if (entries.length === 0)
     return { json: { suggestions: [] }, text: `Every ${kind} has had its suggestions.` };
-  const { value: found, stop } = await runShortJob(
-    contextOf(options, 'auto_tag'),
-    options,
-    (context, signal) => planTagSuggestions(context, library, entries, signal),
+  const { value: found, stop } = await runShortJob(options, 'auto_tag', (context, signal) =>
+    planTagSuggestions(context, library, entries, signal),
   );
   const lines = found.map(({ entry, tags, error }) =>
     oneLine(

@@ -1,25 +1,11 @@
 import { createTwoFilesPatch } from 'diff';
-import { oneLine } from '../../base/text';
 import type { TestCase } from '../../formats';
 import { asText, byGroup, type FileChange, type LibraryEntry } from '../../library';
-import { table } from '../table';
+import { table } from '../layout';
 
 export function entryJson(entry: LibraryEntry): object {
-  const {
-    id,
-    name,
-    description,
-    type,
-    purpose,
-    provider,
-    place,
-    archived,
-    tags,
-    pendingTags,
-    asset,
-    file,
-  } = entry;
-  const { version = null, author = '', case_count } = asset?.meta ?? {};
+  const { id, name, description, type, purpose, provider, place, archived, tags } = entry;
+  const { version = null, author = '', case_count } = entry.asset?.meta ?? {};
   return {
     id,
     name,
@@ -36,8 +22,8 @@ export function entryJson(entry: LibraryEntry): object {
     set_aside: entry.setAside ?? null,
     archived,
     tags,
-    pending_tags: pendingTags,
-    file: file ?? null,
+    pending_tags: entry.pendingTags,
+    file: entry.file ?? null,
   };
 }
 
@@ -68,10 +54,6 @@ export function entryTable(entries: readonly LibraryEntry[]): string {
 /** A tag that waits for review has a question mark. */
 export function tagsText({ tags, pendingTags }: LibraryEntry): string {
   return [...tags, ...pendingTags.map((tag) => `${tag}?`)].join(', ');
-}
-
-export function withNotes(text: string, notes: readonly string[]): string {
-  return [text, ...notes.map((note) => `Note: ${oneLine(note, 600)}`)].filter(Boolean).join('\n');
 }
 
 /** Comparing unrelated texts can take minutes. */

@@ -1,7 +1,5 @@
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
 import { AssayError } from '../../base/errors';
-import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { z } from '../../base/zod';
 import type { ModeRequest } from '../../compare';
@@ -28,9 +26,10 @@ import {
   surveyWithCli,
 } from '../../reports';
 import { isInside, namesIn, statOf } from '../../system';
+import type { AssayCommand } from '../assay-command';
 import { executeBatch } from '../jobs/execute';
+import { paragraphs, problemLines } from '../layout';
 import {
-  checked,
   contextOf,
   FRESH,
   openLibrary,
@@ -39,7 +38,7 @@ import {
   withExecOptions,
   withModelOptions,
 } from '../options';
-import type { CommandReply, ReplySink } from '../output';
+import type { CommandReply } from '../output';
 import { boardsText, standingsText } from './text';
 
 interface CheckOptions extends RunOptions, ModeRequest {
@@ -50,36 +49,27 @@ interface CheckOptions extends RunOptions, ModeRequest {
 }
 
 /** Adds the commands that look across all projects. */
-export function addOverviewCommands(assay: Command, answer: ReplySink): void {
+export function addOverviewCommands(assay: AssayCommand): void {
   const checking = assay
-    .command('check')
-    .description('run each skill against no skill, and say which are worth keeping')
+    .subcommand('check', 'run each skill against no skill, and say which are worth keeping')
     .argument('[skill...]', 'skills, or folders of them (default: all of your own)')
     .option('--list', 'only show how they stand')
-    .option(
-      '--cases <n>',
-      'to generate for a skill that has none',
-      checked(caseCount, Number),
-      CHECK_CASES,
-    )
+    .number('--cases <n>', 'to generate for a skill that has none', caseCount, CHECK_CASES)
     .option(...SKIP_EXEC)
     .option(...FRESH);
-  withModelOptions(withExecOptions(checking), 'auto').action((skills: string[]) =>
-    answer(check(skills, checking.optsWithGlobals())),
-  );
+  withModelOptions(withExecOptions(checking), 'auto').handle(check);
 
   const ranking = assay
-    .command('leaderboard')
-    .description('rank the skills of all projects, like with like')
+    .subcommand('leaderboard', 'rank the skills of all projects, like with like')
     .option('--name <text>', 'only skills with this in their name')
     .option('--tag <tag>', 'only skills with this tag')
     .option('--purpose <purpose>', 'only skills of this purpose')
     .option('-b, --baseline <baseline>', 'only on this baseline')
-    .option('--days <n>', 'only from the last so many days', checked(z.number().positive(), Number))
-    .addOption(new Option('--freshness <state>', 'only such records').choices(['fresh', 'stale']))
+    .number('--days <n>', 'only from the last so many days', z.number().positive())
+    .choice('--freshness <state>', 'only such records', ['fresh', 'stale'])
     .option('--rerun-stale', 'first measure the stale ones again')
     .option(...SKIP_EXEC);
-  withExecOptions(ranking).action(() => answer(showBoards(ranking.optsWithGlobals())));
+  withExecOptions(ranking).handle(showBoards);
 }
 
 export async function standingsReply(
@@ -89,13 +79,11 @@ export async function standingsReply(
 ): Promise<CommandReply> {
   const skills = await standingsOf(survey, survey.skills.filter(isChosen));
   const problems = unique([...more, ...survey.problems]);
-  return { json: { skills, problems }, text: withNotes(standingsText(skills), problems) };
+  return { json: { skills, problems }, text: withProblems(standingsText(skills), problems) };
 }
 
-const withNotes = (text: string, problems: string[]): string =>
-  [text, problems.map((problem) => `Note: ${oneLine(problem, 500)}`).join('\n')]
-    .filter(Boolean)
-    .join('\n\n');
+const withProblems = (text: string, problems: string[]): string =>
+  paragraphs(text, problemLines('Note', problems).join('\n'));
 
 /** A file that the library has not met yet is recorded, since a standing belongs to an item. */
 async function entryFor(library: Library, reference: string): Promise<LibraryEntry> {
@@ -163,7 +151,7 @@ async function showBoards(
   const reply = async (more: string[]): Promise<CommandReply> => {
     const now = await surveyWithCli(context, library);
     const [boards, problems] = [leaderboard(now, options), [...more, ...now.problems]];
-    return { json: { boards, problems }, text: withNotes(boardsText(boards), problems) };
+    return { json: { boards, problems }, text: withProblems(boardsText(boards), problems) };
   };
   if (!options.rerunStale) return reply([]);
   const before = await surveyWithCli(context, library);

@@ -4,7 +4,7 @@ import { casesInWords } from '../../compare';
 import { needsInWords, type QuotedSkill } from '../../formats';
 import { type Board, type BoardRow, FINDING_WORDS, type SkillStanding } from '../../reports';
 import { liftText } from '../compare/report-text';
-import { table } from '../table';
+import { paragraphs, SIMULATED, table } from '../layout';
 
 /** The lines of a check's quote that go through its skills. */
 export function quotedSkillsText(skills: readonly QuotedSkill[]): string[] {
@@ -45,30 +45,18 @@ export function standingsText(skills: readonly SkillStanding[]): string {
       ...warnings.map((warning) => `note: ${warning}`),
     ].map((line) => oneLine(`${name}: ${line}`, 600)),
   );
-  return [listing, lint.join('\n')].filter(Boolean).join('\n\n');
+  return paragraphs(listing, lint.join('\n'));
 }
 
 export function boardsText(boards: readonly Board[]): string {
   return boards.map(boardText).join('\n\n') || 'No finished comparison fits.';
 }
 
-function boardText({
-  baselines,
-  cases,
-  mode,
-  model,
-  judge_model,
-  simulated,
-  made_by,
-  rows,
-}: Board): string {
+function boardText(board: Board): string {
+  const { baselines, cases, mode, model, judge_model, simulated, made_by, rows } = board;
   const names = baselines.map(({ name, version }) => `${name} ${version}`).join(', ');
   const title = `${names}: ${plural(cases, 'case')}, ${mode} mode, ${model}, judged by ${judge_model}`;
-  const mark = simulated
-    ? '  [SIMULATED: not a real model]'
-    : made_by
-      ? '  [from SkillManager]'
-      : '';
+  const mark = simulated ? SIMULATED : made_by ? '  [from SkillManager]' : '';
   const listing = table<BoardRow>(
     [
       {

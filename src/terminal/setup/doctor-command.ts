@@ -1,20 +1,12 @@
 import { resolve } from 'node:path';
-import type { Command } from 'commander';
 import { AssayError } from '../../base/errors';
 import { listOf, oneLine } from '../../base/text';
 import { examine, mend, type Repair, reportOf } from '../../doctor';
-import { DEFAULT_BUDGET_USD } from '../../runner';
 import { modelName } from '../../workspace';
+import { type AssayCommand, checked } from '../assay-command';
 import { TerminalSession } from '../jobs/session';
-import {
-  checked,
-  collect,
-  type CommonOptions,
-  contextOf,
-  openLibrary,
-  type RunOptions,
-} from '../options';
-import type { CommandReply, ReplySink } from '../output';
+import { collect, type CommonOptions, contextOf, openLibrary, type RunOptions } from '../options';
+import type { CommandReply } from '../output';
 
 interface DoctorOptions extends RunOptions {
   call?: boolean;
@@ -22,10 +14,9 @@ interface DoctorOptions extends RunOptions {
   clearConversation?: string;
 }
 
-export function addDoctorCommand(assay: Command, answer: ReplySink): void {
-  const command = assay
-    .command('doctor')
-    .description('find out why calls fail, and how to mend it')
+export function addDoctorCommand(assay: AssayCommand): void {
+  assay
+    .subcommand('doctor', 'find out why calls fail, and how to mend it')
     .option('--profile <name>', 'to examine (default: your default one)')
     .option('--model <model>', 'to examine', checked(modelName))
     .option('--call', 'also make one tiny paid call')
@@ -34,24 +25,15 @@ export function addDoctorCommand(assay: Command, answer: ReplySink): void {
     .option(
       '--clear-conversation <id>',
       'repair: rebuild a stale conversation, or set a damaged one aside',
-    );
-  command.action(() => {
-    const options = command.optsWithGlobals<DoctorOptions>();
-    if (options.useCli)
-      return answer(repair({ action: 'choose_cli', path: resolve(options.useCli) }, options));
-    if (options.clearConversation)
-      return answer(
-        repair({ action: 'clear_conversation', id: options.clearConversation }, options),
-      );
-    return answer(doctor(options));
-  });
+    )
+    .handle(doctor);
 }
 
 export async function repair(
   wanted: Parameters<typeof mend>[0],
   options: CommonOptions,
 ): Promise<CommandReply> {
-  const context = contextOf({ ...options, budget: DEFAULT_BUDGET_USD });
+  const context = contextOf(options);
   const { workspace } = await openLibrary(options);
   const message = await mend(wanted, { context, workspace, signal: new TerminalSession().signal });
   return { json: { message }, text: oneLine(message, 1000) };
@@ -75,7 +57,10 @@ function commandFor(one: Repair): string {
 }
 
 async function doctor(options: DoctorOptions): Promise<CommandReply> {
-  const context = contextOf({ ...options, budget: DEFAULT_BUDGET_USD });
+  const { useCli, clearConversation: id } = options;
+  if (useCli) return repair({ action: 'choose_cli', path: resolve(useCli) }, options);
+  if (id) return repair({ action: 'clear_conversation', id }, options);
+  const context = contextOf(options);
   const probes = await examine(context, await openLibrary(options), {
     paid: options.call ?? false,
     signal: new TerminalSession().signal,

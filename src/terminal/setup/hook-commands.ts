@@ -1,4 +1,3 @@
-import type { Command } from 'commander';
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
@@ -20,10 +19,11 @@ import {
 } from '../../hooks';
 import { MB } from '../../library';
 import { readUserFile } from '../../system';
+import type { AssayCommand } from '../assay-command';
 import { confirm } from '../consent';
+import { table } from '../layout';
 import { type CommonOptions, openLibrary } from '../options';
-import { type CommandReply, type ReplySink, say } from '../output';
-import { table } from '../table';
+import { type CommandReply, say } from '../output';
 
 interface TryOptions extends CommonOptions {
   command?: string;
@@ -36,31 +36,26 @@ interface TryOptions extends CommonOptions {
 const HOOKS = 'a settings file, a hooks.json, a folder, guard, check:<command> or gate:<command>';
 
 /** Adds the commands that work on hooks, with no model. */
-export function addHookCommands(assay: Command, answer: ReplySink): void {
-  const hook = assay.command('hook').description('list, try and export hooks');
-  hook
-    .command('list')
-    .description("list the ready hooks, and this folder's files of hooks")
-    .action(() => answer(list(assay.opts())));
+export function addHookCommands(assay: AssayCommand): void {
+  const hook = assay.subcommand('hook', 'list, try and export hooks');
+  hook.subcommand('list', "list the ready hooks, and this folder's files of hooks").handle(list);
 
-  const trying = hook
-    .command('try')
-    .description('feed hooks a sample event, and explain what Claude Code would do')
+  hook
+    .subcommand('try', 'feed hooks a sample event, and explain what Claude Code would do')
     .argument('[hooks]', HOOKS)
     .option('--command <command>', 'a command or a script to try in their place')
     .option('--event <event>', "such as PreToolUse or Stop (default: the first hook's)")
     .option('--tool <tool>', 'such as Bash or Write (default: one that matches)')
     .option('--input <json>', "fields of the event or of the tool's input: JSON, or a file")
     .option('--allow-exec', 'let the hooks run')
-    .option('-y, --yes', 'is no consent to that');
-  trying.action((reference?: string) => answer(attempt(reference, trying.optsWithGlobals())));
+    .option('-y, --yes', 'is no consent to that')
+    .handle(attempt);
 
   hook
-    .command('export')
-    .description('write hooks as a Claude Code plugin')
+    .subcommand('export', 'write hooks as a Claude Code plugin')
     .argument('<hooks>', HOOKS)
     .argument('<dir>', 'a new or empty folder')
-    .action((reference: string, dir: string) => answer(exportTo(reference, dir, assay.opts())));
+    .handle(exportTo);
 }
 
 async function list(options: CommonOptions): Promise<CommandReply> {
@@ -103,11 +98,9 @@ async function attempt(reference: string | undefined, options: TryOptions): Prom
   );
   for (const line of linesFor(set, sample.event)) say(`  ${line}`);
   say();
-  if (!options.allowExec && !process.stdin.isTTY) {
-    const message = 'Trying a hook runs it, and nobody has allowed that, so nothing was done.';
-    throw new AssayError('CONFIRMATION_NEEDED', message, 'Add --allow-exec.');
-  }
-  await confirm('Allow these commands?', options.allowExec);
+  const message = 'Trying a hook runs it, and nobody has allowed that, so nothing was done.';
+  const refusal = new AssayError('CONFIRMATION_NEEDED', message, 'Add --allow-exec.');
+  await confirm('Allow these commands?', options.allowExec, undefined, refusal);
 
   const cancel = new AbortController();
   const interrupt = (): void => cancel.abort();

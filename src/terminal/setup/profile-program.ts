@@ -1,4 +1,4 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, Option } from 'commander';
 import { AssayError } from '../../base/errors';
 import {
   addProfile,
@@ -11,9 +11,10 @@ import {
   removeProfile,
   userFilePath,
 } from '../../claude';
-import { collect, PROJECT } from '../options';
-import type { CommandReply, ReplySink } from '../output';
-import { table } from '../table';
+import { type AssayCommand, PROJECT } from '../assay-command';
+import { table } from '../layout';
+import { collect } from '../options';
+import type { CommandReply } from '../output';
 import { repair } from './doctor-command';
 
 interface AddOptions extends Pick<Profile, 'auth' | 'region' | 'account'> {
@@ -23,16 +24,13 @@ interface AddOptions extends Pick<Profile, 'auth' | 'region' | 'account'> {
   model?: string[];
 }
 
-export function addProfileCommands(assay: Command, answer: ReplySink): void {
-  const group = assay.command('profile').description('ways to reach a model besides your login');
-  const named = (name: string, description: string): Command =>
-    group.command(name).description(description).argument('<name>');
+export function addProfileCommands(assay: AssayCommand): void {
+  const group = assay.subcommand('profile', 'ways to reach a model besides your login');
+  const named = (name: string, description: string): AssayCommand =>
+    group.subcommand(name, description).argument('<name>');
 
-  group
-    .command('list')
-    .description('list them')
-    .action(() => answer(list()));
-  named('add', 'add one')
+  group.subcommand('list', 'list them').handle(list);
+  const adding = named('add', 'add one')
     .addOption(
       new Option('--preset <preset>', 'to start from')
         .choices(Object.keys(PRESETS))
@@ -40,38 +38,36 @@ export function addProfileCommands(assay: Command, answer: ReplySink): void {
     )
     .option('--url <address>', 'of the Messages API, without /v1')
     .option('--secret-env <variable>', 'the name of the variable that holds the key')
-    .addOption(new Option('--auth <style>', 'how the key is sent').choices(AUTH_STYLES))
+    .choice('--auth <style>', 'how the key is sent', AUTH_STYLES)
     .option(
       '--model <id>',
       'a model that it has; repeatable, and the first is its default',
       collect,
     )
     .option('--region <region>', 'of Bedrock or Vertex')
-    .option('--account <name>', 'the AWS profile, or the Vertex project')
-    .action((name: string, options: AddOptions) => answer(add(name, options)));
-  named('remove', 'remove one').action((name: string) =>
-    answer(removeProfile(process.env, name).then(list)),
+    .option('--account <name>', 'the AWS profile, or the Vertex project');
+  // Its options are stored, so it gets no global ones.
+  adding.handle((name: string) => add(name, adding.opts()));
+  named('remove', 'remove one').handle((name: string) =>
+    removeProfile(process.env, name).then(list),
   );
-  named('default', `use one, or "${LOGIN}", for new work`).action((profile: string) =>
-    answer(repair({ action: 'set_default', profile }, assay.opts())),
+  named('default', `use one, or "${LOGIN}", for new work`).handle((profile: string) =>
+    repair({ action: 'set_default', profile }, assay.opts()),
   );
   named('auth', 'change how one sends its key')
     .addArgument(new Argument('<style>').choices(AUTH_STYLES))
-    .action((profile: string, auth: (typeof AUTH_STYLES)[number]) =>
-      answer(repair({ action: 'switch_auth', profile, auth }, assay.opts())),
+    .handle((profile: string, auth: (typeof AUTH_STYLES)[number]) =>
+      repair({ action: 'switch_auth', profile, auth }, assay.opts()),
     );
   named('apply', 'have a project go on under one')
     .argument(...PROJECT)
-    .action((profile: string, project: string) =>
-      answer(repair({ action: 'apply_to_project', profile, project }, assay.opts())),
+    .handle((profile: string, project: string) =>
+      repair({ action: 'apply_to_project', profile, project }, assay.opts()),
     );
   group
-    .command('import')
-    .description('make one of the environment and your Claude settings, and use it')
+    .subcommand('import', 'make one of the environment and your Claude settings, and use it')
     .argument('[name]')
-    .action((name: string | undefined) =>
-      answer(repair({ action: 'import_profile', name }, assay.opts())),
-    );
+    .handle((name: string | undefined) => repair({ action: 'import_profile', name }, assay.opts()));
 }
 
 async function add(

@@ -1,21 +1,20 @@
-import { type Command, Option } from 'commander';
+import { Option } from 'commander';
 import { TASK_LIMITS } from '../../tasks';
-import { agentTerms, EFFORTS, modelName, taskSettings } from '../../workspace';
-import { checked, collect, DRY_RUN, withRunOptions } from '../options';
-import type { ReplySink } from '../output';
+import { agentTerms, taskSettings } from '../../workspace';
+import { type AssayCommand, checked } from '../assay-command';
+import { collect, DRY_RUN, EFFORT, MODEL, withRunOptions } from '../options';
 import { task } from './command';
 
 const ACTIONS = ['list', 'status', 'resume', 'saveCase', 'delete', 'task'];
 
-export function addTaskCommand(assay: Command, answer: ReplySink): void {
+export function addTaskCommand(assay: AssayCommand): void {
   const { devUrl, maxRetries, startTimeoutSeconds, notifyUser } = taskSettings.shape;
   const action = (flags: string, description: string): Option => {
     const option = new Option(flags, description);
     return option.conflicts(ACTIONS.filter((name) => name !== option.attributeName()));
   };
   const command = assay
-    .command('task')
-    .description('carry a requirement to a verified commit on a new branch')
+    .subcommand('task', 'carry a requirement to a verified commit on a new branch')
     .option('--prd <text|file>', 'the requirement')
     .option('--name <name>', "(default: the requirement's first line)")
     .option('--skill <skill>', 'a path or a name')
@@ -27,17 +26,9 @@ export function addTaskCommand(assay: Command, answer: ReplySink): void {
     .option('--verify-cmd <command>', 'must pass (default: the usual one, such as npm test)')
     .option('--start-cmd <command>', "starts a web project's server")
     .option('--dev-url <url>', 'at which that server listens', checked(devUrl))
-    .option(
-      '--start-timeout <seconds>',
-      'for the server (default: 120)',
-      checked(startTimeoutSeconds, Number),
-    )
+    .number('--start-timeout <seconds>', 'for the server (default: 120)', startTimeoutSeconds)
     .option('--browser <path>', 'a Chrome, Edge or Chromium')
-    .option(
-      '--max-retries <n>',
-      'after a failed verification (default: 3)',
-      checked(maxRetries, Number),
-    )
+    .number('--max-retries <n>', 'after a failed verification (default: 3)', maxRetries)
     .option('--push [remote]', 'push the branch (default remote: origin)')
     .option('--no-push', 'keep the branch local, whatever the task says')
     .option('--notify-user <id>', 'to mention in the notice', checked(notifyUser))
@@ -49,20 +40,20 @@ export function addTaskCommand(assay: Command, answer: ReplySink): void {
     .addOption(action('--save-case <task>', 'make it a case of a baseline'))
     .option('-b, --baseline <name>', 'for --save-case (default: Tasks)')
     .addOption(action('--delete <task>', 'remove its record and worktree, but not its branch'))
-    .option('--model <model>', '(default: sonnet)', checked(modelName))
-    .addOption(new Option('--effort <level>', '(default: medium)').choices(EFFORTS))
-    .option(
+    .option(...MODEL)
+    .choice(...EFFORT)
+    .number(
       '--max-turns <n>',
       `of one agent (default: ${TASK_LIMITS.maxTurns})`,
-      checked(agentTerms.shape.max_turns, Number),
+      agentTerms.shape.max_turns,
     )
-    .option(
+    .number(
       '--max-cost <usd>',
       `of one agent (default: ${TASK_LIMITS.maxCost})`,
-      checked(agentTerms.shape.max_cost_usd, Number),
+      agentTerms.shape.max_cost_usd,
     )
     .option(...DRY_RUN)
     .option('--allow-exec', "allow the task's commands, its webhook, and your hooks")
     .option('--allow-unsandboxed', "let an agent's Bash run where there is no sandbox");
-  withRunOptions(command).action(() => answer(task(command.optsWithGlobals())));
+  withRunOptions(command).handle(task);
 }

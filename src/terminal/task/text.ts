@@ -3,7 +3,7 @@ import { dollars, listOf, oneLine, printable } from '../../base/text';
 import { stepInWords, type TaskReport } from '../../tasks';
 import type { TaskPlan } from '../../workspace';
 import { labelled } from '../jobs/quote-text';
-import { table } from '../table';
+import { problemLines, table } from '../layout';
 
 export function planText({ changes, steps }: TaskPlan): string {
   return [
@@ -49,8 +49,6 @@ export function listText(tasks: TaskReport[], problems: string[]): string {
     ],
     tasks,
   );
-  return [
-    tasks.length > 0 ? listing : 'No tasks yet.',
-    ...problems.map((problem) => `Broken: ${oneLine(problem, 500)}`),
-  ].join('\n');
+  const lines = [tasks.length > 0 ? listing : 'No tasks yet.', ...problemLines('Broken', problems)];
+  return lines.join('\n');
 }

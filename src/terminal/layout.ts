@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { oneLine } from '../base/text';
+import { oneLine, printable } from '../base/text';
 
 export interface Column<Row> {
   title: string;
@@ -26,4 +26,23 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
       .join('  ')
       .trimEnd();
   return Array.from({ length: rows.length + 1 }, (_, index) => line(index)).join('\n');
+}
+
+/** Those that have anything to say, with a blank line between them. */
+export function paragraphs(...texts: (string | false | null)[]): string {
+  return texts.filter(Boolean).join('\n\n');
+}
+
+export const indented = (text: string, mark = '  '): string => printable(text).replace(/^/gm, mark);
+
+export const toTheMinute = (time: string): string => time.slice(0, 16).replace('T', ' ');
+
+export const SIMULATED = '  [SIMULATED: not a real model]';
+
+export function withNotes(text: string, notes: readonly string[]): string {
+  return [text, ...notes.map((note) => `Note: ${oneLine(note, 600)}`)].filter(Boolean).join('\n');
+}
+
+export function problemLines(label: 'Note' | 'Broken', problems: readonly string[]): string[] {
+  return problems.map((problem) => `${label}: ${oneLine(problem, 500)}`);
 }
