@@ -8,9 +8,9 @@ import { resolveSource, SKILLS } from '../library';
 import { policyFor } from '../runner';
 import { builtFile, onPath, WINDOWS } from '../system';
 import { listChats } from '../workspace';
+import { askToPick, nothingToDo } from './dialogs';
 import type { Host } from './host';
 import { type CommandTarget, skillFor } from './library/pick-entries';
-import { answered, nothingToDo } from './progress';
 import { contextFromSettings, modeFromSettings } from './settings';
 import { vault } from './vault';
 
@@ -31,7 +31,7 @@ export async function resumeChat(host: Host): Promise<void> {
     description: oneLine(chat.skill?.name ?? ''),
   }));
   if (rows.length === 0) throw nothingToDo(t`There is no conversation to resume.`);
-  const { chat } = await answered(vscode.window.showQuickPick(rows, { title: t`Resume a chat` }));
+  const { chat } = await askToPick(rows, { title: t`Resume a chat` });
   await open(host, chat.skill?.name ?? chat.name, chat.model, [`--resume=${chat.id}`]);
 }
 
@@ -59,13 +59,11 @@ async function open(host: Host, name: string, model: string, args: string[]): Pr
       cwd: folder,
       shellPath: await nodeForTerminal(cli.env),
       shellArgs: [
-        ...[
-          builtFile('assay.js'),
-          'chat',
-          `--workspace=${workspace.root}`,
-          `--claude=${cli.command}`,
-          `--budget=${budgetUsd}`,
-        ],
+        builtFile('assay.js'),
+        'chat',
+        `--workspace=${workspace.root}`,
+        `--claude=${cli.command}`,
+        `--budget=${budgetUsd}`,
         ...cli.extraArgs.map((arg) => `--claude-arg=${arg}`),
         ...(bareBash ? ['--allow-unsandboxed'] : []),
         ...args,

@@ -42,12 +42,7 @@ export class Host implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
 
   constructor(readonly context: vscode.ExtensionContext) {
-    this.dashboards = new Dashboards(
-      context.extensionUri,
-      this.runs,
-      this.reader,
-      this.onDidChangeFiles,
-    );
+    this.dashboards = new Dashboards(this);
     this.overview = new Overview(this);
     this.caseEditor = new CaseEditor({
       extensionUri: context.extensionUri,

@@ -62,3 +62,8 @@ export function showFailure(log: vscode.LogOutputChannel, failure: unknown): voi
   const remedy = REMEDIES[error.code];
   notify('error', error.advice, ...(remedy ? [remedy] : []), ...doctorFor(error));
 }
+
+export function notifyExported(name: string, warnings: string[], uri: vscode.Uri): void {
+  const text = `${[t`Exported ${name}`, ...warnings].join('; ')}.`;
+  notify(warnings.length > 0 ? 'warning' : 'info', text, [t`Open`, 'vscode.open', uri]);
+}

@@ -4,8 +4,8 @@ import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import type { RunContext } from '../runner';
 import { sendNotice, type Webhook, webhookAt, webhookIn } from '../system';
+import { answered, askForText, withProgress } from './dialogs';
 import { notify } from './messages';
-import { answered, withProgress } from './progress';
 import { setting } from './settings';
 import { vault } from './vault';
 
@@ -29,11 +29,7 @@ function problemWith(url: string): string | undefined {
 /** Keeps the address in the editor's secret storage, and offers to try it. */
 export async function setWebhook(): Promise<void> {
   const ask = async (options: vscode.InputBoxOptions): Promise<string> =>
-    (
-      await answered(
-        vscode.window.showInputBox({ ...options, password: true, ignoreFocusOut: true }),
-      )
-    ).trim();
+    (await askForText({ ...options, password: true, ignoreFocusOut: true })).trim();
   const url = await ask({
     title: t`Webhook address`,
     prompt: t`Of Feishu, Slack or your own server. Leave it blank to send no notices.`,

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
+import { toAssayError } from '../base/errors';
 import { spoken } from '../base/l10n';
 import { dataElement } from '../base/page-data';
 
@@ -31,4 +32,9 @@ export function loadPage(
     <script nonce="${nonce}" src="${url(`${page}.js`)}"></script>
   </body>
 </html>`;
+}
+
+/** What every page is sent when its content cannot be read. */
+export function failureOf(error: unknown): { type: 'failure'; message: string } {
+  return { type: 'failure', message: toAssayError(error).advice };
 }

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { toAssayError } from '../../base/errors';
 import type { OwnRubric } from '../../formats';
 import type { Asset } from '../../workspace';
 import { showFailure } from '../messages';
-import { loadPage } from '../webview-page';
+import { failureOf, loadPage } from '../webview-page';
 import { applyEdit, contentOf, isDraft } from './document';
 import type { CaseEditorRequest, CaseEditorUpdate, Reveal } from './protocol';
 
@@ -131,6 +130,6 @@ function pageOf(
   try {
     return { ...contentOf(document), reveal, edits };
   } catch (error) {
-    return { type: 'failure', message: toAssayError(error).advice };
+    return failureOf(error);
   }
 }

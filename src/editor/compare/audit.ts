@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import {
   auditOf,
   closestPair,
@@ -9,22 +8,20 @@ import {
 } from '../../audit';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { ResultStore } from '../../compare';
-import { isReadOnly, openProject, type Project } from '../../workspace';
+import type { ResultStore } from '../../compare';
+import { isReadOnly, type Project } from '../../workspace';
+import { askToPick } from '../dialogs';
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
 import type { CommandTarget } from '../library/pick-entries';
-import { answered } from '../progress';
-import { contextFromSettings } from '../settings';
-import { projectDir } from './projects';
+import { loadStore, projectDir } from './projects';
 
 /** The project that a command is about, among those that can be worked on and have a judge. */
-export async function storeFor(host: Host, { clicked }: CommandTarget): Promise<ResultStore> {
+export async function storeFor(host: Host, target: CommandTarget): Promise<ResultStore> {
   const none = t`There are no projects yet. Compare some skills first.`;
   const fits = ({ config }: Project): boolean =>
     !isReadOnly(config) && config.study?.kind !== 'triggers';
-  const dir = await projectDir(host, clicked, fits, none);
-  return ResultStore.load(await openProject(dir));
+  return loadStore(await projectDir(host, target, fits, none));
 }
 
 export async function auditJudge(host: Host, target: CommandTarget): Promise<void> {
@@ -36,7 +33,7 @@ export async function probeJudge(host: Host, target: CommandTarget): Promise<voi
   const store = await storeFor(host, target);
   const count = (await auditOf(store)).probed + DEFAULT_PROBES;
   host.dashboards.show(store.project.dir, 'judge');
-  const { stop } = await runShortJob(host, contextFromSettings(), (context, signal) =>
+  const { stop } = await runShortJob(host, (context, signal) =>
     planProbes(context, store, count, signal),
   );
   if (stop) throw stop;
@@ -46,7 +43,7 @@ export async function headToHead(host: Host, target: CommandTarget): Promise<voi
   const store = await storeFor(host, target);
   const pair = await pickPair(store);
   host.dashboards.show(store.project.dir, 'judge');
-  const { stop } = await runShortJob(host, contextFromSettings(), (context, signal) =>
+  const { stop } = await runShortJob(host, (context, signal) =>
     planHeadToHead(context, store, pair, signal),
   );
   if (stop) throw stop;
@@ -64,5 +61,5 @@ async function pickPair(store: ResultStore): Promise<VariantPair> {
     label: pair.map(({ label }) => oneLine(label)).join(t` against `),
     description: pair === closest ? t`the two that the verdict turns on` : '',
   }));
-  return (await answered(vscode.window.showQuickPick(choices, { title: t`Head-to-head` }))).pair;
+  return (await askToPick(choices, { title: t`Head-to-head` })).pair;
 }

@@ -1,21 +1,16 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { dollars, oneLine } from '../../base/text';
-import { describeIssues, z } from '../../base/zod';
+import { z } from '../../base/zod';
 import type { CompareRequest, ModeRequest, ProjectQuote } from '../../compare';
 import type { RubricChoice } from '../../formats';
 import { judgeSamples, RUBRICS } from '../../grading';
 import { type Library, ownRubrics, resolveRubric } from '../../library';
 import type { RunContext } from '../../runner';
 import { agentTerms, budgetUsd, MAX_REPEATS, modelName, type Scenario } from '../../workspace';
+import { problemIn } from '../dialogs';
 import { browse } from '../library/pick-sources';
 import { pickHooks } from '../setup/hooks';
-
-/** What the user may change before accepting a quote. */
-export interface CompareTerms {
-  context: RunContext;
-  request: CompareRequest;
-}
 
 export interface QuoteOption extends vscode.QuickPickItem {
   change: () => Promise<void> | void;
@@ -24,10 +19,18 @@ export interface QuoteOption extends vscode.QuickPickItem {
 export const repeatCount = z.int().min(1).max(MAX_REPEATS);
 
 /** Lets the user change one thing, in place. Backing out leaves all as it was. */
+export async function changeOne(
+  title: string,
+  options: QuoteOption[] | Promise<QuoteOption[]>,
+): Promise<void> {
+  await (await vscode.window.showQuickPick(options, { title }))?.change();
+}
+
 export async function changeTerms(
-  { context, request }: CompareTerms,
-  quote: ProjectQuote,
+  context: RunContext,
   library: Library,
+  request: CompareRequest,
+  quote: ProjectQuote,
 ): Promise<void> {
   const options: QuoteOption[] = [
     field(t`Name`, quote.name, z.string().trim().min(1), (name) => (request.name = name)),
@@ -66,9 +69,7 @@ export async function changeTerms(
       change: () => void (request.race = !request.race),
     },
   ];
-  await (
-    await vscode.window.showQuickPick(options, { title: t`Change this comparison` })
-  )?.change();
+  await changeOne(t`Change this comparison`, options);
 }
 
 export function field<T>(
@@ -77,10 +78,7 @@ export function field<T>(
   schema: z.ZodType<T>,
   set: (value: T) => void,
 ): QuoteOption {
-  const validateInput = (text: string): string | undefined => {
-    const { error } = schema.safeParse(text);
-    return error && describeIssues(error);
-  };
+  const validateInput = (text: string): string | undefined => problemIn(schema, text);
   return {
     label,
     description: value,
@@ -89,6 +87,15 @@ export function field<T>(
       if (text !== undefined) set(schema.parse(text));
     },
   };
+}
+
+export function numberField(
+  label: string,
+  value: number | null | undefined,
+  schema: z.ZodType<number, number>,
+  set: (value: number) => void,
+): QuoteOption {
+  return field(label, String(value ?? ''), z.coerce.number().pipe(schema), set);
 }
 
 export function modelOption(
@@ -114,12 +121,11 @@ export function freshOption(request: Pick<CompareRequest, 'fresh'>): QuoteOption
 }
 
 export function repeatsOption(request: { repeats: number }): QuoteOption {
-  const count = z.coerce.number().pipe(repeatCount);
-  return field(
+  return numberField(
     t`Repeats`,
-    String(request.repeats),
-    count,
-    (repeats) => (request.repeats = repeats),
+    request.repeats,
+    repeatCount,
+    (count) => (request.repeats = count),
   );
 }
 
@@ -135,49 +141,43 @@ export function modeOptions(request: ModeRequest, { agent }: ProjectQuote): Quot
       description: t`far cheaper, and tests only the skill's words`,
       change: () => void Object.assign(request, { mode: 'prompt', hooks: undefined }),
     },
-    field(
+    numberField(
       t`Most turns of an agent`,
-      String(agent.max_turns),
-      z.coerce.number().pipe(turns),
+      agent.max_turns,
+      turns,
       (value) => (request.maxTurns = value),
     ),
-    field(
+    numberField(
       t`Most USD for an agent`,
-      String(agent.max_cost_usd),
-      z.coerce.number().pipe(cost),
+      agent.max_cost_usd,
+      cost,
       (value) => (request.maxCost = value),
     ),
   ];
 }
 
 export function budgetOption(context: RunContext): QuoteOption {
-  const usd = z.coerce.number().pipe(budgetUsd);
-  const option = field(
+  const option = numberField(
     t`Budget`,
-    String(context.budgetUsd),
-    usd,
-    (value) => (context.budgetUsd = value),
+    context.budgetUsd,
+    budgetUsd,
+    (usd) => (context.budgetUsd = usd),
   );
   return { ...option, description: dollars(context.budgetUsd) };
 }
 
 export function gradingsOption(count: number, set: (count: number) => void): QuoteOption {
-  return field(
-    t`Gradings of each answer`,
-    String(count),
-    z.coerce.number().pipe(judgeSamples),
-    set,
-  );
+  return numberField(t`Gradings of each answer`, count, judgeSamples, set);
 }
 
 export function rubricOption(
-  library: Library | undefined,
+  library: Library,
   now: string,
   set: (rubric: RubricChoice) => void,
 ): QuoteOption {
   const change = async (): Promise<void> => {
     const known = [
-      ...(library ? await ownRubrics(library) : []).map(({ rubric, baseline }) => ({
+      ...(await ownRubrics(library)).map(({ rubric, baseline }) => ({
         ...rubric,
         choice: rubric,
         from: baseline,
@@ -189,13 +189,11 @@ export function rubricOption(
       detail: oneLine(dimensions.map((one) => one.name).join(', ')),
       get: () => Promise.resolve(choice),
     }));
-    const fromFile = library && {
+    const fromFile = {
       label: t`From a file...`,
       get: async () => resolveRubric(library, (await browse(t`Rubric`))[0] ?? ''),
     };
-    const picked = await vscode.window.showQuickPick([...known, ...(fromFile ? [fromFile] : [])], {
-      title: t`Rubric`,
-    });
+    const picked = await vscode.window.showQuickPick([...known, fromFile], { title: t`Rubric` });
     if (picked) set(await picked.get());
   };
   return { label: t`Rubric`, description: now, change };

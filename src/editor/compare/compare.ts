@@ -13,22 +13,17 @@ import {
 } from '../../compare';
 import { judgeSamples } from '../../grading';
 import type { KindName, Library } from '../../library';
+import { askForText, askToPick } from '../dialogs';
 import type { Host } from '../host';
-import { askForGoal, generateAndReview } from '../library/baselines';
+import { askForGoal, generateAndReview, growFirstBaseline } from '../library/baselines';
 import { askingForColumnOf, settleColumns } from '../library/columns';
 import { type CommandTarget, entriesFor, saveEdits } from '../library/pick-entries';
-import { pickSources } from '../library/pick-sources';
-import { answered } from '../progress';
+import { GENERATE, pickSources } from '../library/pick-sources';
 import { contextFromSettings, modeFromSettings, setting } from '../settings';
 import { EntryRow, VersionRow } from '../trees/library-rows';
-import { changeTerms, type CompareTerms, repeatCount } from './compare-options';
+import { changeTerms, repeatCount } from './compare-options';
 import { runPlan } from './projects';
 
-const GENERATE = {
-  label: t`$(sparkle) Generate cases...`,
-  alwaysShow: true,
-  reference: 'generate',
-};
 const EXTEND = t`Extend to ${ENOUGH_CASES} Cases...`;
 
 /** From the palette, or from skills, versions or baselines selected in a tree or in the Explorer. */
@@ -94,12 +89,10 @@ async function pickEarlier(library: Library, file: string): Promise<string> {
       ? t`Compare it with`
       : t`It has not changed since it was last used or committed`;
   const choices = [...states, { label: t`Another git revision...`, reference: '' }];
-  const { reference } = await answered(
-    vscode.window.showQuickPick(choices, { title: t`Did my edit help?`, placeHolder }),
-  );
+  const { reference } = await askToPick(choices, { title: t`Did my edit help?`, placeHolder });
   return (
     reference ||
-    `${file}@git:${await answered(vscode.window.showInputBox({ title: t`A branch, tag or commit`, value: 'HEAD~1' }))}`
+    `${file}@git:${await askForText({ title: t`A branch, tag or commit`, value: 'HEAD~1' })}`
   );
 }
 
@@ -114,19 +107,19 @@ export async function pickBaselines(
     title,
     placeholder: t`Tick the baselines whose cases they will answer`,
     ticked,
-    extra: GENERATE,
+    generate: t`$(sparkle) Generate cases...`,
   });
   await settleColumns(
     library,
-    picked.filter((one) => one !== GENERATE.reference),
+    picked.filter((one) => one !== GENERATE),
   );
-  if (!picked.includes(GENERATE.reference)) return picked;
+  if (!picked.includes(GENERATE)) return picked;
   const { meta } = await generateAndReview(host, {
     skill: skills.at(-1),
     goal: await askForGoal(),
     count: ENOUGH_CASES,
   });
-  return picked.map((reference) => (reference === GENERATE.reference ? meta.id : reference));
+  return picked.map((reference) => (reference === GENERATE ? meta.id : reference));
 }
 
 async function quoteAndRun(
@@ -136,23 +129,17 @@ async function quoteAndRun(
 ): Promise<void> {
   // What is paid for must be what the user sees, and a skill can span many files.
   await vscode.workspace.saveAll(false);
-  const terms: CompareTerms = {
-    context: contextFromSettings(),
-    request: {
-      ...choice,
-      ...modeFromSettings(),
-      repeats: setting('repeats', repeatCount),
-      race: setting('race', z.boolean()),
-      judgeSamples: setting('judge.samples', judgeSamples),
-      simulated: false,
-    },
+  const context = contextFromSettings();
+  const request: CompareRequest = {
+    ...choice,
+    ...modeFromSettings(),
+    repeats: setting('repeats', repeatCount),
+    race: setting('race', z.boolean()),
+    judgeSamples: setting('judge.samples', judgeSamples),
+    simulated: false,
   };
-  const { context, request } = terms;
-  const extend = async ({ cases }: ProjectQuote): Promise<void> => {
-    const [first, ...others] = request.baselines;
-    const more = { extend: first, inputColumn: request.inputColumn, count: ENOUGH_CASES - cases };
-    request.baselines = [(await generateAndReview(host, more)).meta.id, ...others];
-  };
+  const extend = ({ cases }: ProjectQuote): Promise<void> =>
+    growFirstBaseline(host, request, ENOUGH_CASES - cases);
   await runPlan(
     host,
     context,
@@ -162,7 +149,7 @@ async function quoteAndRun(
       asks: 'always',
       around: askingForColumnOf(request),
       buttons: (quote) => ({
-        [t`Change...`]: () => changeTerms(terms, quote, library),
+        [t`Change...`]: () => changeTerms(context, library, request, quote),
         [EXTEND]: quote.cases < FEW_CASES ? () => extend(quote) : undefined,
       }),
     },

@@ -2,7 +2,6 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
-import { z } from '../../base/zod';
 import {
   assertExtendable,
   ENOUGH_CASES,
@@ -14,23 +13,18 @@ import {
   summarise,
 } from '../../compare';
 import { openProject } from '../../workspace';
+import { answered } from '../dialogs';
 import type { Host } from '../host';
 import { askForCount, generateAndReview } from '../library/baselines';
 import { askingForColumnOf } from '../library/columns';
 import type { CommandTarget } from '../library/pick-entries';
-import { pickSources } from '../library/pick-sources';
+import { GENERATE, pickSources } from '../library/pick-sources';
 import { notify } from '../messages';
-import { answered } from '../progress';
 import { contextFromSettings } from '../settings';
-import { budgetOption, field, type QuoteOption, repeatCount } from './compare-options';
+import { budgetOption, numberField, type QuoteOption, repeatCount } from './compare-options';
 import { projectDir, runPlan } from './projects';
 
 const NOTHING: ExtendRequest = { skills: [], baselines: [] };
-const GENERATE = {
-  label: t`$(sparkle) Generate cases...`,
-  alwaysShow: true,
-  reference: 'generate',
-};
 
 export async function extendProject(host: Host, target: CommandTarget): Promise<void> {
   const [store, request] = [await finishedStore(host, target), { ...NOTHING }];
@@ -61,9 +55,9 @@ export async function takeNextStep(host: Host, target: CommandTarget): Promise<v
   }
 }
 
-async function finishedStore(host: Host, { clicked }: CommandTarget): Promise<ResultStore> {
+async function finishedStore(host: Host, target: CommandTarget): Promise<ResultStore> {
   const none = t`There is no finished comparison to extend.`;
-  const dir = await projectDir(host, clicked, ({ config }) => isExtendable(config), none);
+  const dir = await projectDir(host, target, ({ config }) => isExtendable(config), none);
   const project = await openProject(dir);
   assertExtendable(project);
   return ResultStore.load(project);
@@ -93,21 +87,21 @@ async function additions(
       title: t`Add cases`,
       placeholder: t`Tick baselines. Only the cases that the project lacks are added.`,
       ticked: request.baselines,
-      extra: GENERATE,
+      generate: t`$(sparkle) Generate cases...`,
     });
-    request.baselines = picked.filter((one) => one !== GENERATE.reference);
-    if (!picked.includes(GENERATE.reference)) return;
+    request.baselines = picked.filter((one) => one !== GENERATE);
+    if (!picked.includes(GENERATE)) return;
     const count = await askForCount(ENOUGH_CASES);
     const { meta } = await generateAndReview(host, { extend: baselines.at(-1)?.ref_id, count });
     request.baselines = [...request.baselines, meta.id];
   };
-  const more = z.coerce.number().pipe(repeatCount.gt(repeats));
-  const suggested = String(request.repeats ?? repeats + 1);
+  const more = repeatCount.gt(repeats);
+  const suggested = request.repeats ?? repeats + 1;
   return [
     { label: t`Cases...`, description: t`from a baseline, or newly written`, change: addCases },
     { label: t`Skills...`, description: t`on the same cases`, change: addSkills },
     {
-      ...field(t`Repeats in all`, suggested, more, (count) => (request.repeats = count)),
+      ...numberField(t`Repeats in all`, suggested, more, (count) => (request.repeats = count)),
       label: t`Repeats...`,
       description: t`it has ${plural(repeats, 'answer')} to each case`,
     },

@@ -14,31 +14,35 @@ import {
 } from '../../compare';
 import { REPORT_FORMATS, type ReportFormat } from '../../reports';
 import { deleteJob, isReadOnly, openProject, type Project, safeName } from '../../workspace';
+import {
+  answered,
+  askForText,
+  askToDelete,
+  askToPick,
+  notBlank,
+  nothingToDo,
+  withProgress,
+} from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { inert, notify } from '../messages';
-import { answered, nothingToDo, withProgress } from '../progress';
+import { notify } from '../messages';
 import { passScore } from '../settings';
 import { JobRow, ProjectRow, projectSummary } from '../trees/project-rows';
-import { projectDir } from './projects';
-
-const NONE = t`There is no project that this applies to.`;
+import { NO_PROJECT, projectDir } from './projects';
 
 async function projectFor(
   host: Host,
-  { clicked }: CommandTarget,
+  target: CommandTarget,
   fits: (project: Project) => boolean = () => true,
 ): Promise<Project> {
-  return openProject(await projectDir(host, clicked, fits, NONE));
+  return openProject(await projectDir(host, target, fits));
 }
 
 const isOurs = ({ config }: Project): boolean => !isReadOnly(config);
 const isRanked = ({ config }: Project): boolean => kindOf(config).isRanked;
 
 function askForName(title: string, value: string): Promise<string> {
-  const validateInput = (text: string): string | undefined =>
-    text.trim() ? undefined : t`This cannot be blank.`;
-  return answered(vscode.window.showInputBox({ title, value, validateInput }));
+  return askForText({ title, value, validateInput: notBlank });
 }
 
 async function askForFolder(title: string, openLabel: string): Promise<string> {
@@ -69,9 +73,9 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
     rows.length > 0
       ? await Promise.all(rows.map(({ dir }) => openProject(dir)))
       : [await projectFor(host, target)];
-  const question = inert(t`Delete ${listOf(projects.map(({ config }) => `"${config.name}"`))}?`);
   const detail = t`Results, reviews and drafts go too, for good. The library and the cache stay.`;
-  await answered(vscode.window.showWarningMessage(question, { modal: true, detail }, t`Delete`));
+  const configs = projects.map(({ config }) => config);
+  await askToDelete(configs, detail);
   // The oldest first, since a draft's test cannot go before its project.
   projects.sort((a, b) => a.config.created_at.localeCompare(b.config.created_at));
   for (const project of projects) {
@@ -113,10 +117,10 @@ async function pickProject(
     description: projectSummary(project, host.runs.of(project.dir)),
     detail: oneLine(keywordsOf(project).join(' · '), 500),
   }));
-  if (choices.length === 0) throw nothingToDo(NONE);
+  if (choices.length === 0) throw nothingToDo(NO_PROJECT);
   const placeHolder = t`A name, skill, baseline, model or status`;
   const options = { title, placeHolder, matchOnDescription: true, matchOnDetail: true };
-  return (await answered(vscode.window.showQuickPick(choices, options))).project;
+  return (await askToPick(choices, options)).project;
 }
 
 export async function findProject(host: Host): Promise<void> {
@@ -152,9 +156,7 @@ const FORMATS: { format: ReportFormat; label: string; description: string }[] = 
 
 export async function exportReport(host: Host, target: CommandTarget): Promise<void> {
   const { dir, config } = await projectFor(host, target, isRanked);
-  const { format, label } = await answered(
-    vscode.window.showQuickPick(FORMATS, { title: t`Export the report` }),
-  );
+  const { format, label } = await askToPick(FORMATS, { title: t`Export the report` });
   const ending = REPORT_FORMATS[format];
   const folder = vscode.workspace.workspaceFolders?.[0]?.uri ?? vscode.Uri.file(homedir());
   const defaultUri = vscode.Uri.joinPath(folder, `${safeName(config.name)}.${ending}`);

@@ -1,14 +1,17 @@
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import type { ProjectPlan, ProjectQuote, ResultStore } from '../../compare';
+import { type ProjectPlan, type ProjectQuote, ResultStore } from '../../compare';
 import { type JobOutcome, type PlanControls, projectJob } from '../../jobs';
 import type { RunContext } from '../../runner';
-import type { Project } from '../../workspace';
+import { openProject, type Project } from '../../workspace';
+import { oneOf } from '../dialogs';
 import type { Host } from '../host';
 import { type JobDialog, performJob } from '../jobs/perform';
-import { type CommandTarget, oneOf } from '../library/pick-entries';
+import type { CommandTarget } from '../library/pick-entries';
 import { notify } from '../messages';
 import { ProjectRow, projectSummary } from '../trees/project-rows';
+
+export const NO_PROJECT = t`There is no project that this applies to.`;
 
 interface ProjectDialog extends Omit<JobDialog, 'buttons'> {
   buttons?: (quote: ProjectQuote) => ReturnType<NonNullable<JobDialog['buttons']>>;
@@ -42,7 +45,7 @@ export function reportProject(
   notify('info', `${name}: ${sentence}`, [t`Open Dashboard`, 'assay.openDashboard', dir]);
 }
 
-export async function openDashboard(host: Host, { clicked: target }: CommandTarget): Promise<void> {
+export async function openDashboard(host: Host, target: CommandTarget): Promise<void> {
   const none = t`There are no projects yet. Compare some skills, or try the example.`;
   host.dashboards.show(await projectDir(host, target, () => true, none));
 }
@@ -50,12 +53,12 @@ export async function openDashboard(host: Host, { clicked: target }: CommandTarg
 /** The project that a command is about: the one clicked, the only one that fits, or the user's pick. */
 export async function projectDir(
   host: Host,
-  target: unknown,
+  { clicked }: CommandTarget,
   fits: (project: Project) => boolean | Promise<boolean>,
-  none: string,
+  none = NO_PROJECT,
 ): Promise<string> {
-  if (typeof target === 'string') return target;
-  if (target instanceof ProjectRow) return target.dir;
+  if (typeof clicked === 'string') return clicked;
+  if (clicked instanceof ProjectRow) return clicked.dir;
   const { items } = await host.projects();
   const fitting = await Promise.all(items.map(async (project) => fits(project)));
   const choices = items
@@ -66,4 +69,8 @@ export async function projectDir(
       description: projectSummary(project, host.runs.of(project.dir)),
     }));
   return (await oneOf(choices, t`Which project?`, none)).dir;
+}
+
+export async function loadStore(dir: string): Promise<ResultStore> {
+  return ResultStore.load(await openProject(dir));
 }

@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
-import { findSlot, mergeShards, planRetry, ResultStore } from '../../compare';
-import { openProject } from '../../workspace';
+import { findSlot, mergeShards, planRetry } from '../../compare';
+import { answered, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
 import { notify } from '../messages';
-import { answered, withProgress } from '../progress';
 import { contextFromSettings } from '../settings';
-import { runPlan } from './projects';
+import { loadStore, runPlan } from './projects';
 
 const oneResult = z.object({
   dir: z.string(),
@@ -20,7 +19,7 @@ const oneResult = z.object({
 /** From an answer on the dashboard. */
 export async function retryResult(host: Host, { clicked }: CommandTarget): Promise<void> {
   const { dir, variant, caseId, repeat } = oneResult.parse(clicked);
-  const store = await ResultStore.load(await openProject(dir));
+  const store = await loadStore(dir);
   const only = findSlot(store.design, variant, caseId, repeat);
   const context = contextFromSettings();
   await runPlan(host, context, ({ signal }) => planRetry(context, store, only, signal), {

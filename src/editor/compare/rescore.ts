@@ -1,11 +1,10 @@
-import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { planRescore, type RescoreRequest } from '../../compare';
 import { describeRubrics } from '../../grading';
 import { modelName } from '../../workspace';
+import { askToPick } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { answered } from '../progress';
 import { contextFromSettings } from '../settings';
 import { storeFor } from './audit';
 import { field, gradingsOption, type QuoteOption, rubricOption } from './compare-options';
@@ -37,9 +36,7 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
       },
     ];
     const placeHolder = t`What should change? The answers are not bought again.`;
-    await (
-      await answered(vscode.window.showQuickPick(options, { title: t`Rescore`, placeHolder }))
-    ).change();
+    await (await askToPick(options, { title: t`Rescore`, placeHolder })).change();
   };
   while (Object.keys(request).length === 0) await change(before);
   await runPlan(host, context, ({ signal }) => planRescore(context, store, request, signal), {

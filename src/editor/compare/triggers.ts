@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { type ProjectQuote, usualBaselines } from '../../compare';
 import { QUERY_BATCH } from '../../library';
@@ -8,10 +7,11 @@ import type { Host } from '../host';
 import { generateAndReview } from '../library/baselines';
 import { askingForColumnOf } from '../library/columns';
 import { type CommandTarget, skillFor } from '../library/pick-entries';
-import { pickSources } from '../library/pick-sources';
+import { GENERATE, pickSources } from '../library/pick-sources';
 import { contextFromSettings } from '../settings';
 import {
   budgetOption,
+  changeOne,
   freshOption,
   modelOption,
   type QuoteOption,
@@ -20,11 +20,6 @@ import {
 import { runPlan } from './projects';
 
 const TITLE = t`Test triggers`;
-const GENERATE = {
-  label: t`$(sparkle) Generate queries...`,
-  alwaysShow: true,
-  reference: 'generate',
-};
 const WITH_LIBRARY = t`Add My Other Skills`;
 
 /** From a skill's lens, its row or the palette. */
@@ -35,11 +30,11 @@ export async function testTriggers(host: Host, target: CommandTarget): Promise<v
     title: TITLE,
     placeholder: t`Tick the queries that should and should not load it`,
     ticked: await usualBaselines(library, [skill], 'triggers'),
-    extra: GENERATE,
+    generate: t`$(sparkle) Generate queries...`,
   });
-  if (baselines.includes(GENERATE.reference)) {
+  if (baselines.includes(GENERATE)) {
     const { meta } = await generateAndReview(host, { skill, triggers: true, count: QUERY_BATCH });
-    baselines[baselines.indexOf(GENERATE.reference)] = meta.id;
+    baselines[baselines.indexOf(GENERATE)] = meta.id;
   }
   const request: TriggersRequest = { skills: [skill], baselines, repeats: 1, simulated: false };
   await runPlan(host, context, ({ signal }) => planTriggers(context, library, request, signal), {
@@ -67,5 +62,5 @@ async function changeTerms(
       change: () => void (request.withLibrary = !request.withLibrary),
     },
   ];
-  await (await vscode.window.showQuickPick(options, { title: TITLE }))?.change();
+  await changeOne(TITLE, options);
 }

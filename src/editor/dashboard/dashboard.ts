@@ -10,6 +10,7 @@ import type { Runs } from '../jobs/runs';
 import { isTrustedOrWarn, notify } from '../messages';
 import type { Reader } from '../reader/reader';
 import { oneAtATime } from '../throttle';
+import { failureOf } from '../webview-page';
 import type {
   DashboardAction,
   DashboardContent,
@@ -18,7 +19,7 @@ import type {
   DashboardUpdate,
   Report,
 } from './protocol';
-import type { ViewState } from './view-state';
+import type { ViewState } from './views';
 
 const COMMANDS: Record<DashboardAction, string> = {
   exportReport: 'assay.exportReport',
@@ -131,28 +132,15 @@ export class Dashboard {
       return;
     const report = (await readCachedReport(project)) as Report | undefined;
     const view = { tab: 'results', proof: undefined } as const;
+    const { tabs } = kindOf(project.config);
     if (report)
-      await this.post(
-        this.pageOf({
-          report,
-          tabs: kindOf(project.config).tabs,
-          tab: view.tab,
-          view,
-          detail: undefined,
-        }),
-      );
+      await this.post(this.pageOf({ report, tabs, tab: view.tab, view, detail: undefined }));
   }
 
   private async paint(): Promise<void> {
     if (this.isClosed) return;
-    const message = await this.home.reader.calls.content(this.dir, this.viewState).then(
-      (content) => this.pageOf(content),
-      (error: unknown): DashboardUpdate => ({
-        type: 'failure',
-        message: toAssayError(error).advice,
-      }),
-    );
-    await this.post(message);
+    const reading = this.home.reader.calls.content(this.dir, this.viewState);
+    await this.post(await reading.then((content) => this.pageOf(content), failureOf));
   }
 
   private pageOf(content: DashboardContent): DashboardUpdate {

@@ -7,17 +7,20 @@ import type { DashboardPageState, DashboardTab } from './protocol';
 
 const VIEW_TYPE = 'assay.dashboard';
 
+interface Home {
+  context: vscode.ExtensionContext;
+  onDidChangeFiles: vscode.Event<void>;
+  runs: Runs;
+  reader: Reader;
+}
+
 /** The open dashboards, one for each project folder. */
 export class Dashboards implements vscode.Disposable {
   private readonly open = new Map<string, Dashboard>();
   private readonly listeners: vscode.Disposable;
 
-  constructor(
-    private readonly extensionUri: vscode.Uri,
-    private readonly runs: Runs,
-    private readonly reader: Reader,
-    onDidChangeFiles: vscode.Event<void>,
-  ) {
+  constructor(private readonly home: Home) {
+    const { runs, onDidChangeFiles } = home;
     let wereRunning: string[] = [];
     this.listeners = vscode.Disposable.from(
       onDidChangeFiles(() => this.open.forEach((dashboard) => dashboard.reload())),
@@ -66,13 +69,13 @@ export class Dashboards implements vscode.Disposable {
   }
 
   private adopt(panel: vscode.WebviewPanel, dir: string, tab?: DashboardTab): void {
-    const dashboard = new Dashboard(panel, dir, { runs: this.runs, reader: this.reader }, tab);
+    const dashboard = new Dashboard(panel, dir, this.home, tab);
     this.open.set(dir, dashboard);
     panel.onDidDispose(() => {
       dashboard.closed();
       this.open.delete(dir);
     });
-    loadPage(panel.webview, this.extensionUri, 'dashboard');
+    loadPage(panel.webview, this.home.context.extensionUri, 'dashboard');
   }
 
   dispose(): void {

@@ -13,8 +13,17 @@ import {
 import { diffProjects, environmentOf, factsOf, linkTo } from '../../reports';
 import { triggersOf } from '../../triggers';
 import { listProjects, readAnalysis } from '../../workspace';
-import type { TabView } from './protocol';
-import type { ViewState } from './view-state';
+import type { DashboardTab, TabView } from './protocol';
+
+/** What the user has open on one dashboard. */
+export interface ViewState {
+  tab: DashboardTab;
+  caseId: string | undefined;
+  /** The answers that they would not grade blind. */
+  skipped: string[];
+  /** The id of the project to hold this one against. */
+  against: string | undefined;
+}
 
 /** What one tab shows beyond the report, or why it cannot be shown yet. */
 export async function viewOf(

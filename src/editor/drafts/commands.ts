@@ -4,7 +4,6 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
-import { z } from '../../base/zod';
 import {
   applyTargets,
   draftsOf,
@@ -15,12 +14,12 @@ import {
 } from '../../improve';
 import { findEntry, planRestore, SKILLS } from '../../library';
 import { DRAFT_EXTENSION, type SkillDraft, updateDraft } from '../../workspace';
-import { field, repeatCount } from '../compare/compare-options';
+import { repeatsOption } from '../compare/compare-options';
 import { runPlan } from '../compare/projects';
+import { askForText, askToConfirm, askToPick, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import { type CommandTarget, saveEdits } from '../library/pick-entries';
 import { inert, notify, showFailure } from '../messages';
-import { answered, nothingToDo } from '../progress';
 import { contextFromSettings } from '../settings';
 import { shortDate } from '../trees/list-tree';
 import { closeReview, draftAt, reviewOf, settle, showReview } from './review';
@@ -58,9 +57,7 @@ async function pickDraft(host: Host): Promise<vscode.Uri> {
     throw nothingToDo(
       t`There are no drafts yet. Recompose a comparison, or trim a measured skill.`,
     );
-  return vscode.Uri.file(
-    (await answered(vscode.window.showQuickPick(choices, { title: t`Which draft?` }))).file,
-  );
+  return vscode.Uri.file((await askToPick(choices, { title: t`Which draft?` })).file);
 }
 
 export async function openDraft(host: Host, target: CommandTarget): Promise<void> {
@@ -82,9 +79,7 @@ export async function switchSource(host: Host, target: CommandTarget): Promise<v
     label: oneLine(label),
     description: index === 0 ? t`shown now` : '',
   }));
-  const { variant } = await answered(
-    vscode.window.showQuickPick(choices, { title: t`Show the draft against` }),
-  );
+  const { variant } = await askToPick(choices, { title: t`Show the draft against` });
   await updateDraft(draft, { against: variant });
   await closeReview(draft);
   await showReview(draft);
@@ -92,24 +87,19 @@ export async function switchSource(host: Host, target: CommandTarget): Promise<v
 
 export async function testDraft(host: Host, target: CommandTarget): Promise<void> {
   const [draft, context] = [await draftFor(host, target), contextFromSettings()];
-  let { repeats } = draft.project.config;
-  const schema = z.coerce.number().pipe(repeatCount);
-  const change = (): unknown =>
-    field(t`Repeats`, String(repeats), schema, (count) => (repeats = count)).change();
-  await runPlan(host, context, ({ signal }) => planProof(context, draft, { repeats }, signal), {
+  const request = { repeats: draft.project.config.repeats };
+  await runPlan(host, context, ({ signal }) => planProof(context, draft, request, signal), {
     question: () => t`Test draft ${draft.number} against its sources?`,
-    buttons: () => ({ [t`Repeats...`]: change }),
+    buttons: () => ({ [t`Repeats...`]: () => repeatsOption(request).change() }),
   });
 }
 
 export async function saveAsSkill(host: Host, target: CommandTarget): Promise<void> {
   const draft = await draftFor(host, target);
-  const name = await answered(
-    vscode.window.showInputBox({
-      title: t`Name of the new skill`,
-      value: await suggestedName(draft),
-    }),
-  );
+  const name = await askForText({
+    title: t`Name of the new skill`,
+    value: await suggestedName(draft),
+  });
   const { meta } = await saveDraft(await host.library(), draft, name);
   notify('info', t`Saved ${meta.name} in the library.`, [
     t`Export...`,
@@ -125,9 +115,7 @@ export async function applyToFile(host: Host, target: CommandTarget): Promise<vo
     label: oneLine(one.entry.name),
     description: vscode.workspace.asRelativePath(one.file),
   }));
-  const chosen = await answered(
-    vscode.window.showQuickPick(choices, { title: t`Write the draft to` }),
-  );
+  const chosen = await askToPick(choices, { title: t`Write the draft to` });
   const { entry, file, description } = chosen;
   if (vscode.workspace.textDocuments.some(({ isDirty, fileName }) => isDirty && fileName === file))
     throw new AssayError(
@@ -141,16 +129,8 @@ export async function applyToFile(host: Host, target: CommandTarget): Promise<vo
       ({ path, before }) =>
         `${before === undefined ? t`Adds` : t`Replaces`} ${inert(path.slice('files/'.length))}`,
     );
-  if (others.length > 0) {
-    const detail = others.join('\n');
-    await answered(
-      vscode.window.showWarningMessage(
-        t`The draft comes with other files.`,
-        { modal: true, detail },
-        t`Apply`,
-      ),
-    );
-  }
+  if (others.length > 0)
+    await askToConfirm(t`The draft comes with other files.`, others.join('\n'), t`Apply`);
   const { asset, previous } = await apply();
   // Planned now, so that it refuses if the file is edited before the click.
   const undo = await planRestore(

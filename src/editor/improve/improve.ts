@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
 import { z } from '../../base/zod';
-import { kindOf, ResultStore } from '../../compare';
+import { kindOf, type ResultStore } from '../../compare';
 import {
   exportSkill as exportTo,
   planAnalysis,
@@ -17,33 +17,28 @@ import {
 } from '../../improve';
 import { findEntry } from '../../library';
 import { draftText, isReadOnly, openProject, type Project, safeName } from '../../workspace';
-import { projectDir } from '../compare/projects';
+import { loadStore, projectDir } from '../compare/projects';
+import { askForText, askToPick } from '../dialogs';
 import { showReview } from '../drafts/review';
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
 import { type CommandTarget, entriesFor } from '../library/pick-entries';
-import { notify } from '../messages';
-import { answered } from '../progress';
-import { contextFromSettings, withHome } from '../settings';
+import { notify, notifyExported } from '../messages';
+import { withHome } from '../settings';
 import { showText } from '../show-text';
 import { VersionRow } from '../trees/library-rows';
 
-async function comparisonFor(host: Host, { clicked }: CommandTarget): Promise<ResultStore> {
+async function comparisonFor(host: Host, target: CommandTarget): Promise<ResultStore> {
   const fits = ({ config }: Project): boolean =>
     !isReadOnly(config) && kindOf(config).comparesSkills;
-  const dir = await projectDir(
-    host,
-    clicked,
-    fits,
-    t`There are no comparisons yet. Compare some skills first.`,
-  );
-  return ResultStore.load(await openProject(dir));
+  const none = t`There are no comparisons yet. Compare some skills first.`;
+  return loadStore(await projectDir(host, target, fits, none));
 }
 
 export async function analyze(host: Host, target: CommandTarget): Promise<void> {
   const store = await comparisonFor(host, target);
   host.dashboards.show(store.project.dir, 'analysis');
-  const { stop } = await runShortJob(host, contextFromSettings(), (context, signal) =>
+  const { stop } = await runShortJob(host, (context, signal) =>
     planAnalysis(context, store, signal),
   );
   host.dashboards.reload(store.project.dir);
@@ -56,7 +51,7 @@ export async function chooseToRecompose(host: Host, target: CommandTarget): Prom
 
 export async function recompose(host: Host, target: CommandTarget): Promise<void> {
   const store = await comparisonFor(host, target);
-  const { value: draft } = await runShortJob(host, contextFromSettings(), (context, signal) =>
+  const { value: draft } = await runShortJob(host, (context, signal) =>
     planRecomposition(context, store, {}, signal),
   );
   await showReview(draft);
@@ -69,7 +64,7 @@ export async function recompose(host: Host, target: CommandTarget): Promise<void
 
 export async function trimParts(_: Host, { clicked }: CommandTarget): Promise<void> {
   const { dir, parts } = z.object({ dir: z.string(), parts: z.array(z.int()) }).parse(clicked);
-  await showReview(await trim(await ResultStore.load(await openProject(dir)), parts));
+  await showReview(await trim(await loadStore(dir), parts));
 }
 
 const passage = z.object({
@@ -80,11 +75,8 @@ const passage = z.object({
 
 /** In the user's own file while that is still the text that was run, and otherwise in the project's copy. */
 export async function showPassage(host: Host, { clicked }: CommandTarget): Promise<void> {
-  const {
-    dir,
-    variant,
-    lines: [first, last],
-  } = passage.parse(clicked);
+  const { dir, variant, lines } = passage.parse(clicked);
+  const [first, last] = lines;
   const { meta, content } = sourceIn(await sourcesOf(await openProject(dir)), variant);
   const library = await host.library();
   const entry = await findEntry(library, 'skill', meta.id).catch(() => undefined);
@@ -114,16 +106,12 @@ export async function exportSkill(host: Host, target: CommandTarget): Promise<vo
     },
     { label: t`An agent file`, description: t`one Markdown file`, format: 'agent', ending: '.md' },
   ] as const;
-  const { format, ending } = await answered(
-    vscode.window.showQuickPick(formats, { title: t`Export as` }),
-  );
-  const place = await answered(
-    vscode.window.showInputBox({
-      title: t`Export to`,
-      prompt: t`From the open folder, or a full path.`,
-      value: `.claude/${format}s/${slugOf(name)}${ending}`,
-    }),
-  );
+  const { format, ending } = await askToPick(formats, { title: t`Export as` });
+  const place = await askForText({
+    title: t`Export to`,
+    prompt: t`From the open folder, or a full path.`,
+    value: `.claude/${format}s/${slugOf(name)}${ending}`,
+  });
   const reference = clicked instanceof VersionRow ? `${id}@${clicked.version}` : id;
   const { file, warnings } = await exportTo(
     library,
@@ -131,9 +119,5 @@ export async function exportSkill(host: Host, target: CommandTarget): Promise<vo
     format,
     resolve(library.folder, withHome(place)),
   );
-  notify(
-    warnings.length > 0 ? 'warning' : 'info',
-    `${[t`Exported ${name}`, ...warnings].join('; ')}.`,
-    [t`Open`, 'vscode.open', vscode.Uri.file(file)],
-  );
+  notifyExported(name, warnings, vscode.Uri.file(file));
 }

@@ -2,10 +2,11 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
-import { ResultStore } from '../../compare';
+import type { ResultStore } from '../../compare';
 import {
   candidateIn,
   canIterate,
+  draftsOf,
   isUnfinished,
   iterationOf,
   type IterationPlan,
@@ -14,24 +15,45 @@ import {
   planResumption,
 } from '../../improve';
 import { iterationJob, type JobOutcome, jobsOn, listJobs } from '../../jobs';
-import { IterationFolder, openProject, type Project, readDraft } from '../../workspace';
-import { projectDir } from '../compare/projects';
+import type { RunContext } from '../../runner';
+import {
+  IterationFolder,
+  openProject,
+  type Project,
+  readDraft,
+  roundCount,
+  SEARCH_MODES,
+  targetScore,
+} from '../../workspace';
+import {
+  budgetOption,
+  changeOne,
+  field,
+  modelOption,
+  numberField,
+  type QuoteOption,
+} from '../compare/compare-options';
+import { loadStore, projectDir } from '../compare/projects';
+import { askToConfirm, nothingToDo } from '../dialogs';
 import { showReview } from '../drafts/review';
 import type { Host } from '../host';
-import { performJob } from '../jobs/perform';
-import { resuming } from '../jobs/resuming';
+import { performJob, resuming } from '../jobs/perform';
 import type { CommandTarget } from '../library/pick-entries';
 import { type NotificationButton, notify } from '../messages';
-import { answered, nothingToDo } from '../progress';
 import { contextFromSettings } from '../settings';
 import { showDiff } from '../show-text';
-import { changeSearch } from './iterate-options';
 
-async function storeFor(host: Host, { clicked }: CommandTarget): Promise<ResultStore> {
+const MODE_DETAILS = {
+  standard: t`one candidate a round`,
+  explore: t`three side by side, each by another strategy`,
+  adaptive: t`two side by side, with other strategies as soon as the score levels off`,
+};
+
+async function storeFor(host: Host, target: CommandTarget): Promise<ResultStore> {
   const fits = ({ config }: Project): boolean =>
     canIterate(config) && config.status === 'completed';
   const none = t`There is no finished comparison yet. Compare some skills first.`;
-  return ResultStore.load(await openProject(await projectDir(host, clicked, fits, none)));
+  return loadStore(await projectDir(host, target, fits, none));
 }
 
 async function isSearching(project: Project): Promise<boolean> {
@@ -72,27 +94,81 @@ export async function iterate(host: Host, target: CommandTarget): Promise<void> 
   await reportIteration(host, outcome);
 }
 
+/** Lets the user change one thing, in place. */
+async function changeSearch(
+  context: RunContext,
+  store: ResultStore,
+  request: IterationRequest,
+  { log }: IterationPlan,
+): Promise<void> {
+  const { params } = log;
+  const choice = (
+    label: string,
+    description: string,
+    choices: () => Promise<QuoteOption[]> | QuoteOption[],
+  ): QuoteOption => ({ label, description, change: () => changeOne(label, choices()) });
+  const startAt = (
+    label: string,
+    start: Pick<IterationRequest, 'base' | 'draft'>,
+  ): QuoteOption => ({
+    label: oneLine(label),
+    change: () => void Object.assign(request, { base: undefined, draft: undefined }, start),
+  });
+  const options = [
+    choice(t`Start from`, oneLine(candidateIn(log, params.start).label), async () => [
+      ...store.design.variants
+        .filter(({ key }) => log.candidates.some(({ id }) => id === key))
+        .map(({ key, label }) => startAt(label, { base: key })),
+      ...(await draftsOf(store.project)).map(({ number: draft, method }) =>
+        startAt(t`Draft ${draft} (${method})`, { draft }),
+      ),
+    ]),
+    choice(t`Mode`, params.mode, () =>
+      SEARCH_MODES.map((mode) => ({
+        label: mode,
+        description: MODE_DETAILS[mode],
+        change: () => void (request.mode = mode),
+      })),
+    ),
+    numberField(
+      t`Most rounds`,
+      params.max_rounds,
+      roundCount,
+      (rounds) => (request.rounds = rounds),
+    ),
+    numberField(
+      t`Target score`,
+      params.stop_threshold,
+      targetScore,
+      (score) => (request.target = score),
+    ),
+    numberField(
+      t`Most tokens`,
+      params.max_tokens,
+      z.int().positive(),
+      (tokens) => (request.maxTokens = tokens),
+    ),
+    field(t`Retention rules`, params.rules, z.string(), (rules) => (request.rule = [rules])),
+    modelOption(context, t`Model that edits`, 'iterate', log.proposer_model),
+    budgetOption(context),
+  ];
+  await changeOne(t`Change this iteration`, options);
+}
+
 async function wantsMoreCases({
   sentence,
   lacking,
 }: NonNullable<IterationPlan['shortage']>): Promise<boolean> {
   const write = t`Write ${plural(lacking, 'More Case')}`;
   const detail = t`${sentence}\n\nMore can be written first, blind to the candidates, and used for the proof alone.`;
-  const question = t`There are few sealed cases.`;
-  const pressed = vscode.window.showWarningMessage(
-    question,
-    { modal: true, detail },
-    write,
-    t`Go On`,
-  );
-  return (await answered(pressed)) === write;
+  return (await askToConfirm(t`There are few sealed cases.`, detail, write, t`Go On`)) === write;
 }
 
 /** Ends the search at the last finished round, and proves its champion. */
-export async function finishIteration(host: Host, { clicked }: CommandTarget): Promise<void> {
-  const dir = await projectDir(host, clicked, isSearching, t`No iteration is unfinished.`);
+export async function finishIteration(host: Host, target: CommandTarget): Promise<void> {
+  const dir = await projectDir(host, target, isSearching, t`No iteration is unfinished.`);
   host.runs.pause(host.runs.of(dir));
-  await goOn(host, await ResultStore.load(await openProject(dir)), true);
+  await goOn(host, await loadStore(dir), true);
 }
 
 async function goOn(host: Host, store: ResultStore, finish: boolean): Promise<void> {

@@ -18,17 +18,18 @@ import { openProject } from '../../workspace';
 import { pickBaselines } from '../compare/compare';
 import {
   budgetOption,
-  field,
+  changeOne,
   freshOption,
   modeOptions,
+  numberField,
   type QuoteOption,
 } from '../compare/compare-options';
 import { runPlan } from '../compare/projects';
+import { answered } from '../dialogs';
 import type { Host } from '../host';
-import { generateAndReview } from '../library/baselines';
+import { growFirstBaseline } from '../library/baselines';
 import { askingForColumnOf } from '../library/columns';
 import { type CommandTarget, skillFor } from '../library/pick-entries';
-import { answered } from '../progress';
 import { contextFromSettings, modeFromSettings } from '../settings';
 
 const TITLE = t`Measure parts`;
@@ -105,13 +106,7 @@ async function withEnoughCases<T>(
         t`Generate ${error.lacking} More...`,
       ),
     );
-    const [extend, ...others] = request.baselines;
-    const { meta } = await generateAndReview(host, {
-      extend,
-      inputColumn: request.inputColumn,
-      count: error.lacking,
-    });
-    request.baselines = [meta.id, ...others];
+    await growFirstBaseline(host, request, error.lacking);
     return withEnoughCases(host, request, prepare);
   }
 }
@@ -146,21 +141,21 @@ async function changeDesign(
       description: t`${request.pin?.length ?? 0} always present`,
       change: pin,
     },
-    field(
+    numberField(
       t`Most parts`,
-      String(choosableParts(content, request).length),
-      z.coerce.number().pipe(partCount),
+      choosableParts(content, request).length,
+      partCount,
       (parts) => (request.parts = parts),
     ),
-    field(
+    numberField(
       t`Cases`,
-      String(quote.cases),
-      z.coerce.number().pipe(z.int().min(FEWEST_CASES)),
+      quote.cases,
+      z.int().min(FEWEST_CASES),
       (cases) => (request.cases = cases),
     ),
     budgetOption(context),
     freshOption(request),
     ...modeOptions(request, quote),
   ];
-  await (await vscode.window.showQuickPick(options, { title: TITLE }))?.change();
+  await changeOne(TITLE, options);
 }

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import type { Commands, RunContext } from '../../runner';
+import { answered, askToConfirm } from '../dialogs';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
-import { answered } from '../progress';
 import { showText } from '../show-text';
 
 const [ALLOW, SHOW] = [t`Allow`, t`Show in Full`];
@@ -32,13 +32,11 @@ export async function allowCommands<Other extends string = never>(
 
   const detail = t`${sandbox.why}\n\nWithout a sandbox, code written by a model can read and change your files and use the network.`;
   const bare = t`Run Without a Sandbox`;
-  const answer = await answered(
-    vscode.window.showWarningMessage<string>(
-      t`There is no sandbox on this machine.`,
-      { modal: true, detail },
-      ...others,
-      bare,
-    ),
+  const answer = await askToConfirm(
+    t`There is no sandbox on this machine.`,
+    detail,
+    ...others,
+    bare,
   );
   return answer === bare ? { digest, unsandboxed: true } : (answer as Other);
 }
@@ -73,9 +71,7 @@ async function askAbout(commands: Commands, others: string[]): Promise<string> {
   ]
     .filter(Boolean)
     .join('\n\n');
-  const answer = await answered(
-    vscode.window.showWarningMessage(question, { modal: true, detail }, ALLOW, SHOW, ...others),
-  );
+  const answer = await askToConfirm(question, detail, ALLOW, SHOW, ...others);
   if (answer !== SHOW) return answer;
   await showText(t`Commands to allow.txt`, listing);
   // A dialog would cover what the user has asked to read.

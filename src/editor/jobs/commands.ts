@@ -4,17 +4,16 @@ import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { planResume, ResultStore } from '../../compare';
 import { folderOfJob, jobInWords, type JobRun, jobsOn, planRest } from '../../jobs';
-import { openProject, TaskFolder } from '../../workspace';
-import { reportProject, runPlan } from '../compare/projects';
+import { TaskFolder } from '../../workspace';
+import { loadStore, reportProject, runPlan } from '../compare/projects';
+import { nothingToDo, oneOf } from '../dialogs';
 import type { Host, UnfinishedJob } from '../host';
 import { reportIteration } from '../improve/iterate';
-import { type CommandTarget, oneOf } from '../library/pick-entries';
-import { type NotificationButton, notify } from '../messages';
-import { nothingToDo } from '../progress';
+import type { CommandTarget } from '../library/pick-entries';
+import { notify } from '../messages';
 import { contextFromSettings } from '../settings';
 import { resumeTask } from '../tasks/carry-out';
-import { performJob } from './perform';
-import { resuming } from './resuming';
+import { performJob, resuming } from './perform';
 
 const NOTHING_LEFT = t`Nothing has work left.`;
 
@@ -65,7 +64,7 @@ export async function resume(host: Host, { clicked }: CommandTarget): Promise<vo
   if (found) return goOn(host, found);
   if (!dir) throw nothingToDo(NOTHING_LEFT);
   // A finished project can lack something again, as when a result's file is deleted.
-  const [context, store] = [contextFromSettings(), await ResultStore.load(await openProject(dir))];
+  const [context, store] = [contextFromSettings(), await loadStore(dir)];
   await runPlan(host, context, ({ signal }) => planResume(context, store, signal));
 }
 
@@ -96,16 +95,8 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
   }
   if (stop && !isKept) throw stop;
   if (stop || kind === 'check' || kind === 'projects') return;
-  const open: NotificationButton[] = file
-    ? [
-        [
-          t`Open`,
-          kind === 'recomposition' ? 'assay.draft.open' : 'vscode.open',
-          vscode.Uri.file(file),
-        ],
-      ]
-    : dir
-      ? [[t`Open Dashboard`, 'assay.openDashboard', dir]]
-      : [];
-  notify('info', sentence, ...open);
+  const opener = kind === 'recomposition' ? 'assay.draft.open' : 'vscode.open';
+  if (file) notify('info', sentence, [t`Open`, opener, vscode.Uri.file(file)]);
+  else if (dir) notify('info', sentence, [t`Open Dashboard`, 'assay.openDashboard', dir]);
+  else notify('info', sentence);
 }

@@ -1,6 +1,17 @@
+import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { type JobOutcome, type JobRun, type JobUi, perform, type Planner } from '../../jobs';
+import { skillInWords } from '../../compare';
+import { needsInWords } from '../../formats';
+import {
+  contextToResume,
+  type JobOutcome,
+  type JobRun,
+  type JobUi,
+  needsNewBudget,
+  perform,
+  type Planner,
+} from '../../jobs';
 import {
   isUsersDoing,
   type Job,
@@ -9,14 +20,19 @@ import {
   resetOf,
   type RunContext,
 } from '../../runner';
-import type { JobRecord } from '../../workspace';
+import type { JobRecord, Workspace } from '../../workspace';
+import { budgetOption } from '../compare/compare-options';
+import { answered, dismissed, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { doctorFor, inert, notify } from '../messages';
-import { dismissed, withProgress } from '../progress';
+import { contextFromSettings } from '../settings';
 import { notifyFromSettings } from '../webhook';
 import { allowCommands } from './allow-exec';
-import { askAboutQuote } from './quote-dialog';
 import { offerResumeAtReset } from './resume-at-reset';
+
+const MOST_NOTES = 6;
+/** More than these are listed only when asked for. */
+const MOST_SKILLS = 4;
 
 /** How one command puts its quote to the user, and follows its run. */
 export interface JobDialog {
@@ -73,17 +89,31 @@ export async function performJob<T>(
 /** A few calls, whose result the command goes on with. `stop` is set when the user has yet to be told why they ended early. */
 export async function runShortJob<T>(
   host: Host,
-  context: RunContext,
   plan: (context: RunContext, signal: AbortSignal) => Promise<Job<T>>,
   asks?: 'never',
 ): Promise<JobOutcome<T>> {
-  const question = ({ name }: JobQuote): string => name;
-  const outcome = await performJob(host, context, ({ signal }) => plan(context, signal), {
-    question,
-    asks,
-  });
+  const context = contextFromSettings();
+  const dialog: JobDialog = { question: ({ name }) => name, asks };
+  const outcome = await performJob(host, context, ({ signal }) => plan(context, signal), dialog);
   if (outcome.isKept) throw dismissed();
   return outcome;
+}
+
+/** The context and the quote's dialog under which a job goes on. */
+export async function resuming(
+  host: Host,
+  workspace: Workspace,
+  earlier: JobRecord,
+): Promise<{ context: RunContext; dialog: JobDialog }> {
+  const context = await contextToResume(contextFromSettings(), workspace, earlier);
+  const dialog: JobDialog = {
+    earlier,
+    question: ({ name }) => t`Go on with "${name}"?`,
+    run: t`Resume`,
+    buttons: () => ({ [t`Budget...`]: () => budgetOption(context).change() }),
+    asks: host.runs.agreed.has(earlier.id) && !needsNewBudget(earlier) ? 'never' : undefined,
+  };
+  return { context, dialog };
 }
 
 async function confirm(
@@ -103,6 +133,33 @@ async function confirm(
   }
   const consent = await allowCommands(host, commands, ...(canSkipCommands ? [skip] : []));
   return typeof consent === 'string' ? 'without commands' : { consent };
+}
+
+/** Shows the quote and returns the button pressed. Notes that do not fit go to the log. */
+function askAboutQuote(
+  log: vscode.LogOutputChannel,
+  question: string,
+  { rows, skills = [], notes: allNotes }: JobQuote,
+  buttons: string[],
+): Promise<string> {
+  const lines = [
+    ...rows.map(([label, value]) => `${label}: ${value}`),
+    ...(skills.length > MOST_SKILLS ? [] : skills).map((skill) =>
+      `${oneLine(skill.name)}: ${t`${skillInWords(skill)}.`} ${needsInWords(skill.needs)}`.trim(),
+    ),
+  ].map(inert);
+  for (const line of [...lines, ...allNotes]) log.info(line);
+  const hidden = allNotes.length - MOST_NOTES;
+  const notes = [
+    ...allNotes.slice(0, MOST_NOTES),
+    ...(hidden > 0 ? [t`${hidden} more in the Skill Assay log.`] : []),
+  ];
+  const detail = [lines.join('\n'), notes.map((note) => `• ${inert(note)}`).join('\n')]
+    .filter(Boolean)
+    .join('\n\n');
+  return answered(
+    vscode.window.showInformationMessage(inert(question), { modal: true, detail }, ...buttons),
+  );
 }
 
 /** A project has its dashboard, and a batch the overview. The rest get a notification that can stop them. */

@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { clockTime, waitForReset } from '../../runner';
 import type { JobRecord } from '../../workspace';
+import { withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { inert, showFailure } from '../messages';
-import { withProgress } from '../progress';
 
 /** Says when a subscription's limit resets, and resumes the job then if the user asks for that. Returns at once. */
 export function offerResumeAtReset(host: Host, job: JobRecord, text: string, resetsAt: Date): void {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { describeIssues, z } from '../../base/zod';
-import { ENOUGH_CASES } from '../../compare';
+import { z } from '../../base/zod';
+import { type CompareRequest, ENOUGH_CASES } from '../../compare';
 import {
   BASELINES,
   caseCount,
@@ -14,24 +14,18 @@ import {
 } from '../../library';
 import { type Asset, safeName, writeText } from '../../workspace';
 import { openCases } from '../case-editor/baseline-files';
+import { answered, askForText, askToPick, notBlank, problemIn } from '../dialogs';
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
-import { notify } from '../messages';
-import { answered } from '../progress';
-import { contextFromSettings } from '../settings';
+import { notify, notifyExported } from '../messages';
 import { EntryRow } from '../trees/library-rows';
 import { type CommandTarget, entriesFor } from './pick-entries';
 import { browse } from './pick-sources';
 
-const required = (text: string): string | undefined =>
-  text.trim() ? undefined : t`This cannot be blank.`;
-
 export async function newBaseline(host: Host): Promise<void> {
   const library = await host.library();
   const name = (
-    await answered(
-      vscode.window.showInputBox({ title: t`Name of the new baseline`, validateInput: required }),
-    )
+    await askForText({ title: t`Name of the new baseline`, validateInput: notBlank })
   ).trim();
   const { asset } = await storeSource(library, BASELINES, {
     name,
@@ -45,10 +39,7 @@ export async function newBaseline(host: Host): Promise<void> {
 
 export async function exportBaseline(host: Host, target: CommandTarget): Promise<void> {
   const library = await host.library();
-  const [{ id, name }] = await entriesFor(host, target, {
-    title: t`Export`,
-    kind: 'baseline',
-  });
+  const [{ id, name }] = await entriesFor(host, target, { title: t`Export`, kind: 'baseline' });
   const formats = [
     {
       label: 'JSON',
@@ -64,9 +55,7 @@ export async function exportBaseline(host: Host, target: CommandTarget): Promise
     },
     { label: 'evals.json', description: t`for skill-creator`, format: 'evals', file: 'evals.json' },
   ] as const;
-  const { format, file } = await answered(
-    vscode.window.showQuickPick(formats, { title: t`Export as` }),
-  );
+  const { format, file } = await askToPick(formats, { title: t`Export as` });
   const uri = await answered(
     vscode.window.showSaveDialog({
       title: t`Export to`,
@@ -75,11 +64,7 @@ export async function exportBaseline(host: Host, target: CommandTarget): Promise
   );
   const { text, warnings } = await exportCases(library, id, format);
   await writeText(uri.fsPath, text);
-  notify(
-    warnings.length > 0 ? 'warning' : 'info',
-    [t`Exported ${name}`, ...warnings].join('; ') + '.',
-    [t`Open`, 'vscode.open', uri],
-  );
+  notifyExported(name, warnings, uri);
 }
 
 /** From a skill's row, or else from whatever the user has. */
@@ -92,13 +77,11 @@ export async function generateBaseline(host: Host, target: CommandTarget): Promi
     return { skill: id, goal: await askForGoal() };
   };
   const fromWords = async (): Promise<Partial<GenerateRequest>> => ({
-    goal: await answered(
-      vscode.window.showInputBox({
-        title: t`What task should the cases test?`,
-        validateInput: required,
-        ignoreFocusOut: true,
-      }),
-    ),
+    goal: await askForText({
+      title: t`What task should the cases test?`,
+      validateInput: notBlank,
+      ignoreFocusOut: true,
+    }),
   });
   const sources = [
     { label: t`A description of the task`, ask: fromWords },
@@ -111,7 +94,7 @@ export async function generateBaseline(host: Host, target: CommandTarget): Promi
   const { ask } =
     target.clicked instanceof EntryRow
       ? { ask: fromSkill }
-      : await answered(vscode.window.showQuickPick(sources, { title: t`Generate cases from` }));
+      : await askToPick(sources, { title: t`Generate cases from` });
   await generateAndReview(host, { ...(await ask()), count: await askForCount(DEFAULT_COUNT) });
 }
 
@@ -131,42 +114,44 @@ export async function extendBaseline(host: Host, target: CommandTarget): Promise
 /** Resolves with the baseline once the user has reviewed and saved the cases. */
 export async function generateAndReview(host: Host, request: GenerateRequest): Promise<Asset> {
   const library = await host.library();
-  const { value, stop: shortfall } = await runShortJob(
-    host,
-    contextFromSettings(),
-    (context, signal) => planGeneration(context, library, request, signal),
+  const { value, stop: shortfall } = await runShortJob(host, (context, signal) =>
+    planGeneration(context, library, request, signal),
   );
   if (shortfall && shortfall.code !== 'CANCELLED')
     notify('warning', t`Not all the cases were written. ${shortfall.advice}`);
   return answered(host.caseEditor.review(vscode.Uri.file(value.path)));
 }
 
+/** Has more cases written for a request's first baseline, and puts the result in its place. */
+export async function growFirstBaseline(
+  host: Host,
+  request: Pick<CompareRequest, 'baselines' | 'inputColumn'>,
+  count: number,
+): Promise<void> {
+  const [extend, ...others] = request.baselines;
+  const { meta } = await generateAndReview(host, {
+    extend,
+    inputColumn: request.inputColumn,
+    count,
+  });
+  request.baselines = [meta.id, ...others];
+}
+
 export function askForGoal(): Promise<string> {
   const prompt = t`Optional: the work that you need done well, in a sentence or two.`;
-  return answered(
-    vscode.window.showInputBox({
-      title: t`What should the cases test?`,
-      prompt,
-      ignoreFocusOut: true,
-    }),
-  );
+  return askForText({ title: t`What should the cases test?`, prompt, ignoreFocusOut: true });
 }
 
 export async function askForCount(suggested: number): Promise<number> {
   const count = z.coerce.number().pipe(caseCount);
-  const validateInput = (text: string): string | undefined => {
-    const { error } = count.safeParse(text);
-    return error && describeIssues(error);
-  };
+  const validateInput = (text: string): string | undefined => problemIn(count, text);
   const prompt = t`Ten cases find a true 5-point gap about a third of the time; ${ENOUGH_CASES} find most.`;
   return count.parse(
-    await answered(
-      vscode.window.showInputBox({
-        title: t`How many cases?`,
-        value: String(suggested),
-        prompt,
-        validateInput,
-      }),
-    ),
+    await askForText({
+      title: t`How many cases?`,
+      value: String(suggested),
+      prompt,
+      validateInput,
+    }),
   );
 }

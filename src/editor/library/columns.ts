@@ -14,7 +14,7 @@ import {
   type Source,
   storeSource,
 } from '../../library';
-import { answered } from '../progress';
+import { answered, askToPick } from '../dialogs';
 
 /** Where a table's input column is unclear, asks for it and reads again. */
 async function askingForColumn<T>(read: (options: ReadOptions) => Promise<T>): Promise<T> {
@@ -66,13 +66,11 @@ export async function readWithColumns<Body>(
     { label: '', kind: vscode.QuickPickItemKind.Separator, column: NO_COLUMN },
     { label: t`None`, description: t`the cases have no expected answers`, column: NO_COLUMN },
   ];
-  const { column } = await answered(
-    vscode.window.showQuickPick(choices, {
-      title: t`Which column holds the expected answer?`,
-      placeHolder: t`Choose a column of "${name}". Only the judge will see it.`,
-      ignoreFocusOut: true,
-    }),
-  );
+  const { column } = await askToPick(choices, {
+    title: t`Which column holds the expected answer?`,
+    placeHolder: t`Choose a column of "${name}". Only the judge will see it.`,
+    ignoreFocusOut: true,
+  });
   return { source: await read({ ...chosen, expectedColumn: column }), wasAsked: true };
 }
 

@@ -1,20 +1,13 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import {
-  catalogue,
-  type Hit,
-  type LibraryFilter,
-  readPages,
-  search,
-  valuesOf,
-} from '../../library';
+import { type Hit, type LibraryFilter, readPages, search, valuesOf } from '../../library';
 import { openCases } from '../case-editor/baseline-files';
+import { answered, dismissed } from '../dialogs';
 import type { Host } from '../host';
-import { answered, dismissed } from '../progress';
 import { EntryRow } from '../trees/library-rows';
 import { open } from './manage';
-import { emptyLibrary } from './pick-entries';
+import { allEntries, emptyLibrary } from './pick-entries';
 
 const FACETS = { tags: t`Tag`, purpose: t`Purpose`, provider: t`Provider`, type: t`Type` } as const;
 
@@ -53,9 +46,7 @@ export async function find(host: Host): Promise<void> {
 }
 
 export async function filter(host: Host): Promise<void> {
-  const library = await host.library();
-  const found = await Promise.all([catalogue(library, 'skill'), catalogue(library, 'baseline')]);
-  const entries = found.flatMap((one) => one.entries);
+  const entries = await allEntries(await host.library());
   if (entries.length === 0) throw emptyLibrary();
   const facets = Object.keys(FACETS) as (keyof LibraryFilter)[];
   const choices = facets.flatMap((facet) =>

@@ -14,9 +14,9 @@ import {
   libraryKindOf,
   readKnownPath,
 } from '../../library';
+import { askForText, askToPick, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { notify, showFailure } from '../messages';
-import { answered, withProgress } from '../progress';
 import { showText } from '../show-text';
 import { readWithColumns } from './columns';
 import type { CommandTarget } from './pick-entries';
@@ -94,13 +94,11 @@ async function importText(host: Host, text: string, whenBlank: string): Promise<
       libraryKind: libraryKindOf('baseline'),
     },
   ];
-  const { libraryKind } = await answered(
-    vscode.window.showQuickPick(kinds, { title: t`Import the text as` }),
-  );
+  const { libraryKind } = await askToPick(kinds, { title: t`Import the text as` });
   const { source } = await readWithColumns((options) =>
     Promise.resolve().then(() => libraryKind.readText(text, undefined, options)),
   );
-  const name = await answered(vscode.window.showInputBox({ title: t`Name`, value: source.name }));
+  const name = await askForText({ title: t`Name`, value: source.name });
   await report(host, libraryKind.kind.name, [
     await importSources(library, libraryKind, [{ ...source, name: name.trim() || source.name }]),
   ]);

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
-import { listOf, oneLine } from '../../base/text';
+import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import {
-  catalogue,
   deleteStored,
   deletionWarning,
   DETAILS,
@@ -14,13 +13,12 @@ import {
   valuesOf,
 } from '../../library';
 import { openCases } from '../case-editor/baseline-files';
+import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialogs';
 import type { Host } from '../host';
-import { inert } from '../messages';
-import { answered } from '../progress';
 import { VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
 import { reviewNeeds } from './needs';
-import { askWithSuggestions, type CommandTarget, entriesFor } from './pick-entries';
+import { allEntries, type CommandTarget, entriesFor } from './pick-entries';
 
 /** A baseline opens in the case editor, a linked skill as the user's own file, and a version read-only. */
 export async function open(host: Host, target: CommandTarget): Promise<void> {
@@ -54,44 +52,30 @@ export async function changeDetails(host: Host, target: CommandTarget): Promise<
     description: t`Overrule what it seems to need`,
   };
   const all = entry.kind === 'skill' ? [...choices, needs] : choices;
-  const { key, label } = await answered(
-    vscode.window.showQuickPick<(typeof all)[number]>(all, {
-      title: t`Edit ${oneLine(entry.name)}`,
-    }),
-  );
+  const { key, label } = await askToPick<(typeof all)[number]>(all, {
+    title: t`Edit ${oneLine(entry.name)}`,
+  });
   if (key === 'needs') {
     await reviewNeeds(host, entry);
     return;
   }
-  let value: string;
-  if (key === 'purpose' || key === 'provider') {
-    const catalogues = await Promise.all([
-      catalogue(library, 'skill'),
-      catalogue(library, 'baseline'),
-    ]);
-    value = await askWithSuggestions(
-      label,
-      valuesOf(
-        catalogues.flatMap(({ entries }) => entries),
-        key,
-      ),
-    );
-  } else {
-    value = await answered(vscode.window.showInputBox({ title: label, value: now[key] }));
-  }
+  const value =
+    key === 'purpose' || key === 'provider'
+      ? await askWithSuggestions(label, valuesOf(await allEntries(library), key))
+      : await askForText({ title: label, value: now[key] });
   await editDetails(library, libraryKindOf(entry.kind), entry, { [key]: value });
 }
 
 export async function archive(host: Host, target: CommandTarget, archived: boolean): Promise<void> {
   const library = await host.library();
-  const question = { title: archived ? t`Archive` : t`Unarchive`, many: true };
-  for (const entry of await entriesFor(host, target, {
-    ...question,
+  const entries = await entriesFor(host, target, {
+    title: archived ? t`Archive` : t`Unarchive`,
+    many: true,
     fits: (one) => one.archived !== archived,
     none: archived ? t`Everything is archived.` : t`Nothing is archived.`,
-  })) {
+  });
+  for (const entry of entries)
     await setArchived(library, libraryKindOf(entry.kind), entry, archived);
-  }
 }
 
 export async function remove(host: Host, target: CommandTarget): Promise<void> {
@@ -103,7 +87,6 @@ export async function remove(host: Host, target: CommandTarget): Promise<void> {
     none: t`The library has stored nothing yet, and your own files are never deleted.`,
   });
   const detail = unique(entries.map(deletionWarning)).join('\n');
-  const question = inert(t`Delete ${listOf(entries.map(({ name }) => `"${name}"`))}?`);
-  await answered(vscode.window.showWarningMessage(question, { modal: true, detail }, t`Delete`));
+  await askToDelete(entries, detail);
   for (const entry of entries) await deleteStored(library, entry.asset);
 }

@@ -3,10 +3,10 @@ import type { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
-import { catalogue, type LibraryEntry } from '../../library';
+import { catalogue, type KindName, type Library, type LibraryEntry } from '../../library';
+import { answered, dismissed, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import type { NotificationButton } from '../messages';
-import { answered, dismissed, nothingToDo } from '../progress';
 import { entrySummary } from '../trees/library-rows';
 
 /** What a menu passes: what was clicked, and then everything that is selected. */
@@ -14,6 +14,8 @@ export interface CommandTarget {
   clicked: unknown;
   selected: unknown[];
 }
+
+export const NO_TARGET: CommandTarget = { clicked: undefined, selected: [] };
 
 interface Question {
   title: string;
@@ -38,8 +40,12 @@ export function emptyLibrary(kind?: LibraryEntry['kind']): AssayError {
     : nothingToDo(t`There are no skills or baselines yet.`, skill, baseline);
 }
 
-export const ofKind = (kind: LibraryEntry['kind']) => (entry: LibraryEntry) =>
-  entry.kind === kind && !entry.archived;
+/** Of one kind, or else of both. */
+export async function allEntries(library: Library, kind?: KindName): Promise<LibraryEntry[]> {
+  const kinds = kind ? [kind] : (['skill', 'baseline'] as const);
+  const found = await Promise.all(kinds.map((one) => catalogue(library, one)));
+  return found.flatMap(({ entries }) => entries);
+}
 
 /** Of a tree's rows and groups, or of the overview's rows. */
 export function entriesIn(selected: unknown[]): LibraryEntry[] {
@@ -64,10 +70,7 @@ async function pick(
   host: Host,
   { title, kind, fits = ({ archived }) => !archived, none, many: canPickMany = false }: Question,
 ): Promise<LibraryEntry[]> {
-  const library = await host.library();
-  const kinds = kind ? [kind] : (['skill', 'baseline'] as const);
-  const found = await Promise.all(kinds.map((one) => catalogue(library, one)));
-  const all = found.flatMap(({ entries }) => entries);
+  const all = await allEntries(await host.library(), kind);
   if (all.length === 0) throw emptyLibrary(kind);
   const choices = all.filter(fits).map((entry) => ({
     entry,
@@ -79,26 +82,6 @@ async function pick(
     vscode.window.showQuickPick(choices, { title, canPickMany, matchOnDescription: true }),
   );
   return [picked].flat().map(({ entry }) => entry);
-}
-
-/** Free text, with the values already in use offered below it. */
-export function askWithSuggestions(title: string, suggestions: readonly string[]): Promise<string> {
-  const picker = vscode.window.createQuickPick();
-  const offer = (typed: string): void => {
-    const isNew = typed.trim() !== '' && !suggestions.includes(typed.trim());
-    picker.items = [
-      ...suggestions.map((label) => ({ label })),
-      ...(isNew ? [{ label: typed.trim(), description: t`new` }] : []),
-    ];
-  };
-  Object.assign(picker, { title, placeholder: t`Pick one, or type a new one` });
-  offer('');
-  return new Promise<string>((resolve, reject) => {
-    picker.onDidChangeValue(offer);
-    picker.onDidAccept(() => resolve(picker.activeItems[0]?.label ?? picker.value));
-    picker.onDidHide(() => reject(dismissed()));
-    picker.show();
-  }).finally(() => picker.dispose());
 }
 
 /** One skill, from its lens, its row or the user's pick. Edits to its file are saved first. */
@@ -116,18 +99,4 @@ export async function saveEdits(path: string): Promise<void> {
   await vscode.workspace.textDocuments
     .find(({ fileName, isDirty }) => isDirty && fileName === path)
     ?.save();
-}
-
-/** The only choice, or the user's pick. With none, the user is told so and the command ends. */
-export async function oneOf<T extends vscode.QuickPickItem>(
-  choices: T[],
-  question: string,
-  none: string,
-): Promise<T> {
-  const [first, second] = choices;
-  if (first)
-    return second
-      ? answered(vscode.window.showQuickPick(choices, { placeHolder: question }))
-      : first;
-  throw nothingToDo(none);
 }

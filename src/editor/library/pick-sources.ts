@@ -4,7 +4,7 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { catalogue, type KindName, type Library } from '../../library';
 import { isInside } from '../../system';
-import { answered, dismissed } from '../progress';
+import { answered, dismissed, heading } from '../dialogs';
 import { entrySummary } from '../trees/library-rows';
 
 interface Choice extends vscode.QuickPickItem {
@@ -33,6 +33,8 @@ const BROWSE_FOLDERS: Choice = {
   alwaysShow: true,
 };
 
+export const GENERATE = 'generate';
+
 export interface PickOptions {
   title: string;
   placeholder: string;
@@ -40,8 +42,8 @@ export interface PickOptions {
   ticked?: readonly string[];
   /** Leaves out what the trees already show. */
   filesOnly?: boolean;
-  /** One more row, whose reference the caller knows. */
-  extra?: Choice;
+  /** The label of one more row, whose reference is `GENERATE`. */
+  generate?: string;
 }
 
 /** Lets the user tick skills or baselines from the library, from the opened folder or from disk. */
@@ -50,7 +52,7 @@ export async function pickSources(
   kind: KindName,
   options: PickOptions,
 ): Promise<string[]> {
-  const { ticked = [], filesOnly, extra } = options;
+  const { ticked = [], filesOnly, generate } = options;
   const { entries } = await catalogue(library, kind);
   const known = entries
     .filter(({ archived, id }) => !archived || ticked.includes(id))
@@ -81,11 +83,12 @@ export async function pickSources(
     .map(fileChoice);
 
   const section = (label: string, choices: Choice[]): Choice[] =>
-    choices.length > 0 ? [{ label, kind: vscode.QuickPickItemKind.Separator }, ...choices] : [];
+    choices.length > 0 ? [heading(label), ...choices] : [];
+  const extra = generate ? [{ label: generate, alwaysShow: true, reference: GENERATE }] : [];
   const choices = [
     ...section(t`Library`, filesOnly ? [] : [...versions, ...known]),
     ...section(t`Other files`, files),
-    ...section('', [...(extra ? [extra] : []), BROWSE_FILES, BROWSE_FOLDERS]),
+    ...section('', [...extra, BROWSE_FILES, BROWSE_FOLDERS]),
   ];
   const picked = await tick(
     choices,

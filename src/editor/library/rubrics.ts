@@ -5,8 +5,7 @@ import { discardDraft } from '../../workspace';
 import { baselineUri } from '../case-editor/baseline-files';
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
-import { contextFromSettings } from '../settings';
-import { type CommandTarget, entriesFor } from './pick-entries';
+import { type CommandTarget, entriesFor, NO_TARGET } from './pick-entries';
 
 /** From a baseline's row, the palette, or a case editor, which passes its document. */
 export async function draftRubric(host: Host, target: CommandTarget): Promise<void> {
@@ -20,10 +19,10 @@ export async function draftRubric(host: Host, target: CommandTarget): Promise<vo
     target.clicked instanceof vscode.Uri
       ? target.clicked
       : await pick('baseline', t`Draft a rubric for`, target);
-  const skill = await pick('skill', t`Draft the rubric from`, { clicked: undefined, selected: [] });
+  const skill = await pick('skill', t`Draft the rubric from`, NO_TARGET);
   if (!(baseline instanceof vscode.Uri)) await record(library, BASELINES, baseline);
 
-  const { value } = await runShortJob(host, contextFromSettings(), (context, signal) =>
+  const { value } = await runShortJob(host, (context, signal) =>
     planRubricDraft(context, library, skill.id, signal),
   );
   const { path, rubric } = value;

@@ -13,7 +13,6 @@ import {
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
 import { notify } from '../messages';
-import { contextFromSettings } from '../settings';
 import { EntryRow } from '../trees/library-rows';
 import { type CommandTarget, entriesFor } from './pick-entries';
 
@@ -102,7 +101,6 @@ export async function suggestTags(host: Host, target: CommandTarget): Promise<vo
   const entries = await entriesFor(host, target, { title: t`Suggest tags`, many: true });
   const { value: found } = await runShortJob(
     host,
-    contextFromSettings(),
     (context, signal) => planTagSuggestions(context, library, entries, signal),
     entries.length < QUOTED_FROM ? 'never' : undefined,
   );

@@ -6,9 +6,9 @@ import { listOf } from '../../base/text';
 import { findEntry, type LibraryEntry, libraryKindOf, planRestore, record } from '../../library';
 import { isInside } from '../../system';
 import { type Asset, listVersions, versionNumber } from '../../workspace';
+import { answered, askToPick, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
-import { answered, nothingToDo } from '../progress';
 import { VersionRow, versionSummary } from '../trees/library-rows';
 import { showDifference } from '../version-documents';
 import { type CommandTarget, entriesFor } from './pick-entries';
@@ -35,10 +35,7 @@ export async function compareVersions(host: Host, target: CommandTarget): Promis
 
 export async function restoreVersion(host: Host, target: CommandTarget): Promise<void> {
   const library = await host.library();
-  const [chosen] = await entriesFor(host, target, {
-    title: t`Restore a version`,
-    ...VERSIONED,
-  });
+  const [chosen] = await entriesFor(host, target, { title: t`Restore a version`, ...VERSIONED });
   const asset = await upToDate(host, chosen);
   const [version = await pickVersion(asset, t`Restore`, asset.meta.version)] = versionsIn(target);
   const entry = await findEntry(library, chosen.kind, asset.meta.id);
@@ -91,7 +88,5 @@ async function pickVersion(asset: Asset, title: string, except?: string): Promis
     .map((meta) => ({ label: meta.version, description: versionSummary(meta) }));
   const [only, second] = choices;
   if (!only) throw nothingToDo(t`${asset.meta.name} has only one version so far.`);
-  return second
-    ? (await answered(vscode.window.showQuickPick(choices, { title }))).label
-    : only.label;
+  return second ? (await askToPick(choices, { title })).label : only.label;
 }

@@ -9,12 +9,12 @@ import { caseCount, type LibraryEntry } from '../../library';
 import { measuredIn, planCheck, planStaleReruns, type Survey } from '../../reports';
 import type { RunContext } from '../../runner';
 import { budgetOption } from '../compare/compare-options';
+import { answered, dismissed, heading } from '../dialogs';
 import type { Host } from '../host';
 import { performJob } from '../jobs/perform';
 import { browseQuote } from '../library/needs';
 import { type CommandTarget, emptyLibrary, entriesIn } from '../library/pick-entries';
 import { notify } from '../messages';
-import { answered, dismissed } from '../progress';
 import { contextFromSettings, modeFromSettings, setting } from '../settings';
 import { standingSummary } from '../trees/library-rows';
 import { sectionsOf } from '../trees/skill-groups';
@@ -54,10 +54,7 @@ async function tickSkills(survey: Survey): Promise<LibraryEntry[]> {
   const sections = sectionsOf(survey.skills.filter(({ archived }) => !archived));
   const choices = sections.flatMap(({ label: section, isOwn, groups }) =>
     groups.flatMap(({ label, entries }): (vscode.QuickPickItem & { entry?: LibraryEntry })[] => [
-      {
-        label: oneLine(isOwn ? label : `${section}: ${label}`),
-        kind: vscode.QuickPickItemKind.Separator,
-      },
+      heading(oneLine(isOwn ? label : `${section}: ${label}`)),
       ...entries.map((entry) => ({
         entry,
         label: oneLine(entry.name),

@@ -11,7 +11,7 @@ import type { JobRecord } from '../../workspace';
 import type { Runs } from '../jobs/runs';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
-import { loadPage } from '../webview-page';
+import { failureOf, loadPage } from '../webview-page';
 import type { OverviewPageState, OverviewRequest, OverviewUpdate, SkillStanding } from './protocol';
 
 const VIEW_TYPE = 'assay.overview';
@@ -43,11 +43,6 @@ interface Home {
 
 const isBatch = ({ scope }: JobRecord): boolean =>
   scope.kind === 'check' || scope.kind === 'projects';
-
-const failure = (error: unknown): OverviewUpdate => ({
-  type: 'failure',
-  message: toAssayError(error).advice,
-});
 
 /** The one panel that looks across all projects. */
 export class Overview implements vscode.Disposable {
@@ -144,7 +139,7 @@ export class Overview implements vscode.Disposable {
   }
 
   private async paint(): Promise<void> {
-    if (this.panel?.visible) await this.post(await this.compose().catch(failure));
+    if (this.panel?.visible) await this.post(await this.compose().catch(failureOf));
   }
 
   private async post(message: OverviewUpdate): Promise<void> {

@@ -14,8 +14,7 @@ import {
   writeText,
 } from '../../workspace';
 import type { DashboardContent, DashboardRequest, Report } from '../dashboard/protocol';
-import type { ViewState } from '../dashboard/view-state';
-import { viewOf } from '../dashboard/views';
+import { viewOf, type ViewState } from '../dashboard/views';
 
 interface Opened {
   store: ResultStore;

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
+import { inspectCli } from '../../claude';
 import { type DoctorFinding, examine, mend, PROBES, type Repair, reportOf } from '../../doctor';
+import { askToPick, heading, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { notify } from '../messages';
-import { answered, withProgress } from '../progress';
-import { contextFromSettings } from '../settings';
+import { cliFromSettings, contextFromSettings } from '../settings';
 import { showText } from '../show-text';
 import { vault } from '../vault';
 
@@ -54,7 +55,6 @@ export async function doctor(host: Host, paid = false): Promise<void> {
     examine(context, library, { paid, signal }),
   );
   const report = reportOf(probes);
-  const heading = (label: string): Row => ({ label, kind: vscode.QuickPickItemKind.Separator });
   const rowsOf = ({ status, code, message, repairs }: DoctorFinding): Row[] => {
     const [first = '', ...rest] = oneLine(message, 1000).split(/(?<=[.。]) /);
     return [
@@ -83,6 +83,21 @@ export async function doctor(host: Host, paid = false): Promise<void> {
     title: t`Doctor`,
     placeHolder: t`Pick a repair, or a finding to read it in full`,
   };
-  const { act } = await answered(vscode.window.showQuickPick(rows, options));
+  const { act } = await askToPick(rows, options);
   await (act ? act() : showText(t`Doctor.txt`, report));
+}
+
+export async function checkCli(host: Host): Promise<void> {
+  void host.cli.check();
+  const { version, account } = await withProgress(t`Checking the Claude Code CLI…`, (signal) =>
+    inspectCli(cliFromSettings(), signal),
+  );
+  if (account.kind === 'none') {
+    notify(
+      'warning',
+      t`Claude Code ${version} is installed, but reports no login. Run "claude auth login" in a terminal.`,
+    );
+  } else {
+    notify('info', t`Claude Code ${version} is installed. Calls are paid by ${account.label}.`);
+  }
 }

@@ -16,9 +16,9 @@ import {
 } from '../../hooks';
 import type { Library } from '../../library';
 import type { HookSet } from '../../workspace';
+import { answered, askForText, askToPick, heading, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { answered, withProgress } from '../progress';
 import { showText } from '../show-text';
 
 type Choice = vscode.QuickPickItem & { reference?: () => Promise<string> | string };
@@ -36,7 +36,6 @@ const LONGEST_DETAIL = 1200;
 
 /** Asks for hooks, and gives a reference for `resolveHooks`. Backing out ends the command. */
 export async function pickHooks(library: Library): Promise<string> {
-  const heading = (label: string): Choice => ({ label, kind: vscode.QuickPickItemKind.Separator });
   const files = await findHookFiles(library);
   const choices: Choice[] = [
     heading(t`Ready hooks`),
@@ -52,7 +51,7 @@ export async function pickHooks(library: Library): Promise<string> {
     { label: t`$(folder-opened) Browse...`, reference: () => browse(library) },
   ];
   const options = { title: t`Choose Hooks`, placeHolder: t`A ready hook, or a file of your own` };
-  const { reference } = await answered(vscode.window.showQuickPick(choices, options));
+  const { reference } = await askToPick(choices, options);
   return answered(Promise.resolve(reference?.()));
 }
 
@@ -61,7 +60,7 @@ async function withCommand(kind: string): Promise<string> {
   if (!words) return kind;
   const validateInput = (text: string): string => (text.trim() ? '' : t`Enter a command.`);
   const box = { ...words, title: t`The ${kind}'s command`, ignoreFocusOut: true, validateInput };
-  return `${kind}:${await answered(vscode.window.showInputBox(box))}`;
+  return `${kind}:${await askForText(box)}`;
 }
 
 async function browse({ folder }: Library): Promise<string> {
@@ -92,7 +91,7 @@ async function pickEvent(set: HookSet): Promise<HookEvent> {
   const items = eventsOf(set).map((label) => ({ label, detail: linesFor(set, label).join('; ') }));
   if (items[0] && items.length === 1) return items[0].label;
   const options = { title: TITLE, placeHolder: t`The event to send` };
-  return (await answered(vscode.window.showQuickPick(items, options))).label;
+  return (await askToPick(items, options)).label;
 }
 
 /** A tool's hook is only as well tried as its input, so the user may change that. */
@@ -100,15 +99,13 @@ async function askForSample(set: HookSet, event: HookEvent): Promise<HookSample>
   const sample = sampleFor(set, { event });
   if (!isToolEvent(event)) return sample;
   const { tool_name, tool_input } = sampleEvent(event, { work: '', transcript: '' }, sample.tool);
-  const text = await answered(
-    vscode.window.showInputBox({
-      title: TITLE,
-      prompt: t`The tool call that the hook is told about. The tool itself is not run.`,
-      value: JSON.stringify({ tool_name, tool_input }),
-      ignoreFocusOut: true,
-      validateInput: (typed) => (isRecord(parseJson(typed).value) ? '' : t`Enter a JSON object.`),
-    }),
-  );
+  const text = await askForText({
+    title: TITLE,
+    prompt: t`The tool call that the hook is told about. The tool itself is not run.`,
+    value: JSON.stringify({ tool_name, tool_input }),
+    ignoreFocusOut: true,
+    validateInput: (typed) => (isRecord(parseJson(typed).value) ? '' : t`Enter a JSON object.`),
+  });
   const { value } = parseJson(text);
   return sampleFor(set, { event, given: isRecord(value) ? value : {} });
 }

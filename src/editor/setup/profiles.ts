@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { describeIssues, z } from '../../base/zod';
+import { z } from '../../base/zod';
 import {
   addProfile,
   endpoint,
@@ -15,16 +15,17 @@ import {
 } from '../../claude';
 import { modelName, openProject } from '../../workspace';
 import { projectDir } from '../compare/projects';
+import { askForText, askToPick, problemIn } from '../dialogs';
 import type { Host } from '../host';
+import { NO_TARGET } from '../library/pick-entries';
 import { notify } from '../messages';
-import { answered } from '../progress';
 import { vault } from '../vault';
 import { repair } from './doctor';
 
 type Row = vscode.QuickPickItem & { act: () => Promise<unknown> };
 
 async function choose(title: string, rows: Row[]): Promise<void> {
-  await (await answered(vscode.window.showQuickPick(rows, { title }))).act();
+  await (await askToPick(rows, { title })).act();
 }
 
 async function ask(
@@ -32,15 +33,8 @@ async function ask(
   schema: z.ZodType<string>,
   more: vscode.InputBoxOptions = {},
 ): Promise<string> {
-  const validateInput = (text: string): string | undefined => {
-    const { error } = schema.safeParse(text.trim());
-    return error && describeIssues(error);
-  };
-  return (
-    await answered(
-      vscode.window.showInputBox({ title, validateInput, ignoreFocusOut: true, ...more }),
-    )
-  ).trim();
+  const validateInput = (text: string): string | undefined => problemIn(schema, text.trim());
+  return (await askForText({ title, validateInput, ignoreFocusOut: true, ...more })).trim();
 }
 
 const filled = z.string().min(1);
@@ -75,17 +69,9 @@ export async function manageProfiles(host: Host): Promise<void> {
 
 function manage(host: Host, name: string, profile: Profile | undefined): Promise<void> {
   const applyIt = async (): Promise<void> => {
-    const dir = await projectDir(
-      host,
-      undefined,
-      ({ config }) => config.status !== 'completed',
-      t`There is no project that this applies to.`,
-    );
-    await repair(host, {
-      action: 'apply_to_project',
-      profile: name,
-      project: (await openProject(dir)).config.id,
-    });
+    const dir = await projectDir(host, NO_TARGET, ({ config }) => config.status !== 'completed');
+    const project = (await openProject(dir)).config.id;
+    await repair(host, { action: 'apply_to_project', profile: name, project });
   };
   const own: Row[] = [
     { label: t`Set its key...`, act: async () => vault.keep(name, await askSecret()) },
@@ -114,9 +100,7 @@ async function add(): Promise<void> {
     base,
     description: base.base_url ?? '',
   }));
-  const { label: preset, base } = await answered(
-    vscode.window.showQuickPick(choices, { title: t`Provider` }),
-  );
+  const { label: preset, base } = await askToPick(choices, { title: t`Provider` });
   const name = await ask(t`Name of the profile`, profileName, { value: preset });
   const profile: Profile = { ...base, preset };
   if (base.kind === 'gateway') {

@@ -5,17 +5,23 @@ import { z } from '../../base/zod';
 import { folderOfJob } from '../../jobs';
 import type { RunContext } from '../../runner';
 import { planTask, resumedTask, type TaskDraft, type TaskTerms, termsToResume } from '../../tasks';
-import type { TaskFolder } from '../../workspace';
+import { type TaskFolder, taskSettings, type TaskSettings } from '../../workspace';
+import {
+  budgetOption,
+  changeOne,
+  field,
+  modelOption,
+  numberField,
+  type QuoteOption,
+} from '../compare/compare-options';
+import { askToConfirm } from '../dialogs';
 import type { Host } from '../host';
-import { type JobDialog, performJob } from '../jobs/perform';
-import { resuming } from '../jobs/resuming';
+import { type JobDialog, performJob, resuming } from '../jobs/perform';
 import { saveEdits } from '../library/pick-entries';
 import { inert, notify } from '../messages';
-import { answered } from '../progress';
 import { contextFromSettings, setting, withHome } from '../settings';
 import { savedWebhook } from '../webhook';
 import { showTaskDiff } from './diff';
-import { changeTask } from './options';
 
 const CHANGE = t`Change...`;
 
@@ -57,8 +63,7 @@ export async function carryOut(
     prepare().catch(async (error: unknown) => {
       const { code, message, nextStep } = toAssayError(error);
       if (!MENDABLE.includes(code)) throw error;
-      const options = { modal: true, detail: inert(nextStep) };
-      await answered(vscode.window.showWarningMessage(inert(message), options, CHANGE));
+      await askToConfirm(inert(message), inert(nextStep), CHANGE);
       await changeTask(context, settings);
       return mending(prepare);
     });
@@ -102,4 +107,47 @@ export async function carryOut(
     await showTaskDiff(task);
     notify('info', `${name}: ${sentence}`, [t`Save as Case`, 'assay.task.saveAsCase', task.dir]);
   }
+}
+
+type TextSetting = 'setupCmd' | 'verifyCmd' | 'startCmd' | 'devUrl' | 'remote' | 'notifyUser';
+
+/** Lets the user change one thing, in place. A blank clears a setting. */
+async function changeTask(context: RunContext, settings: TaskSettings): Promise<void> {
+  const { shape } = taskSettings;
+  const text = (label: string, key: TextSetting): QuoteOption =>
+    field(
+      label,
+      settings[key] ?? '',
+      z.preprocess((typed: string) => typed.trim() || undefined, shape[key]),
+      (value) => (settings[key] = value),
+    );
+  const options = [
+    text(t`Verify command`, 'verifyCmd'),
+    text(t`Setup command`, 'setupCmd'),
+    field(
+      t`Files to copy, with commas between them`,
+      settings.copyFiles?.join(', ') ?? '',
+      z.string(),
+      (typed) => (settings.copyFiles = typed.split(',').flatMap((path) => path.trim() || [])),
+    ),
+    text(t`Command that serves a web project`, 'startCmd'),
+    text(t`Address of that server`, 'devUrl'),
+    field(t`Branch`, settings.branch ?? '', shape.branch, (branch) => (settings.branch = branch)),
+    text(t`Remote to push to`, 'remote'),
+    numberField(
+      t`Most retries`,
+      settings.maxRetries,
+      shape.maxRetries.unwrap(),
+      (count) => (settings.maxRetries = count),
+    ),
+    text(t`User to mention in the notice`, 'notifyUser'),
+    modelOption(
+      context,
+      t`Model`,
+      'task',
+      context.flags.scenarios?.task?.model ?? context.preferences.scenarios?.task?.model ?? '',
+    ),
+    budgetOption(context),
+  ];
+  await changeOne(t`Change this task`, options);
 }

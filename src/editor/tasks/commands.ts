@@ -1,14 +1,13 @@
-import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { catalogue } from '../../library';
 import { deleteTask, reportOf, saveTaskAsCase, type TaskReport } from '../../tasks';
 import { listTasks, TaskFolder } from '../../workspace';
+import { askToDelete, askWithSuggestions, oneOf, withProgress } from '../dialogs';
 import type { Host } from '../host';
-import { askWithSuggestions, type CommandTarget, ofKind, oneOf } from '../library/pick-entries';
-import { inert, notify } from '../messages';
-import { answered, withProgress } from '../progress';
+import type { CommandTarget } from '../library/pick-entries';
+import { notify } from '../messages';
 import { resumeTask } from './carry-out';
 import { showTaskDiff } from './diff';
 import { TaskRow, taskSummary } from './rows';
@@ -56,9 +55,8 @@ export async function openDiff(host: Host, target: CommandTarget): Promise<void>
 
 export async function saveAsCase(host: Host, target: CommandTarget): Promise<void> {
   const [task, library] = [await taskFor(host, target, () => true), await host.library()];
-  const stored = (await catalogue(library, 'baseline')).entries
-    .filter(ofKind('baseline'))
-    .filter(({ asset }) => asset);
+  const { entries } = await catalogue(library, 'baseline');
+  const stored = entries.filter(({ asset, archived }) => asset && !archived);
   const names = unique(['Tasks', ...stored.map(({ name }) => name)]);
   const baseline = await askWithSuggestions(t`The baseline to add it to`, names);
   notify(
@@ -70,7 +68,6 @@ export async function saveAsCase(host: Host, target: CommandTarget): Promise<voi
 export async function remove(host: Host, target: CommandTarget): Promise<void> {
   const task = await taskFor(host, target, ({ status }) => status !== 'running');
   const detail = t`Its branch stays. Work that is not on a branch goes, for good.`;
-  const question = inert(t`Delete ${`"${task.record.name}"`}?`);
-  await answered(vscode.window.showWarningMessage(question, { modal: true, detail }, t`Delete`));
+  await askToDelete([task.record], detail);
   await deleteTask(task, process.env);
 }

@@ -5,9 +5,9 @@ import { oneLine } from '../../base/text';
 import { catalogue, type Library } from '../../library';
 import { statOf } from '../../system';
 import { newTask, readRequirement, readTaskFile, type TaskRequest } from '../../tasks';
+import { askForText, askToPick, notBlank } from '../dialogs';
 import type { Host } from '../host';
-import { type CommandTarget, entriesIn, ofKind, saveEdits } from '../library/pick-entries';
-import { answered } from '../progress';
+import { type CommandTarget, entriesIn, saveEdits } from '../library/pick-entries';
 import { entrySummary } from '../trees/library-rows';
 import { carryOut } from './carry-out';
 
@@ -33,20 +33,18 @@ async function requestOf(library: Library, file: vscode.Uri | undefined): Promis
 function askForRequirement(): Promise<string> {
   const open = vscode.window.activeTextEditor?.document;
   const isOffered = open?.languageId === 'markdown' && open.uri.scheme === 'file';
-  return answered(
-    vscode.window.showInputBox({
-      title: t`What is wanted?`,
-      prompt: t`The requirement, or the path of a Markdown file that holds it.`,
-      value: isOffered ? open.fileName : '',
-      ignoreFocusOut: true,
-      validateInput: (text) => (text.trim() ? undefined : t`This cannot be blank.`),
-    }),
-  );
+  return askForText({
+    title: t`What is wanted?`,
+    prompt: t`The requirement, or the path of a Markdown file that holds it.`,
+    value: isOffered ? open.fileName : '',
+    ignoreFocusOut: true,
+    validateInput: notBlank,
+  });
 }
 
 async function pickSkill(library: Library): Promise<string | undefined> {
   const skills = (await catalogue(library, 'skill')).entries
-    .filter(ofKind('skill'))
+    .filter(({ archived }) => !archived)
     .map((entry) => ({
       id: entry.id,
       label: oneLine(entry.name),
@@ -55,5 +53,5 @@ async function pickSkill(library: Library): Promise<string | undefined> {
   if (skills.length === 0) return undefined;
   const choices = [...skills, { id: undefined, label: t`no skill` }];
   const options = { title: t`Which skill does the work?`, ignoreFocusOut: true };
-  return (await answered(vscode.window.showQuickPick(choices, options))).id;
+  return (await askToPick(choices, options)).id;
 }
