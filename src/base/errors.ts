@@ -108,9 +108,24 @@ export function isAssayError(error: unknown): error is AssayError {
 
 export function toAssayError(error: unknown): AssayError {
   if (isAssayError(error)) return error;
+  if (isWriteError(error)) return writeFailure(error.path ?? t`The disk`, error);
   return new AssayError('UNKNOWN', t`Unexpected failure: ${messageOf(error)}`, '', {
     cause: error,
   });
+}
+
+/** Whichever code made the change, such a failure has one cause and one remedy. */
+function isWriteError(error: unknown): error is NodeJS.ErrnoException {
+  const code = systemCode(error) ?? '';
+  const { syscall = '' } = code ? (error as NodeJS.ErrnoException) : {};
+  const isChange = /^(mkdir|mkdtemp|rm|rmdir|unlink|rename|copyfile|chmod|utime)$/.test(syscall);
+  return /^(EROFS|ENOSPC|EDQUOT)$/.test(code) || (isChange && /^(EACCES|EPERM)$/.test(code));
+}
+
+export function writeFailure(path: string, cause: unknown): AssayError {
+  const message = t`${path} cannot be written: ${messageOf(cause)}.`;
+  const nextStep = t`Check the free space and your permissions.`;
+  return new AssayError('WRITE_FAILED', message, nextStep, { cause });
 }
 
 export function messageOf(error: unknown): string {

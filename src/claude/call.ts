@@ -1,7 +1,8 @@
+import { redact, withoutSecrets } from '../base/secrets';
 import type { ProcessExit } from '../system/process';
 import type { AgentRun } from './agent/spec';
 import { diagnose } from './diagnose';
-import { type CallError, callError, redact } from './errors';
+import { type CallError, callError } from './errors';
 import { inputOf, type Transcript } from './events';
 import type { Cli, CliSession } from './launch';
 
@@ -52,7 +53,9 @@ export function callOf(
   const fault = diagnose(transcript, exit);
   return {
     error: fault && callError(fault.code, redact(fault.detail, cli.env)),
-    text: request.schema ? transcript.turns.join('\n').trim() : answerIn(transcript),
+    text: withoutSecrets(
+      request.schema ? transcript.turns.join('\n').trim() : answerIn(transcript),
+    ),
     structured: result?.structured_output ?? transcript.toolInput,
     model: transcript.model ?? request.model,
     cliVersion: transcript.cliVersion,

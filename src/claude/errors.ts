@@ -94,18 +94,3 @@ export function callError(code: CallErrorCode, detail = ''): CallError {
   const cause = oneLine(detail, 300).replace(/\.$/, '');
   return new AssayError(code, cause ? `${message} (${cause}).` : `${message}.`, nextStep);
 }
-
-export const SECRET_NAME = /KEY|TOKEN|SECRET|PASSWORD|HEADERS|WEBHOOK/i;
-
-/** The text without the values of the variables that are named like secrets. */
-export function withoutSecrets(text: string, env: NodeJS.ProcessEnv): string {
-  const secrets = Object.entries(env).flatMap(([name, value = '']) =>
-    SECRET_NAME.test(name) && value.length >= 8 ? [value] : [],
-  );
-  return secrets.reduce((rest, secret) => rest.replaceAll(secret, '[secret]'), text);
-}
-
-/** Gateways quote keys in their errors, and errors are logged. */
-export function redact(text: string, env: NodeJS.ProcessEnv): string {
-  return withoutSecrets(text, env).replace(/\bsk-[\w-]{8,}/g, '[secret]');
-}

@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { isAbsolute } from 'node:path';
 import semverLt from 'semver/functions/lt.js';
 import { hashOf } from '../base/hash';
+import { noteSecrets, redact } from '../base/secrets';
 import { tryJson } from '../base/values';
 import { z } from '../base/zod';
 import { type Account, accountReply, describeAccount } from './account';
 import { diagnoseSilence } from './diagnose';
-import { callError, OLDEST_CLI, redact } from './errors';
+import { callError, OLDEST_CLI } from './errors';
 import { type Cli, runCli, runSession } from './launch';
 import { type Price, priceOf } from './prices';
 import { type Abilities, splitModel } from './providers/profile';
@@ -118,6 +119,7 @@ export async function inspectCli(cli: Cli, signal?: AbortSignal): Promise<CliInf
   }
 
   const { env = {}, ...settings } = told.effective ?? {};
+  noteSecrets(env);
   const baseUrl = env.ANTHROPIC_BASE_URL ?? cli.env.ANTHROPIC_BASE_URL;
   const inherited = { env, settings };
   const account = describeAccount(told.account ?? {}, baseUrl);

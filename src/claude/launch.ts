@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { AssayError, systemCode } from '../base/errors';
+import { noteSecrets } from '../base/secrets';
 import { type ProcessExit, type ProcessRequest, runProcess } from '../system/process';
 import { neutralFolder, withScratch } from '../system/scratch';
 import { callError } from './errors';
@@ -139,6 +140,7 @@ export async function runCli(
   cwd = tmpdir(),
 ): Promise<ProcessExit> {
   const command = await commandOf(cli);
+  noteSecrets(cli.env, cli.extraArgs);
   const env = { ...cli.env, CLAUDECODE: undefined };
   try {
     return await runProcess({ ...io, command, args, cwd, env });

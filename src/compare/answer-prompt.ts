@@ -1,3 +1,4 @@
+import { memoised } from '../base/memo';
 import { estimateTokens } from '../base/text';
 import type { Attachment, TestCase } from '../formats/case';
 import { parseSkill } from '../formats/skill';
@@ -29,23 +30,26 @@ export function userMessageOf({ input, files }: TestCase): Inlined {
   return inline(input, 'These files are attached.', files);
 }
 
+const tokensIn = memoised(({ content = '' }: Attachment) => estimateTokens(content));
+
 /** Files go in whole or not at all, in order, while they fit. */
 function inline(text: string, introduction: string, files: readonly Attachment[]): Inlined {
   const blocks: string[] = [];
-  const leftOut: string[] = [];
+  const [added, leftOut]: [string[], string[]] = [[], []];
   let room = INLINE_BUDGET_TOKENS;
-  for (const { path, content } of files) {
-    const tokens = content === undefined ? Infinity : estimateTokens(content);
+  for (const file of files) {
+    const [{ path, content }, tokens] = [file, tokensIn(file)];
     if (content === undefined || tokens > room) {
       leftOut.push(path);
     } else {
       room -= tokens;
+      added.push(path);
       blocks.push(`<file path=${JSON.stringify(path)}>\n${content.replace(/\r?\n$/, '')}\n</file>`);
     }
   }
   return {
     text: blocks.length > 0 ? [text, introduction, ...blocks].join('\n\n') : text,
-    added: files.map(({ path }) => path).filter((path) => !leftOut.includes(path)),
+    added,
     leftOut,
   };
 }

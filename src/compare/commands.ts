@@ -3,7 +3,9 @@ import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { groupBy, unique } from '../base/values';
+import type { Attachment } from '../formats/case';
 import { type ExecutableCheck, isExecutable } from '../formats/checks/kinds';
+import { filesKey } from '../formats/packs';
 import { commandLine, type Execution, Executor, listingOf } from '../grading/execution/executor';
 import { runsCode } from '../grading/score';
 import type { Work } from '../grading/work';
@@ -23,7 +25,11 @@ export type Execute = (
 function digestOf(design: Design): string {
   const runs = design.trials
     .filter(runsCode)
-    .map(({ checks, testCase }) => [checks.filter(isExecutable), testCase.input, testCase.files]);
+    .map(({ checks, testCase }) => [
+      checks.filter(isExecutable),
+      testCase.input,
+      filesKey(testCase.files),
+    ]);
   return hashOf(runs, ...grantsOf(design).map(keyOf));
 }
 
@@ -52,9 +58,7 @@ export async function commandsOf(
     unconfined: linesOf(grants.filter(({ unconfined }) => unconfined)),
     confined: checks.length > 0 || grants.some(({ own, unconfined }) => !own && !unconfined),
     optional: checks.length === 0 && grants.every(({ own }) => own),
-    listing: [...listingOfGrants(grants), ...trials.filter(runsCode).map(listingOfCase)].join(
-      '\n\n',
-    ),
+    listing: [...listingOfGrants(grants), ...listingOfCases(trials.filter(runsCode))].join('\n\n'),
     sandbox: executor.sandbox,
     notes: programs.length > 0 ? [missingNote(programs)] : [],
   };
@@ -82,12 +86,20 @@ function missingNote(programs: string[]): string {
   return t`${listOf(programs)} could not be found, so the answers that need ${programs.length > 1 ? t`them` : t`it`} will be bought and stay unscored until that is mended.`;
 }
 
-function listingOfCase({ id, checks, testCase }: Trial): string {
-  const runs = checks
-    .filter(isExecutable)
-    .flatMap((check) => [`=== ${id}: ${commandLine(check)}`, listingOf(check)]);
-  const files = testCase.files.map(({ path, content = '' }) => `--- ${path}\n${content}`);
-  return [...runs, ...files].filter(Boolean).join('\n');
+/** A file that cases share is shown with the first of them. */
+function listingOfCases(trials: readonly Trial[]): string[] {
+  const shown = new Set<Attachment>();
+  return trials.map(({ id, checks, testCase }) => {
+    const runs = checks
+      .filter(isExecutable)
+      .flatMap((check) => [`=== ${id}: ${commandLine(check)}`, listingOf(check)]);
+    const fresh = testCase.files.filter((file) => !shown.has(file));
+    for (const file of fresh) shown.add(file);
+    const files = fresh.map(({ path, content = '' }) => `--- ${path}\n${content}`);
+    const shared = testCase.files.length - fresh.length;
+    const more = shared > 0 && `--- ${t`and ${plural(shared, 'file')} shown above`}`;
+    return [...runs, ...files, more].filter(Boolean).join('\n');
+  });
 }
 
 export interface CodeRunner {

@@ -1,12 +1,12 @@
 import { hashOf, orderByHash } from '../base/hash';
 import { t } from '../base/l10n';
+import { memoised } from '../base/memo';
 import { listOf, plural } from '../base/text';
 import { riskAt } from '../stats/looks';
 import { roundEnds } from '../stats/race';
 import type { Drop, ProjectConfig, Race } from '../workspace/projects/project-config';
 import type { ResultKey } from '../workspace/projects/results';
 import type { Design, Trial } from './design';
-import { memoised } from './memo';
 
 type History = Pick<ProjectConfig, 'race' | 'extensions'>;
 

@@ -12,9 +12,10 @@ import {
   listProjects,
   type Project,
   projectsBelow,
+  readWhole,
   updateProject,
 } from '../workspace/projects/project';
-import { readFolder, writeText } from '../workspace/storage';
+import { writeText } from '../workspace/storage';
 import type { Workspace } from '../workspace/workspace';
 import { layOutRace } from './course';
 import { readDesign } from './design';
@@ -76,11 +77,11 @@ export async function cloneProject(project: Project, name?: string): Promise<Pro
 }
 
 /** Copies it whole into a new folder in `parent`, and gives that folder. */
-export async function exportProject({ dir }: Project, parent: string): Promise<string> {
-  const target = resolve(parent, basename(dir));
+export async function exportProject(project: Project, parent: string): Promise<string> {
+  const target = resolve(parent, basename(project.dir));
   if ((await namesIn(target)).length > 0)
     throw new AssayError('BAD_USAGE', t`${target} is already there.`, t`Choose another folder.`);
-  const { 'config.json': config = '', ...rest } = await readFolder(dir);
+  const { 'config.json': config = '', ...rest } = await readWhole(project);
   // Last, so that a copy that was cut short is no project.
   for (const [path, data] of Object.entries({ ...rest, 'config.json': config }))
     await writeText(join(target, path), data);

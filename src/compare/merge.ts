@@ -2,6 +2,7 @@ import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
+import { filesKey } from '../formats/packs';
 import { readTranscript, transcriptFile } from '../workspace/projects/agent-run';
 import { deriveProject, type Project, projectsBelow } from '../workspace/projects/project';
 import { recordName, REVIEWS_FOLDER } from '../workspace/projects/records';
@@ -89,7 +90,7 @@ function termsOf({ project: { config }, design }: ResultStore): Record<string, s
       design.trials.map((trial) => [
         trial.id,
         trial.sealed,
-        trial.testCase.files,
+        filesKey(trial.testCase.files),
         submissionOf(trial),
       ]),
     ),

@@ -1,7 +1,7 @@
 import { toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
+import { redact } from '../base/secrets';
 import { oneLine } from '../base/text';
-import { redact } from '../claude/errors';
 import { inspectCli } from '../claude/inspect';
 import { LOGIN, splitModel } from '../claude/providers/profile';
 import { openProfile } from '../claude/providers/routes';

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { noteSecrets } from '../base/secrets';
 import { listJobs } from '../jobs';
 import { acceptDraft, type Library, type LibraryFilter, libraryOf } from '../library';
 import { type measurementsIn, survey, type Survey } from '../reports';
@@ -42,6 +43,7 @@ export class Host implements vscode.Disposable {
   private readonly listeners: vscode.Disposable[];
 
   constructor(readonly context: vscode.ExtensionContext) {
+    noteSecrets(process.env);
     this.dashboards = new Dashboards(this);
     this.overview = new Overview(this);
     this.caseEditor = new CaseEditor({

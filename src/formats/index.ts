@@ -9,6 +9,7 @@ export { parseJson } from './json';
 export { MODES } from './mode';
 export { NEED_KINDS, type NeedKind, needsInWords, type QuotedSkill } from './needs/need';
 export { wantsOfSkill } from './needs/of-skill';
+export { casesForJson, packCases } from './packs';
 export type { Lines } from './parts/places';
 export {
   type Dimension,

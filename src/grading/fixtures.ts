@@ -1,6 +1,7 @@
+import { memoised } from '../base/memo';
 import { isRecord } from '../base/values';
-import type { TestCase } from '../formats/case';
-import { bytesOf, putFile, safePath } from './folder';
+import type { Attachment, TestCase } from '../formats/case';
+import { bytesOf, foldersOf, layOver, safePath } from './folder';
 
 /** The CLI or git would take these for settings, and run what they name. Windows ignores a closing dot or space. */
 const SETTINGS = /(^|\/)(\.claude|\.git|\.mcp\.json)[. ]*(\/|$)/i;
@@ -17,16 +18,18 @@ export function fixturePath(written: string): string | undefined {
 
 /** The files that an agent starts with, by safe relative path. One with `exact_path` is never moved. */
 export function fixturesOf(testCase: TestCase): Map<string, Buffer> {
-  const [stored, exact] = [new Map<string, Buffer>(), new Map<string, Buffer>()];
-  for (const file of testCase.files) {
-    const [path, bytes] = [fixturePath(file.path), bytesOf(file)];
-    if (path !== undefined && bytes) putFile(file.exact_path ? exact : stored, path, bytes);
-  }
+  const held = (isExact: boolean): (readonly [string, Buffer])[] =>
+    testCase.files.filter((file) => Boolean(file.exact_path) === isExact).flatMap(placed);
+  const stored = layOver(held(false));
   const { length } = rootOf([...stored.keys()], testCase);
-  const folder = new Map([...stored].map(([path, bytes]) => [path.slice(length), bytes]));
-  for (const [path, bytes] of exact) putFile(folder, path, bytes);
-  return folder;
+  const moved = [...stored].map(([path, bytes]) => [path.slice(length), bytes] as const);
+  return layOver([...moved, ...held(true)]);
 }
+
+const placed = memoised((file: Attachment) => {
+  const [path, bytes] = [fixturePath(file.path), bytesOf(file)];
+  return path !== undefined && bytes ? [[path, bytes] as const] : [];
+});
 
 /**
  * The leading folders that only say where the files were kept. An import stores paths from the
@@ -50,11 +53,6 @@ function rootOf(paths: readonly string[], testCase: TestCase): string {
   return roots.find(isMeant) ?? home ?? '';
 }
 
-/** "a/" and "a/b/", for a/b/c. */
-export function foldersOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
-}
-
 /** The input, and the paths and commands of the checks. */
 function wordingOf({ input, checks }: TestCase): string {
   const named = checks.flatMap(({ path, command, target }) => [
@@ -67,6 +65,7 @@ function wordingOf({ input, checks }: TestCase): string {
 
 /** Whether it stands there as the start of a path. */
 function mentions(text: string, path: string): boolean {
+  if (!text.includes(path)) return false;
   const end = path.endsWith('/') ? '' : String.raw`(?!\w)`;
   return new RegExp(String.raw`(?<![\w./-])(\./)?${escapeRegExp(path)}${end}`).test(text);
 }

@@ -12,6 +12,7 @@ import { ScoreTable } from '../compare/report/score-table';
 import { summarise } from '../compare/report/summary';
 import { ResultStore } from '../compare/result-store';
 import type { Need } from '../formats/needs/need';
+import { filesKey } from '../formats/packs';
 import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
 import { reviewsOf } from '../workspace/projects/records';
 import type { Workspace } from '../workspace/workspace';
@@ -79,7 +80,7 @@ export async function measurementsIn(
 function caseHash({ testCase, checks, rubric, rubricWeight }: Trial): string {
   return hashOf(
     testCase.input,
-    testCase.files,
+    filesKey(testCase.files),
     testCase.expected_output,
     checks,
     rubric,

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import { SECRET_NAME, withoutSecrets } from '../claude/errors';
+import { SECRET_NAME, withoutSecrets } from '../base/secrets';
 import { excerptOf } from '../grading/execution/excerpt';
 import { runProcess } from '../system/process';
 import { writeText } from '../workspace/storage';

@@ -1,5 +1,6 @@
 import { CommanderError } from 'commander';
 import { AssayError, toAssayError } from '../base/errors';
+import { noteSecrets } from '../base/secrets';
 import { DEFAULT_COMMAND, readUserSettings } from '../claude';
 import { agrees } from './consent';
 import { type CommandReply, EXIT, exitCodeOf, print } from './output';
@@ -9,6 +10,7 @@ import { program } from './program';
 export async function main(args: string[]): Promise<number> {
   // A reader such as `head` may leave early; that must not end a run.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+  noteSecrets(process.env);
   let reply: CommandReply = { json: {}, text: '' };
   try {
     const { cli = DEFAULT_COMMAND } = await readUserSettings(process.env).catch(() => ({

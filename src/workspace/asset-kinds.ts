@@ -4,7 +4,9 @@ import { z } from '../base/zod';
 import { type SourceSkill, sourceSkill, type TestCase, testCase } from '../formats/case';
 import { readOwnRubric } from '../formats/import/rubric';
 import { NEED_KINDS } from '../formats/needs/need';
+import { packCases } from '../formats/packs';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
+import { packsAsFiles, unpackCases } from './attachments';
 import { type Files, readFolder, readJson, readText, toJson, under } from './storage';
 
 const numberedVersion = z.string().regex(/^v\d+$/);
@@ -111,23 +113,27 @@ export const BASELINE: AssetKind<BaselineBody> = {
   name: 'baseline',
   mainFile: 'cases.json',
   async read(dir) {
-    const stored = await readJson(join(dir, 'cases.json'), casesFile);
+    const stored = await readJson(join(dir, 'cases.json'), casesFile, 'verbatim');
     const { rubric, rubric_weight, source_skill, cases, ...rest } = stored;
     const others = Object.entries(rest).filter(
       ([key]) => key !== 'baseline_id' && key !== 'version',
     );
     const unknown = others.length > 0 ? Object.fromEntries(others) : undefined;
-    return { rubric, rubric_weight, source_skill, cases, unknown };
+    return { rubric, rubric_weight, source_skill, cases: await unpackCases(cases, dir), unknown };
   },
   inherit: ({ unknown }, after) => ({ ...after, unknown }),
-  toFiles: ({ rubric, rubric_weight, source_skill, cases, unknown }, { id, version }) => ({
-    // Parsing puts the fields in one order, so that equal cases make equal files.
-    'cases.json': toJson({
-      baseline_id: id || undefined,
-      version: version || undefined,
-      ...(id && unknown),
-      ...casesFile.parse({ rubric, rubric_weight, source_skill, cases }),
-    }),
-  }),
+  toFiles: ({ rubric, rubric_weight, source_skill, unknown, ...body }, { id, version }) => {
+    const { cases, packs } = packCases(body.cases);
+    return {
+      ...packsAsFiles(packs),
+      // Parsing puts the fields in one order, so that equal cases make equal files.
+      'cases.json': toJson({
+        baseline_id: id || undefined,
+        version: version || undefined,
+        ...(id && unknown),
+        ...casesFile.parse({ rubric, rubric_weight, source_skill, cases }),
+      }),
+    };
+  },
   metaOf: ({ cases }) => ({ case_count: cases.length }),
 };

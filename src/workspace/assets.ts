@@ -8,6 +8,7 @@ import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import { namesIn, realPathInside, statOf } from '../system/files';
 import { type AssetKind, type AssetMeta, assetMeta } from './asset-kinds';
+import { clearUnusedPacks } from './attachments';
 import { safeName, timestamp } from './names';
 import {
   type Broken,
@@ -17,7 +18,6 @@ import {
   readJson,
   removeFolder,
   toJson,
-  writeFiles,
   writeJson,
   writing,
 } from './storage';
@@ -154,7 +154,7 @@ export async function reviseAsset<Body>(
 
   await workspace.createFolder(join(dir, 'history', old.version), assetFiles(kind, old, oldBody));
   await rm(join(dir, 'files'), { recursive: true, force: true });
-  await writeFiles(dir, kind.toFiles(kind.inherit?.(oldBody, body) ?? body, meta));
+  await workspace.writeFiles(dir, kind.toFiles(kind.inherit?.(oldBody, body) ?? body, meta));
   await writeJson(join(dir, 'meta.json'), meta);
   const change = `${old.version}_to_${meta.version}_${timestamp(now)}.json`;
   await writeJson(join(dir, 'history', change), {
@@ -189,4 +189,5 @@ export async function deleteAsset(
 ): Promise<void> {
   if (!(await realPathInside(workspace.root, dirname(dir)))) return;
   await removeFolder(dir);
+  await clearUnusedPacks(workspace.root);
 }

@@ -1,10 +1,12 @@
+import { existsSync } from 'node:fs';
 import { hostname } from 'node:os';
+import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import lockfile from 'proper-lockfile';
 import { AssayError, systemCode } from '../base/errors';
 import { t } from '../base/l10n';
 import { z } from '../base/zod';
-import { readJsonIfPresent, writeJson, writing } from './storage';
+import { readJsonIfPresent, vanished, writeJson, writing } from './storage';
 
 /** A lock lapses when its holder has not touched it for this long. */
 const STALE_MS = 20_000;
@@ -16,6 +18,7 @@ const holder = z.object({ host: z.string(), pid: z.int().positive() });
 
 /** What a lock needs of a workspace. */
 export interface LockHome {
+  root: string;
   prepare: () => Promise<void>;
   localPath: (name: string) => string;
 }
@@ -39,7 +42,11 @@ export async function tryLock(
   const dead = await holderIsDead(path);
   const lost = new AbortController();
   const onCompromised = (): void =>
-    lost.abort(new AssayError('PROJECT_BUSY', t`Another process has taken over this work.`));
+    lost.abort(
+      existsSync(dirname(path))
+        ? new AssayError('PROJECT_BUSY', t`Another process has taken over this work.`)
+        : vanished(workspace.root),
+    );
   const options = {
     realpath: false,
     stale: dead ? DEAD_STALE_MS : STALE_MS,

@@ -4,12 +4,14 @@ import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'nod
 import { dirname, join } from 'node:path';
 import pMap from 'p-map';
 import writeFileAtomic from 'write-file-atomic';
-import { AssayError, isAssayError, messageOf, systemCode } from '../base/errors';
+import { AssayError, isAssayError, messageOf, systemCode, writeFailure } from '../base/errors';
 import { t } from '../base/l10n';
+import { mayHoldSecrets, redactField } from '../base/secrets';
 import { describeIssues, type z } from '../base/zod';
-import { ifPresent, portablePath } from '../system/files';
+import { ifPresent, isInside, portablePath, statOf } from '../system/files';
 import { patiently } from '../system/windows';
 
+export const MARKER = 'workspace.json';
 export const READ_AT_ONCE = { concurrency: 32 };
 
 /** A folder's content, by relative path. */
@@ -21,16 +23,34 @@ export interface Broken {
   problem: string;
 }
 
+/** The folders of the workspaces that this process has found or made. */
+export const knownRoots = new Set<string>();
+
+export function vanished(dir: string): AssayError {
+  const message = t`${dir} was moved or deleted while it was in use, so the work has stopped.`;
+  const nextStep = t`If you moved it, put it back or open it where it is now, and resume. What was saved before then is kept.`;
+  return new AssayError('WRITE_FAILED', message, nextStep);
+}
+
+/** Never brings back part of a workspace or a project that has gone. */
+async function makeFolder(dir: string): Promise<void> {
+  if (await statOf(dir)) return;
+  for (const root of [...knownRoots].filter((one) => isInside(one, dir))) {
+    if (!(await statOf(join(root, MARKER)))) throw vanished(root);
+    const project = /^projects\/[^/]+/.exec(portablePath(root, dir))?.[0];
+    if (project && !(await statOf(join(root, project)))) throw vanished(join(root, project));
+  }
+  await mkdir(dir, { recursive: true });
+}
+
 /** Runs a change to the disk, turning a full or read-only one into a clear error. */
 export async function writing<T>(path: string, change: () => Promise<T>): Promise<T> {
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     return await change();
   } catch (error) {
     if (isAssayError(error)) throw error;
-    const message = t`${path} cannot be written: ${messageOf(error)}.`;
-    const nextStep = t`Check the free space and your permissions.`;
-    throw new AssayError('WRITE_FAILED', message, nextStep, { cause: error });
+    throw writeFailure(path, error);
   }
 }
 
@@ -53,7 +73,7 @@ export function replaceJson(path: string, value: unknown): Promise<void> {
   const draft = `${path}.${randomUUID().slice(0, 8)}.draft`;
   return writingOften(path, async () => {
     try {
-      await writeFile(draft, toJson(value), { flush: true });
+      await writeFile(draft, storedJson(value, 2), { flush: true });
       await move(draft, path);
     } catch (error) {
       await rm(draft, { force: true }).catch(() => undefined);
@@ -93,12 +113,18 @@ export function toJson(value: unknown): string {
   return `${JSON.stringify(value, null, 2)}\n`;
 }
 
+/** All that we record passes through here, and leaves its secrets behind. Only the user's own files are written as text. */
+function storedJson(value: unknown, indent: number): string {
+  const json = JSON.stringify(value, null, indent);
+  return `${mayHoldSecrets(json) ? JSON.stringify(value, redactField, indent) : json}\n`;
+}
+
 export function writeJson(path: string, value: unknown): Promise<void> {
-  return writeText(path, toJson(value));
+  return writeText(path, storedJson(value, 2));
 }
 
 export function appendLine(path: string, value: unknown): Promise<void> {
-  return writingOften(path, () => appendFile(path, `${JSON.stringify(value)}\n`));
+  return writingOften(path, () => appendFile(path, storedJson(value, 0)));
 }
 
 export function damaged(path: string, cause: string): AssayError {
@@ -106,15 +132,19 @@ export function damaged(path: string, cause: string): AssayError {
   return new AssayError('INVALID_FILE', t`${path} is damaged: ${cause}.`, nextStep);
 }
 
+/** What an earlier release recorded may hold secrets, so they are taken out of all but the user's own files. */
+type Reading = 'redacted' | 'verbatim';
+
 /** The validated content of a file, or undefined when there is none. */
 export async function readJsonIfPresent<T>(
   path: string,
   schema: z.ZodType<T>,
+  reading?: Reading,
 ): Promise<T | undefined> {
   const text = await ifPresent(readFile(path, 'utf8')).catch((error: unknown) => {
     throw damaged(path, messageOf(error));
   });
-  return text === undefined ? undefined : validated(path, () => text, schema);
+  return text === undefined ? undefined : validated(path, () => text, schema, reading);
 }
 
 /** For thousands of small files, which take several times as long through the thread pool. */
@@ -122,10 +152,17 @@ export function readJsonNow<T>(path: string, schema: z.ZodType<T>): T {
   return validated(path, () => readFileSync(path, 'utf8'), schema);
 }
 
-function validated<T>(path: string, read: () => string, schema: z.ZodType<T>): T {
+function validated<T>(
+  path: string,
+  read: () => string,
+  schema: z.ZodType<T>,
+  reading?: Reading,
+): T {
   let value: unknown;
   try {
-    value = JSON.parse(read().replace(/^\uFEFF/, ''));
+    const json = read().replace(/^\uFEFF/, '');
+    const isClean = reading === 'verbatim' || !mayHoldSecrets(json);
+    value = JSON.parse(json, isClean ? undefined : redactField);
   } catch (error) {
     throw damaged(path, messageOf(error));
   }
@@ -134,8 +171,12 @@ function validated<T>(path: string, read: () => string, schema: z.ZodType<T>): T
   return data;
 }
 
-export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T> {
-  const value = await readJsonIfPresent(path, schema);
+export async function readJson<T>(
+  path: string,
+  schema: z.ZodType<T>,
+  reading?: Reading,
+): Promise<T> {
+  const value = await readJsonIfPresent(path, schema, reading);
   if (value === undefined) throw damaged(path, t`it is missing`);
   return value;
 }

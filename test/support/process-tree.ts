@@ -32,6 +32,10 @@ export const workersOf = (root) =>
 export const pssOf = (pid) =>
   Number(/^Pss: +(\d+)/m.exec(procFile(pid, 'smaps_rollup'))?.[1] ?? 0) / 1024;
 
+/** The most memory that a process has held so far, in MB. */
+export const peakRssOf = (pid) =>
+  Number(/^VmHWM:\s+(\d+)/m.exec(procFile(pid, 'status'))?.[1] ?? 0) / 1024;
+
 /** The CPU seconds of all the children that this process has waited for, and of theirs. */
 export function childCpuSeconds() {
   const fields = statOf('self');

@@ -27,7 +27,7 @@ describe('a workspace', () => {
         nextStep: /assay\.workspace/,
       });
     }
-    await assert.rejects(Workspace.open(folder({ 'workspace.json': { format_version: 2 } })), {
+    await assert.rejects(Workspace.open(folder({ 'workspace.json': { format_version: 3 } })), {
       code: 'WORKSPACE_TOO_NEW',
     });
   });

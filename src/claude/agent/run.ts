@@ -1,9 +1,10 @@
 import { type CallErrorCode, messageOf } from '../../base/errors';
+import { redact } from '../../base/secrets';
 import { withScratch } from '../../system/scratch';
 import { takeSnapshot } from '../../system/snapshot';
 import { type Call, callOf } from '../call';
 import { diagnoseRelayed } from '../diagnose';
-import { type CallError, callError, redact } from '../errors';
+import { type CallError, callError } from '../errors';
 import type { Cli } from '../launch';
 import { PLACEHOLDERS } from './bounds';
 import { AgentSession } from './session';
@@ -76,7 +77,7 @@ function faultOf(
   if (stoppedAt !== undefined) return undefined;
   if (limit) return callError(limit, '');
   if (timeline.outage !== undefined)
-    return callError(diagnoseRelayed(timeline.outage), redact(clean(timeline.outage), {}));
+    return callError(diagnoseRelayed(timeline.outage), redact(clean(timeline.outage)));
   const { num_turns, is_error, result = '' } = transcript.result ?? {};
   return num_turns === 0 && !is_error ? callError('NOT_STARTED', clean(result)) : call.error;
 }

@@ -1,11 +1,11 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { withoutSecrets } from '../../base/secrets';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { nativeText } from '../../formats/native-skill';
 import { parseSkill, withFields } from '../../formats/skill';
 import { UNLISTED } from '../../system/file-tree';
 import { type FileEntry, layDown } from '../../system/snapshot';
-import { withoutSecrets } from '../errors';
 import { type Cli, streamingArgs } from '../launch';
 import { PLACEHOLDERS } from './bounds';
 import type { AgentFolders } from './permissions';

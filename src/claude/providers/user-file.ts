@@ -4,7 +4,7 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
 import { describeIssues, z } from '../../base/zod';
-import { readJsonIfPresent, writeJson } from '../../workspace/storage';
+import { readJsonIfPresent, toJson, writeText } from '../../workspace/storage';
 import { LOGIN, profile, type Profile, profileName } from './profile';
 
 const userFile = z.looseObject({
@@ -22,7 +22,7 @@ export function userFilePath(env: NodeJS.ProcessEnv): string {
 }
 
 export async function readUserSettings(env: NodeJS.ProcessEnv): Promise<UserFile> {
-  return (await readJsonIfPresent(userFilePath(env), userFile)) ?? userFile.parse({});
+  return (await readJsonIfPresent(userFilePath(env), userFile, 'verbatim')) ?? userFile.parse({});
 }
 
 export async function changeUserSettings(
@@ -33,7 +33,7 @@ export async function changeUserSettings(
   const { data, error } = userFile.safeParse({ ...before, ...change(before) });
   if (error)
     throw new AssayError('BAD_USAGE', t`The profile cannot be used: ${describeIssues(error)}.`);
-  await writeJson(userFilePath(env), data);
+  await writeText(userFilePath(env), toJson(data));
 }
 
 export function profileIn({ profiles }: UserFile, name: string): Profile {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { hashOf } from '../../base/hash';
+import { memoised } from '../../base/memo';
 import type { NativeSkill } from '../../claude/agent/spec';
 import { isChoosable, nativeName } from '../../formats/native-skill';
 import { fieldText, parseSkill } from '../../formats/skill';
@@ -9,7 +10,6 @@ import type { HookSet } from '../../workspace/hook-set';
 import { HOOKS_FOLDER, type Project, type ProjectConfig } from '../../workspace/projects/project';
 import { type Rival, rivalsIn } from '../../workspace/projects/project-config';
 import { type Files, readFolder } from '../../workspace/storage';
-import { memoised } from '../memo';
 
 /** A variant as an agent gets it. */
 export interface NativeVariant {

@@ -31,11 +31,8 @@ const TO_RUN_BARE = t`To let it run without one, add --allow-unsandboxed, or tur
 
 /** Whether a prompt would leave out one of its checks, or a file that is binary or too long. */
 function isForAgent(testCase: TestCase): boolean {
-  const { leftOut } = userMessageOf(testCase);
-  return (
-    needsAgent(testCase) ||
-    testCase.files.some((file) => isHeld(file) && leftOut.includes(file.path))
-  );
+  const { leftOut } = userMessageOf({ ...testCase, files: testCase.files.filter(isHeld) });
+  return needsAgent(testCase) || leftOut.length > 0;
 }
 
 export function modeOf(

@@ -4,6 +4,7 @@ import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
+import { filesKey } from '../../formats/packs';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
 import { resolveSource } from '../../library/resolve';
@@ -24,7 +25,7 @@ import { draftVariants } from './variants';
 export type Addition = Omit<ProjectDraft, 'settings'> & { repeats: number };
 
 /** A case is the same case for as long as the model is asked the same. */
-const askedOf = ({ input, files }: TestCase): string => hashOf(input, files);
+const askedOf = ({ input, files }: TestCase): string => hashOf(input, filesKey(files));
 
 /** The skills as variants of this project: alone, and with each set of hooks that it has. */
 export function addedSkills(

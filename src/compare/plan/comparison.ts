@@ -5,6 +5,7 @@ import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { listOf, oneLine } from '../../base/text';
 import { unique } from '../../base/values';
+import { packCases } from '../../formats/packs';
 import type { RubricChoice } from '../../formats/rubric';
 import { resolveHooks } from '../../hooks/resolve';
 import { BASELINES } from '../../library/baselines/baselines';
@@ -139,7 +140,9 @@ export async function prepareComparison(
   named.forEach((source) => checkFinished(source, mode));
   // The same baseline twice would count each case as two.
   const baselines = [
-    ...new Map(named.map((source) => [hashOf(source.body.cases), source])).values(),
+    ...new Map(
+      named.map((source) => [hashOf(packCases(source.body.cases).cases), source]),
+    ).values(),
   ];
   const hooks = await Promise.all(
     unique(request.hooks ?? []).map((one) => resolveHooks(library, one)),

@@ -1,6 +1,7 @@
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import type { TestCase } from '../../formats/case';
+import { filesKey } from '../../formats/packs';
 import { rubricChooser } from '../../grading/choose-rubric';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
@@ -34,7 +35,7 @@ export async function withCurrentChecks(
   const counting = countingOf(config);
   // An agent has also had the files that do not fit in a message.
   const askedOf = (one: TestCase): string =>
-    config.agent ? hashOf(one.input, one.files) : userMessageOf(one).text;
+    config.agent ? hashOf(one.input, filesKey(one.files)) : userMessageOf(one).text;
   const keep = rubricKeeper();
   const regraded: CurrentChecks = { trials: [], baselines: [], files: {} };
   for (const [position, entry] of config.baselines.entries()) {

@@ -1,3 +1,4 @@
+import { memoised } from '../../base/memo';
 import { estimateTokens } from '../../base/text';
 import { sum } from '../../base/values';
 import type { CliInfo } from '../../claude/inspect';
@@ -6,7 +7,6 @@ import type { CallHistory, PastCalls } from '../../runner/history';
 import type { Policy } from '../../runner/policy';
 import { estimateCost, promptTokens } from '../../runner/task';
 import type { Design, Slot, Trial, Variant } from '../design';
-import { memoised } from '../memo';
 import { solverOf } from '../solvers/choose';
 import type { Solver } from '../solvers/solver';
 import { submissionOf } from '../submission';

@@ -45,11 +45,10 @@ export function baselineNotes(
   mode: Mode,
 ): string[] {
   // Reading a file has already warned of those that could not be read.
-  const isNews = (testCase: TestCase, path: string): boolean =>
-    !('file' in origin) ||
-    testCase.files.some((file) => file.path === path && file.content !== undefined);
-  const unseenIn = (testCase: TestCase): string[] =>
-    userMessageOf(testCase).leftOut.filter((path) => isNews(testCase, path));
+  const unseenIn = (testCase: TestCase): string[] => {
+    const texts = testCase.files.filter(({ content }) => content !== undefined);
+    return userMessageOf('file' in origin ? { ...testCase, files: texts } : testCase).leftOut;
+  };
   const leftOut = mode === 'agent' ? [] : unique(body.cases.flatMap(unseenIn));
   const unrun = body.cases
     .flatMap(({ checks }) => checks.filter((check) => !isRun(check, mode)))

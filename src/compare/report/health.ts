@@ -1,13 +1,16 @@
+import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { nearDuplicates } from '../../base/likeness';
+import { memoised } from '../../base/memo';
 import { listOf, oneLine, plural } from '../../base/text';
 import { mean, sum, unique } from '../../base/values';
 import { describeCheck } from '../../formats/checks/describe';
+import { filesKey } from '../../formats/packs';
 import { outcomeOf } from '../../grading/score';
 import { estimateGap } from '../../stats/interval';
 import { casesToDetect, detectableGap } from '../../stats/power';
+import { userMessageOf } from '../answer-prompt';
 import { CONTROL, type Trial } from '../design';
-import { memoised } from '../memo';
 import type { HealthFinding } from './report';
 import type { ScoreTable } from './score-table';
 
@@ -15,6 +18,7 @@ import type { ScoreTable } from './score-table';
 const PASS_FROM = 90;
 const FAIL_BELOW = 40;
 const WANTED_GAP = 5;
+const LONG_MESSAGE = 4000;
 const MOST_SEARCHED = 5000;
 
 export const nameOf = ({ id, testCase }: Trial): string => oneLine(testCase.name || id, 80);
@@ -103,9 +107,22 @@ function tooSmall(table: ScoreTable): HealthFinding[] {
   return [{ kind: 'too_small', message, cases: [] }];
 }
 
+/** In a long message, the files that cases share tell no two apart and are slow to search, so a hash stands for them. */
+function wordingsOf(trials: readonly Trial[]): string[] {
+  const holders = new Map<string | undefined, number>();
+  for (const { testCase } of trials)
+    for (const { content } of testCase.files) holders.set(content, (holders.get(content) ?? 0) + 1);
+  return trials.map(({ message, testCase }) => {
+    if (message.length < LONG_MESSAGE) return message;
+    const own = testCase.files.filter(({ content }) => holders.get(content) === 1);
+    const files = testCase.files.length > own.length ? hashOf(filesKey(testCase.files)) : '';
+    return userMessageOf({ ...testCase, files: own }).text + files;
+  });
+}
+
 /** A live dashboard asks several times a second, and the cases never change. */
 export const duplicatesIn = memoised((trials: readonly Trial[]): HealthFinding[] => {
-  const pairs = nearDuplicates(trials.slice(0, MOST_SEARCHED).map(({ message }) => message));
+  const pairs = nearDuplicates(wordingsOf(trials.slice(0, MOST_SEARCHED)));
   const copies = pairs.flatMap((pair) => {
     const [copy, original] = pair.map((index) => trials[index]);
     return copy && original ? item(copy, t`like ${nameOf(original)}`) : [];

@@ -1,4 +1,5 @@
 import { hashOf } from '../../base/hash';
+import { recordedArgs } from '../../base/secrets';
 import { isBlank } from '../../base/text';
 import type { Connection } from '../../runner/context';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
@@ -104,7 +105,7 @@ function resultOf({ store, cli, info }: SlotFiller, slot: Slot, answer: Answer):
     agent: answer.run?.summary,
     duration_ms: answer.duration_ms,
     cli_version: answer.cli_version,
-    cli_args: [...cli.extraArgs],
+    cli_args: recordedArgs(cli.extraArgs),
     set_up:
       config.simulated || of.model
         ? undefined

@@ -2,6 +2,7 @@ import { listOf } from '../../base/english';
 import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import type { AgentSpec } from '../../claude/agent/spec';
+import { filesKey } from '../../formats/packs';
 import { fixturesOf } from '../../grading/fixtures';
 import { rerunGate } from '../../hooks/gate';
 import { installHooks } from '../../hooks/install';
@@ -21,12 +22,24 @@ const MOST_NAMED = 20;
 export const AGENT_SOLVER: Solver = {
   kind: 'agent',
   messageOf,
-  cacheKey: (trial) =>
-    hashOf(messageOf(trial), hashOfFiles(Object.fromEntries(fixturesOf(trial.testCase)))),
+  cacheKey: (trial) => hashOf(messageOf(trial), hashOfFixtures(trial)),
   estimate: estimateAgent,
   guessedSeconds: 75,
   open,
 };
+
+const MOST_REMEMBERED = 1000;
+const fixtureHashes = new Map<string, string>();
+
+/** Hashing a folder takes long, and many cases have the same one. */
+function hashOfFixtures({ testCase }: Trial): string {
+  const fixtures = fixturesOf(testCase);
+  const key = hashOf([...fixtures.keys()], filesKey(testCase.files));
+  const hash = fixtureHashes.get(key) ?? hashOfFiles(Object.fromEntries(fixtures));
+  if (fixtureHashes.size >= MOST_REMEMBERED) fixtureHashes.clear();
+  fixtureHashes.set(key, hash);
+  return hash;
+}
 
 /** The case's input as it was written, and the names of any files that it does not name itself. */
 function messageOf({ testCase }: Trial): string {

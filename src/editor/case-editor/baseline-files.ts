@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { packCases } from '../../formats';
 import {
   BASELINES,
   findEntry,
@@ -10,7 +11,7 @@ import {
   revise,
   storedSource,
 } from '../../library';
-import { type Asset, safeName, toJson } from '../../workspace';
+import { type Asset, safeName, toJson, unpackCases } from '../../workspace';
 import type { Host } from '../host';
 
 const BASELINE_SCHEME = 'assay-baseline';
@@ -45,7 +46,9 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
     const { rubric, rubric_weight, source_skill, cases } = (
       await storedSource(BASELINES, asset, asset.meta.version)
     ).body;
-    return Buffer.from(toJson({ rubric, rubric_weight, source_skill, cases }));
+    return Buffer.from(
+      toJson({ rubric, rubric_weight, source_skill, cases: packCases(cases).cases }),
+    );
   };
   const refuse = (): never => {
     throw vscode.FileSystemError.NoPermissions(t`Use the Baselines view for this.`);
@@ -70,7 +73,9 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
     writeFile: async (uri, content) => {
       try {
         const body = readEditedCases(Buffer.from(content).toString());
-        await revise(await host.library(), BASELINES, (await assetOf(uri)).dir, () => body);
+        const { dir } = await assetOf(uri);
+        body.cases = await unpackCases(body.cases, dir);
+        await revise(await host.library(), BASELINES, dir, () => body);
         host.refresh();
       } catch (error) {
         throw new vscode.FileSystemError(toAssayError(error).advice);

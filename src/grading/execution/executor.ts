@@ -7,6 +7,7 @@ import { hashOf } from '../../base/hash';
 import { oneLine } from '../../base/text';
 import { type CodeOutcome, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';
+import { filesKey } from '../../formats/packs';
 import {
   cancelled,
   type SandboxCommand,
@@ -94,7 +95,7 @@ export class Executor {
     const absent = await this.toolbox.missing(check, true);
     if (absent !== undefined) throw notInstalled(absent);
     const programs = await this.toolbox.programsFor(check);
-    const key = hashOf([check, setting]);
+    const key = hashOf(check, filesKey(setting.files), setting.awaited);
     const finding = this.findings.get(key) ?? (await this.probe(check, setting, programs, signal));
     this.findings.set(key, finding);
     if (finding.missing) throw notInstalled(oneLine(finding.missing, 100));

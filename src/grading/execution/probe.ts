@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { memoised } from '../../base/memo';
 import { tryJson, unique } from '../../base/values';
 import type { Attachment } from '../../formats/case';
 import { type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
@@ -27,12 +28,13 @@ export interface ProbeSetting {
 
 /** The modules that a case speaks of. Any other that the tests import has to be installed. */
 export function agentSetting(input: string, files: readonly Attachment[]): ProbeSetting {
-  const inFiles = files.flatMap(({ path, content = '' }) => [
-    ...wordsIn(path),
-    ...(content.match(/\b\w+(?=\.py\b)/g) ?? []),
-  ]);
-  return { files, awaited: unique([...wordsIn(input), ...inFiles]) };
+  return { files, awaited: unique([...wordsIn(input), ...files.flatMap(modulesIn)]) };
 }
+
+const modulesIn = memoised(({ path, content = '' }: Attachment) => [
+  ...wordsIn(path),
+  ...(content.match(/\b\w+(?=\.py\b)/g) ?? []),
+]);
 
 /** Anything before the script could make its modules, and anything after `||` could make up for them. */
 const STARTS_WITH_SCRIPT = /^\s*python3? +([\w./-]+\.py)(?![^\s;&|])(?![^]*\|\|)/;

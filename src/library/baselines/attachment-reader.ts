@@ -1,6 +1,7 @@
 import { realpath } from 'node:fs/promises';
 import { basename, join, posix } from 'node:path';
 import type { Attachment } from '../../formats/case';
+import { sizeOf } from '../../formats/packs';
 import { isSettings } from '../../grading/fixtures';
 import { textOf } from '../../grading/folder';
 import { isBinary } from '../../grading/work';
@@ -17,6 +18,8 @@ import { allowance, VISIT_BYTES } from './baseline-files';
 import { type Privacy, privacyBelow } from './private-files';
 
 const GIT_FOLDER = /(^|\/)\.git[. ]*(\/|$)/i;
+/** What it counts as when one more case has a file. */
+const SHARED_BYTES = 64;
 
 /** Why a file is left out on purpose. */
 export type Omission = Privacy | 'settings';
@@ -46,11 +49,11 @@ export class AttachmentReader {
   }
 
   /** A folder gives its files. What cannot be read gives its path alone, and what is left out gives nothing. */
-  async read(path: string, from?: string): Promise<Attachment[]> {
+  async read(path: string, from?: string, isCopied = false): Promise<Attachment[]> {
     const key = JSON.stringify([path, from]);
     const again = this.known.get(key);
-    // Each case stores its own copy.
-    for (const file of again ?? []) this.spend(VISIT_BYTES + sizeOf(file));
+    // Cases share what they attach, while each check holds a copy of its test files.
+    for (const file of again ?? []) this.spend(SHARED_BYTES + (isCopied ? sizeOf(file) : 0));
     const found =
       again ?? (await (from === undefined ? this.readPath(path) : this.readFrom(path, from)));
     this.known.set(key, found);
@@ -134,8 +137,4 @@ export class AttachmentReader {
     this.spend(sizeOf(file));
     return file;
   }
-}
-
-function sizeOf({ content = '', base64 = '' }: Attachment): number {
-  return content.length + base64.length;
 }

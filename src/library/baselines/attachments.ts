@@ -1,17 +1,18 @@
 import { realpath } from 'node:fs/promises';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
-import { unique } from '../../base/values';
+import { sum, unique } from '../../base/values';
 import { z } from '../../base/zod';
 import { type Attachment, attachment, isHeld, type TestCase } from '../../formats/case';
 import { MAX_BYTES } from '../../formats/import/limits';
+import { sizeOf } from '../../formats/packs';
 import { isInside, readUserFile } from '../../system/files';
 import { MB } from '../source';
 import { AttachmentReader, type Omission } from './attachment-reader';
 import { repositoryOf } from './baseline-files';
 import { fixtureFinder, fixtureFolders } from './named-fixtures';
 
-/** The rest is for the indents of the stored file, and for later edits. */
+/** The rest is for later edits. */
 const BINARY_SHARE = 0.9;
 const MOST_NAMED = 8;
 
@@ -76,7 +77,7 @@ async function fill(
       files.push([source === undefined ? file : { ...file, exact_path: true }]);
       continue;
     }
-    const found = await reader.read(withSlashes(file.path), source);
+    const found = await reader.read(withSlashes(file.path), source, areNeeded);
     files.push(areNeeded && found.length === 0 ? [{ path: file.path }] : found);
   }
   return files.flat();
@@ -89,9 +90,7 @@ function warningsOn(
   omitted: ReadonlyMap<string, Omission>,
   added: readonly Attachment[],
 ): string[] {
-  const textless = cases
-    .flatMap(({ files }) => files)
-    .filter(({ content }) => content === undefined);
+  const textless = filesIn(cases).filter(({ content }) => content === undefined);
   const pathsOf = (files: readonly Attachment[]): string =>
     listOf(unique(files.map(({ path }) => path)), MOST_NAMED);
   const leftOut = (why: Omission): string =>
@@ -115,23 +114,21 @@ function warningsOn(
 
 /** Binary files take only the room that is left, so they never keep a baseline from being read or saved. */
 async function addBytes(cases: TestCase[], origins: Map<Attachment, string>): Promise<void> {
-  const encoded = new Map<string, string | undefined>();
-  let room: number | undefined;
-  for (const { files } of cases) {
-    for (const [index, file] of files.entries()) {
-      const real = origins.get(file);
-      if (real === undefined) continue;
-      const base64 = encoded.has(real) ? encoded.get(real) : await readBase64(real);
-      encoded.set(real, undefined);
-      if (base64 === undefined) continue;
-      room ??= BINARY_SHARE * MAX_BYTES - Buffer.byteLength(JSON.stringify(cases));
-      if (base64.length > room) continue;
-      room -= base64.length;
-      encoded.set(real, base64);
-      files[index] = { ...file, base64 };
-    }
+  const attached = filesIn(cases);
+  const whole = new Map<Attachment, Attachment>();
+  let room = BINARY_SHARE * MAX_BYTES - sum(attached.map(sizeOf));
+  for (const file of attached) {
+    const real = origins.get(file);
+    const base64 = real && (await readBase64(real));
+    if (base64 === undefined || base64.length > room) continue;
+    room -= base64.length;
+    whole.set(file, { ...file, base64 });
   }
+  for (const one of cases) one.files = one.files.map((file) => whole.get(file) ?? file);
 }
+
+const filesIn = (cases: readonly TestCase[]): Attachment[] =>
+  unique(cases.flatMap(({ files }) => files));
 
 function readBase64(path: string): Promise<string | undefined> {
   return readUserFile(path, MB).then(

@@ -1,7 +1,12 @@
 import { basename } from 'node:path';
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
 import { exportBaseline, type ExportFormat } from '../../formats/export';
+import { MAX_BYTES } from '../../formats/import/limits';
+import { attachedSize } from '../../formats/packs';
 import type { Library } from '../library';
 import { resolveSource } from '../resolve';
+import { MB } from '../source';
 import { BASELINES } from './baselines';
 
 /** A baseline as the text of a file. With no format, the file's name decides. */
@@ -12,6 +17,12 @@ export async function exportCases(
   file = '',
 ): Promise<{ text: string; warnings: string[] }> {
   const { name, description, body } = await resolveSource(library, BASELINES, reference);
+  if (attachedSize(body.cases) > MAX_BYTES)
+    throw new AssayError(
+      'TOO_LARGE',
+      t`An export holds each case's own copy of its attached files, and those of "${name}" would be over ${MAX_BYTES / MB} MB.`,
+      t`Share the suite's own folder, or export a project that ran on it.`,
+    );
   const byName = /\.csv$/i.test(file) ? 'csv' : basename(file) === 'evals.json' ? 'evals' : 'json';
   const { value, problems } = exportBaseline(format ?? byName, { name, description, ...body });
   return { text: value, warnings: problems.map(({ message }) => message) };

@@ -3,7 +3,8 @@ import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
-import { escapeRegExp, foldersOf } from '../../grading/fixtures';
+import { escapeRegExp } from '../../grading/fixtures';
+import { foldersOf } from '../../grading/folder';
 import { namesIn, portablePath } from '../../system/files';
 
 const USUAL = ['files', 'fixtures', 'inputs'];

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { AssayError } from '../../base/errors';
 import { estimateTokens, oneLine, plural, printable } from '../../base/text';
-import type { NeedKind } from '../../formats';
+import { casesForJson, type NeedKind } from '../../formats';
 import {
   appliedRubric,
   appliedToStored,
@@ -132,7 +132,7 @@ export class LibraryCommands {
     const faults = 'asset' in source.origin ? faultyChecks(body) : [];
     return this.shown(
       { ...source, warnings: [...faults, ...source.warnings, ...applied.warnings] },
-      { ...body, applied_rubric: appliedJson(applied) },
+      { ...body, cases: casesForJson(body.cases), applied_rubric: appliedJson(applied) },
       plural(body.cases.length, 'case'),
       `Rubric: ${applied.summary}\n\n${caseTable(body.cases)}`,
     );

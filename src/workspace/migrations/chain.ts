@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { z } from '../../base/zod';
 import { type LockHome, tryLock } from '../lock';
-import { readJsonIfPresent, writeJson } from '../storage';
+import { MARKER, readJsonIfPresent, writeJson } from '../storage';
 import { fromSkillManager } from './from-skillmanager';
 import type { Migration, MigrationSite } from './migration';
 
@@ -10,7 +10,8 @@ import type { Migration, MigrationSite } from './migration';
 const CHAIN: readonly Migration[] = [fromSkillManager];
 
 export const FORMAT = CHAIN.length;
-export const MARKER = 'workspace.json';
+/** Format 1 with packs of attached files. A workspace takes it with its first pack, so until then older releases can share it. */
+export const PACKED_FORMAT = 2;
 export const marker = z.looseObject({ format_version: z.int().positive() });
 
 const WAIT_MS = 60_000;

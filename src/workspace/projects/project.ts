@@ -1,4 +1,3 @@
-import { rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import pMap from 'p-map';
 import { glob } from 'tinyglobby';
@@ -8,6 +7,7 @@ import { unique } from '../../base/values';
 import { z } from '../../base/zod';
 import { namesIn, statOf } from '../../system/files';
 import { BASELINE, type BaselineBody } from '../asset-kinds';
+import { clearUnusedPacks, packsAsFiles, packsOf } from '../attachments';
 import { isLocked, type Lock, tryLock } from '../lock';
 import { safeName, timestamp } from '../names';
 import { readInheritedCases } from '../skillmanager/cases';
@@ -23,7 +23,6 @@ import {
   removeFolder,
   toJson,
   under,
-  writeFiles,
   writeJson,
 } from '../storage';
 import { Workspace } from '../workspace';
@@ -62,11 +61,20 @@ export async function createProject(
 }
 
 /** A copy of a project from elsewhere, byte for byte. */
-export async function copyProjectIn(
-  workspace: Workspace,
-  { dir, config }: Project,
-): Promise<Project> {
-  return readProject(workspace, await place(workspace, config, await readFolder(dir)));
+export async function copyProjectIn(workspace: Workspace, project: Project): Promise<Project> {
+  return readProject(workspace, await place(workspace, project.config, await readWhole(project)));
+}
+
+/** A project's files, with the attached files that it shares with the rest of its workspace. */
+export async function readWhole(project: Project): Promise<Files> {
+  return { ...(await readFolder(project.dir)), ...(await attachedTo(project)) };
+}
+
+async function attachedTo({ dir, config }: Project): Promise<Files> {
+  const files: Files = {};
+  for (const { local_path } of config.baselines)
+    Object.assign(files, under(local_path, packsAsFiles(await packsOf(join(dir, local_path)))));
+  return files;
 }
 
 async function place(workspace: Workspace, config: ProjectConfig, all: Files): Promise<string> {
@@ -74,18 +82,21 @@ async function place(workspace: Workspace, config: ProjectConfig, all: Files): P
   const time = timestamp(new Date(config.created_at));
   const first = workspace.path('projects', `project_${slug}_${time}`);
   let dir = first;
-  for (let n = 2; !(await workspace.createFolder(dir, all)); n++) dir = `${first}_${n}`;
+  // A shard is merged on another machine.
+  const isPortable = config.shard !== undefined;
+  for (let n = 2; !(await workspace.createFolder(dir, all, isPortable)); n++) dir = `${first}_${n}`;
   return dir;
 }
 
 /** A new project with another's frozen skills and baselines, and these further files. */
 export async function deriveProject(
-  { workspace, dir }: Project,
+  project: Project,
   config: ProjectConfig,
   files: Files,
   withAnswers: boolean,
 ): Promise<Project> {
-  const copies: Files = {};
+  const { workspace, dir } = project;
+  const copies = await attachedTo(project);
   const ofAnswers = withAnswers ? [REVIEWS_FOLDER, TRANSCRIPTS_FOLDER] : [];
   for (const folder of ['skills', 'baselines', ...ofAnswers])
     Object.assign(copies, under(folder, await readFolder(join(dir, folder))));
@@ -165,12 +176,13 @@ export async function addToProject(
 ): Promise<void> {
   const folders = Object.keys(files).map((path) => join(project.dir, ...path.split('/', 2)));
   for (const folder of unique(folders)) await removeFolder(folder);
-  await writeFiles(project.dir, files);
+  await project.workspace.writeFiles(project.dir, files);
   await updateProject(project, changes);
 }
 
-export function deleteProject({ dir }: Project): Promise<void> {
-  return rm(dir, { recursive: true, force: true });
+export async function deleteProject({ workspace, dir }: Project): Promise<void> {
+  await removeFolder(dir);
+  await clearUnusedPacks(workspace.root);
 }
 
 export function readPrompt(

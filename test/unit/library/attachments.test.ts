@@ -56,7 +56,7 @@ describe('an attached text', () => {
   it('is what the user typed, once edited', async () => {
     const { one } = await attach(folder({ 'a.txt': ENCODED.GBK[1] }), ['a.txt']);
     for (const content of ['新的', '']) {
-      one.files[0].content = content;
+      one.files[0] = { ...one.files[0], content };
       assert.deepEqual(fixturesOf(one).get('a.txt'), Buffer.from(content));
     }
   });
