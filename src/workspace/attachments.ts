@@ -1,6 +1,7 @@
 // The workspace's one copy of each large attached file, which all versions and projects share.
 import { readFile, rm, utimes } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import pMap from 'p-map';
 import { glob } from 'tinyglobby';
 import { t } from '../base/l10n';
 import { tryJson } from '../base/values';
@@ -8,7 +9,7 @@ import { z } from '../base/zod';
 import { type Attachment, attachment, type TestCase } from '../formats/case';
 import { type Pack, packHash } from '../formats/packs';
 import { ifPresent, namesIn, statOf } from '../system/files';
-import { damaged, type Files, MARKER, writeText, writing } from './storage';
+import { damaged, type Files, MARKER, READ_AT_ONCE, writeText, writing } from './storage';
 
 const FOLDER = 'attachments';
 /** Among the files of a baseline, or of a project. */
@@ -30,13 +31,12 @@ export function packsAsFiles(packs: readonly Pack[]): Files {
 
 /** Moves the packs among these files to the workspace's own folder, and gives the other files. */
 export async function storePacks(root: string, files: Files): Promise<Files> {
-  const others: Files = {};
-  for (const [path, data] of Object.entries(files)) {
+  const store = async ([path, data]: [string, Files[string]]): Promise<void> => {
     const pack = PACK_FILE.exec(path)?.[1];
     if (pack) await storePack(join(root, pack), data.toString());
-    else others[path] = data;
-  }
-  return others;
+  };
+  await pMap(Object.entries(files), store, READ_AT_ONCE);
+  return Object.fromEntries(Object.entries(files).filter(([path]) => !PACK_FILE.test(path)));
 }
 
 export const hasPacks = (files: Files): boolean =>
