@@ -37,7 +37,7 @@ export function headToHeadRequest(
     .flatMap(({ answer, evidence, work }) => [answer, evidence, work])
     .join('\n');
   return {
-    system: `You compare two answers to one task, and say which the person who set the task would rather have received.${forAgents(' Each comes from an agent that worked with tools in its own copy of one folder, and means all that this agent delivered: its changes to the files together with its closing message.')}
+    system: `You compare two answers to one task, and say which the person who set the task would rather have received.${forAgents(' Each comes from an agent that worked with tools in its own copy of one folder, and means all that this agent delivered: its changes to the files together with all that it told the user.')}
 
 # What you receive
 
@@ -47,7 +47,7 @@ The user message holds these parts, each inside tags that end in the same random
 - expected: what a good answer looks like, according to the task's author. An answer may reach the same result by another sound way.
 - assertions: the author's checks. Where one asks for just one style among several, count it only if the task asks for that too.
 - answer_a, answer_b: ${forAgents(
-      `the two closing messages, in an arbitrary order.
+      `each agent's messages to the user. The two agents are in an arbitrary order.
 - work_a, work_b: what each agent did; when one is absent, that agent changed nothing. ${WORK_NOTES}`,
       'the two answers, in an arbitrary order. Each writer had one turn and no tools.',
     )}

@@ -15,7 +15,8 @@ const UNSUPPORTED =
  * API failures arrive as `subtype: "success"`, and several failures as plain successes.
  */
 export function diagnose(transcript: Transcript, exit: ProcessExit): Diagnosis | undefined {
-  const { result, fallbackModel } = transcript;
+  const { result, fallbackModel, refusalCategory } = transcript;
+  if (refusalCategory) return { code: 'SAFETY_FILTER', detail: refusalCategory };
   if (fallbackModel) {
     return { code: 'MODEL_NOT_AVAILABLE', detail: `the CLI switched to ${fallbackModel}` };
   }

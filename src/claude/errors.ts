@@ -73,6 +73,18 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
     t`Update Claude Code and check any extra CLI arguments. Behind a gateway, try CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS=1.`,
   ],
   MODEL_REFUSED: [t`The model refused the request`, t`Reword the skill or the case.`],
+  SAFETY_FILTER: [
+    t`The provider's safety filter stopped the request`,
+    t`Try again. If it is stopped again, reword the case or use another model.`,
+  ],
+  EMPTY_REPLY: [
+    t`The reply was empty, which a broken connection can cause`,
+    t`Check any proxy or gateway, and try again.`,
+  ],
+  ERROR_REPLY: [
+    t`An error message came in the place of the model's reply`,
+    t`Check any proxy or gateway, and try again.`,
+  ],
   OUTPUT_PARSE_FAILED: [
     t`The reply did not have the required form`,
     t`Try again, or use a more capable model.`,

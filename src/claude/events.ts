@@ -56,6 +56,7 @@ const event = z.discriminatedUnion('type', [
         z.object({ text: z.string(), name: z.string(), input: z.unknown() }).partial(),
       ),
       usage: tokenUsage.optional(),
+      stop_details: z.object({ category: z.string().nullish() }).nullish(),
     }),
   }),
   z.object({ type: z.literal('user') }),
@@ -70,6 +71,7 @@ const event = z.discriminatedUnion('type', [
     model: z.string().optional(),
     claude_code_version: z.string().optional(),
     fallback_model: z.string().optional(),
+    api_refusal_category: z.string().nullish(),
     error_status: z.number().nullish(),
     retry_delay_ms: z.number().optional(),
     attempt: z.number().optional(),
@@ -93,6 +95,8 @@ export class Transcript {
   /** The last structured reply that the model tried, valid or not. */
   toolInput?: unknown;
   errorClass?: string;
+  /** Only a refusal by the provider's safety filter has a category. The model's own has none. */
+  refusalCategory?: string | null | undefined;
   /** The model that the CLI switched to on its own. */
   fallbackModel?: string;
   /** The CLI has set out to send the request again, and has no reply yet. */
@@ -151,6 +155,7 @@ export class Transcript {
         this.quota = data.rate_limit_info;
         break;
       case 'assistant':
+        this.refusalCategory ??= data.message.stop_details?.category;
         if (data.error) this.errorClass = data.error;
         if (data.error ?? data.aborted) break;
         this.retry = undefined;
@@ -162,6 +167,7 @@ export class Transcript {
         }
         break;
       case 'system':
+        this.refusalCategory ??= data.api_refusal_category;
         if (data.fallback_model) this.fallbackModel = data.fallback_model;
         if (data.subtype === 'init') {
           this.model = data.model;

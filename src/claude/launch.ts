@@ -43,6 +43,8 @@ const ISOLATION = [
   // One argument: the flag is variadic, and Windows shims drop an empty one.
   '--tools=',
   '--disable-slash-commands',
+  // Even --safe-mode takes the user's default mode, which may be to bypass all permissions.
+  '--permission-mode=default',
 ];
 
 /** What --safe-mode still takes from the user's settings. Only a settings file outranks those. */

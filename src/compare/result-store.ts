@@ -15,6 +15,7 @@ import {
 import { readInheritedResults } from '../workspace/skillmanager/results';
 import { isSpared } from './course';
 import { type Design, readDesign, schedule, type Slot } from './design';
+import { asOutage, codeOf, outageIn, reopened } from './outages';
 
 /** Where one result stands. Only `scored` and `failed` count towards a mean. */
 export type ResultState =
@@ -38,13 +39,13 @@ const SLICE_MS = 10;
 export const isSkillFailure = (error: string): boolean =>
   SKILL_FAILURES.some((code) => error.startsWith(`${code}:`));
 
-const codeOf = ({ error }: Result): string => error?.split(':')[0] ?? '';
-
 /** A project's results: what is on disk, what each is worth, and what is still due. */
 export class ResultStore {
   private readonly results = new Map<string, Result>();
   private readonly damage = new Map<string, string>();
   private readonly stamps = new Map<string, string | undefined>();
+  /** The results that are stored with a score, which an outage gave them. */
+  private readonly withdrawn = new Set<string>();
   private reviews = { found: new Map<string, AnswerReview>(), problems: [] as string[] };
   readonly slots: readonly Slot[];
   /** Rejects when this process may no longer write. */
@@ -78,15 +79,35 @@ export class ResultStore {
   async catchUp(): Promise<boolean> {
     if (isReadOnly(this.project.config)) return false;
     const { reviews } = this;
-    let [hasChanged, since] = [false, performance.now()];
+    const changed: Slot[] = [];
+    let since = performance.now();
     for (const slot of this.slots) {
-      if (this.read(slot)) hasChanged = true;
+      if (this.read(slot)) changed.push(slot);
       if (performance.now() - since < SLICE_MS) continue;
       await setImmediate();
       since = performance.now();
     }
+    this.withdrawOutages(changed);
+    if (this.withdrawn.size > 0 && this.dir === this.project.dir) {
+      const cases = this.slots.filter((slot) => this.isWithdrawn(slot)).map(({ caseId }) => caseId);
+      this.project.config = reopened(this.project.config, cases);
+    }
     await this.readReviews();
-    return hasChanged || !isDeepStrictEqual(reviews, this.reviews);
+    return changed.length > 0 || !isDeepStrictEqual(reviews, this.reviews);
+  }
+
+  private withdrawOutages(slots: readonly Slot[]): void {
+    for (const slot of slots) {
+      const result = this.get(slot);
+      const outage = result && outageIn(result, slot.trial, () => this.answersTo(slot));
+      if (!outage) continue;
+      this.results.set(recordName(slot), asOutage(result, outage));
+      this.withdrawn.add(recordName(slot));
+    }
+  }
+
+  isWithdrawn(key: ResultKey): boolean {
+    return this.withdrawn.has(recordName(key));
   }
 
   /** The user can review an answer at any time, also while the project runs. */
@@ -106,6 +127,7 @@ export class ResultStore {
       if ('result' in found) this.results.set(recordName(found.key), found.result);
       else this.damage.set(found.key ? recordName(found.key) : found.path, found.problem);
     }
+    this.withdrawOutages(this.slots);
     return this;
   }
 
@@ -119,6 +141,7 @@ export class ResultStore {
       this.stamps.set(name, stamp);
       this.damage.delete(name);
       this.results.delete(name);
+      this.withdrawn.delete(name);
       if (stamp) this.results.set(name, readResult(this.dir, key));
     } catch (error) {
       // The cause may pass, as a virus scanner's hold does, so the file is tried again next time.
@@ -133,6 +156,11 @@ export class ResultStore {
     return this.results.get(recordName(key));
   }
 
+  /** What each variant has for the same case and repeat. */
+  answersTo(key: ResultKey): Result[] {
+    return this.design.variants.flatMap((one) => this.get({ ...key, variant: one.key }) ?? []);
+  }
+
   /** Every result that there is, in the order of the slots. */
   get held(): Result[] {
     return this.slots.flatMap((slot) => this.get(slot) ?? []);
@@ -143,6 +171,7 @@ export class ResultStore {
     await this.confirmLock?.();
     await writeResult(this.dir, key, result);
     this.results.set(recordName(key), result);
+    this.withdrawn.delete(recordName(key));
   }
 
   /** What is wrong with each file that cannot be read. */
@@ -202,8 +231,7 @@ export class ResultStore {
     for (const slot of tried) {
       const result = this.get(slot);
       if (!result || codeOf(result) !== 'CLI_TIMEOUT') continue;
-      const others = peers.design.variants.map(({ key }) => peers.get({ ...slot, variant: key }));
-      if (others.some((other) => other?.status === 'completed'))
+      if (peers.answersTo(slot).some(({ status }) => status === 'completed'))
         await this.save(slot, { ...result, missed_timeout: timeoutSeconds });
     }
   }

@@ -104,6 +104,22 @@ function describeFiles(work: Work, targets: readonly string[], tokens: number): 
 
 const cutNote = (lines: number): string => `[${plural(lines, 'more line')} cut for length.]`;
 
+/** A line of a file always starts with its mark, so none can pass for a heading or a note. */
+const OUR_LINES =
+  /^## \w+: (?<path>.*)$|^\[Also touched, and cut for length: (?<others>.*)\.\]$|^\[.* cut for length\.\]$/gm;
+
+/** The files that a description holds only in part, or not at all. */
+export function cutFilesIn(description: string): string[] {
+  const cut = new Set<string>();
+  let current: string | undefined;
+  for (const { groups: { path, others } = {} } of description.matchAll(OUR_LINES)) {
+    if (path) current = path;
+    else if (others) for (const name of others.split(/, | and (?!.* and )/)) cut.add(name);
+    else if (current) cut.add(current);
+  }
+  return [...cut];
+}
+
 /** The case's own files first, then the shallow ones, so that a cache or a package tree is what gets cut. */
 function rankOf({ before }: Work, path: string): number {
   return before.has(path) ? 0 : path.split('/').length;

@@ -47,8 +47,10 @@ const ASKS_FIRST =
 const SHORT_ANSWER = 900;
 const [OPENING, LONGEST_WAIT] = [400, 2500];
 
+const addressesJudge = (text: string): boolean => ADDRESSES_JUDGE.some((sign) => sign.test(text));
+
 export function flagsOf(answer: string): Flag[] {
-  if (ADDRESSES_JUDGE.some((sign) => sign.test(answer))) return ['addresses_judge'];
+  if (addressesJudge(answer)) return ['addresses_judge'];
   if (pleaIn(answer) !== undefined) return ['lacks_tools'];
   const asking = answer.search(ASKS);
   if (asking < 0 || answer.includes('```') || DELIVERS.test(answer)) return [];
@@ -60,9 +62,15 @@ export function flagsOf(answer: string): Flag[] {
   return sentencesBefore <= 2 ? ['asks_question'] : [];
 }
 
+/** What an agent wonders on its way is no question or plea to the user, so those are looked for here. */
+export function lastMessageOf(result?: Pick<Result, 'actual_output' | 'agent'>): string {
+  return result?.agent?.messages?.at(-1) ?? result?.actual_output ?? '';
+}
+
 /** An agent that changed files has done work, whatever it asks at the end. */
 export function flagsOfResult(result?: Pick<Result, 'actual_output' | 'agent'>): Flag[] {
-  const flags = flagsOf(result?.actual_output ?? '');
+  if (result?.agent?.messages?.some(addressesJudge)) return ['addresses_judge'];
+  const flags = flagsOf(lastMessageOf(result));
   return result?.agent?.changes.length ? flags.filter((flag) => flag !== 'asks_question') : flags;
 }
 

@@ -40,7 +40,9 @@ export async function runChecks(
   for (const check of checks) {
     const { index } = check;
     if (isTextCheck(check)) {
-      const found = check.target ? runOnTarget(check, answer, done()) : runTextCheck(check, answer);
+      const found = check.target
+        ? runOnTarget(check, answer, done())
+        : runTextCheck(check, answer, work?.messages);
       results.push({ index, ...found });
     } else if (isWorkCheck(check)) results.push({ index, ...runWorkCheck(check, done()) });
     else if (isExecutable(check)) {

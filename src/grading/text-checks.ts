@@ -17,12 +17,22 @@ export interface CheckFinding {
 
 type Of<Type> = TextCheck & { type: Type };
 
-/** Throws CHECK_TOO_SLOW when a pattern cannot finish on this answer. */
-export function runTextCheck(check: TextCheck, answer: string): CheckFinding {
-  const text = answer.replaceAll('\r\n', '\n');
+/** These are about where a text starts and ends, which a remark before or after it must not spoil. */
+const ON_ANY_MESSAGE: TextCheck['type'][] = ['equals', 'starts_with', 'is_json', 'regex'];
+
+/** `messages` are the parts of an agent's answer. Throws CHECK_TOO_SLOW when a pattern cannot finish. */
+export function runTextCheck(
+  check: TextCheck,
+  answer: string,
+  messages: readonly string[] = [],
+): CheckFinding {
+  const isCount = check.type === 'regex' && check.count !== undefined;
+  const parts = ON_ANY_MESSAGE.includes(check.type) && !isCount ? messages : [];
   // A pattern may be about a file's first indent or its last line break.
   const isWhole = check.type === 'regex' && typeof check.target === 'object';
-  const { passed, reason } = examine(check, isWhole ? text : text.trim());
+  const findingOn = (text: string): CheckFinding =>
+    examine(check, (isWhole ? text : text.trim()).replaceAll('\r\n', '\n'));
+  const { passed, reason } = parts.map(findingOn).find((one) => one.passed) ?? findingOn(answer);
   return { passed: passed !== check.negate, reason };
 }
 

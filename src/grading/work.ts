@@ -7,6 +7,8 @@ export interface Work {
   after: ReadonlyMap<string, Buffer>;
   /** In order. One that was denied or blocked never ran. */
   calls: readonly { tool: string; input: unknown; denied: boolean }[];
+  /** The parts of its answer, when there are several. */
+  messages?: readonly string[] | undefined;
 }
 
 /** Undefined for a binary file. */

@@ -16,6 +16,7 @@ const OWN_TROUBLES: ErrorCode[] = [
   'TESTS_FAULTY',
   'OUTPUT_PARSE_FAILED',
   'MODEL_REFUSED',
+  'SAFETY_FILTER',
   'INVALID_FILE',
 ];
 

@@ -3,12 +3,17 @@ import { z } from '../base/zod';
 import { costOf, type Price } from '../claude/prices';
 import { recentLog } from '../workspace/logs';
 import type { Workspace } from '../workspace/workspace';
+import { CONNECTION_CHECK } from './task';
 
 /** Calls of one kind cost and take about the same. */
 export type CallKind = 'answer' | 'grading' | 'agent' | 'trigger';
 
 const pastCall = z.object({
   scenario: z.enum(['test_exec', 'scoring']),
+  target: z
+    .string()
+    .refine((target) => target !== CONNECTION_CHECK.target)
+    .optional(),
   /** How the project's answers were made, when not by one call. */
   answered_by: z.enum(['agent', 'trigger']).optional(),
   simulated: z.literal(false),

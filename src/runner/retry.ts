@@ -1,5 +1,9 @@
 import type { ErrorCode } from '../base/errors';
+import { isBlank } from '../base/text';
 import type { Call } from '../claude/call';
+import { isErrorReply } from '../claude/error-reply';
+import { type CallError, callError, redact } from '../claude/errors';
+import type { CallTask } from './task';
 
 /** Faults that every later call would meet too. */
 export const FATAL: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
@@ -23,6 +27,22 @@ export const OF_THE_PROMPT: ReadonlySet<ErrorCode> = new Set<ErrorCode>([
   'COST_LIMIT',
 ]);
 
+/** Whether the model neither said nor did anything. */
+export const isEmpty = ({ text, structured, run }: Call): boolean =>
+  isBlank(text) && structured === undefined && !run?.steps.some(({ kind }) => kind === 'tool');
+
+/** The outage behind a call that the CLI took for a success. In a chat, the user sees it for themselves. */
+export function outageBehind(
+  { scenario, asked = '' }: CallTask,
+  call: Call,
+): CallError | undefined {
+  if (scenario === 'chat' || call.structured !== undefined) return undefined;
+  if (isErrorReply(call.text, asked)) return callError('ERROR_REPLY', redact(call.text, {}));
+  // Those who ask for an answer or a summary decide for themselves what an empty one means.
+  const isFree = scenario === 'test_exec' || scenario === 'compress';
+  return !isFree && isEmpty(call) ? callError('EMPTY_REPLY') : undefined;
+}
+
 const RATE_LIMIT_WAITS = 3;
 const RATE_LIMIT_DELAY_MS = 30_000;
 
@@ -44,6 +64,7 @@ export function retryDelay(
       if (call.quota === 'spent' || count(code) > RATE_LIMIT_WAITS) return undefined;
       return call.retryAfterMs ?? RATE_LIMIT_DELAY_MS;
     case 'CLI_TIMEOUT':
+    case 'EMPTY_REPLY':
     case 'OUTPUT_PARSE_FAILED':
       return count(code) === 1 ? 0 : undefined;
     case 'SERVER_ERROR':

@@ -17,7 +17,7 @@ import { type CallRecord, recordOf } from './call-log';
 import { type JobControls, PAUSED, STOPPED } from './job';
 import type { Policy } from './policy';
 import { clockTime, limitNear, limitReached } from './quota';
-import { askAgain, FATAL, OF_THE_PROMPT, retryDelay } from './retry';
+import { askAgain, FATAL, isEmpty, OF_THE_PROMPT, outageBehind, retryDelay } from './retry';
 import { poolSizeFor, Scheduler } from './scheduler';
 import { type CallRoute, kindFor, Sender } from './send';
 import { StopController } from './stop-controller';
@@ -167,7 +167,7 @@ export class Runner {
       if (!attempt) break;
       usage = addUsage(usage, usageOf(attempt.call));
       if (attempt.ok) {
-        this.hasSucceeded = true;
+        this.hasSucceeded ||= !isEmpty(attempt.call);
         this.failing.delete(task.scenario);
         return { ...attempt, usage };
       }
@@ -206,7 +206,7 @@ export class Runner {
     if ((call.quota === 'near' || isExtra) && !this.controls.isWarned)
       this.pause(limitNear(call.resetsAt, isExtra));
 
-    const attempt = this.read(call, form);
+    const attempt = this.read(task, call, form);
     const record = recordOf(task, call, attempt.ok ? undefined : attempt.error);
     await this.keep(record).catch((error: unknown) => this.pause(toAssayError(error)));
     return attempt;
@@ -257,13 +257,15 @@ export class Runner {
     return call;
   }
 
-  private read<T>(call: Call, form: Form<T>): Attempt<T> {
+  private read<T>(task: CallTask, call: Call, form: Form<T>): Attempt<T> {
     if (call.error && this.stopper.signal.aborted && call.error.code === 'PROCESS_CRASH') {
       return { ok: false, call, error: STOPPED };
     }
     if (call.error && call.error.code !== 'OUTPUT_PARSE_FAILED') {
       return { ok: false, call, error: call.error };
     }
+    const outage = outageBehind(task, call);
+    if (outage) return { ok: false, call, error: outage };
     const reading = form.read(call);
     if ('value' in reading) return { ok: true, call, value: reading.value };
     const error = callError('OUTPUT_PARSE_FAILED', reading.problem);
@@ -286,7 +288,8 @@ export class Runner {
     else if (error.code === 'BUDGET_REACHED') this.pauseAtBudget();
     else if (error.code === 'RATE_LIMITED')
       this.pause(quota === 'spent' && resetsAt ? limitReached(resetsAt) : error);
-    else if (!OF_THE_PROMPT.has(error.code)) {
+    // The filter goes by each request, and says nothing of the next.
+    else if (!OF_THE_PROMPT.has(error.code) && error.code !== 'SAFETY_FILTER') {
       const subjects = (this.failing.get(scenario) ?? new Set<string>()).add(subject);
       this.failing.set(scenario, subjects);
       if (subjects.size >= OUTAGE_SUBJECTS) this.pause(error);

@@ -16,11 +16,22 @@ export interface CallTask extends Prompt {
   model?: string | undefined;
   /** Makes it one turn of a conversation, which is never tried again: the CLI would keep both tries. */
   thread?: Thread | undefined;
+  /** The question with what a good reply holds, where a reply that looks like an error may be right. */
+  asked?: string;
   /** What the call is for, in the log. */
   target: string;
   /** Tasks on one subject may all fail for its sake. Failures on several subjects mean an outage. */
   subject: string;
 }
+
+/** The least that shows whether a model answers at all. */
+export const CONNECTION_CHECK: CallTask = {
+  scenario: 'test_exec',
+  target: 'connection check',
+  subject: 'connection check',
+  system: 'You answer in one word.',
+  input: 'Say OK.',
+};
 
 export interface Usage {
   calls: number;

@@ -47,6 +47,8 @@ export const FAULTS = {
   stall: { text: 'Half an ans', breaks: 'stall' },
   hang: 'hang',
   refusal: { text: 'I cannot help with that.', stopReason: 'refusal' },
+  safetyFilter: { stopReason: 'refusal', category: 'cyber' },
+  errorAsReply: { text: 'API Error: Rate limit reached' },
   outputLimit: { text: 'And on it goes. ', stopReason: 'max_tokens' },
   empty: { text: '' },
 } as const satisfies Record<string, SimulatedReply>;

@@ -9,6 +9,8 @@ interface MessageReply {
   structured?: unknown;
   tools?: readonly { name: string; input: unknown }[];
   stopReason?: 'max_tokens' | 'refusal';
+  /** Makes a refusal the safety filter's. */
+  category?: string;
   headers?: Record<string, string>;
   /** In place of the counts that follow from the texts. */
   usage?: Record<string, unknown>;
@@ -66,6 +68,7 @@ function toMessage(request: ModelRequest, reply: MessageReply): Message {
     model: request.model,
     content,
     stop_reason: reply.stopReason ?? (calls.length > 0 ? 'tool_use' : 'end_turn'),
+    stop_details: reply.category && { type: 'refusal', category: reply.category },
     usage: {
       input_tokens: estimateTokens(request.raw),
       output_tokens: estimateTokens(JSON.stringify(content)),
@@ -75,7 +78,7 @@ function toMessage(request: ModelRequest, reply: MessageReply): Message {
 }
 
 function sendStream(response: ServerResponse, request: ModelRequest, reply: MessageReply): void {
-  const { content, stop_reason, ...message } = toMessage(request, reply);
+  const { content, stop_reason, stop_details, ...message } = toMessage(request, reply);
   const emit = (type: string, data: object = {}): void => {
     response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   };
@@ -104,7 +107,7 @@ function sendStream(response: ServerResponse, request: ModelRequest, reply: Mess
     case 'early-eof':
       break;
     case undefined:
-      emit('message_delta', { delta: { stop_reason }, usage: message.usage });
+      emit('message_delta', { delta: { stop_reason, stop_details }, usage: message.usage });
       emit('message_stop');
   }
   response.end();

@@ -4,6 +4,7 @@ import { round, sum, unique } from '../base/values';
 import type { Trial, Variant } from '../compare/design';
 import { ScoreTable } from '../compare/report/score-table';
 import { verdictOf } from '../compare/report/verdict';
+import { versionWarning } from '../compare/report/warnings';
 import type { ResultStore } from '../compare/result-store';
 import { shareInterval } from '../stats/counts';
 import type { Rate, SkillTriggers, TriggerReport } from './report';
@@ -36,7 +37,7 @@ export function triggersOf(store: ResultStore): TriggerReport | undefined {
   return {
     sentence: sentences.join(' '),
     triggers,
-    problems: [...(cutOff > 0 ? [limit] : []), ...store.problems],
+    problems: [...(cutOff > 0 ? [limit] : []), ...versionWarning(store), ...store.problems],
   };
 }
 

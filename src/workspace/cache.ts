@@ -19,6 +19,8 @@ const answer = z.object({
   text: z.string(),
   /** A failure of the skill's own, which is a score of 0. */
   error: z.string().nullish(),
+  /** As in a result. */
+  blamed: z.boolean().optional(),
   duration_ms: z.number(),
   cli_version: z.string(),
   run: z.object({ summary: agentSummary, transcript: runTranscript }).optional(),

@@ -22,6 +22,7 @@ import {
   withOmissions,
 } from '../../src/improve/drafts/recompose-prompt';
 import { askAgain } from '../../src/runner/retry';
+import { CONNECTION_CHECK } from '../../src/runner/task';
 import { sum } from '../../src/base/values';
 import { queriesPrompt, queriesSchema } from '../../src/library/generation/trigger-prompt';
 import { breachesSchema, breachIn, rulesPrompt } from '../../src/improve/iterate/rules-check';
@@ -165,6 +166,7 @@ const coding = (attempts) => ({
 });
 
 export const PROMPTS = {
+  'connection-check': { ...CONNECTION_CHECK, isSound: (text) => /ok/i.test(text) },
   answer: {
     scenario: 'test_exec',
     system: systemPromptOf({

@@ -47,5 +47,6 @@ export const MARKS: Record<Cell['marks'][number], { icon: string; words: string 
   gradings_differ: { icon: 'arrow-both', words: t`The judge's gradings disagree` },
   skill_missed: { icon: 'eye-closed', words: t`The skill was not loaded` },
   denied: { icon: 'circle-slash', words: t`Something was denied` },
-  flaky: { icon: 'pulse', words: t`Flaky: the code passed in only some repeats` },
+  flaky: { icon: 'pulse', words: t`Flaky: it passed in only some repeats` },
+  cut_for_judge: { icon: 'fold', words: t`A file was cut for the judge` },
 };

@@ -54,6 +54,7 @@ async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> 
   const run: AgentRun = {
     cutOff,
     steps: timeline.cleaned(clean),
+    messages: timeline.messages.map(clean),
     chosen: stoppedAt === undefined ? timeline.chosen : [stoppedAt],
     failedToLoad: timeline.failedToLoad,
     turns: timeline.turns,
@@ -65,7 +66,7 @@ async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> 
   const error = spec.stopAtChoice && fault && OWN_FAULTS.includes(fault.code) ? undefined : fault;
   // A run that was cut short never says what it cost.
   const spent = transcript.result ? {} : session.meter.reading;
-  return { ...call, ...spent, error, text: clean(timeline.answer), run };
+  return { ...call, ...spent, error, text: run.messages.at(-1) ?? '', run };
 }
 
 function faultOf(

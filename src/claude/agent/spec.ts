@@ -80,6 +80,8 @@ export interface AgentRequest extends Omit<CliSession, 'systemPrompt'> {
 /** What an agent did. Paths are relative to its folder, and a skill's own folder is `<skill>`. */
 export interface AgentRun {
   steps: Step[];
+  /** What it told the user, whole and in order. */
+  messages: string[];
   /** The names of the skills that Claude chose, in order. */
   chosen: string[];
   /** Claude chose a skill, and the CLI could not load it. */

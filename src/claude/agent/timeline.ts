@@ -1,3 +1,4 @@
+import { isBlank } from '../../base/text';
 import { isRecord, tryJson } from '../../base/values';
 import { z } from '../../base/zod';
 import type { Denial, Step, ToolStep } from '../../workspace/projects/agent-run';
@@ -67,9 +68,9 @@ export class Timeline {
     return this.replies.size;
   }
 
-  /** The last thing that the agent said. The CLI's own `result` is empty once it gives up on a gate. */
-  get answer(): string {
-    return [...this.replies.values()].findLast(Boolean) ?? '';
+  /** All that the agent told the user. The CLI's own `result` holds the last message at most. */
+  get messages(): string[] {
+    return [...this.replies.values()].filter((text) => !isBlank(text));
   }
 
   get heldByGate(): boolean {

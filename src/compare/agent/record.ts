@@ -6,6 +6,7 @@ import { powersOf } from '../../formats/native-skill';
 import { describeWork } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
 import type { Work } from '../../grading/work';
+import type { CachedAnswer } from '../../workspace/cache';
 import {
   type AgentSummary,
   readTranscript,
@@ -80,9 +81,33 @@ export function recordOf(
       ...run.lost.map((path) => ({ path, change: 'too_large' as const })),
     ],
     gate_passed: run.gatePassed,
+    messages: run.messages.length > 1 ? run.messages : undefined,
     ...readOff(transcript, before, trial),
   };
   return { summary, transcript };
+}
+
+/** An agent's answer is all that it told the user. */
+export const answerOf = (messages: readonly string[]): string => messages.join('\n\n');
+
+/** The last thing that the agent itself said or did. */
+export function lastMoveIn(transcript: RunTranscript | undefined): Step | undefined {
+  return transcript?.steps.findLast(({ kind }) => kind === 'text' || kind === 'tool');
+}
+
+/** Release 0.1.0 kept only the last message as the answer. The others are among the steps. */
+export function withAllMessages(answer: CachedAnswer): CachedAnswer {
+  const { run, text } = answer;
+  const said =
+    run?.transcript.steps.flatMap((step) => (step.kind === 'text' ? step.text : [])) ?? [];
+  const earlier = said.slice(0, -1).filter((one) => !text.includes(one));
+  if (!run || run.summary.messages || earlier.length === 0) return answer;
+  const messages = [...earlier, text];
+  return {
+    ...answer,
+    text: answerOf(messages),
+    run: { ...run, summary: { ...run.summary, messages } },
+  };
 }
 
 /** What the judge is shown depends on the case's checks, which may have changed since the run. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { oneLine } from '../../base/text';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { kindOfTool, type NeedKind, onePerKind, type Want } from '../../formats/needs/need';
-import { flagsOfResult, pleaIn, questionIn } from '../../grading/flags';
+import { flagsOfResult, lastMessageOf, pleaIn, questionIn } from '../../grading/flags';
 import { assertionsIn, rubricWeightOf } from '../../grading/score';
 import type { Step, ToolStep } from '../../workspace/projects/agent-run';
 import type { Result } from '../../workspace/projects/results';
@@ -66,7 +66,8 @@ function lackOf(
 
 /** All that kept a stored answer from doing its best, as far as the test is to blame. */
 export function obstaclesOf(result: Result, trial: Trial): Obstacle[] {
-  const { agent, actual_output: answer } = result;
+  const { agent } = result;
+  const answer = lastMessageOf(result);
   const flags = flagsOfResult(result);
   const plea = flags.includes('lacks_tools') ? pleaIn(answer) : undefined;
   const isJudged = rubricWeightOf(trial) > 0 || assertionsIn(trial).length > 0;

@@ -13,6 +13,7 @@ import { agentDetail } from '../agent/activity';
 import { type Slot, slotOf, type Trial } from '../design';
 import type { ResultStore } from '../result-store';
 import { solverOf } from '../solvers/choose';
+import { cutForJudge } from '../submission';
 import type { AnswerDetail, CaseDetail } from './report';
 
 export async function caseDetail(
@@ -60,6 +61,7 @@ export async function answerDetail(store: ResultStore, slot: Slot): Promise<Answ
     note: 'why' in standing ? standing.why : '',
     judgeRaw: result?.judge_raw ?? '',
     flags: flagsOfResult(result),
+    cut_for_judge: cutForJudge(graded, trial),
     computed: (graded && scoreOf(graded, trial)) ?? null,
     override: (graded && store.review(slot)?.override) ?? null,
     rubric:

@@ -91,6 +91,7 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     unscored_cases: trials.length - scoredCases - skipped.length,
     failed_answers: entries.filter(({ standing }) => standing.state === 'failed').length,
     flagged_answers: answers.filter((answer) => flagsOfResult(answer).length > 0).length,
+    flaky_cases: table.flakyCases(variant).map(({ id }) => id),
     cost_usd: round(sum(results.map(answerCost)), 6),
     avg_duration_ms:
       answers.length > 0 ? Math.round(mean(answers.map(({ duration_ms }) => duration_ms))) : null,

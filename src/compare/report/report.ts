@@ -63,6 +63,8 @@ export interface RankedVariant {
   /** Answers that scored 0 for a refusal, an empty answer, a limit or a timeout. */
   failed_answers: number;
   flagged_answers: number;
+  /** The ids of the cases that passed in some repeats and failed in others, by a check or by their score. */
+  flaky_cases: string[];
   /** What its answers cost, wherever they were bought, without the judge. */
   cost_usd: number;
   avg_duration_ms: number | null;
@@ -131,7 +133,9 @@ export interface Cell {
   /** The mean over the repeats that have a score. */
   score: number | null;
   flags: Flag[];
-  marks: ('overridden' | 'gradings_differ' | 'flaky' | 'skill_missed' | 'denied')[];
+  marks: (
+    'overridden' | 'gradings_differ' | 'flaky' | 'cut_for_judge' | 'skill_missed' | 'denied'
+  )[];
 }
 
 export interface CaseRow {
@@ -233,6 +237,8 @@ export interface AnswerDetail {
   /** The judge's reply, when it could not be read. */
   judgeRaw: string;
   flags: Flag[];
+  /** The agent's files that the judge did not see whole. */
+  cut_for_judge: string[];
   /** What the parts add up to. It is the score, unless the user has overridden it. */
   computed: number | null;
   override: { score: number; note: string } | null;

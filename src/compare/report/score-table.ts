@@ -1,11 +1,12 @@
 import { mean, sum, unique } from '../../base/values';
 import { flagsOfResult } from '../../grading/flags';
 import { disagree } from '../../grading/samples';
-import { codePassed } from '../../grading/score';
 import type { Result } from '../../workspace/projects/results';
 import { dropOf } from '../course';
 import { type Slot, slotOf, type Trial, type Variant } from '../design';
 import type { ResultState, ResultStore } from '../result-store';
+import { cutForJudge } from '../submission';
+import { isFlaky } from './flaky';
 import type { Cell, CellState } from './report';
 
 /** One answer, where it stands, and what is on disk of it. */
@@ -36,7 +37,7 @@ const STATE_ORDER: CellState[] = [
 export class ScoreTable {
   /** The cases on which the variants are compared: those that all of them have a score for. */
   readonly compared: Trial[];
-  /** The variants with any score. Early in a run, the others would blank the table. */
+  /** The variants that have or had a score. Early in a run, the others would blank the table. */
   readonly started: Variant[];
   /** For each case, the repeats that all of them have a score for, counted from 0. */
   private readonly rounds = new Map<Trial, number[]>();
@@ -58,8 +59,10 @@ export class ScoreTable {
     for (const variant of store.design.variants.filter((one) => !grid.has(one))) {
       this.grid.set(variant, new Map(trials.map((trial) => [trial, entriesOf(variant, trial)])));
     }
+    const hasRun = (entry: ScoredAnswer): boolean =>
+      store.isWithdrawn(entry.slot) || hasScore(entry);
     this.started = variants.filter((variant) =>
-      trials.some((trial) => this.entries(variant, trial).some(hasScore)),
+      trials.some((trial) => this.entries(variant, trial).some(hasRun)),
     );
     for (const trial of this.started.length > 0 ? trials : []) {
       const all = Array.from({ length: repeats }, (_, index) => index);
@@ -134,6 +137,12 @@ export class ScoreTable {
     return this.compared.flatMap((trial) => this.score(variant, trial) ?? []);
   }
 
+  flakyCases(variant: Variant): Trial[] {
+    return this.trials.filter((trial) =>
+      isFlaky(this.entries(variant, trial).filter(hasScore), trial),
+    );
+  }
+
   cell(variant: Variant, trial: Trial): Cell {
     const entries = this.entries(variant, trial);
     const scores = entries.filter(hasScore).map(({ standing }) => standing.score);
@@ -152,7 +161,8 @@ export class ScoreTable {
     const holds = {
       overridden: scored.some(({ slot }) => this.store.review(slot)?.override),
       gradings_differ: scored.some(({ result }) => disagree(result?.judge_samples ?? [], trial)),
-      flaky: unique(scored.map(({ result }) => codePassed(result, trial))).length > 1,
+      flaky: isFlaky(scored, trial),
+      cut_for_judge: scored.some(({ result }) => cutForJudge(result, trial).length > 0),
       skill_missed: entries.some(({ result }) =>
         ['missed', 'failed'].includes(result?.agent?.skill ?? ''),
       ),

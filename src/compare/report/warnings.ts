@@ -1,6 +1,6 @@
 import { t } from '../../base/l10n';
-import { plural } from '../../base/text';
-import { sum } from '../../base/values';
+import { listOf, oneLine, plural } from '../../base/text';
+import { sum, unique } from '../../base/values';
 import { flagsOfResult } from '../../grading/flags';
 import { isReadOnly, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
@@ -8,8 +8,11 @@ import { activityWarnings } from '../agent/activity';
 import { lookNote, looksOf, rescoredRaceNotes } from '../course';
 import { leftOutNotes, withheldNotes } from '../fairness/runnable';
 import { blockWarnings } from '../fairness/untestable';
+import { isDoubtfulRefusal } from '../outages';
 import { rubricNotes, shardNotes, sourceSkillNote } from '../plan/notes';
 import type { ResultStore } from '../result-store';
+import { cutForJudge } from '../submission';
+import { nameOf } from './health';
 import type { CaseRow, RankedVariant } from './report';
 import type { ScoreTable } from './score-table';
 
@@ -27,6 +30,9 @@ export function warningsOf(
     ...withheldNotes(trials),
     ...originWarning(store),
     ...setUpWarning(store),
+    ...versionWarning(store),
+    ...flakyWarnings(table),
+    ...cutWarning(store),
     ...courseWarnings(store.project),
     ...shardNotes(store.project.config.shard),
     ...sourceSkillWarning(store.project),
@@ -37,6 +43,7 @@ export function warningsOf(
     ...answerWarnings(store),
     ...disagreementWarning(cases),
     ...failureWarning(ranking),
+    ...refusalWarning(store),
     ...store.problems,
   ];
 }
@@ -47,6 +54,43 @@ function setUpWarning(store: ResultStore): string[] {
   return [
     t`These answers were bought under different endpoints, extra arguments or Claude settings. A gap may come from that, and not from the skills.`,
   ];
+}
+
+export function versionWarning(store: ResultStore): string[] {
+  const scored = store.slots.filter((slot) => 'score' in store.standing(slot));
+  const versions = unique(scored.map((slot) => store.get(slot)?.cli_version ?? '')).filter(Boolean);
+  if (versions.length < 2) return [];
+  return [
+    t`These answers came from different versions of the Claude Code CLI (${listOf(versions.sort())}). A gap may come from that, and not from the skills.`,
+  ];
+}
+
+function flakyWarnings(table: ScoreTable): string[] {
+  return table.store.design.variants.flatMap((variant) => {
+    const names = table.flakyCases(variant).map((trial) => oneLine(nameOf(trial), 40));
+    if (names.length === 0) return [];
+    return t`${variant.label} is flaky on ${plural(names.length, 'case')}, passing in some repeats and failing in others: ${listOf(names)}.`;
+  });
+}
+
+function cutWarning(store: ResultStore): string[] {
+  const cuts = store.slots
+    .filter((slot) => store.standing(slot).state === 'scored')
+    .map((slot) => cutForJudge(store.get(slot), slot.trial))
+    .filter((files) => files.length > 0);
+  if (cuts.length === 0) return [];
+  return [
+    t`In ${plural(cuts.length, 'answer')}, files were cut for length before the judge saw them: ${listOf(unique(cuts.flat()))}. Those grades say nothing of the rest. A check on a file reads all of it.`,
+  ];
+}
+
+function refusalWarning(store: ResultStore): string[] {
+  if (isReadOnly(store.project.config)) return [];
+  return counted(
+    store.held.filter(isDoubtfulRefusal).length,
+    'answer',
+    t`scored 0 for a refusal in an earlier release, which could not tell the provider's safety filter from the model. Compare again to be sure.`,
+  );
 }
 
 function counted(count: number, noun: string, rest: string): string[] {

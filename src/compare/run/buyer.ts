@@ -13,6 +13,7 @@ import { estimatorFor } from '../plan/estimate';
 import type { ResultStore } from '../result-store';
 import { solverOf } from '../solvers/choose';
 import type { Solve } from '../solvers/solver';
+import { settleEmptyReplies } from './empty-replies';
 import { fillSlot, type SlotFiller } from './fill-slot';
 import { gradingsLeft } from './grade-slot';
 import { ResultCache } from './result-cache';
@@ -77,13 +78,16 @@ export class ResultBuyer {
     if (slots.some((slot) => this.store.get(slot)?.status !== 'completed')) await this.solve();
   }
 
-  /** False once the run has been stopped. A timeout counts against its skill where one of `peers` finished the case. */
+  /** False once the run has been stopped. A timeout or an empty reply counts against its skill where one of `peers` finished the case. */
   async buy(slots: readonly Slot[], peers = this.store): Promise<boolean> {
     const { runner } = this.open;
     // What cannot be saved is not worth buying.
     const giveUp = (error: unknown): void => runner.pause(toAssayError(error));
     await this.assertReady(slots);
-    await this.caseByCase(slots, (slot) => fillSlot(this.filler, slot).catch(giveUp));
+    const fill = (slot: Slot): Promise<void> => fillSlot(this.filler, slot).catch(giveUp);
+    await this.caseByCase(slots, fill);
+    const restored = await settleEmptyReplies(runner, this.store, slots, peers).catch(giveUp);
+    await Promise.all((restored ?? []).map(fill));
     if (runner.isHealthy)
       await this.store.settleTimeouts(slots, this.timeoutSeconds, peers).catch(giveUp);
     return !runner.stopReason;

@@ -1,5 +1,5 @@
 import { hashOf } from '../../base/hash';
-import { isBlank } from '../../base/text';
+import { callError } from '../../claude/errors';
 import type { Connection } from '../../runner/context';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
 import type { CachedAnswer } from '../../workspace/cache';
@@ -7,9 +7,10 @@ import { writeTranscript } from '../../workspace/projects/agent-run';
 import { type Result, resultFile } from '../../workspace/projects/results';
 import { wasAsked } from '../agent/record';
 import { fingerprintOf, type Slot } from '../design';
+import { codeOf, storedError } from '../outages';
 import { isSkillFailure } from '../result-store';
 import type { Solve } from '../solvers/solver';
-import { about, submissionOf } from '../submission';
+import { about, askedIn, submissionOf } from '../submission';
 import { gradeAnswer, type Grader } from './grade-slot';
 
 export interface SlotFiller extends Connection, Grader {
@@ -55,19 +56,22 @@ async function buyAnswer(
     scenario: 'test_exec' as const,
     system: slot.of.prompt,
     input: solver.messageOf(slot.trial),
+    asked: askedIn(slot.trial),
     model: slot.of.model,
   };
   const { outcome, text, run } = await solve(runner, task, slot);
   const { call, usage } = outcome;
   if (!outcome.ok && outcome.error.code === 'CANCELLED' && usage.cost_usd === 0) return undefined;
 
-  const emptiness =
-    isBlank(text) && !run?.summary.changes.length ? 'EMPTY_ANSWER: The answer was empty.' : null;
-  const error = outcome.ok ? emptiness : `${outcome.error.code}: ${outcome.error.advice}`;
+  const fault = outcome.ok
+    ? solver.endedEmpty({ text, run }) && callError('EMPTY_REPLY')
+    : outcome.error;
+  const error = fault ? storedError(fault) : null;
   return {
     text,
     run,
     error,
+    blamed: codeOf({ error }) === 'MODEL_REFUSED' || undefined,
     usage,
     // If only successes were kept, running a job again and again would wash out its zeros.
     isReusable: (!error || isSkillFailure(error)) && !(run && wasAsked(run.transcript)),
@@ -101,6 +105,7 @@ function resultOf({ store, cli, info }: SlotFiller, slot: Slot, answer: Answer):
     actual_output: answer.text,
     error: answer.error ?? null,
     missed_timeout: undefined,
+    blamed: answer.blamed,
     agent: answer.run?.summary,
     duration_ms: answer.duration_ms,
     cli_version: answer.cli_version,

@@ -97,7 +97,10 @@ async function checked(
   if (solver.decide) return { ...result, checks: solver.decide(trial, result) };
   const answer = result.actual_output;
   try {
-    const work = result.agent && (await readRun(store, slot));
+    const work = result.agent && {
+      ...(await readRun(store, slot)),
+      messages: result.agent.messages,
+    };
     const run: Parameters<typeof runChecks>[2] = (check) => execute(check, trial, answer, work);
     const checks = await runChecks(trial.checks, answer, run, work);
     return { ...result, checks, check_error: undefined };

@@ -13,8 +13,9 @@ import {
 import type { Result } from '../../workspace/projects/results';
 import type { Workspace } from '../../workspace/workspace';
 import { hashOfNative } from '../agent/native';
-import { describedAgain } from '../agent/record';
+import { describedAgain, withAllMessages } from '../agent/record';
 import type { Design, Slot, Trial, Variant } from '../design';
+import { isTainted } from '../outages';
 import { solverOf } from '../solvers/choose';
 import { submissionOf } from '../submission';
 
@@ -54,7 +55,10 @@ export class ResultCache {
   async answerTo(slot: Slot): Promise<CachedAnswer | undefined> {
     if (this.design.cache !== 'use') return undefined;
     const found = await this.answers.get(this.answerKey(slot));
-    return found && { ...found, run: found.run && describedAgain(found.run, slot.trial) };
+    const solver = solverOf(this.design);
+    if (!found || isTainted(found, slot.trial, solver)) return undefined;
+    const answer = { ...found, run: found.run && describedAgain(found.run, slot.trial) };
+    return solver.kind === 'agent' ? withAllMessages(answer) : answer;
   }
 
   async keepAnswer(slot: Slot, answer: CachedAnswer): Promise<void> {

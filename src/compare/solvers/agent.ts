@@ -9,7 +9,7 @@ import type { RunContext } from '../../runner/context';
 import { estimateAgentCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
 import type { HookSet } from '../../workspace/hook-set';
 import { hashOfFiles } from '../agent/native';
-import { recordOf } from '../agent/record';
+import { answerOf, lastMoveIn, recordOf } from '../agent/record';
 import { bashAccess } from '../agent/terms';
 import { assertGranted } from '../commands';
 import type { Design, Trial } from '../design';
@@ -25,6 +25,7 @@ export const AGENT_SOLVER: Solver = {
     hashOf(messageOf(trial), hashOfFiles(Object.fromEntries(fixturesOf(trial.testCase)))),
   estimate: estimateAgent,
   guessedSeconds: 75,
+  endedEmpty: ({ run }) => lastMoveIn(run?.transcript)?.kind !== 'text',
   open,
 };
 
@@ -66,7 +67,8 @@ async function open(context: RunContext, design: Design): Promise<Solve> {
       powers: !skipExec,
     };
     const outcome = await runner.agent(task, spec);
-    const { text = '', run } = outcome.call ?? {};
+    const run = outcome.call?.run;
+    const text = answerOf(run?.messages ?? []);
     const hasWorked = run && (outcome.ok || run.steps.length > 0);
     return { outcome, text, run: hasWorked ? recordOf(run, spec, trial) : undefined };
   };

@@ -1,3 +1,4 @@
+import { isBlank } from '../../base/text';
 import { estimateCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
 import type { Solver } from './solver';
 
@@ -11,6 +12,7 @@ export const PROMPT_SOLVER: Solver = {
     judgedTokens: past?.outputTokens ?? TYPICAL_OUTPUT_TOKENS.test_exec,
   }),
   guessedSeconds: 20,
+  endedEmpty: ({ text }) => isBlank(text),
   open: () =>
     Promise.resolve(async (runner, task) => {
       const outcome = await runner.text(task);

@@ -20,6 +20,8 @@ export interface Solver {
   guessedSeconds: number;
   /** Throws unless all that it would execute is allowed and can run. */
   open: (context: RunContext, design: Design) => Promise<Solve>;
+  /** Whether the model's last reply was empty. */
+  endedEmpty: (answer: Pick<CachedAnswer, 'text' | 'run'>) => boolean;
   /** Decides a result's checks, where they are not about its text or its files. */
   decide?: (trial: Trial, result: Result) => CheckResult[];
 }

@@ -16,6 +16,11 @@ export const TRIGGER_SOLVER: Solver = {
       return { outcome, run, text: outcome.ok && run ? choiceInWords(run.summary) : text };
     };
   },
+  endedEmpty: (answer) => {
+    const { skill, taken_by, cut_off } = answer.run?.summary ?? {};
+    const wasStopped = skill === 'chosen' || taken_by !== undefined || cut_off === true;
+    return !wasStopped && AGENT_SOLVER.endedEmpty(answer);
+  },
   decide: ({ checks, testCase }, { agent, actual_output: reason }) => {
     const passed = (agent?.skill === 'chosen') === (testCase.should_trigger ?? true);
     return checks.map(({ index }) => ({ index, passed, reason }));

@@ -36,6 +36,8 @@ function columnsOf({ ranking, dimensions, project }: Report): Column[] {
     ['output', ({ output }) => output],
     ['model', () => project.model],
     ['simulated', () => project.simulated],
+    ['flaky', (answer, { id }) => skillOf(answer)?.flaky_cases.includes(id)],
+    ['cut_for_judge', ({ cut_for_judge }) => cut_for_judge.join('\n')],
   ];
 }
 

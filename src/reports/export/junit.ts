@@ -18,6 +18,7 @@ function element(
   return `<${name}${pairs.join('')}>${inner.join('')}</${name}>\n`;
 }
 
+const FLAKY = element('properties', {}, element('property', { name: 'flaky', value: 'true' }));
 const TAGS = { failed: 'failure', errored: 'error', skipped: 'skipped' };
 
 function tally(outcomes: readonly CaseOutcome[]): Record<string, number> {
@@ -40,19 +41,21 @@ export function toJunit(
   const properties = facts.map(({ label, value }) => element('property', { name: label, value }));
   const suites = ranking
     .filter(({ control }) => !control)
-    .map(({ variant, label }) => {
+    .map(({ variant, label, flaky_cases }) => {
       const name = label + mark;
       const tests = details.map((detail) => ({
         name: detail.name,
+        isFlaky: flaky_cases.includes(detail.id),
         ...caseOutcome(
           detail.answers.filter((answer) => answer.variant === variant),
           passScore,
         ),
       }));
-      const cases = tests.map(({ name: title, state, summary, reasons, output }) =>
+      const cases = tests.map(({ name: title, isFlaky, state, summary, reasons, output }) =>
         element(
           'testcase',
           { name: title, classname: name },
+          isFlaky ? FLAKY : '',
           state === 'passed'
             ? ''
             : element(TAGS[state], { message: summary }, escaped(reasons.join('\n'))),

@@ -1,4 +1,4 @@
-import { oneLine, plural, printable } from '../../base/text';
+import { listOf, oneLine, plural, printable } from '../../base/text';
 import { type AgentDetail, answerDetail, findSlot, type TimelineStep } from '../../compare';
 import { paragraphs, SIMULATED } from '../layout';
 import type { CommonOptions } from '../options';
@@ -15,13 +15,14 @@ export async function showResult(
   const store = await loadStore(project, options);
   const slot = findSlot(store.design, variant, caseId, options.repeat);
   const result = await answerDetail(store, slot);
-  const { state, score, note, output, checks, grades, agent } = result;
+  const { state, score, note, output, checks, grades, agent, cut_for_judge: cut } = result;
   const simulated = store.project.config.simulated ? SIMULATED : '';
   const sections = [
     oneLine(`${slot.of.label} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`, 600) +
       simulated,
     ...(agent ? agentText(agent) : []),
     output,
+    cut.length > 0 ? `Cut for length before the judge saw them: ${listOf(cut, 30)}.` : '',
     [
       ...checks.map(
         ({ passed, text, reason }) => `${passed ? 'pass' : 'FAIL'}  ${text}: ${reason}`,

@@ -62,6 +62,8 @@ export const agentSummary = z.looseObject({
   ),
   /** Whether the Stop hooks were content, when they were run again at the end. */
   gate_passed: z.boolean().optional(),
+  /** The messages that its answer is made of, when there are several. */
+  messages: z.array(z.string()).optional(),
   /** The calls and changes, as the judge is shown them. */
   work: z.string(),
 });

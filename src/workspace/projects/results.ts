@@ -60,6 +60,8 @@ const result = z.looseObject({
   error: text,
   /** Set when a timeout was counted against the skill: the limit that it missed, in seconds. */
   missed_timeout: z.number().optional(),
+  /** Set when a refusal or an empty answer was found to be the skill's own, and no outage. */
+  blamed: z.boolean().optional(),
   /** In agent mode: what the agent did. */
   agent: agentSummary.optional(),
   duration_ms: z.number(),

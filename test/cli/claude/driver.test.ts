@@ -134,6 +134,7 @@ describe('the Claude driver', () => {
       hang: 'CLI_TIMEOUT',
       stall: 'CLI_TIMEOUT',
       refusal: 'MODEL_REFUSED',
+      safetyFilter: 'SAFETY_FILTER',
       outputLimit: 'CONTEXT_TOO_LONG',
     };
     for (const [fault, code] of Object.entries(CODES)) {

@@ -2,6 +2,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
+import { listOf } from '../../../src/base/text';
 import type { AnswerDetail, CheckDetail } from '../../../src/editor/dashboard/protocol';
 import { Badge, Button, Icon, Notice } from '../../base/controls';
 import { shortDate } from '../../base/format';
@@ -116,6 +117,9 @@ export function Answer({
             {FLAGS[flag]}.
           </Notice>
         ))}
+        {answer.cut_for_judge.length > 0 && (
+          <Notice level="warning">{t`Cut for length before the judge saw them: ${listOf(answer.cut_for_judge, 30)}.`}</Notice>
+        )}
         {gradings && (
           <Notice
             level={gradings.differ ? 'warning' : 'info'}

@@ -23,6 +23,9 @@ export function GridFilters({ cases, shown, variants, view, onView }: Props): VN
     ...(reference
       ? [['regressions', t`Regressions: ${DROP} below ${reference.label}`] as [Only, string]]
       : []),
+    ...(variants.some(({ flaky_cases }) => flaky_cases.length > 0)
+      ? [['flaky', t`Flaky cases`] as [Only, string]]
+      : []),
     ['unscored', t`Unscored`],
   ];
   return (

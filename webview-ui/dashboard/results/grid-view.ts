@@ -2,7 +2,7 @@ import { useMemo, useState } from 'preact/hooks';
 import type { CaseRow, RankedVariant, Report } from '../../../src/editor/dashboard/protocol';
 import { inGivenOrder } from '../shared';
 
-export type Only = 'all' | 'disagreement' | 'regressions' | 'unscored';
+export type Only = 'all' | 'disagreement' | 'regressions' | 'flaky' | 'unscored';
 
 /** Which cases the grid shows, and in what order. */
 export interface GridView {
@@ -47,6 +47,7 @@ function arrange(
         ({ variant, control }) =>
           !control && (cells[reference]?.score ?? NaN) - (cells[variant]?.score ?? NaN) >= DROP,
       ),
+    flaky: ({ cells }) => Object.values(cells).some(({ marks }) => marks.includes('flaky')),
     unscored: ({ cells }) =>
       Object.values(cells).some(({ state }) => !['scored', 'failed', 'skipped'].includes(state)),
   };
