@@ -188,6 +188,16 @@ describe('assay iterate', () => {
     );
   });
 
+  it('blames neither the proposer nor a candidate for the empty replies of a broken gateway', async () => {
+    api.intercept = () => FAULTS.empty;
+    const mute = await run('iterate first --yes --rounds 1');
+    assert.deepEqual([mute.code, mute.json.error.code], [3, 'EMPTY_REPLY']);
+    api.intercept = ({ schema }) => (schema ? undefined : FAULTS.empty);
+    const { code, json } = await run('run first --yes');
+    assert.deepEqual([code, json.error.code], [3, 'RESULTS_UNSCORED']);
+    assert.match(json.error.message, /EMPTY_REPLY/);
+  });
+
   it('stops at an outage with nothing scored for it, and can then be ended and proved', async () => {
     api.intercept = () => (api.requests.filter(isProposal).length > 1 ? FAULTS.badKey : undefined);
     const stopped = await run('iterate first --yes --rounds 3');

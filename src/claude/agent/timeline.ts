@@ -70,7 +70,9 @@ export class Timeline {
 
   /** All that the agent told the user. The CLI's own `result` holds the last message at most. */
   get messages(): string[] {
-    return [...this.replies.values()].filter((text) => !isBlank(text));
+    const said = [...this.replies.values()].filter((text) => !isBlank(text));
+    // A gate that holds it back can make it say the same again and again.
+    return said.filter((text, index) => text !== said[index - 1]);
   }
 
   get heldByGate(): boolean {

@@ -29,6 +29,7 @@ export function warningsOf(
     ...blockWarnings(table),
     ...withheldNotes(trials),
     ...originWarning(store),
+    ...outageWarning(store),
     ...setUpWarning(store),
     ...versionWarning(store),
     ...flakyWarnings(table),
@@ -82,6 +83,14 @@ function cutWarning(store: ResultStore): string[] {
   return [
     t`In ${plural(cuts.length, 'answer')}, files were cut for length before the judge saw them: ${listOf(unique(cuts.flat()))}. Those grades say nothing of the rest. A check on a file reads all of it.`,
   ];
+}
+
+function outageWarning(store: ResultStore): string[] {
+  return counted(
+    store.slots.filter((slot) => store.isWithdrawn(slot)).length,
+    'score',
+    t`came from an outage, such as an empty reply or an error message, and the figures leave that out.`,
+  );
 }
 
 function refusalWarning(store: ResultStore): string[] {

@@ -123,7 +123,8 @@ describe('outages that an earlier release stored as scores', () => {
 
   it('reopen their project, and give no standing', async () => {
     const store = await finished({ a: [80, 80], control: [limited, limited] });
-    const { project, verdict } = summarise(store);
+    const { project, verdict, problems } = summarise(store);
+    assert.match(problems.join(), /2 scores came from an outage/);
     assert.deepEqual(
       [project.status, project.stop_reason.code, verdict.kind, store.due(300).length],
       ['interrupted', 'RESULTS_UNSCORED', 'incomplete', 2],
