@@ -5,7 +5,7 @@ import { assertionsIn, needsJudge } from '../grading/score';
 import type { CallTask } from '../runner/task';
 import type { Result } from '../workspace/projects/results';
 import type { Slot, Trial } from './design';
-import { memoised } from './memo';
+import { memoised } from '../base/memo';
 
 /** What the judge is shown of a case, and of an answer to it once there is one. */
 export function submissionOf(
