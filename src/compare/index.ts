@@ -23,7 +23,7 @@ export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
 export { planResume, type ProjectPlan, workLeft } from './plan/plan';
 export type { ProjectQuote } from './plan/quote';
 export { casesInWords, skillInWords } from './plan/quote-text';
-export { planRescore, type RescoreRequest } from './plan/rescore';
+export { hasOutdatedRuns, planRescore, type RescoreRequest } from './plan/rescore';
 export { planRetry } from './plan/retry';
 export { Pairings, usualBaselines } from './plan/usual-baselines';
 export { answerDetail, caseDetail, trialDetail } from './report/case-detail';
@@ -31,6 +31,7 @@ export { healthInWords } from './report/health';
 export type {
   AgentDetail,
   CaseDetail,
+  CheckDetail,
   Gap,
   NextStep,
   RankedVariant,

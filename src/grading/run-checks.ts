@@ -25,6 +25,14 @@ const OUTCOMES: Record<CodeOutcome, string> = {
   network_blocked: 'The code was stopped from using the network.',
 };
 
+/** Raise it when the same answer and tests could end otherwise, so that a rescore runs them again. */
+const CODE_RULES = 2;
+
+/** Whether any of these is a run of code under earlier rules. */
+export function ranUnderOldRules(results: readonly CheckResult[] = []): boolean {
+  return results.some(({ outcome, rules = 1 }) => outcome !== undefined && rules < CODE_RULES);
+}
+
 /** Decides every check that needs no judge. Throws when one can be neither passed nor failed. */
 export async function runChecks(
   checks: readonly PlacedCheck[],
@@ -50,6 +58,7 @@ export async function runChecks(
         passed: run.outcome === 'passed',
         reason: OUTCOMES[run.outcome],
         ...run,
+        rules: CODE_RULES,
       });
     }
   }

@@ -13,7 +13,7 @@ export interface ScoringScheme {
 }
 
 type Marks = Pick<Result, 'scores' | 'assertions' | 'checks'>;
-export type CheckOutcome = Pick<CheckResult, 'passed' | 'reason' | 'outcome' | 'output'> &
+export type CheckOutcome = Pick<CheckResult, 'passed' | 'reason' | 'outcome' | 'output' | 'code'> &
   Partial<Pick<Grade['assertions'][number], 'quote' | 'misquoted'>>;
 
 /** One term of a case's score: a check, or else the rubric. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { once } from 'node:events';
 import { join } from 'node:path';
@@ -104,6 +104,39 @@ describe('grading through assay', () => {
       [code, Object.values(json.cases[0].cells)[0].score, api.requests.length],
       [0, 0, 3],
     );
+  });
+
+  it('shows the code that was run, and runs it again when earlier rules scored it', async () => {
+    const mistake = python('def double(n):\n    return n').replace('Here', 'A common mistake');
+    const api = await startApi({
+      intercept: answering({
+        chatty: `${RIGHT}\n${mistake}`,
+        wrong: python('def double(n):\n    return n / 0'),
+      }),
+    });
+    const dir = project([tested('chatty'), tested('wrong')]);
+    const scores = async (command) => {
+      const { json } = await assay(api, dir, `${command} --allow-exec`);
+      return json.cases.map(({ cells }) => Object.values(cells)[0].score);
+    };
+    assert.deepEqual(await scores(`${ALONE} --name first --concurrency 1`), [100, 0]);
+    const { stdout } = await assay(api, dir, 'result first s wrong');
+    assert.match(
+      stdout,
+      /Code that was run:\n +\| def double\(n\):\n.*n \/ 0\n +Output:[^]*\| ZeroDivisionError/,
+    );
+    const same = await assay(api, dir, 'rescore first --json');
+    assert.match(same.json.error.message, /already scored/);
+
+    const [path] = readdirSync(dir, { recursive: true }).filter((one) =>
+      /results.*chatty.*\.json$/.test(one),
+    );
+    const checks = [{ index: 0, passed: false, reason: 'It failed.', outcome: 'failed' }];
+    write(dir, { [path]: { ...JSON.parse(readFileSync(join(dir, path), 'utf8')), checks } });
+    assert.deepEqual(await scores(`${ALONE} --name cached`), [100, 0]);
+    assert.deepEqual(await scores('rescore first --name again --yes --json'), [100, 0]);
+    const { json } = await assay(api, dir, 'result first s chatty --json');
+    assert.deepEqual([json.result.score, api.requests.length], [0, 2]);
   });
 
   it('names a bad rubric, regex or schema, and a case that nothing scores, before any call', async () => {

@@ -88,7 +88,7 @@ describe('grading in the editor', () => {
     const answer = editor.dashboard.getByRole('article', { name: 'No skill' });
     assert.match(
       await answer.innerText(),
-      /Python tests required: scores 0\s+counts 25%[^]*double\(3\) should be 6[^]*Contains "def double"\s+counts 13%[^]*Explains the approach[^]*Code rubric: \d+ of 100\s+counts 50%/,
+      /Python tests required: scores 0\s+counts 25%[^]*Code that was run\s+def double\(n\):\s+return n \* n\s+Output[^]*double\(3\) should be 6[^]*Contains "def double"\s+counts 13%[^]*Explains the approach[^]*Code rubric: \d+ of 100\s+counts 50%/,
     );
     await answer.getByRole('button', { name: 'Override the score' }).click();
     await answer.getByRole('spinbutton').fill('35');

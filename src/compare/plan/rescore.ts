@@ -4,6 +4,7 @@ import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import type { RubricChoice } from '../../formats/rubric';
 import { describeRubrics, rubricOf } from '../../grading/choose-rubric';
+import { ranUnderOldRules } from '../../grading/run-checks';
 import { samplesOf } from '../../grading/samples';
 import { runsCode } from '../../grading/score';
 import type { Library } from '../../library/library';
@@ -80,6 +81,7 @@ export async function planRescore(
       t`current checks`,
     !sameJudge && judge_model,
     judgeSamples !== store.design.judgeSamples && plural(judgeSamples, 'grading'),
+    hasOutdatedRuns(store) && t`code run again`,
   ].find((words) => words !== false);
   if (change === undefined) {
     const message = t`"${before.name}" is already scored in just this way.`;
@@ -134,6 +136,13 @@ export async function planRescore(
   };
 }
 
+/** Whether any code of the project was run under earlier rules, so that a rescore would run it again. */
+export function hasOutdatedRuns(store: ResultStore): boolean {
+  const { seed, shard } = store.project.config;
+  const slots = schedule(store.design, seed, shard);
+  return slots.some((slot) => ranUnderOldRules(store.get(slot)?.checks));
+}
+
 /** Whatever would only be done again in the same way is kept: the outcomes of checks, and gradings. */
 function carry(
   result: Result,
@@ -142,7 +151,8 @@ function carry(
   sameJudge: boolean,
   wanted: number,
 ): Result {
-  const sameChecks = hashOf(was.checks) === hashOf(trial.checks);
+  const sameChecks =
+    hashOf(was.checks) === hashOf(trial.checks) && !ranUnderOldRules(result.checks);
   const checked = {
     ...result,
     checks: sameChecks ? result.checks : undefined,

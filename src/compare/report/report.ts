@@ -263,4 +263,5 @@ export interface CheckDetail {
   misquoted?: boolean | undefined;
   outcome?: CodeOutcome | undefined;
   output?: string | undefined;
+  code?: string | undefined;
 }

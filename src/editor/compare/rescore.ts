@@ -1,5 +1,5 @@
 import { t } from '../../base/l10n';
-import { planRescore, type RescoreRequest } from '../../compare';
+import { hasOutdatedRuns, planRescore, type RescoreRequest } from '../../compare';
 import { describeRubrics } from '../../grading';
 import { modelName } from '../../workspace';
 import { askToPick } from '../dialogs';
@@ -19,6 +19,7 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
     judgeModel: store.project.config.cli_config.judge_model,
     judgeSamples: store.design.judgeSamples,
   };
+  const chosen = { runAgain: false };
   const change = async (now: typeof before): Promise<void> => {
     const options: QuoteOption[] = [
       rubricOption(await host.library(), now.rubrics, (rubric) => (request.rubric = rubric)),
@@ -35,10 +36,16 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
         change: async () => void (request.checksFrom = await host.library()),
       },
     ];
+    if (hasOutdatedRuns(store))
+      options.unshift({
+        label: t`Run the code again`,
+        description: t`the rules for taking and testing an answer's code have changed`,
+        change: () => void (chosen.runAgain = true),
+      });
     const placeHolder = t`What should change? The answers are not bought again.`;
     await (await askToPick(options, { title: t`Rescore`, placeHolder })).change();
   };
-  while (Object.keys(request).length === 0) await change(before);
+  while (!chosen.runAgain && Object.keys(request).length === 0) await change(before);
   await runPlan(host, context, ({ signal }) => planRescore(context, store, request, signal), {
     question: ({ name }) => t`Rescore as "${name}"?`,
     buttons: (quote) => ({ [t`Change...`]: () => change(quote) }),

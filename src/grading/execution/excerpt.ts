@@ -30,6 +30,11 @@ export function excerptOf(
   return [note, shorten(stdout, room - errors.length), errors].filter(Boolean).join('\n');
 }
 
+/** The code that was run, to be shown with its outcome. */
+export function excerptOfCode(code = ''): string | undefined {
+  return code.trim() === '' ? undefined : shorten(code.trimEnd(), 10 * MAX_CHARACTERS);
+}
+
 function shorten(text: string, most: number): string {
   if (text.length <= most) return text;
   const head = Math.floor(most / 4);

@@ -17,7 +17,7 @@ import { MB } from '../../system/sandbox/confinement';
 import { homeOf } from '../../system/sandbox/programs';
 import { openSandbox, type Sandbox } from '../../system/sandbox/sandbox';
 import { textIn } from '../work';
-import { excerptOf } from './excerpt';
+import { excerptOf, excerptOfCode } from './excerpt';
 import { readMarks, verdictOf } from './outcome';
 import { type CodeAttempt, prepare } from './prepare';
 import { agentSetting, type ProbeFinding, probeOf, type ProbeSetting, readFinding } from './probe';
@@ -29,6 +29,8 @@ export interface Execution {
   outcome: CodeOutcome;
   /** The part of stdout and stderr that explains it: at most 2,000 characters, with no host paths. */
   output: string;
+  /** What was taken as the solution: at most 20,000 characters. */
+  code?: string | undefined;
   duration_ms: number;
 }
 
@@ -139,7 +141,8 @@ export class Executor {
       throw setupFailed(excerptOf('', streams, aliases));
     const context = { sandboxed: this.box.name !== null, answer: attempt.answer };
     const { outcome, note } = verdictOf(check, result, marks, context);
-    return { outcome, output: excerptOf(note, streams, aliases), duration_ms: result.durationMs };
+    const output = excerptOf(note, streams, aliases);
+    return { outcome, output, code: excerptOfCode(prepared.code), duration_ms: result.durationMs };
   }
 
   private aliasesOf(

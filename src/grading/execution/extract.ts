@@ -1,20 +1,15 @@
-import { dedent, readFences } from './fences';
+import { readFences } from './fences';
+import { type Claim, type Passage, passagesOf } from './passages';
+import { outranks, preferred, stanceOfProse } from './stance';
 import {
   type CodeLanguage,
   functionsIn,
+  localsOf,
+  namesReadBy,
   namesUsedBy,
-  type Statement,
-  statementsOf,
   wordsIn,
 } from './statements';
-import { looksLikeCode, unfencedCode } from './unfenced';
 
-const LABELS: Record<CodeLanguage, RegExp> = {
-  python: /^(python|py)3?$/,
-  javascript: /^(javascript|[cm]?js|node(js)?)$/,
-};
-const UNLABELLED = /^(|text|txt|plain(text)?|code)$/;
-const TRANSCRIPT = /^(?:\s*(?:#|\/\/).*\n)*\s*(?:>>>|>|\$|In \[\d+\]:) /;
 /** Other names that a fence may give to a kind of file. */
 const ALIASES: Record<string, string[]> = {
   sh: ['bash', 'shell', 'zsh'],
@@ -31,66 +26,104 @@ const ALIASES: Record<string, string[]> = {
   txt: ['text'],
 };
 
-/** The pieces of a text that are code in this language, in order. */
-export function piecesOf(text: string, language: CodeLanguage): string[] {
-  const { blocks, outside } = readFences(text);
-  const pieces = blocks
-    .filter(({ label, code }) =>
-      UNLABELLED.test(label) ? looksLikeCode(code, language) : LABELS[language].test(label),
-    )
-    .map(({ code }) => code)
-    .filter((code) => !TRANSCRIPT.test(code));
-  return pieces.length > 0 ? pieces : unfencedCode(outside, language);
-}
-
 /**
- * The code of an answer, or undefined when it has none. The last block that defines something
- * that `tests` use is taken whole. The other blocks add only the definitions that are then missing.
+ * The code of an answer, or undefined when it has none. Of the blocks that define something that
+ * `tests` use, the one that the answer stands by is taken. The others add only what is then missing.
  */
 export function extractCode(
   answer: string,
   language: CodeLanguage,
   tests = '',
 ): string | undefined {
-  const all = piecesOf(answer, language).map((code) => statementsOf(dedent(code), language));
-  const defined = new Set(functionsIn(all.flat()));
+  const all = passagesOf(answer, language);
+  const statements = all.flatMap((passage) => passage.statements);
   const used = namesUsedBy(tests, language);
-  const wanted = new Set([...defined].filter((name) => used.has(name)));
+  const wanted = new Set(functionsIn(statements).filter((name) => used.has(name)));
+  const passages = withoutClients(all, wanted);
 
-  // An example or a test that imports the solution from a file is no part of it.
-  const isClient = (block: Statement[]): boolean =>
-    block.some(
-      ({ kind, names }) =>
-        kind === 'import' &&
-        names.some((name) => defined.has(name) && !functionsIn(block).includes(name)),
-    );
-  const own = all.filter((block) => !isClient(block));
-  // A solution looks the same when it imports a name that another block offers a stand-in for.
-  const supplied = new Set(functionsIn(own.flat()));
-  const needed = all.filter((block) =>
-    functionsIn(block).some((name) => wanted.has(name) && !supplied.has(name)),
-  );
-  // The later block wins, so these go first.
-  const blocks = [...needed, ...own];
-
-  const defining = (test: (name: string) => boolean): Statement[] | undefined =>
-    blocks.findLast((block) => functionsIn(block).some(test));
+  const defining = (test: (name: string) => boolean): Claim[] | undefined =>
+    preferred(
+      passages.flatMap((passage) => {
+        const best = preferred(passage.statements.filter((one) => functionsIn([one]).some(test)));
+        return best ? { ...passage, stance: best.stance } : [];
+      }),
+    )?.statements;
   const main =
     defining((name) => wanted.has(name)) ??
     defining((name) => !/^test/i.test(name)) ??
-    blocks.at(-1);
+    preferred(passages)?.statements;
   if (!main) return undefined;
 
-  const taken = completed(main, blocks, wanted);
-  const statements = all.flat().filter((statement) => taken.has(statement));
-  return `${statements.map(({ text }) => text).join('\n')}\n`;
+  const blocks = passages.map((passage) => passage.statements);
+  const later = blocks.slice(blocks.indexOf(main) + 1).flat();
+  const defined = new Set(functionsIn(statements));
+  const own = main
+    .filter((one) => !importsShownFile(one, answer, defined))
+    .map((one) => revisionOf(one, later) ?? one);
+  const others = blocks.filter((block) => block !== main);
+  const added = missingFrom(own, others, wanted, language);
+  // What `import *` defines cannot be seen.
+  const earlier = blocks.slice(0, blocks.indexOf(main)).flat();
+  for (const one of earlier) if (one.kind === 'import' && one.names.length === 0) added.add(one);
+
+  const taken = all.flatMap((passage) =>
+    passage.statements === main ? own : passage.statements.filter((one) => added.has(one)),
+  );
+  return `${taken.map(({ text }) => text).join('\n')}\n`;
 }
 
-/** A block's statements, with the last definition of each name that they or the tests lack. */
-function completed(main: Statement[], blocks: Statement[][], wanted: Set<string>): Set<Statement> {
-  const taken = new Set(main);
-  const known = new Set(main.flatMap(({ names }) => names));
-  const isExample = ({ kind, text }: Statement): boolean =>
+/** An example or a test that imports the solution from a file is no part of it. */
+function withoutClients(all: Passage[], wanted: Set<string>): Passage[] {
+  const functionsOf = (passages: Passage[]): Set<string> =>
+    new Set(functionsIn(passages.flatMap(({ statements }) => statements)));
+  const defined = functionsOf(all);
+  const isClient = ({ statements }: Passage): boolean =>
+    statements.some(
+      ({ kind, names }) =>
+        kind === 'import' &&
+        names.some((name) => defined.has(name) && !functionsIn(statements).includes(name)),
+    );
+  const own = all.filter((passage) => !isClient(passage));
+  // A solution looks the same when it imports a name that another block offers a stand-in for.
+  const supplied = functionsOf(own.filter(({ stance }) => outranks(stance, 'aside')));
+  const needed = all.filter(
+    (passage) =>
+      isClient(passage) &&
+      functionsIn(passage.statements).some((name) => wanted.has(name) && !supplied.has(name)),
+  );
+  return [...needed, ...own];
+}
+
+/** Whether it imports helpers from a file that is only another block of the answer. */
+function importsShownFile(
+  { kind, names, text }: Claim,
+  answer: string,
+  defined: Set<string>,
+): boolean {
+  if (kind !== 'import' || names.length === 0 || !names.every((name) => defined.has(name)))
+    return false;
+  const module = /^from \.?(\w+) /.exec(text)?.[1];
+  return module === undefined ? /['"]\.\//.test(text) : answer.includes(`${module}.py`);
+}
+
+/** A later correction of one function, which the answer gives without the rest of its block. */
+function revisionOf({ kind, text, stance }: Claim, later: Claim[]): Claim | undefined {
+  if (kind !== 'function') return undefined;
+  const signature = `${text.split('\n', 1).join()}\n`;
+  const versions = later.filter((one) => one.text.startsWith(signature));
+  const best = preferred(versions);
+  const replaces = best?.stance === 'revised' || (stance === 'excerpt' && best?.stance !== stance);
+  return replaces ? best : undefined;
+}
+
+/** The preferred definition of each name that these statements or the tests lack. */
+function missingFrom(
+  own: Claim[],
+  blocks: Claim[][],
+  wanted: Set<string>,
+  language: CodeLanguage,
+): Set<Claim> {
+  const isExample = ({ kind, text }: Claim): boolean =>
     kind === 'variable' &&
     !text.includes('.prototype') &&
     [...wordsIn(text)].some((word) => wanted.has(word));
@@ -101,39 +134,39 @@ function completed(main: Statement[], blocks: Statement[][], wanted: Set<string>
     return block.filter((one) => one.kind === 'import' || !(isUsage || isExample(one)));
   });
 
-  const needed = new Set([...wanted, ...main.flatMap(({ text }) => [...wordsIn(text)])]);
+  const [added, known, needed] = [new Set<Claim>(), new Set<string>(), new Set(wanted)];
+  const take = (statement: Claim): void => {
+    const locals = localsOf(statement, language);
+    for (const name of statement.names) known.add(name);
+    for (const name of namesReadBy(statement.text, language))
+      if (!locals.has(name)) needed.add(name);
+  };
+  own.forEach(take);
+  // A set's loop also visits what is added during it.
   for (const name of needed) {
     if (known.has(name)) continue;
-    const defines = ({ names }: Statement): boolean => names.includes(name);
-    for (const statement of offers.findLast((block) => block.some(defines))?.filter(defines) ??
-      []) {
-      taken.add(statement);
-      statement.names.forEach((word) => known.add(word));
-      wordsIn(statement.text).forEach((word) => needed.add(word));
+    const versions = offers.flatMap((block) => {
+      const statements = block.filter(({ names }) => names.includes(name));
+      return statements[0] ? { statements, stance: statements[0].stance } : [];
+    });
+    for (const statement of preferred(versions)?.statements ?? []) {
+      added.add(statement);
+      take(statement);
     }
   }
-  // What `import *` defines cannot be seen.
-  const earlier = blocks.slice(0, blocks.indexOf(main)).flat();
-  for (const one of earlier) if (one.kind === 'import' && one.names.length === 0) taken.add(one);
-  return taken;
+  return added;
 }
 
-/** For a file in another language: the first block with its label, else the first, else all the answer. */
+/**
+ * For a file in another language: the first block with its label that the answer does not reject,
+ * else the first, else all the answer.
+ */
 export function extractFile(answer: string, extension: string): string {
   const { blocks } = readFences(answer);
   const labels = [extension, ...(ALIASES[extension] ?? [])];
-  const block = blocks.find(({ label }) => labels.includes(label)) ?? blocks[0];
+  const labelled = blocks.filter(({ label }) => labels.includes(label));
+  const candidates = labelled.length > 0 ? labelled : blocks.slice(0, 1);
+  const block =
+    candidates.find((one) => outranks(stanceOfProse(one) ?? 'plain', 'doubted')) ?? candidates[0];
   return `${block?.code ?? answer.trimEnd()}\n`;
-}
-
-/** The language that an answer's fences name, else the one that it looks like. */
-export function languageOf(answer: string): CodeLanguage {
-  const { blocks } = readFences(answer);
-  for (const { label } of blocks) {
-    if (LABELS.python.test(label)) return 'python';
-    if (LABELS.javascript.test(label)) return 'javascript';
-  }
-  return /^\s*(export |function\b.*\(|(const|let|var) \S+ =|console\.)/m.test(answer)
-    ? 'javascript'
-    : 'python';
 }

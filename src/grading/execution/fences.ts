@@ -1,4 +1,6 @@
-export interface CodeBlock {
+import type { Surroundings } from './stance';
+
+export interface CodeBlock extends Surroundings {
   /** The fence's first word, in lower case. */
   label: string;
   code: string;
@@ -7,23 +9,28 @@ export interface CodeBlock {
 /** No backtick may follow, so that ```x``` in a sentence is none. */
 const OPENING = /^([ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?)(`{3,}(?!`)|~{3,}(?!~))([^`]*)$/;
 /** Models sometimes leave out the line break before a fence. */
-const LATE_OPENING = /^([^`]*[:.] ?)(```\w+)$/;
+const LATE_OPENING = /^([^`]*[:.：。] ?)(```\w+)$/;
 const LATE_CLOSING = /^([^`]*[^\s`])```$/;
+const HEADING = /^#{1,6} |^\*\*[^*]+\*\*:?$/;
 
 /** Splits Markdown into its fenced blocks and the text around them. The last may be unclosed. */
 export function readFences(markdown: string): { blocks: CodeBlock[]; outside: string } {
-  const blocks: { label: string; lines: string[] }[] = [];
+  const blocks: { label: string; lines: string[]; heading: string; at: number }[] = [];
+  let heading = '';
   const outside: string[] = [];
   let open: { indent: number; mark: string; lines: string[] } | undefined;
 
   for (const line of markdown.replace(/^\uFEFF/, '').split(/\r\n?|\n/)) {
     if (!open) {
-      const [, lead = '', mark, info = ''] =
-        OPENING.exec(LATE_OPENING.exec(line)?.[2] ?? line) ?? [];
+      const [, sentence, fence = line] = LATE_OPENING.exec(line) ?? [];
+      const [, lead = '', mark, info = ''] = OPENING.exec(fence) ?? [];
+      if (HEADING.test(line)) heading = line;
       if (mark === undefined) outside.push(line);
       else {
+        if (sentence !== undefined) outside.push(sentence);
         open = { indent: lead.length, mark, lines: [] };
-        blocks.push({ label: /[\w+#-]+/.exec(info)?.[0].toLowerCase() ?? '', lines: open.lines });
+        const label = /[\w+#-]+/.exec(info)?.[0].toLowerCase() ?? '';
+        blocks.push({ label, lines: open.lines, heading, at: outside.length });
       }
       continue;
     }
@@ -39,7 +46,12 @@ export function readFences(markdown: string): { blocks: CodeBlock[]; outside: st
 
   return {
     blocks: blocks
-      .map(({ label, lines }) => ({ label, code: trimLines(lines.join('\n')) }))
+      .map(({ lines, at, ...block }, index) => ({
+        ...block,
+        code: trimLines(lines.join('\n')),
+        before: outside.slice(blocks[index - 1]?.at ?? 0, at).join('\n'),
+        after: outside.slice(at, blocks[index + 1]?.at).join('\n'),
+      }))
       .filter(({ code }) => code !== ''),
     outside: outside.join('\n'),
   };

@@ -8,7 +8,7 @@ const fs = require('node:fs');
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
 const { pathToFileURL } = require('node:url');
-const { inspect } = require('node:util');
+const { inspect, types } = require('node:util');
 const vm = require('node:vm');
 const assert = require('node:assert');
 
@@ -17,6 +17,7 @@ const { writeSync } = fs;
 const exit = process.exit.bind(process);
 const report = (mark, text = '') => writeSync(2, job.key + ':' + mark + '\n' + text.slice(0, 8000));
 const ownRequire = createRequire(resolve('solution.cjs'));
+const NEVER_SETTLED = 'The tests did not finish: a promise never settled.';
 const define = (name, get) =>
   Reflect.defineProperty(globalThis, name, {
     get,
@@ -53,7 +54,75 @@ async function loadAnswer() {
   return { ...globalThis.module.exports, ...exported };
 }
 
-function share(exported) {
+/** What tests measure with. The answer's own take their place only if they are what is tested. */
+const INSTRUMENTS = (
+  'Math JSON Object Array Number String Boolean BigInt Symbol Set Map Date RegExp Promise Reflect Buffer ' +
+  'Error TypeError RangeError isNaN isFinite parseInt parseFloat console process setTimeout setImmediate'
+).split(' ');
+
+/** Gives a function that undoes what the answer did to them. */
+function keepInstruments() {
+  const { getOwnPropertyDescriptors, entries } = Object;
+  const kept = INSTRUMENTS.flatMap((name) => {
+    const holder = globalThis[name];
+    const members = name === 'process' ? [] : entries(getOwnPropertyDescriptors(holder));
+    const methods = members.filter(([key, { value }]) => typeof value === 'function' && key !== 'prepareStackTrace');
+    return [[name, globalThis, name, holder], ...methods.map(([key, { value }]) => [name + '.' + key, holder, key, value])];
+  });
+  return () => {
+    for (const [path, holder, key, value] of kept)
+      if (holder[key] !== value && !job.requested.includes(path)) holder[key] = value;
+  };
+}
+
+/** Hears from the tests, as watched() has rewritten them, and gives what they have left undone. */
+function watchTests() {
+  const [runs, due, waiting] = [job.assertions.map(() => 0), new Map(), new Set()];
+  const isPromise = (value) => types.isPromise(value);
+  globalThis.__watch = {
+    ran(number, value) {
+      if (!isPromise(value)) return runs[number]++, value;
+      const wait = { line: job.assertions[number] };
+      waiting.add(wait);
+      return value.then((result) => (runs[number]++, result)).finally(() => waiting.delete(wait));
+    },
+    due(numbers, isInline, value) {
+      const key = numbers.join();
+      due.set(key, { numbers, calls: isInline ? (due.get(key)?.calls ?? 0) + 1 : 1 });
+      return value;
+    },
+    waits(line, value) {
+      const wait = { line };
+      const end = () => waiting.delete(wait);
+      if (isPromise(value)) waiting.add(wait), value.then(end, end);
+      return value;
+    },
+  };
+  return () => {
+    for (const { line } of waiting) return 'A promise that line ' + line + ' of the tests waits for never settled.';
+    for (const { numbers, calls } of due.values()) {
+      if (numbers.reduce((sum, number) => sum + runs[number], 0) >= calls) continue;
+      const line = job.assertions[numbers[0]];
+      return 'The assertion on line ' + line + ' of the tests never held: its callback was not called, or its error was swallowed.';
+    }
+    if (runs.length > 0 && !runs.some((count) => count > 0))
+      return 'No assertion of the tests ran and held. The first is on line ' + job.assertions[0] + '.';
+  };
+}
+
+/** Whether the tests use a name that only the answer has. If not, they can only be about a built-in one. */
+function hasSubject(exported) {
+  return job.names.some((name) => {
+    if (name in globalThis || name === 'arguments') return false;
+    try {
+      return typeof globalThis.__lookUp(name) === 'function';
+    } catch {
+      return name === 'solution' || Object.keys(exported ?? {}).includes(name);
+    }
+  });
+}
+
+function share(exported, hidden) {
   const lookUp = globalThis.__lookUp;
   const main = exported?.default ?? exported;
   const offer = (name, get) => {
@@ -62,7 +131,7 @@ function share(exported) {
     if (Object(exported) === exported && !(name in exported)) Reflect.defineProperty(exported, name, { get });
   };
   for (const name of job.names) {
-    if (['arguments', 'assert', 'require', 'module', 'exports'].includes(name)) continue;
+    if (['arguments', 'assert', 'require', 'module', 'exports', ...hidden].includes(name)) continue;
     try {
       if (lookUp(name) !== globalThis[name]) offer(name, () => lookUp(name));
     } catch {
@@ -118,23 +187,44 @@ function releaseTimers(isFinished) {
 
 async function run() {
   const module = { exports: {} };
-  Object.assign(globalThis, { assert, module, exports: module.exports, require: ownRequire });
+  // The answer shares them with the tests.
+  for (const one of [assert, assert.strict]) Object.freeze(one);
+  Object.defineProperty(globalThis, 'assert', { get: () => assert, set() {}, configurable: true });
+  Object.assign(globalThis, { module, exports: module.exports, require: ownRequire });
   let finished = false;
   process.on('uncaughtException', fail);
+  // Or a handler of the answer could swallow the failure of a test that nothing awaits.
+  if (!job.names.includes('unhandledRejection')) process.on('unhandledRejection', fail);
+  const undone = watchTests();
+  let codeAtExit;
+  process.on('exit', (code) => (codeAtExit = code));
+  // It comes after the tests' own handlers, which may assert, and the answer's, which may clear the code.
+  const conclude = () =>
+    process.on('exit', () => {
+      if (codeAtExit && !job.names.includes('exitCode')) process.exitCode = codeAtExit;
+      const fault = process.exitCode ? undefined : undone();
+      report(fault ? 'failed' : 'passed', fault);
+      if (fault) process.exitCode = 1;
+    });
   // Only now have the callbacks and node:test had their turn. The exit code has their verdict.
-  process.on('beforeExit', () => finished && report('passed'));
+  process.once('beforeExit', () => (finished ? conclude() : fail(NEVER_SETTLED)));
   process.exit = (code = process.exitCode) => {
     const [, , caller = '', ...others] = String(new Error().stack).split('\n');
     if (!caller.includes('.tests.mjs') || others.some((line) => /solution\.[cm]js/.test(line)))
       fail('The code exited before the tests finished.');
-    if (!code) report('passed');
+    if (!code) conclude();
     exit(code);
   };
   releaseTimers(() => finished);
+  const restoreInstruments = keepInstruments();
+  const ownExit = process.exit;
   report('ready');
 
   const exported = await loadAnswer();
-  share(exported);
+  const isGuarded = hasSubject(exported);
+  if (isGuarded) restoreInstruments();
+  process.exit = ownExit;
+  share(exported, isGuarded ? INSTRUMENTS.filter((name) => !job.requested.includes(name)) : []);
   // By itself it only prints.
   console.assert = (value, ...words) => assert.ok(value, words.join(' ') || 'console.assert failed');
   await import(pathToFileURL(save('.tests.mjs', linked(exported))));

@@ -1,3 +1,4 @@
+import { skipsEveryAssertion } from './javascript-assertions';
 import { blanked, statementsOf, wordsIn } from './statements';
 
 /** The outline of a statement that only defines something. */
@@ -30,6 +31,7 @@ export function requiredBy(tests: string): string[] {
 /** Why these tests would pass any answer, if their text shows that. */
 export function whyIdle(tests: string): string | undefined {
   if (blanked(tests, 'javascript').trim() === '') return 'nothing in them runs';
+  if (skipsEveryAssertion(tests)) return 'every test in them is skipped';
   const statements = statementsOf(withCalls(tests), 'javascript');
   const idle = new Set(
     statements.filter(({ kind, text }) => kind === 'function' && DEFINITION.test(outlineOf(text))),

@@ -6,10 +6,13 @@ import type { SandboxCommand } from '../../system/sandbox/command';
 import { batchOf, WINDOWS } from '../../system/windows';
 import { folderOf } from '../folder';
 import type { Work } from '../work';
-import { extractCode, extractFile, languageOf, piecesOf } from './extract';
+import { extractCode, extractFile } from './extract';
+import { watched } from './javascript-assertions';
 import { JAVASCRIPT_HARNESS } from './javascript-harness';
 import { withCalls } from './javascript-tests';
+import { languageOf, piecesOf } from './passages';
 import { PYTHON_HARNESS } from './python-harness';
+import { requestedNames } from './requested-names';
 import { type CodeLanguage, wordsIn } from './statements';
 import { codeInWork, isLeftAsAnswer } from './work-code';
 
@@ -23,8 +26,13 @@ export interface CodeAttempt {
   work?: Work | undefined;
 }
 
-/** What to run. `key` is that of the harness's marks, when there is a harness. */
-export type PreparedCode = Pick<SandboxCommand, 'argv' | 'files' | 'stdin'> & { key?: string };
+/** What to run. */
+export interface PreparedCode extends Pick<SandboxCommand, 'argv' | 'files' | 'stdin'> {
+  /** That of the harness's marks, when there is a harness. */
+  key?: string;
+  /** What was taken as the solution, when the check is known to use it. */
+  code?: string | undefined;
+}
 
 type TestsCheck = Exclude<ExecutableCheck, CommandCheck>;
 
@@ -72,23 +80,27 @@ function forTests(
   const details = python
     ? { tests: check.code, prompt: code === answered ? promptOf(attempt.input, entry) : '' }
     : {
-        tests: withCalls(check.code),
+        ...watched(withCalls(check.code)),
         names: [...wordsIn(check.code)],
         // A function, a method, or a file that may hold one.
         hasCallbacks: /=>|\)\s*\{|['"]\.\/(?!solution\b)/.test(check.code),
         timeoutMs: check.timeout_seconds * 1000,
       };
+  const requested = requestedNames(attempt.input, check.code, entry);
   return {
     argv: [programs.get(interpreter)?.path ?? interpreter, path],
     files: folderFor(attempt, [{ path, content }]),
-    stdin: JSON.stringify({ key, code, entry, ...details }),
+    stdin: JSON.stringify({ key, code, entry, requested, ...details }),
     key,
+    code,
   };
 }
 
 /** The code in the input that starts the function, as in HumanEval. */
 function promptOf(input: string, entry: string): string {
-  return piecesOf(input, 'python').findLast((code) => code.includes(`def ${entry}(`)) ?? '';
+  return (
+    piecesOf(input, 'python').findLast(({ code }) => code.includes(`def ${entry}(`))?.code ?? ''
+  );
 }
 
 function forCommand(
@@ -112,8 +124,10 @@ function forCommand(
   if (work && isLeftAsAnswer(work, path, language ? answered : undefined))
     return inShell(check, attempt, path === whole.path ? [] : [whole]);
   const content = work && language ? codeInWork(work, language, tests, answered) : answered;
-  if (content === undefined && (check.answer_file ?? named) !== undefined) return undefined;
-  return inShell(check, attempt, [{ path, content }, whole]);
+  const needsCode = (check.answer_file ?? named) !== undefined;
+  if (content === undefined && needsCode) return undefined;
+  const code = needsCode || hinted ? content : undefined;
+  return { ...inShell(check, attempt, [{ path, content }, whole]), code };
 }
 
 function inShell(

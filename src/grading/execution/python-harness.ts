@@ -1,3 +1,4 @@
+import { PYTHON_ASSERTIONS } from './python-assertions';
 import { PYTHON_TESTS } from './python-tests';
 
 /**
@@ -5,10 +6,11 @@ import { PYTHON_TESTS } from './python-tests';
  * JSON on stdin, and it reports on stderr in the marks of `outcome.ts`. Works from Python 3.6.
  */
 export const PYTHON_HARNESS = String.raw`${PYTHON_TESTS}
-import builtins, importlib.util, json, linecache, os, sys, textwrap, traceback, types
+import builtins, importlib.util, itertools, json, linecache, os, sys, textwrap, traceback, types
 
 TESTS, ANSWER = '<tests>', os.path.abspath('solution.py')
 
+${PYTHON_ASSERTIONS}
 
 def compiles(source):
     try:
@@ -51,20 +53,28 @@ def parameters_of(test):
     return calls
 
 
-def run_tests(text, answer, entry):
+def awaiting(test):
+    return __import__('functools').wraps(test)(lambda self: finished(test(self)))
+
+
+def run_tests(text, answer, entry, requested):
     class Names(dict):
         """The tests see the answer's names as they are now, and replace none of them."""
         def __getitem__(self, name):
-            return answer[name] if name in answer else dict.__getitem__(self, name)
+            return answer[name] if is_offered(name) else dict.__getitem__(self, name)
 
     tree, called = ast.parse(text, TESTS), set()
-    found = tests_in(tree, entry)
+    found, is_offered, watch = tests_in(tree, entry), offered_by(answer, tree, requested), Watch(tree)
+    exported = answer.get('__all__', [name for name in answer if name[0] != '_'])
+    answer['__all__'] = list(filter(is_offered, exported))
+    watch.visit(tree)
     for owner, node in found:
         note = ast.parse('__called__((%r, %r))' % (owner, node.name)).body[0]
         node.body.insert(0, ast.increment_lineno(note, node.lineno - 1))
 
     tests = sys.modules['__main__'] = types.ModuleType('__main__')
-    vars(tests).update(__builtins__=Names(vars(builtins)), __called__=called.add, __file__=os.path.abspath('tests.py'))
+    vars(tests).update(__builtins__=Names(vars(builtins)), __called__=called.add, __watch__=watch,
+                       __file__=os.path.abspath('tests.py'))
     linecache.cache[TESTS] = (len(text), None, text.splitlines(True), TESTS)
     try:
         exec(compile(tree, TESTS, 'exec'), vars(tests))
@@ -87,14 +97,18 @@ def run_tests(text, answer, entry):
                 setup(*[getattr(holder, node.name)][:setup.__code__.co_argcount - 1])
         test = getattr(holder, node.name)
         for options in parameters_of(test):
-            result = test(*([answer[entry]] if node.name == 'check' and node.args.args else []), **options)
-            if isinstance(result, types.CoroutineType):
-                __import__('asyncio').new_event_loop().run_until_complete(result)
+            finished(test(*([answer[entry]] if node.name == 'check' and node.args.args else []), **options))
+    for case in cases:
+        # A plain TestCase calls an async test and never awaits it.
+        for name in [] if hasattr(case, 'asyncSetUp') else unittest.defaultTestLoader.getTestCaseNames(case):
+            if __import__('inspect').iscoroutinefunction(getattr(case, name)):
+                setattr(case, name, awaiting(getattr(case, name)))
     if cases:
         result = unittest.TestResult()
         unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, cases)).run(result)
         if not result.wasSuccessful():
             return ''.join('%s\n%s' % fault for fault in (result.errors + result.failures)[:1]) or 'A test failed.'
+    return watch.fault()
 
 
 def main():
@@ -106,9 +120,12 @@ def main():
             write(channel, ('%s:%s\n%s' % (job['key'], mark, text[-8000:])).encode('utf8', 'replace'))
 
     sys.path[0] = os.getcwd()
+    skips = []
     if 'unittest' in job['tests']:
         # It would end the process, or drop the result. run_tests runs the cases.
         __import__('unittest').main = lambda *args, **options: None
+        note_skips(sys.modules['unittest'], skips)
+    instruments = Instruments(job['tests'])
     report('ready')
     try:
         with open(ANSWER, 'w', encoding='utf8', errors='replace') as file:
@@ -116,7 +133,9 @@ def main():
         spec = importlib.util.spec_from_file_location('solution', ANSWER)
         solution = sys.modules['solution'] = importlib.util.module_from_spec(spec)
         spec.loader.exec_module(solution)
-        fault = run_tests(job['tests'], vars(solution), job['entry'])
+        instruments.restore()
+        fault = run_tests(job['tests'], vars(solution), job['entry'], job['requested'])
+        fault = instruments.fault() or (skips[0] if skips else fault)
     except MemoryError:
         fault = 'MemoryError'
     except BaseException as error:

@@ -68,6 +68,17 @@ def reached(tree, tests):
         names.update(*map(names_in, more))
 
 
+def never_decides(case, tree):
+    """Whether unittest would find no test in this class, or only those whose failure does not count."""
+    def is_off(node):
+        return any(names_in(one) & {'skip', 'expectedFailure'} and 'mark' not in names_in(one)
+                   for one in node.decorator_list)
+    is_case = isinstance(case, ast.ClassDef) and case.name not in names_in(tree) and len(case.bases) == 1 and any(
+        name.endswith('TestCase') for name in names_in(case.bases[0]) - {getattr(node, 'name', '') for node in tree.body})
+    return is_case and (is_off(case) or all(
+        is_off(node) for node in case.body if isinstance(node, FUNCTIONS) and re.match('test|runTest$', node.name)))
+
+
 def fault_in(tree, entry):
     tests, mentioned = tests_in(tree, entry), names_in(tree)
     # Such tests can call a function without naming it.
@@ -87,6 +98,9 @@ def fault_in(tree, entry):
     idle = [node.name for node in tree.body if node not in live and asserts(node)]
     if idle and not any(map(asserts, live)):
         return 'nothing calls %s, so no assertion runs' % idle[0]
+    asserting = [node for node in live if asserts(node)]
+    if asserting and all(never_decides(node, tree) for node in asserting):
+        return 'every test of %s is skipped, expected to fail or not named test*, so none decides' % asserting[0].name
     if all(is_filler(node) or isinstance(node, IMPORTS) for node in live) and 'solution' not in imported(live):
         return 'nothing in them runs'
 

@@ -75,6 +75,37 @@ export function blanked(code: string, language: CodeLanguage): string {
   return code.replace(LITERALS[language], (text) => ' '.repeat(text.length));
 }
 
+/** The text of the comments, one a line. */
+export function commentsIn(code: string, language: CodeLanguage): string {
+  return (code.match(LITERALS[language]) ?? []).filter((text) => /^[#/]/.test(text)).join('\n');
+}
+
+/** The names that code reads: not its attributes, nor words in strings outside their placeholders. */
+export function namesReadBy(code: string, language: CodeLanguage): Set<string> {
+  const bare = code.replace(LITERALS[language], (text) =>
+    /^[#/]/.test(text) ? ' ' : ` ${text.match(/\{[^{}]*\}/g)?.join() ?? ''} `,
+  );
+  return wordsIn(bare.replace(/(?<!\.)\.[\w$]+/g, ' '));
+}
+
+/** Parameters, and the targets of assignments and loops. */
+const BINDINGS: Record<CodeLanguage, RegExp> = {
+  python:
+    /\bdef \w+ ?\(([^)]{0,500})|\b(?:for|lambda) ([\w, ()]{1,80}?)(?: in |:)|^ +(\w[\w, ]{0,80})(?::[^=\n]{1,80})?=(?!=)|\bas (\w+)/gm,
+  javascript:
+    /\bfunction\b[\w$ *]{0,80}\(([^)]{0,500})|\(([^()]{0,500})\) ?=>|\b(\w{1,80}) ?=>|[ (](?:const|let|var) ([\w$]+|[[{][^=\n]{0,200})/g,
+};
+
+/** The names that a function has for itself, and so needs from nowhere else. */
+export function localsOf({ kind, text }: Statement, language: CodeLanguage): Set<string> {
+  if (kind !== 'function') return new Set();
+  const code = blanked(text, language);
+  const bound = [...code.matchAll(BINDINGS[language])].map((match) => match.slice(1).join(' '));
+  const locals = wordsIn(bound.join().replace(/[=:][^,]*/g, ''));
+  for (const name of wordsIn(code.match(/\bglobal .*/g)?.join() ?? '')) locals.delete(name);
+  return locals;
+}
+
 export function wordsIn(text: string): Set<string> {
   return new Set(text.match(new RegExp(NAME, 'gu')));
 }

@@ -1,4 +1,4 @@
-import { trimLines } from './fences';
+import { type CodeBlock, trimLines } from './fences';
 import { type CodeLanguage, statementsOf } from './statements';
 
 /** Lines that a sentence would not be. */
@@ -31,20 +31,26 @@ export function looksLikeCode(text: string, language: CodeLanguage): boolean {
 }
 
 /** The runs of code in a text that has no fences: each from a line of code up to the next sentence. */
-export function unfencedCode(text: string, language: CodeLanguage): string[] {
-  const runs: string[][] = [[]];
+export function unfencedCode(text: string, language: CodeLanguage): CodeBlock[] {
+  const runs = [{ prose: '', code: [] as string[] }];
   for (const statement of statementsOf(text, language)) {
     const lines = statement.text.split('\n');
     const [first = ''] = lines;
     const isProse = PROSE.test(first) && !KEYWORD.test(first) && !isCode(first, language);
-    if (isProse) runs.push([]);
-    const run = runs.at(-1) ?? [];
+    if (isProse) runs.push({ prose: first, code: [] });
+    const run = runs.at(-1)?.code ?? [];
     const opens = (line: string, index: number): boolean =>
       isCode(line, language) || (/^\s*[a-z_$]/.test(line) && !(isProse && index === 0));
     const from = run.length > 0 ? 0 : lines.findIndex(opens);
     if (from >= 0) run.push(lines.slice(from).join('\n'));
   }
   return runs
-    .map((run) => trimLines(run.join('\n')))
-    .filter((code) => looksLikeCode(code, language));
+    .map(({ prose, code }, index) => ({
+      label: '',
+      code: trimLines(code.join('\n')),
+      heading: '',
+      before: prose,
+      after: runs[index + 1]?.prose ?? '',
+    }))
+    .filter(({ code }) => looksLikeCode(code, language));
 }

@@ -1,5 +1,11 @@
 import { oneLine, plural, printable } from '../../base/text';
-import { type AgentDetail, answerDetail, findSlot, type TimelineStep } from '../../compare';
+import {
+  type AgentDetail,
+  answerDetail,
+  type CheckDetail,
+  findSlot,
+  type TimelineStep,
+} from '../../compare';
 import { paragraphs, SIMULATED } from '../layout';
 import type { CommonOptions } from '../options';
 import type { CommandReply } from '../output';
@@ -23,15 +29,25 @@ export async function showResult(
     ...(agent ? agentText(agent) : []),
     output,
     [
-      ...checks.map(
-        ({ passed, text, reason }) => `${passed ? 'pass' : 'FAIL'}  ${text}: ${reason}`,
-      ),
+      ...checks.flatMap(checkLines),
       ...grades.map(
         ({ name, score: points, max, reason }) => `${name} ${points}/${max}: ${reason}`,
       ),
     ].join('\n'),
   ];
   return { json: { result }, text: printable(paragraphs(...sections)) };
+}
+
+function checkLines({ passed, text, reason, code, output }: CheckDetail): string[] {
+  const quoted = (title: string, body = ''): string[] =>
+    body.trim()
+      ? [`      ${title}`, ...body.split('\n').map((line) => `      | ${line}`.trimEnd())]
+      : [];
+  return [
+    `${passed ? 'pass' : 'FAIL'}  ${text}: ${reason}`,
+    ...quoted('Code that was run:', code),
+    ...quoted('Output:', output),
+  ];
 }
 
 const SKILL = {

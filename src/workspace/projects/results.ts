@@ -38,6 +38,9 @@ const checkResult = z.looseObject({
   /** For a run of the answer's code: how it ended, and what it printed. */
   outcome: z.enum(RUN_OUTCOMES).optional(),
   output: z.string().optional(),
+  /** What was taken as the solution, and the edition of the rules that took and tested it. */
+  code: z.string().optional(),
+  rules: z.int().optional(),
 });
 
 const text = z.string().nullable().default(null);

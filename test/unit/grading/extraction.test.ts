@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { extractCode, extractFile } from '../../../src/grading/execution/extract';
 import { commandsIn } from '../../../src/formats/shell';
 
@@ -96,6 +98,8 @@ describe('taking the code from an answer', () => {
     );
     assert.equal(extractFile(fence('SELECT 1', '') + fence('1', ''), 'sql'), 'SELECT 1\n');
     assert.equal(extractFile('SELECT 1', 'sql'), 'SELECT 1\n');
+    const both = `Wrong:\n${fence('SELECT 0', 'sql')}Right:\n${fence('SELECT 1', 'sql')}`;
+    assert.equal(extractFile(both, 'sql'), 'SELECT 1\n');
   });
 
   it('stays quick on an answer that repeats itself', () => {
@@ -121,6 +125,22 @@ describe('taking the code from an answer', () => {
     }
     assert.ok(Date.now() - started < 10_000);
   });
+});
+
+describe('taking the solution from an answer that explains itself', () => {
+  for (const set of ['first', 'second', 'third']) {
+    const text = readFileSync(join(__dirname, `../../support/fixtures/chatty/${set}.txt`), 'utf8');
+    for (const section of text.split(/^=== /m).slice(1)) {
+      const [, name, language, marked] = /^(.*) \((\w+)\)\n([^]*)/.exec(section);
+      it(`reads ${name} (${set} set)`, () => {
+        const code = extractCode(marked.replace(/ \[[+-]\]$/gm, ''), language, 'solve()');
+        const marks = [...marked.matchAll(/^(.*) \[([+-])\]$/gm)];
+        assert.ok(marks.length > 0);
+        for (const [, line, sign] of marks)
+          assert.equal(code.split('\n').includes(line), sign === '+', `${line}\nin\n${code}`);
+      });
+    }
+  }
 });
 
 describe("the programs in a check's command", () => {

@@ -143,7 +143,7 @@ function Share({ share }: { share: number }): VNode {
 }
 
 function CheckResult({ check }: { check: CheckDetail }): VNode {
-  const { text, share, required, passed, reason, quote, misquoted, output } = check;
+  const { text, share, required, passed, reason, quote, misquoted, code, output } = check;
   return (
     <div class="reason">
       <div class="row top">
@@ -158,15 +158,20 @@ function CheckResult({ check }: { check: CheckDetail }): VNode {
         {passed && quote === '' && t`(No quote.)`}
         {misquoted && t`(The judge's quote is not in the answer.)`}
       </p>
-      {output?.trim() && (
-        <details open={!passed}>
-          <summary class="faint">{t`Output`}</summary>
-          <pre class="output" tabIndex={0}>
-            {output.trimEnd()}
-          </pre>
-        </details>
-      )}
+      {code && <Listing title={t`Code that was run`} text={code} open={!passed} />}
+      {output?.trim() && <Listing title={t`Output`} text={output} open={!passed} />}
     </div>
+  );
+}
+
+function Listing({ title, text, open }: { title: string; text: string; open: boolean }): VNode {
+  return (
+    <details open={open}>
+      <summary class="faint">{title}</summary>
+      <pre class="output" tabIndex={0}>
+        {text.trimEnd()}
+      </pre>
+    </details>
   );
 }
 
