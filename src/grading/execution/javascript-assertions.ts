@@ -29,6 +29,9 @@ const ASSERTS =
   /^(?:[\w$]+\.)?assert|^expect\(|^(?:ok|rejects|throws|(?:not)?(?:deep)?(?:strict)?equal)$/i;
 /** What right code never reaches. */
 const FAILS = /^(?:[\w$.]+\.)?(?:fail|ifError)\(|^[\w$.]+\((?:false|0|!e(?:rr(?:or)?)?)[,)]/;
+/** As in `if (error) throw error`, which a handler that is never called may hold. */
+const NO_ERROR =
+  /^if\b[^]*\bthrow \w+\s*(?:[;}]|$)|^[\w$.]+\(e(?:rr(?:or)?)?, (?:null|undefined)\b/;
 /** These call back once for each item, if any, or on their own terms. */
 const MAY_NOT_CALL =
   /(?:^|\.)(?:forEach|map|flatMap|filter|every|some|find|reduce|test|it|describe|suite|before\w*|after\w*|fn|method|off|removeListener)$/;
@@ -108,10 +111,10 @@ class TestsReader {
         other.node.end <= node.start &&
         other.around.find(isFunction) === owner,
     );
-    // As in `if (error) throw error`, which a handler that is never called may hold.
-    const isRethrow =
-      node.type === 'IfStatement' && /\bthrow \w+\s*(?:[;}]|$)/.test(this.textOf(node));
-    const isCertain = !mayLeave && !isRethrow && !inside.some(({ type }) => BRANCH.test(type));
+    const isCertain =
+      !mayLeave &&
+      !NO_ERROR.test(this.textOf(node)) &&
+      !inside.some(({ type }) => BRANCH.test(type));
     const isSkipped = around.some(
       (one) => one.type === 'CallExpression' && SKIPS.test(this.textOf(one)),
     );
@@ -161,7 +164,7 @@ export function watched(tests: string): WatchedTests {
     ...reader.awaited().map((node) => ({ node, call: `waits(${lineOf(node)}` })),
     ...[...reader.callbacks()].map(([node, { due, isInline }]) => ({
       node,
-      call: `due([${due.map((one) => assertions.indexOf(one)).join()}], ${isInline}`,
+      call: `due([${due.map((one) => assertions.indexOf(one)).join()}], ${String(isInline)}`,
     })),
     ...assertions.map(({ node }, number) => ({ node, call: `ran(${number}` })),
   ].sort((a, b) => b.node.end - a.node.end);

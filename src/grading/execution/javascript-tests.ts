@@ -1,5 +1,5 @@
 import { skipsEveryAssertion } from './javascript-assertions';
-import { blanked, statementsOf, wordsIn } from './statements';
+import { blanked, statementsOf, wordsIn } from './solution/statements';
 
 /** The outline of a statement that only defines something. */
 const DEFINITION =

@@ -6,14 +6,14 @@ import type { SandboxCommand } from '../../system/sandbox/command';
 import { batchOf, WINDOWS } from '../../system/windows';
 import { folderOf } from '../folder';
 import type { Work } from '../work';
-import { extractCode, extractFile } from './extract';
+import { extractCode, extractFile } from './solution/extract';
 import { watched } from './javascript-assertions';
 import { JAVASCRIPT_HARNESS } from './javascript-harness';
 import { withCalls } from './javascript-tests';
-import { languageOf, piecesOf } from './passages';
+import { languageOf, piecesOf } from './solution/passages';
 import { PYTHON_HARNESS } from './python-harness';
 import { requestedNames } from './requested-names';
-import { type CodeLanguage, wordsIn } from './statements';
+import { type CodeLanguage, wordsIn } from './solution/statements';
 import { codeInWork, isLeftAsAnswer } from './work-code';
 
 export interface CodeAttempt {

@@ -8,7 +8,7 @@ import { JAVASCRIPT_PROBE } from './javascript-probe';
 import { requiredBy, whyIdle } from './javascript-tests';
 import type { PreparedCode } from './prepare';
 import { PYTHON_PROBE } from './python-probe';
-import { wordsIn } from './statements';
+import { wordsIn } from './solution/statements';
 
 /** What a probe prints, as JSON on its last line. */
 export interface ProbeFinding {

@@ -27,7 +27,7 @@ class Watch(ast.NodeTransformer):
         """The lines of the assertions that every call of it reaches."""
         before = itertools.takewhile(
             lambda node: not any(isinstance(one, ast.Return) for one in ast.walk(node)), function.body)
-        return tuple(node.lineno for node in before if self.is_assertion(node))
+        return tuple(node.lineno for node in before if self.is_assertion(node) and not denies_error(node))
 
     def wrapped(self, method, lines, node):
         call = ast.parse('__watch__.%s(%r)' % (method, lines), mode='eval').body
@@ -106,6 +106,12 @@ def is_reachable(condition):
         return bool(ast.literal_eval(condition))
     except (ValueError, TypeError):
         return True
+
+
+def denies_error(node):
+    """As in assert error is None, which a handler that is never called may hold."""
+    return bool(names_in(node) & {'e', 'err', 'error', 'exc'}) and bool(
+        re.search(r'value=None|IsNone|Not\(', ast.dump(node)))
 
 
 def finished(value):

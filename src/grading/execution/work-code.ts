@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { safePath } from '../folder';
 import { isTouched, textIn, type Work } from '../work';
-import { type CodeLanguage, functionsIn, namesUsedBy, statementsOf } from './statements';
+import { type CodeLanguage, functionsIn, namesUsedBy, statementsOf } from './solution/statements';
 
 const SOURCES: Record<CodeLanguage, RegExp> = { python: /\.py$/, javascript: /\.[cm]?js$/ };
 const NOT_SOLUTION =

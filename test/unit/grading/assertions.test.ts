@@ -87,7 +87,7 @@ const PYTHON: Record<string, Row> = {
     wrong: [SUB],
   },
   'assertions that right code need not reach': {
-    tests: `${CASE}  @unittest.skip("later")\n  def test_a(self): self.assertEqual(add(0, 0), 1)\n  def test_b(self):\n    def never(e):\n      assert False\n    for n in []: assert n\n    if add(1, 2, never) != 3: raise ValueError`,
+    tests: `${CASE}  @unittest.skip("later")\n  def test_a(self): self.assertEqual(add(0, 0), 1)\n  def test_b(self):\n    def never(e):\n      assert False\n    def quiet(e):\n      assert e is None\n    add(1, 2, quiet)\n    for n in []: assert n\n    if add(1, 2, never) != 3: raise ValueError`,
     right: ['def add(a, b, on_error):\n    return a + b'],
     wrong: ['def add(a, b, on_error):\n    return 0'],
   },
@@ -155,6 +155,7 @@ const JAVASCRIPT: Record<string, Row> = {
     tests: [
       "test.skip('later', () => assert.equal(add(), 0));",
       'const n = add(1, 2, (e) => assert.fail(e), (e) => { if (e) throw e; });',
+      "new (require('events'))().on('error', (error) => assert.equal(error, null));",
       '[].forEach((n) => assert.ok(n));',
       "process.on('exit', () => assert.equal(n, 3));",
     ].join('\n'),

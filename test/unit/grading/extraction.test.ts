@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { extractCode, extractFile } from '../../../src/grading/execution/extract';
+import { extractCode, extractFile } from '../../../src/grading/execution/solution/extract';
 import { commandsIn } from '../../../src/formats/shell';
 
 const fence = (code, label = 'python') => `\`\`\`${label}\n${code}\n\`\`\`\n`;
