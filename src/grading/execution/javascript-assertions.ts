@@ -19,7 +19,7 @@ interface Assertion {
 }
 
 /** Tests that tell the harness which of their assertions ran. Every line keeps its number. */
-export interface WatchedTests {
+interface WatchedTests {
   tests: string;
   /** The line of each assertion, by the number that the tests report it under. */
   assertions: number[];

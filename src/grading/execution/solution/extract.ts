@@ -1,5 +1,5 @@
 import { readFences } from './fences';
-import { type Claim, type Passage, passagesOf } from './passages';
+import { type Claim, type CodePassage, passagesOf } from './passages';
 import { outranks, preferred, stanceOfProse } from './stance';
 import {
   type CodeLanguage,
@@ -73,11 +73,11 @@ export function extractCode(
 }
 
 /** An example or a test that imports the solution from a file is no part of it. */
-function withoutClients(all: Passage[], wanted: Set<string>): Passage[] {
-  const functionsOf = (passages: Passage[]): Set<string> =>
+function withoutClients(all: CodePassage[], wanted: Set<string>): CodePassage[] {
+  const functionsOf = (passages: CodePassage[]): Set<string> =>
     new Set(functionsIn(passages.flatMap(({ statements }) => statements)));
   const defined = functionsOf(all);
-  const isClient = ({ statements }: Passage): boolean =>
+  const isClient = ({ statements }: CodePassage): boolean =>
     statements.some(
       ({ kind, names }) =>
         kind === 'import' &&

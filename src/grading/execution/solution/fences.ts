@@ -1,6 +1,6 @@
-import type { Surroundings } from './stance';
+import type { NearbyProse } from './stance';
 
-export interface CodeBlock extends Surroundings {
+export interface CodeBlock extends NearbyProse {
   /** The fence's first word, in lower case. */
   label: string;
   code: string;

@@ -16,7 +16,7 @@ export interface Claim extends Statement {
 }
 
 /** One block of an answer's code. */
-export interface Passage {
+export interface CodePassage {
   stance: Stance;
   statements: Claim[];
 }
@@ -44,7 +44,7 @@ export function piecesOf(text: string, language: CodeLanguage): CodeBlock[] {
 }
 
 /** An answer's code in this language, without what a block holds only for show. */
-export function passagesOf(answer: string, language: CodeLanguage): Passage[] {
+export function passagesOf(answer: string, language: CodeLanguage): CodePassage[] {
   const pieces = piecesOf(answer, language);
   const hasLabels = pieces.some(({ label }) => !UNLABELLED.test(label));
   const opensWithCode = pieces[0]?.before.trim() === '' && pieces[0].after.trim() !== '';

@@ -15,7 +15,7 @@ const STANCES = [
 export type Stance = (typeof STANCES)[number];
 
 /** The prose around a piece of code. */
-export interface Surroundings {
+export interface NearbyProse {
   /** The last heading above it. */
   heading: string;
   /** As far as the code before it, and the code after it. */
@@ -111,7 +111,7 @@ const isCriticism = (clause: string): boolean =>
   (LOOKS_BACK.test(clause) && FINDS_FAULT.test(clause.replace(CURED, '')));
 
 /** What the words that lead up to some code say of it. The nearest count most. */
-function introduced({ heading, before }: Surroundings): Stance | undefined {
+function introduced({ heading, before }: NearbyProse): Stance | undefined {
   const paragraph =
     before
       .trim()
@@ -143,9 +143,9 @@ function isTakenBack(after: string): boolean {
 }
 
 /** Undefined when the prose says nothing of the code. */
-export function stanceOfProse(surroundings: Surroundings): Stance | undefined {
-  const stance = introduced(surroundings);
-  return stance !== 'wrong' && isTakenBack(surroundings.after) ? 'doubted' : stance;
+export function stanceOfProse(prose: NearbyProse): Stance | undefined {
+  const stance = introduced(prose);
+  return stance !== 'wrong' && isTakenBack(prose.after) ? 'doubted' : stance;
 }
 
 /** A definition's own comments, those `above` it and those `within`, can overrule its block's stance. */
