@@ -47,6 +47,7 @@ export class Host implements vscode.Disposable {
     this.caseEditor = new CaseEditor({
       extensionUri: context.extensionUri,
       log: this.log,
+      refresh: this.refresh,
       accept: async ({ fsPath }) => acceptDraft(await this.library(), fsPath).finally(this.refresh),
     });
     // On Linux, a folder that arrives with its files may be the only event.

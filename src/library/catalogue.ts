@@ -37,6 +37,8 @@ export interface LibraryEntry extends SkillLocation {
   /** The user's own file that it follows, and whether its text has changed since the latest version. */
   file?: string | undefined;
   changed?: boolean;
+  /** In place of `file`, once a baseline has been edited in the library. */
+  divergedFrom?: string | undefined;
 }
 
 /** A file's time comes from a coarser clock than ours. */
@@ -123,6 +125,7 @@ async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<
     archived: status === 'archived',
     tags: activeTags(tags),
     pendingTags: pendingTags(tags),
+    divergedFrom: await links.divergedFrom(asset.meta),
   };
   const news = kind === 'skill' && file ? await newsOf(asset, file) : {};
   return { kind, id, name, description, type, purpose, provider, ...state, asset, file, ...news };

@@ -43,10 +43,13 @@ export async function importSources<Body>(
   libraryKind: LibraryKind<Body>,
   sources: readonly Source<Body>[],
 ): Promise<ImportedItems> {
+  const items = sources.length > 0 ? await storeCopies(library, libraryKind, sources) : [];
   return {
-    items: sources.length > 0 ? await storeCopies(library, libraryKind, sources) : [],
-    warnings: sources.flatMap(({ name, warnings }) =>
-      warnings.map((warning) => `${name}: ${warning}.`),
+    items,
+    warnings: sources.flatMap(({ name, warnings }, index) =>
+      [...warnings, ...(items[index]?.asset.meta.conflicts ?? [])].map(
+        (warning) => `${name}: ${warning}.`,
+      ),
     ),
     failures: [],
   };

@@ -1,7 +1,9 @@
 export { appliedRubric, type AppliedRubric, appliedToStored } from './baselines/applied-rubric';
 export { AmbiguousColumnError, BASELINES, faultyChecks } from './baselines/baselines';
-export { editCases, indexOfCase, readEditedCases, readUnfinished } from './baselines/cases';
+export { editCases, editUnfinished, indexOfCase, readUnfinished } from './baselines/cases';
+export { readForEditing, saveEdited } from './baselines/editing';
 export { exportCases } from './baselines/export';
+export { markChanged, takeInFile } from './baselines/file-changes';
 export {
   changeScoring,
   checkChangeable,

@@ -41,6 +41,12 @@ export class Links {
     return path && !hasDiverged && (await this.mayFollow(path)) ? path : undefined;
   }
 
+  /** The file of a baseline that no longer follows it, and takes in its changes by merging. */
+  async divergedFrom(meta: AssetMeta): Promise<string | undefined> {
+    if (this.kind !== 'baseline' || meta.source_version === meta.version) return undefined;
+    return this.fileOf({ ...meta, source_version: meta.version });
+  }
+
   /** A stored path may come with a cloned workspace, so it is followed only to a skill that was discovered, or within the project. */
   async mayFollow(path: string): Promise<boolean> {
     if (this.discovered.files.has(path)) return true;

@@ -13,6 +13,7 @@ import {
   updateAsset,
   versionDir,
 } from '../workspace/assets';
+import { FRESH_VERSION } from './baselines/diverged';
 import type { LibraryEntry } from './catalogue';
 import { libraryKindOf } from './kinds';
 import { changing, type Library } from './library';
@@ -97,7 +98,7 @@ export async function deleteStored(
   if (item) await changing(library, () => deleteAsset(library.workspace, item));
 }
 
-/** Stores an edit as the next version, unless it changes nothing. A baseline then stops following its file. */
+/** Stores an edit as the next version, unless it changes nothing. */
 export async function revise<Body>(
   library: Library,
   { kind }: LibraryKind<Body>,
@@ -111,6 +112,6 @@ export async function revise<Body>(
     const after = edit(before, asset);
     return sameBody(kind, before, after)
       ? asset
-      : reviseAsset(library.workspace, kind, asset, after, { restored_from });
+      : reviseAsset(library.workspace, kind, asset, after, { ...FRESH_VERSION, restored_from });
   });
 }

@@ -4,6 +4,7 @@ import { t } from '../base/l10n';
 import { statOf } from '../system/files';
 import type { AssetMeta } from '../workspace/asset-kinds';
 import { type Asset, listAssets, listVersions, sameBody, versionDir } from '../workspace/assets';
+import { withFileChanges } from './baselines/diverged';
 import { findEntry, type LibraryEntry } from './catalogue';
 import type { Library } from './library';
 import { sourcePathOf } from './links';
@@ -83,10 +84,13 @@ export async function repairableSource<Body>(
 
 export async function currentSource<Body>(
   libraryKind: LibraryKind<Body>,
-  { asset, file, name }: LibraryEntry,
+  { asset, file, name, divergedFrom }: LibraryEntry,
   lenient = false,
 ): Promise<Source<Body>> {
-  if (!file && asset) return storedSource(libraryKind, asset, asset.meta.version);
+  if (!file && asset) {
+    const latest = await storedSource(libraryKind, asset, asset.meta.version);
+    return divergedFrom ? withFileChanges(libraryKind, asset, latest, divergedFrom) : latest;
+  }
   const source = await libraryKind.readPath(file ?? '', {
     inputColumn: asset?.meta.input_column,
     expectedColumn: asset?.meta.expected_column,
@@ -103,7 +107,8 @@ export async function storedSource<Body>(
 ): Promise<Source<Body>> {
   const { name, description, type, not_needed: notNeeded } = asset.meta;
   const body = await kind.read(await versionDir(asset, version));
-  return { name, description, type, body, notNeeded, warnings: [], origin: { asset, version } };
+  const warnings = version === asset.meta.version ? [...(asset.meta.conflicts ?? [])] : [];
+  return { name, description, type, body, notNeeded, warnings, origin: { asset, version } };
 }
 
 /** The newest stored version that differs from the item as it is now. */

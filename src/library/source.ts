@@ -20,6 +20,8 @@ export interface Source<Body> {
     | { file: string; revision: string; commit: string }
     | { asset: Asset; version: string }
     | { pasted: true };
+  /** Its file, when `body` joins that file's changes with the library's and no version holds this yet. */
+  unmerged?: Source<Body>;
   /** A table's columns that were not used, when none of them was taken for the expected answer. */
   spareColumns?: string[];
   /** What a skill's wording suggests that it needs, and its author says that it does not. */

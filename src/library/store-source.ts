@@ -14,6 +14,8 @@ import {
   versionDir,
   versionNumber,
 } from '../workspace/assets';
+import { mergeFile } from './baselines/diverged';
+import { pinVersion } from './baselines/pin-version';
 import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
 import { idFor, Links, sourcePathOf } from './links';
@@ -77,7 +79,11 @@ class Shelver<Body> {
 
   async place(source: Source<Body>, isCopy = false): Promise<StoredSource> {
     const { origin } = source;
-    if ('asset' in origin) return { ...origin, change: 'unchanged' };
+    if (source.unmerged) await this.place(source.unmerged);
+    if ('asset' in origin) {
+      const pinned = await pinVersion(this.library.workspace, this.kind, source, origin);
+      return { ...pinned, change: 'unchanged' };
+    }
     const file = 'file' in origin ? origin.file : undefined;
     const link: Link = {
       source_path: file && sourcePathOf(this.library, file),
@@ -115,7 +121,7 @@ class Shelver<Body> {
     return asset && { asset, version: asset.meta.source_version ?? 'v1', change: 'unchanged' };
   }
 
-  /** Undefined when the stored copy is damaged, or the file's change would bury changes made in the library. */
+  /** Undefined when the stored copy is damaged. */
   private async follow(
     asset: Asset,
     source: Source<Body>,
@@ -128,13 +134,16 @@ class Shelver<Body> {
         const known = await this.withColumns(asset, link);
         return { asset: known, version: source_version, change: 'unchanged' };
       }
-      if (kind.name === 'baseline' && source_version !== latest) return undefined;
       const { name, description, type } = source;
       const fromFile = Object.entries({ name, description, type }).filter(
         ([key]) => !edited_fields.includes(key),
       );
       const version = `v${versionNumber(latest) + 1}`;
       const details = { ...Object.fromEntries(fromFile), ...link, source_version: version };
+      if (kind.merge && source_version !== latest) {
+        const merged = await mergeFile(this.library.workspace, kind, asset, source.body, details);
+        return { asset: merged, version: merged.meta.source_version ?? version, change: 'updated' };
+      }
       return {
         asset: await reviseAsset(this.library.workspace, kind, asset, source.body, details),
         version,

@@ -3,6 +3,7 @@ import { isRecord } from '../base/values';
 import { z } from '../base/zod';
 import { type SourceSkill, sourceSkill, type TestCase, testCase } from '../formats/case';
 import { readOwnRubric } from '../formats/import/rubric';
+import { mergeCases, type Merged } from '../formats/merge-cases';
 import { NEED_KINDS } from '../formats/needs/need';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
 import { type Files, readFolder, readJson, readText, toJson, under } from './storage';
@@ -32,6 +33,12 @@ export const assetMeta = z.looseObject({
   /** The version that was last read from outside, and the hash of its content. */
   source_version: numberedVersion.optional(),
   source_hash: z.string().optional(),
+  /** Baselines only: Auto Save made this version and may add to it, since nothing has used it. */
+  auto_saved: z.boolean().optional(),
+  /** Where the merge that made this version met two edits of one thing. */
+  conflicts: z.array(z.string()).optional(),
+  /** The version with the library's edits, while a merge with the file is half stored. */
+  unmerged_version: numberedVersion.optional(),
   /** Details that the user has set, which the file then no longer overwrites. */
   edited_fields: z.array(z.string()).optional(),
   /** A skill from outside the open folder. Its copies stay out of git. */
@@ -51,6 +58,8 @@ export interface AssetKind<Body> {
   metaOf: (body: Body) => object;
   /** What a new version takes over from the one before. */
   inherit?: (before: Body, after: Body) => Body;
+  /** Joins the edits made in the library with those made in the item's file. */
+  merge?: (base: Body, library: Body, file: Body) => Merged<Body>;
 }
 
 export interface SkillBody {
@@ -119,6 +128,7 @@ export const BASELINE: AssetKind<BaselineBody> = {
     const unknown = others.length > 0 ? Object.fromEntries(others) : undefined;
     return { rubric, rubric_weight, source_skill, cases, unknown };
   },
+  merge: mergeCases,
   inherit: ({ unknown }, after) => ({ ...after, unknown }),
   toFiles: ({ rubric, rubric_weight, source_skill, cases, unknown }, { id, version }) => ({
     // Parsing puts the fields in one order, so that equal cases make equal files.

@@ -137,25 +137,28 @@ export async function createAsset<Body>(
   return (await workspace.createFolder(dir, files)) ? { dir, meta } : undefined;
 }
 
-/** Makes `body` the next version, and keeps the present one whole. */
+/** Makes `body` the next version, and keeps the present one whole. `inPlace`, it replaces that one. */
 export async function reviseAsset<Body>(
   workspace: Workspace,
   kind: AssetKind<Body>,
   asset: Asset,
   body: Body,
   details: Partial<AssetMeta> = {},
+  inPlace = false,
 ): Promise<Asset> {
   const { dir, meta: old } = asset;
   const oldBody = await kind.read(await versionDir(asset));
   const now = new Date();
-  const number = versionNumber(old.version) + 1;
+  const number = versionNumber(old.version) + (inPlace ? 0 : 1);
   const next = { version: `v${number}`, version_count: number, updated_at: now.toISOString() };
   const meta = { ...old, restored_from: undefined, ...details, ...kind.metaOf(body), ...next };
 
-  await workspace.createFolder(join(dir, 'history', old.version), assetFiles(kind, old, oldBody));
+  if (!inPlace)
+    await workspace.createFolder(join(dir, 'history', old.version), assetFiles(kind, old, oldBody));
   await rm(join(dir, 'files'), { recursive: true, force: true });
   await writeFiles(dir, kind.toFiles(kind.inherit?.(oldBody, body) ?? body, meta));
   await writeJson(join(dir, 'meta.json'), meta);
+  if (inPlace) return { dir, meta };
   const change = `${old.version}_to_${meta.version}_${timestamp(now)}.json`;
   await writeJson(join(dir, 'history', change), {
     from_version: old.version,

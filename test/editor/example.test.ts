@@ -44,4 +44,11 @@ describe('the example', () => {
     }
     assert.equal(inks.size, 3);
   });
+
+  it('keeps the earlier project when it is tried again', async () => {
+    const { editor } = suite;
+    await editor.command('Skill Assay: Try the Example');
+    await editor.row('Projects', /^Example \(2\)\ssimulated · (?!running)/).waitFor();
+    await editor.row('Projects', /^Example\ssimulated/).waitFor();
+  });
 });

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
+import { useTyping } from './typing';
 
 interface Labelled {
   /** The words beside it. */
@@ -40,9 +41,11 @@ interface NumberProps extends Labelled {
   /** What applies when it is empty. */
   placeholder?: string;
   onCommit: (value: number | undefined) => void;
+  /** The focus has left, after something was typed. */
+  onLeave?: () => void;
 }
 
-/** Hands over its number on Enter, on an arrow key, or when the focus leaves. */
+/** Hands over its number as it is typed. */
 export function NumberField({
   label,
   name,
@@ -50,9 +53,9 @@ export function NumberField({
   value,
   placeholder,
   onCommit,
+  onLeave,
 }: NumberProps): VNode {
-  const [typed, setTyped] = useState(String(value ?? ''));
-  useLayoutEffect(() => setTyped(String(value ?? '')), [value]);
+  const { typed, type, leave } = useTyping(String(value ?? ''));
   return (
     <label class="inline" title={title}>
       {label}
@@ -63,10 +66,13 @@ export function NumberField({
         aria-label={name}
         placeholder={placeholder}
         value={typed}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-        onChange={({ currentTarget }) =>
-          onCommit(currentTarget.value === '' ? undefined : currentTarget.valueAsNumber)
-        }
+        onInput={({ currentTarget }) => {
+          type(currentTarget.value);
+          onCommit(currentTarget.value === '' ? undefined : currentTarget.valueAsNumber);
+        }}
+        onBlur={() => {
+          if (leave()) onLeave?.();
+        }}
       />
     </label>
   );

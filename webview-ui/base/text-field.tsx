@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
-import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useRef } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
+import { useTyping } from './typing';
 
 interface Props {
   label: string;
@@ -10,48 +11,45 @@ interface Props {
   lines?: number;
   /** The label shows only as a placeholder. */
   bare?: boolean;
-  /** What a bare field shows in place of its label. */
+  /** What it shows when empty. A bare field shows its label by default. */
   placeholder?: string;
   /** Sets it in the editor's font. */
   code?: boolean;
-  /** A blank value is never committed. */
+  /** It is marked while it is blank. */
   required?: boolean;
+  /** For a commit that is too slow for each keystroke: it waits for a pause, or for the focus to leave. */
+  patient?: boolean;
   onCommit: (value: string) => unknown;
+  /** The focus has left, after something was typed. */
+  onLeave?: ((value: string) => void) | undefined;
 }
 
 const PAUSE_MS = 400;
 
-/** Keeps what is typed, and hands it over when the focus leaves. A labelled field also does when typing pauses. */
+/** Hands over its text as it is typed, since a page gets no warning that its tab is closing. */
 export function TextField(props: Props): VNode {
-  const { label, hint, value, lines, bare, placeholder = label, code, required, onCommit } = props;
-  const [typed, setTyped] = useState(value);
-  // Our own commits come back as `value`, maybe after more has been typed.
-  const echoes = useRef<string[]>([]);
-  useLayoutEffect(() => {
-    const at = echoes.current.indexOf(value);
-    echoes.current = at < 0 ? [] : echoes.current.slice(at + 1);
-    if (at < 0) setTyped(value);
-  }, [value]);
-
+  const { label, hint, value, lines, bare, code, required, patient, onCommit, onLeave } = props;
+  const { typed, type, leave } = useTyping(value);
+  const pause = useRef<ReturnType<typeof setTimeout>>(undefined);
   const lacking = required && typed.trim() === '';
-  const commit = (): void => {
-    if (typed === (echoes.current.at(-1) ?? value) || lacking) return;
-    if (!bare) echoes.current.push(typed);
-    onCommit(typed);
-  };
-  useEffect(() => {
-    const timer = bare ? undefined : setTimeout(commit, PAUSE_MS);
-    return () => clearTimeout(timer);
-  });
   const common = {
     value: typed,
     'aria-label': label,
     'aria-invalid': lacking,
-    placeholder: bare ? placeholder : undefined,
+    placeholder: props.placeholder ?? (bare ? label : undefined),
     spellcheck: code ? false : undefined,
-    onInput: ({ currentTarget }: { currentTarget: { value: string } }) =>
-      setTyped(currentTarget.value),
-    onBlur: commit,
+    onInput: ({ currentTarget: { value: text } }: { currentTarget: { value: string } }) => {
+      type(text);
+      clearTimeout(pause.current);
+      if (patient) pause.current = setTimeout(() => onCommit(text), PAUSE_MS);
+      else onCommit(text);
+    },
+    onBlur: ({ currentTarget: { value: text } }: { currentTarget: { value: string } }) => {
+      if (!leave()) return;
+      clearTimeout(pause.current);
+      if (patient && text !== value) onCommit(text);
+      onLeave?.(text);
+    },
   };
   return (
     <label class={code ? 'grow code' : 'grow'}>
@@ -63,7 +61,7 @@ export function TextField(props: Props): VNode {
       {lines ? (
         <textarea {...common} style={{ '--lines': lines }} />
       ) : (
-        <input type="text" {...common} onChange={commit} />
+        <input type="text" {...common} />
       )}
     </label>
   );

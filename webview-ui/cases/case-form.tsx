@@ -14,7 +14,7 @@ interface Props {
   /** The name of its rubric, when the cases have different ones. */
   rubric: string | undefined;
   onChange: (fields: Partial<TestCase>) => void;
-  onDuplicate: (() => void) | undefined;
+  onDuplicate: () => void;
   onDelete: () => void;
 }
 
@@ -26,11 +26,16 @@ export function CaseForm({
   onDuplicate,
   onDelete,
 }: Props): VNode {
-  const { name, category, input, expected_output, description, checks, files } = testCase;
+  const { id, name, category, input, expected_output, description, checks, files } = testCase;
   return (
     <div class="case-form">
       <div class="row">
-        <TextField label={t`Name`} value={name} onCommit={(value) => onChange({ name: value })} />
+        <TextField
+          label={t`Name`}
+          placeholder={id}
+          value={name === id ? '' : name}
+          onCommit={(value) => onChange({ name: value || id })}
+        />
         <label>
           {t`Category`}
           <select
@@ -46,9 +51,7 @@ export function CaseForm({
             ))}
           </select>
         </label>
-        {onDuplicate && (
-          <Button icon="copy" label={t`Duplicate Case`} look="toolbar" onClick={onDuplicate} />
-        )}
+        <Button icon="copy" label={t`Duplicate Case`} look="toolbar" onClick={onDuplicate} />
         <Button icon="trash" label={t`Delete Case`} look="toolbar" onClick={onDelete} />
       </div>
       <TextField

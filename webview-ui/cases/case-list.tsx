@@ -45,7 +45,8 @@ export function CaseList({
       >
         {listed.map(({ one, index }) => (
           <option key={index} value={index}>
-            {checks[index]?.some(({ problem }) => problem) && '⚠\uFE0E '}
+            {(one.input.trim() === '' || checks[index]?.some(({ problem }) => problem)) &&
+              '⚠\uFE0E '}
             {one.name && one.name !== one.id ? one.name : one.input.slice(0, 80) || t`New case`}
           </option>
         ))}

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import type { Check, CheckTypeOption } from '../../src/editor/case-editor/protocol';
 import { Button } from '../base/controls';
@@ -32,13 +33,16 @@ function structured(text: string): unknown {
   }
 }
 
-/** The fields that a check has by its type. */
+/** The fields that a check has by its type. `onCleared` is for an assertion that was emptied and left. */
 export function CheckFields({
   type,
   check,
   name,
   update,
-}: Props & { type: CheckTypeOption }): VNode {
+  onCleared,
+}: Props & { type: CheckTypeOption; onCleared: () => void }): VNode {
+  /** Half-typed JSON is stored as text, so this goes by the value from before the typing. */
+  const wasJson = useRef<boolean>(undefined);
   const set = (fields: object): void => update((now) => ({ ...now, ...fields }));
   const field = (
     key: string,
@@ -55,6 +59,10 @@ export function CheckFields({
       value={key === 'values' ? asLines(check[key]) : asText(check[key])}
       // What is typed takes the place of a file that could not be read.
       onCommit={(text) => set({ [key]: read(text), unread: undefined })}
+      onLeave={(text) => {
+        wasJson.current = undefined;
+        if (type === 'assertion' && !text.trim()) onCleared();
+      }}
     />
   );
   const number = (key: string, label: string, placeholder = ''): VNode => (
@@ -78,10 +86,8 @@ export function CheckFields({
     case 'assertion':
       return field('text', t`What a good answer does`);
     case 'equals':
-      return field(
-        'value',
-        t`The whole answer`,
-        typeof check.value === 'object' ? structured : String,
+      return field('value', t`The whole answer`, (text) =>
+        (wasJson.current ??= typeof check.value === 'object') ? structured(text) : text,
       );
     case 'contains':
     case 'starts_with':

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useRef, useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import type { Check, CheckState } from '../../src/editor/case-editor/protocol';
 import { Badge, Button, Notice } from '../base/controls';
@@ -24,8 +25,15 @@ interface Props {
 export function CheckList({ checks, states, onChange }: Props): VNode {
   const update = useUpdate(checks, onChange);
   const [root, focusNext] = useListFocus<HTMLFieldSetElement>(checks.length);
+  // Clearing an assertion removes it, but only once no click can land on a row that has moved up.
+  const wasCleared = useRef(false);
+  const onFocusOut = ({ relatedTarget }: FocusEvent): void => {
+    if (!wasCleared.current || root.current?.contains(relatedTarget as Node | null)) return;
+    wasCleared.current = false;
+    update((all) => all.filter(({ type, text }) => type !== 'assertion' || text?.trim()));
+  };
   return (
-    <fieldset ref={root}>
+    <fieldset ref={root} onFocusOut={onFocusOut}>
       <legend>
         {t`Checks`} <small>{t`the judge decides assertions; the others need no model`}</small>
       </legend>
@@ -35,14 +43,8 @@ export function CheckList({ checks, states, onChange }: Props): VNode {
           check={check}
           name={t`Check ${index + 1}`}
           state={states[index]}
-          // Clearing an assertion removes it.
-          update={(change) =>
-            update((all) =>
-              changeAt(all, index, change).filter(
-                (one, at) => at !== index || !isCleared(check, one),
-              ),
-            )
-          }
+          update={(change) => update((all) => changeAt(all, index, change))}
+          onCleared={() => (wasCleared.current = true)}
           onRemove={() => {
             focusNext('.button');
             update((all) => all.toSpliced(index, 1));
@@ -50,14 +52,7 @@ export function CheckList({ checks, states, onChange }: Props): VNode {
         />
       ))}
       <div class="line">
-        <TextField
-          key={checks.length}
-          label={t`Add an assertion`}
-          bare
-          lines={1}
-          value=""
-          onCommit={(text) => text.trim() && update((all) => [...all, { type: 'assertion', text }])}
-        />
+        <NewAssertion update={update} />
         <Button
           icon="add"
           label={t`Add Check`}
@@ -71,11 +66,29 @@ export function CheckList({ checks, states, onChange }: Props): VNode {
   );
 }
 
-function isCleared(before: Check, after: Check): boolean {
+/** The assertion is in the list from its first letter, and the field empties when the focus leaves. */
+function NewAssertion({ update }: { update: Update<Check[]> }): VNode {
+  const place = useRef<number>(undefined);
+  const [made, setMade] = useState(0);
   return (
-    [before, after].every(({ type }) => type === 'assertion') &&
-    !!before.text &&
-    !after.text?.trim()
+    <TextField
+      key={made}
+      label={t`Add an assertion`}
+      bare
+      lines={1}
+      value=""
+      onCommit={(text) =>
+        update((all) => {
+          place.current ??= all.length;
+          const assertion = text.trim() ? [{ type: 'assertion', text }] : [];
+          return all.toSpliced(place.current, 1, ...assertion);
+        })
+      }
+      onLeave={() => {
+        place.current = undefined;
+        setMade(made + 1);
+      }}
+    />
   );
 }
 
@@ -85,6 +98,7 @@ interface RowProps {
   state: CheckState | undefined;
   update: Update<Check>;
   onRemove: () => void;
+  onCleared: () => void;
 }
 
 function options(forAgents: boolean): VNode[] {
@@ -97,7 +111,7 @@ function options(forAgents: boolean): VNode[] {
     ));
 }
 
-function CheckRow({ check, name, state, update, onRemove }: RowProps): VNode {
+function CheckRow({ check, name, state, update, onRemove, onCleared }: RowProps): VNode {
   const { text, criterion } = check;
   const type = check.type === 'llm_on_target' ? 'assertion' : check.type;
   const set = (fields: Partial<Check>): void => update((now) => ({ ...now, ...fields }));
@@ -137,7 +151,13 @@ function CheckRow({ check, name, state, update, onRemove }: RowProps): VNode {
           <optgroup label={t`Agent mode`}>{options(true)}</optgroup>
         </select>
         <div class="fields stack">
-          <CheckFields type={type} check={check} name={name} update={update} />
+          <CheckFields
+            type={type}
+            check={check}
+            name={name}
+            update={update}
+            onCleared={onCleared}
+          />
           {takesTarget(type) && check.target !== undefined && (
             <TargetFields check={check} name={name} update={update} />
           )}
@@ -146,7 +166,10 @@ function CheckRow({ check, name, state, update, onRemove }: RowProps): VNode {
               label={t`${name}: label in reports`}
               bare
               value={text}
-              onCommit={(label) => set({ text: label.trim() || undefined })}
+              onCommit={(label) => set({ text: label.trim() })}
+              onLeave={(label) => {
+                if (!label.trim()) set({ text: undefined });
+              }}
             />
           )}
         </div>

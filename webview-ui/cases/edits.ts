@@ -1,6 +1,10 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { CaseEditorEdit, CaseEditorRequest } from '../../src/editor/case-editor/protocol';
+import type {
+  CaseEditorEdit,
+  CaseEditorRequest,
+  CaseEditorUpdate,
+} from '../../src/editor/case-editor/protocol';
 import { vscode } from '../base/channel';
 
 let [sent, handled] = [0, 0];
@@ -12,8 +16,21 @@ export function edit(change: CaseEditorEdit): void {
   send({ type: 'edit', edit: change });
 }
 
-export function noteHandled(edits: number): void {
-  handled = edits;
+interface Settled {
+  page: CaseEditorUpdate | undefined;
+  /** It differs from the page before by the page's own edits. */
+  isEcho: boolean;
+}
+
+/** The latest page that has all of our edits. One that lacks some would take typing back. */
+export function useSettled(latest: CaseEditorUpdate | undefined): Settled {
+  const settled = useRef<Settled>({ page: undefined, isEcho: false });
+  const edits = latest?.type === 'cases' ? latest.edits : sent;
+  if (latest !== settled.current.page && edits >= sent) {
+    settled.current = { page: latest, isEcho: edits > handled };
+    handled = edits;
+  }
+  return settled.current;
 }
 
 export type Update<T> = (change: (now: T) => T) => void;

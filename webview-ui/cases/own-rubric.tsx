@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import type {
   DimensionForm,
@@ -112,6 +113,8 @@ interface DimensionProps {
 function Dimension({ dimension, title, problems, update, onRemove }: DimensionProps): VNode {
   const { name, max, description, levels } = dimension;
   const [root, focusNext] = useListFocus<HTMLDivElement>(levels.length);
+  /** Levels are scaled from where they were before the typing, or the 4 of a 40 would squash them. */
+  const unscaled = useRef<DimensionForm>(undefined);
   const set = (fields: Partial<DimensionForm>): void => update((now) => ({ ...now, ...fields }));
   const setLevel = (index: number, fields: Partial<LevelForm>): void =>
     update((now) => ({
@@ -132,7 +135,8 @@ function Dimension({ dimension, title, problems, update, onRemove }: DimensionPr
           label={t`out of`}
           name={t`Maximum`}
           value={max}
-          onCommit={(value) => update((now) => withMax(now, value))}
+          onCommit={(value) => update((now) => withMax((unscaled.current ??= now), value))}
+          onLeave={() => (unscaled.current = undefined)}
         />
         <Button icon="trash" label={t`Remove ${title}`} look="toolbar" onClick={onRemove} />
       </div>

@@ -64,7 +64,7 @@ export class Pairings {
   /** Its author's trigger set, or else their suite if that says of every case whether it should trigger, and has a negative. */
   async triggers(skill: Skill): Promise<string[]> {
     const set = skill.file && (await this.ownCases.triggersOf(skill.file, skill.name));
-    if (set) return [set];
+    if (set) return [this.withEdits(set)];
     const written = await this.written(skill);
     const suites = await Promise.all(written.map((one) => this.read(one).catch(() => undefined)));
     const labels = suites.flatMap((one) => one?.body.cases.map((each) => each.should_trigger));
@@ -78,7 +78,12 @@ export class Pairings {
   }
 
   private async written({ name, file }: Skill): Promise<string[]> {
-    return file ? this.ownCases.of(file, name) : [];
+    return (file ? await this.ownCases.of(file, name) : []).map((path) => this.withEdits(path));
+  }
+
+  /** A path means the file alone, so one that has been edited in the library goes by its id. */
+  private withEdits(path: string): string {
+    return this.baselines.find(({ divergedFrom }) => divergedFrom === path)?.id ?? path;
   }
 
   private async generated({ id }: Skill): Promise<string[]> {

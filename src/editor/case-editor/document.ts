@@ -12,7 +12,7 @@ import {
   withPlace,
 } from '../../formats';
 import { RUBRICS } from '../../grading';
-import { appliedRubric, editCases, readUnfinished } from '../../library';
+import { appliedRubric, editUnfinished, readUnfinished } from '../../library';
 import { type BaselineBody, DRAFT_ENDING, toJson } from '../../workspace';
 import type { CaseEditorEdit, CasesPage, CheckState, RubricState } from './protocol';
 
@@ -65,18 +65,23 @@ function rubricState(body: BaselineBody, { form, problems }: Scoring): RubricSta
   };
 }
 
-/** Changes the document, unsaved. A rubric goes in as it is, and is held to its rules on saving. */
-export async function applyEdit(
+/** Changes the document, unsaved. What is typed goes in as it is, finished or not. */
+export async function applyEdits(
   document: vscode.TextDocument,
-  edit: CaseEditorEdit,
+  edits: readonly CaseEditorEdit[],
 ): Promise<void> {
   const text = document.getText();
-  const { cases, ...head } = topOf(text);
-  const { body } = readUnfinished(text);
-  const edited =
-    edit.action === 'score'
-      ? { ...head, rubric: undefined, rubric_weight: undefined, ...edit.scoring, cases }
-      : { ...head, cases: editCases(body, edit).cases };
+  const { cases, ...top } = topOf(text);
+  let [head, { body }] = [top, readUnfinished(text)];
+  for (const edit of edits) {
+    if (edit.action === 'score')
+      head = { ...head, rubric: undefined, rubric_weight: undefined, ...edit.scoring };
+    else body = editUnfinished(body, edit);
+  }
+  const edited = {
+    ...head,
+    cases: edits.every(({ action }) => action === 'score') ? cases : body.cases,
+  };
   const change = new vscode.WorkspaceEdit();
   change.replace(document.uri, new vscode.Range(0, 0, document.lineCount, 0), toJson(edited));
   await vscode.workspace.applyEdit(change);

@@ -62,4 +62,5 @@ export type CaseEditorUpdate = CasesPage | { type: 'failure'; message: string };
 export type CaseEditorEdit = CaseEdit | { action: 'score'; scoring: ScoringForm };
 
 export type CaseEditorRequest =
-  { type: 'ready' | 'save' | 'showJson' | 'draftRubric' } | { type: 'edit'; edit: CaseEditorEdit };
+  | { type: 'ready' | 'save' | 'discard' | 'showJson' | 'draftRubric' }
+  | { type: 'edit'; edit: CaseEditorEdit };

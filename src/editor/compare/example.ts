@@ -4,7 +4,7 @@ import { t } from '../../base/l10n';
 import { planComparison } from '../../compare';
 import { libraryOf } from '../../library';
 import { namesIn } from '../../system';
-import { deleteProject, listProjects } from '../../workspace';
+import { listProjects } from '../../workspace';
 import type { Host } from '../host';
 import { contextFromSettings } from '../settings';
 import { runPlan } from './projects';
@@ -20,7 +20,7 @@ export async function getStarted({ context }: Host): Promise<void> {
   await open();
 }
 
-/** Runs the example afresh on the simulator. It is free, so nothing is asked. */
+/** Runs the example on the simulator as a new project. It is free, so nothing is asked. */
 export async function tryExample(host: Host): Promise<void> {
   const workspace = await host.exampleWorkspace();
   const { items: earlier } = await listProjects(workspace);
@@ -33,9 +33,12 @@ export async function tryExample(host: Host): Promise<void> {
   }
 
   const examples = host.context.asAbsolutePath('examples');
+  let name = t`Example`;
+  for (let n = 2; earlier.some(({ config }) => config.name === name); n++)
+    name = `${t`Example`} (${n})`;
   const request = {
-    name: t`Example`,
-    skills: (await namesIn(join(examples, 'skills'))).map((name) => join(examples, 'skills', name)),
+    name,
+    skills: (await namesIn(join(examples, 'skills'))).map((one) => join(examples, 'skills', one)),
     baselines: [join(examples, 'cases.json')],
     repeats: 1,
     control: true,
@@ -43,12 +46,5 @@ export async function tryExample(host: Host): Promise<void> {
   };
   const context = contextFromSettings();
   const library = libraryOf(workspace, examples, process.env);
-  await runPlan(host, context, async ({ signal }) => {
-    const plan = await planComparison(context, library, request, signal);
-    for (const project of earlier) {
-      host.dashboards.close(project.dir);
-      await deleteProject(project);
-    }
-    return plan;
-  });
+  await runPlan(host, context, ({ signal }) => planComparison(context, library, request, signal));
 }

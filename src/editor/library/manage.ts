@@ -12,12 +12,13 @@ import {
   valuesOf,
 } from '../../library';
 import { openCases } from '../case-editor/baseline-files';
+import { discardDrafts } from '../case-editor/discard';
 import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialogs';
 import type { Host } from '../host';
-import { VersionRow } from '../trees/library-rows';
+import { CasesDraftRow, VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
 import { reviewNeeds } from './needs';
-import { allEntries, type CommandTarget, entriesFor } from './pick-entries';
+import { allEntries, type CommandTarget, entriesFor, entriesIn } from './pick-entries';
 
 /** A baseline opens in the case editor, a linked skill as the user's own file, and a version read-only. */
 export async function open(host: Host, target: CommandTarget): Promise<void> {
@@ -77,6 +78,11 @@ export async function archive(host: Host, target: CommandTarget, archived: boole
 }
 
 export async function remove(host: Host, target: CommandTarget): Promise<void> {
+  const drafts = target.selected.filter((row) => row instanceof CasesDraftRow);
+  if (drafts.length > 0) {
+    await discardDrafts(drafts.map(({ path }) => vscode.Uri.file(path)));
+    if (entriesIn(target.selected).length === 0) return;
+  }
   const library = await host.library();
   const entries = await entriesFor(host, target, {
     title: t`Delete`,

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural, signed } from '../../base/text';
-import { catalogue, type KindName, type LibraryEntry, matches } from '../../library';
+import { catalogue, type KindName, type LibraryEntry, markChanged, matches } from '../../library';
 import { FINDING_WORDS, measuredIn, type MeasuredSkill } from '../../reports';
 import { type AssetMeta, listDrafts, listVersions } from '../../workspace';
 import type { Host } from '../host';
@@ -27,7 +27,14 @@ export class EntryRow extends Row {
       .join(' · ');
     const suggested = pendingTags.length > 0 && t`Suggested: ${pendingTags.join(', ')}`;
     const purpose = entry.purpose !== 'general' && entry.purpose;
-    this.tooltip = [name, description, purpose, tags.join(', '), suggested, file]
+    this.tooltip = [
+      name,
+      description,
+      purpose,
+      tags.join(', '),
+      suggested,
+      file ?? entry.divergedFrom,
+    ]
       .flatMap((line) => (line ? [oneLine(line, 400)] : []))
       .join('\n');
     this.contextValue = [kind, archived ? 'archived' : 'active', ...(asset ? ['stored'] : [])].join(
@@ -77,13 +84,15 @@ export function versionSummary({ updated_at, restored_from }: AssetMeta): string
     .join(' · ');
 }
 
-function draftRow(path: string): Row {
-  return Object.assign(new Row(basename(path).replace(/-\w+\..*/, '')), {
-    description: t`draft`,
-    tooltip: t`A draft of generated cases waits for review. It is kept for a week.`,
-    iconPath: new vscode.ThemeIcon('edit'),
-    command: { title: t`Review`, command: 'vscode.open', arguments: [vscode.Uri.file(path)] },
-  });
+export class CasesDraftRow extends Row {
+  constructor(readonly path: string) {
+    super(basename(path).replace(/-\w+\..*/, ''));
+    this.description = t`draft`;
+    this.tooltip = t`A draft of generated cases waits for review. It is kept for a week.`;
+    this.contextValue = 'draft';
+    this.iconPath = new vscode.ThemeIcon('edit');
+    this.command = { title: t`Review`, command: 'vscode.open', arguments: [vscode.Uri.file(path)] };
+  }
 }
 
 function groupRow(id: string, label: string, count: number, children: Row[], isOpen: boolean): Row {
@@ -130,12 +139,14 @@ export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
   const survey = kind === 'skill' ? await host.survey().catch(() => undefined) : undefined;
   const rowOf = (entry: LibraryEntry): Row =>
     new EntryRow(entry, survey && !entry.archived ? measuredIn(survey, entry.id) : undefined);
-  const shown = entries.filter((entry) => matches(entry, host.filter));
+  const shown = await markChanged(entries.filter((entry) => matches(entry, host.filter)));
   const active = shown.filter(({ archived }) => !archived);
   const archived = shown.filter((entry) => entry.archived).map(rowOf);
   return [
     ...(kind === 'skill' ? skillRows(active, rowOf) : active.map(rowOf)),
-    ...(kind === 'baseline' ? (await listDrafts(library.workspace)).map(draftRow) : []),
+    ...(kind === 'baseline'
+      ? (await listDrafts(library.workspace)).map((path) => new CasesDraftRow(path))
+      : []),
     ...broken.map((item) => brokenRow(item, /\.md$/i.test(item.dir) ? '' : 'meta.json')),
     ...(archived.length > 0
       ? [groupRow(`${kind} archived`, t`Archived`, archived.length, archived, false)]

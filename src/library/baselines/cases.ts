@@ -38,17 +38,23 @@ export function addCases(
 }
 
 export function editCases(body: BaselineBody, edit: CaseEdit): BaselineBody {
+  const edited = editUnfinished(body, edit);
+  return edit.action === 'add' || edit.action === 'change' ? checked(edited) : edited;
+}
+
+/** The same while a case is being typed, when it may have no input yet. */
+export function editUnfinished(body: BaselineBody, edit: CaseEdit): BaselineBody {
   if (edit.action === 'add') {
     const { id } = edit.testCase;
     if (body.cases.some((one) => one.id === id))
       throw new AssayError('BAD_USAGE', t`There is already a case with the id "${id}".`);
-    return checked(addCases(body, [edit.testCase]));
+    return addCases(body, [edit.testCase]);
   }
   const found = body.cases[edit.index];
   if (!found) throw new AssayError('NOT_FOUND', t`There is no case ${edit.index + 1}.`);
   switch (edit.action) {
     case 'change':
-      return checked({ ...body, cases: body.cases.with(edit.index, { ...found, ...edit.fields }) });
+      return { ...body, cases: body.cases.with(edit.index, { ...found, ...edit.fields }) };
     case 'duplicate':
       return addCases(
         body,
@@ -76,15 +82,22 @@ function checked(body: BaselineBody): BaselineBody {
 export function readEditedCases(text: string): BaselineBody {
   const { body, scoring } = readUnfinished(text);
   const faults = scoring.problems.filter(isError).map(withPlace);
-  if (faults.length === 0) return body;
+  if (faults.length === 0) return checked(body);
   const causes = faults.slice(0, 3).map(({ message }) => message);
   throw new AssayError('INVALID_FILE', t`The rubric cannot be used: ${causes.join('; ')}.`);
 }
 
 const withoutScoring = casesFile.pick({ source_skill: true, cases: true });
 
-/** The same while it is being edited, when its rubric may not make sense yet. */
-export function readUnfinished(text: string): { body: BaselineBody; scoring: Scoring } {
+export interface EditedCases {
+  body: BaselineBody;
+  scoring: Scoring;
+  /** The scoring as the text has it, sound or not. */
+  written: { rubric?: unknown; rubric_weight?: unknown };
+}
+
+/** The same while it is being edited, when a case may lack its input and the rubric its sense. */
+export function readUnfinished(text: string): EditedCases {
   const { value, problems } = parseJson(text);
   const top = isRecord(value) ? value : {};
   const { data, error } = withoutScoring.safeParse(
@@ -103,7 +116,7 @@ export function readUnfinished(text: string): { body: BaselineBody; scoring: Sco
   const scoring = readScoring(top, RUBRIC_IDS);
   const { rubric, rubric_weight } = scoring;
   const body = { rubric, rubric_weight, source_skill: data.source_skill, cases: withIds };
-  return { body: checked(body), scoring };
+  return { body, scoring, written: { rubric: top.rubric, rubric_weight: top.rubric_weight } };
 }
 
 /** A check with no type, or with another tool's name for one, is read as on import. */

@@ -55,7 +55,7 @@ export async function generate(
     planGeneration(context, library, request, signal),
   );
   const { path, cases } = value;
-  const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}`;
+  const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
   if (stop && isUsersDoing(stop))
     throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
   if (!options.yes) {
@@ -97,7 +97,10 @@ export async function changeCase(
   options: CaseOptions,
 ): Promise<CommandReply> {
   const { library } = commands;
-  const { dir } = await record(library, BASELINES, await commands.find(reference));
+  const entry = await commands.find(reference);
+  const { dir, meta } = await record(library, BASELINES, entry);
+  if (meta.conflicts && meta.version !== entry.asset?.meta.version)
+    say(withNotes('Its file had changed, and was merged first.', meta.conflicts));
   const edit = (body: BaselineBody): CaseEdit => {
     if (action === 'add')
       return { action, testCase: { ...BLANK_CASE, id, ...fieldsOf(options, []) } };

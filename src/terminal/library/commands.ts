@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { AssayError } from '../../base/errors';
 import { estimateTokens, oneLine, plural, printable } from '../../base/text';
@@ -21,6 +21,7 @@ import {
   type Library,
   type LibraryEntry,
   libraryKindOf,
+  markChanged,
   matches,
   overruleNeeds,
   parseBytes,
@@ -31,7 +32,7 @@ import {
   SKILLS,
   type Source,
 } from '../../library';
-import { type Asset, listVersions } from '../../workspace';
+import { type Asset, discardDraft, listDrafts, listVersions } from '../../workspace';
 import { confirm } from '../consent';
 import { table, toTheMinute, withNotes } from '../layout';
 import { type CommandReply, say } from '../output';
@@ -102,14 +103,28 @@ export class LibraryCommands {
 
   async list(options: FilterOptions): Promise<CommandReply> {
     const { entries, broken } = await catalogue(this.library, this.kind);
-    const shown = entries.filter(
-      (entry) => (options.archived ?? !entry.archived) && matches(entry, filterOf(options)),
+    const shown = await markChanged(
+      entries.filter(
+        (entry) => (options.archived ?? !entry.archived) && matches(entry, filterOf(options)),
+      ),
     );
     const problems = broken.map(({ problem }) => problem);
+    const drafts = await this.drafts();
+    const waiting = (drafts ?? []).map(
+      (path) => `A draft waits for you to accept or delete it: ${path}`,
+    );
     return {
-      json: { [`${this.kind}s`]: shown.map(entryJson), problems },
-      text: withNotes(shown.length > 0 ? entryTable(shown) : `No ${this.kind}s.`, problems),
+      json: { [`${this.kind}s`]: shown.map(entryJson), drafts, problems },
+      text: withNotes(shown.length > 0 ? entryTable(shown) : `No ${this.kind}s.`, [
+        ...problems,
+        ...waiting,
+      ]),
     };
+  }
+
+  /** The paths of generated cases that wait for review. */
+  private async drafts(): Promise<string[] | undefined> {
+    return this.kind === 'baseline' ? listDrafts(this.library.workspace) : undefined;
   }
 
   async show(reference: string, options?: ReadOptions): Promise<CommandReply> {
@@ -139,19 +154,20 @@ export class LibraryCommands {
   }
 
   private async shown(
-    { name, description, type, origin, warnings }: Source<unknown>,
+    { name, description, type, origin, warnings, unmerged }: Source<unknown>,
     facts: object,
     size: string,
     body: string,
   ): Promise<CommandReply> {
     const place = 'asset' in origin ? origin.asset.meta.id : 'file' in origin ? origin.file : '';
-    const entry = await this.find(place).catch(() => undefined);
+    const found = await this.find(place).catch(() => undefined);
+    const entry = found && unmerged ? { ...found, changed: true } : found;
     const version = 'version' in origin ? origin.version : (entry?.asset?.meta.version ?? null);
     const heading = oneLine(
       [
         name,
         version,
-        'file' in origin && entry?.changed && 'changed',
+        (unmerged ?? 'file' in origin) && entry?.changed && 'changed',
         size,
         entry && tagsText(entry),
       ]
@@ -246,6 +262,14 @@ export class LibraryCommands {
   }
 
   async delete(reference: string, { yes }: { yes?: boolean }): Promise<CommandReply> {
+    const draft = (await this.drafts())?.find(
+      (path) => path === resolve(reference) || basename(path) === reference,
+    );
+    if (draft) {
+      await confirm(`Discard the draft ${basename(draft)}?`, yes);
+      await discardDraft(draft);
+      return { json: { deleted: draft }, text: 'Discarded the draft.' };
+    }
     const { broken } = await catalogue(this.library, this.kind);
     const damaged = broken.find(({ dir }) => basename(dir) === reference);
     const entry = damaged ? undefined : await this.find(reference);

@@ -119,7 +119,10 @@ function addShared(group: AssayCommand, act: Acting): void {
     .subcommand(`unarchive ${one}`, 'bring it back')
     .handle(act((library, name) => library.archive(name, false)));
   group
-    .subcommand(`delete ${one}`, 'remove it with all its versions')
+    .subcommand(
+      `delete ${one}`,
+      `remove it with all its versions${group.name() === 'baseline' ? ', or discard a draft' : ''}`,
+    )
     .option(...YES)
     .handle(act((library, name, options) => library.delete(name, options)));
 

@@ -132,12 +132,8 @@ describe('importing', () => {
     write(dir, { 'b.json': [{ input: 'Changed' }] });
     assert.match((await add('b.json')).warnings.join(), /has edits that this file lacks/);
     assert.deepEqual(
-      [
-        (await read('b')).cases.length,
-        (await read('b (2)')).cases[0].input,
-        readJson(asset.dir, 'cases.json').owner,
-      ],
-      [2, 'Changed', 'me'],
+      [(await read('b')).cases.map(({ input }) => input), readJson(asset.dir, 'cases.json').owner],
+      [['Changed', 'One'], 'me'],
     );
   });
 

@@ -53,6 +53,7 @@ export function RecomposeTab({ inputs, drafts }: Extract<TabView, { tab: 'recomp
           hint={t`what else to keep or avoid, in plain words`}
           lines={2}
           value={rules}
+          patient
           onCommit={(text) => choose({ action: 'rules', rules: text })}
         />
         <label>
