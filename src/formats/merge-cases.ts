@@ -7,7 +7,7 @@ import { type BaselineFile, type TestCase, testCase } from './case';
 type Cases = Omit<BaselineFile, 'name' | 'description'>;
 
 /** `conflicts` says what was done wherever both sides changed one thing. */
-export interface Merged<Body> {
+export interface MergedBody<Body> {
   body: Body;
   conflicts: string[];
 }
@@ -16,7 +16,7 @@ export interface Merged<Body> {
  * Joins what the library and a file have each made of `base`. Where the two cannot be joined, the
  * result has both cases, since a case too many is seen and one too few is not.
  */
-export function mergeCases(base: Cases, library: Cases, file: Cases): Merged<Cases> {
+export function mergeCases(base: Cases, library: Cases, file: Cases): MergedBody<Cases> {
   const conflicts: string[] = [];
   const setting = <Key extends keyof Cases>(key: Key): Cases[Key] => {
     if (clashes(base[key], library[key], file[key]))

@@ -3,7 +3,7 @@ import { isRecord } from '../base/values';
 import { z } from '../base/zod';
 import { type SourceSkill, sourceSkill, type TestCase, testCase } from '../formats/case';
 import { readOwnRubric } from '../formats/import/rubric';
-import { mergeCases, type Merged } from '../formats/merge-cases';
+import { mergeCases, type MergedBody } from '../formats/merge-cases';
 import { NEED_KINDS } from '../formats/needs/need';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
 import { type Files, readFolder, readJson, readText, toJson, under } from './storage';
@@ -59,7 +59,7 @@ export interface AssetKind<Body> {
   /** What a new version takes over from the one before. */
   inherit?: (before: Body, after: Body) => Body;
   /** Joins the edits made in the library with those made in the item's file. */
-  merge?: (base: Body, library: Body, file: Body) => Merged<Body>;
+  merge?: (base: Body, library: Body, file: Body) => MergedBody<Body>;
 }
 
 export interface SkillBody {

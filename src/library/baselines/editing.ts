@@ -43,7 +43,7 @@ export async function readForEditing(asset: Asset): Promise<Editable> {
   return { ...body, rubric, rubric_weight };
 }
 
-export interface SaveOptions {
+interface SaveOptions {
   /** Auto Save made it, so a later save may add to its version. */
   isAutomatic?: boolean;
   /** The baseline as the last save of this sitting left it. */
