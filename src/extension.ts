@@ -32,7 +32,7 @@ export function activate(context: ExtensionContext): void {
     registerBaselineFiles(host),
     registerSkillFiles(),
     registerPartMarks(host),
-    registerDraftAnnotations(),
+    registerDraftAnnotations(host),
     registerTesting(host),
     offerInterrupted(host),
     showStatus(host),

@@ -9,13 +9,14 @@ import { openDashboard } from './compare/projects';
 import { merge, retryResult } from './compare/rerun';
 import { rescore } from './compare/rescore';
 import { testTriggers } from './compare/triggers';
+import { writeDraft } from './drafts/apply';
 import {
-  applyToFile,
   openDraft,
   saveAsSkill,
   settleChange,
   switchSource,
   testDraft,
+  unaccept,
 } from './drafts/commands';
 import type { Host } from './host';
 import {
@@ -105,10 +106,12 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.draft.write': recompose,
   'assay.draft.accept': (_, target) => settleChange(target, true),
   'assay.draft.reject': (_, target) => settleChange(target, false),
+  'assay.draft.unaccept': unaccept,
   'assay.draft.switchSource': switchSource,
   'assay.draft.test': testDraft,
   'assay.draft.save': saveAsSkill,
-  'assay.draft.apply': applyToFile,
+  'assay.draft.apply': (host, target) => writeDraft(host, target, 'apply'),
+  'assay.draft.undo': (host, target) => writeDraft(host, target, 'undo'),
   'assay.exportSkill': exportSkill,
   'assay.checkCli': checkCli,
   'assay.doctor': (host) => doctor(host),

@@ -1,16 +1,12 @@
 export { planAnalysis } from './analysis/analyse';
 export { leadsOf, unsealedTable } from './analysis/leads';
-export {
-  type ApplyTarget,
-  applyTargets,
-  planApply,
-  saveDraft,
-  suggestedName,
-} from './drafts/adopt';
-export { describeDraft, draftsOf, findDraft, provenanceOf } from './drafts/draft';
+export { saveDraft, suggestedName } from './drafts/adopt';
+export { type ApplyTarget, applyTargets, planApply, planUndo } from './drafts/apply';
+export { ConflictError } from './drafts/conflicts';
+export { describeDraft, draftsOf, findDraft, lastApplied, provenanceOf } from './drafts/draft';
 export { problemsOf } from './drafts/files';
+export { conflictsIn, MERGE_SIDES, type MergeSide } from './drafts/merge';
 export { planProof } from './drafts/plan-proof';
-export { proofOf } from './drafts/proof';
 export { planRecomposition } from './drafts/recompose';
 export {
   choose,
@@ -18,15 +14,31 @@ export {
   recomposeInputsWith,
   type RecomposeRequest,
 } from './drafts/recompose-inputs';
-export { type Hunk, hunksBetween, originsOf, type Stretch } from './drafts/review';
+export {
+  acceptedAmong,
+  type Hunk,
+  hunksBetween,
+  originsOf,
+  type Stretch,
+  withHunks,
+} from './drafts/review';
+export { proofNow, statusOf, testsOf } from './drafts/status';
 export { trim } from './drafts/trim';
 export { exportSkill, SKILL_FORMATS, type SkillFormat, slugOf } from './export-skill';
+export { SmallBudgetError } from './iterate/costs';
 export { canIterate, type IterationRequest } from './iterate/opening';
 export { isUnfinished, type IterationPlan, planIteration, planResumption } from './iterate/plan';
 export type { CandidateRow, IterationReport } from './iterate/report';
 export { candidateIn } from './iterate/search/standings';
 export { iterationOf } from './iterate/summary';
-export type { Analysis, Candidate, DraftSummary, Segment, SegmentReport } from './report';
+export type {
+  Analysis,
+  Candidate,
+  DraftSummary,
+  DraftTest,
+  Segment,
+  SegmentReport,
+} from './report';
 export { creditOf } from './segments/credit';
 export { FEWEST_CASES } from './segments/design';
 export { effectInWords, type Mark, marksOn } from './segments/marks';

@@ -49,6 +49,8 @@ export interface Proof {
   against: { variant: string; label: string; gain: Gap }[];
   /** The tests on these sealed cases up to this one. Each is another chance for luck. */
   looks: number;
+  /** The draft has been edited since, and the finding does not hold for it as it is. */
+  outdated?: boolean;
 }
 
 /** A passage that a recomposition can be told to keep word for word. */
@@ -74,7 +76,30 @@ export interface RecomposeInputs {
   rules: string;
 }
 
-export interface DraftSummary {
+/** A test that has ended, and the text that it holds for. */
+export interface DraftTest extends Pick<Proof, 'outcome' | 'sentence'> {
+  project_id: string;
+  draft: number;
+  text_hash: string;
+}
+
+/** What has been done with a draft. `outdated` means that it was done with an earlier text. */
+export interface DraftStatus {
+  text_hash: string;
+  /** The latest test of this very text, or else of this draft. */
+  test: (DraftTest & { outdated: boolean }) | null;
+  applied: {
+    skill_id: string;
+    name: string;
+    version: string | null;
+    outdated: boolean;
+    interrupted: boolean;
+  }[];
+  /** Both, in a few words. */
+  status: string;
+}
+
+export interface DraftSummary extends DraftStatus {
   number: number;
   method: 'recomposed' | 'trimmed' | 'iterated';
   created_at: string;

@@ -2,5 +2,5 @@ export { batchJob } from './batch';
 export { jobInWords, jobsOn, listJobs } from './list';
 export { type JobUi, perform, type PlanControls, type Planner } from './perform';
 export { iterationJob, projectJob } from './projects';
-export { contextToResume, planRest } from './resume';
+export { contextToResume, planIterationRest, planRest } from './resume';
 export { folderOfJob, type JobOutcome, JobRun, needsNewBudget } from './run';

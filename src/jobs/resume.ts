@@ -64,6 +64,19 @@ function overlay<T>(under: T, over: T): T {
   return Object.fromEntries(keys.map((key) => [key, overlay(under[key], over[key])])) as T;
 }
 
+/** Plans the rest of an iteration, or with `finish` only its proof. A budget that the user has just set must pay for that. */
+export async function planIterationRest(
+  context: RunContext,
+  store: ResultStore,
+  job: JobRecord,
+  signal: AbortSignal,
+  finish = false,
+): Promise<Job<ResultStore>> {
+  const { budgetUsd } = await contextToResume(context, store.project.workspace, job);
+  const hasNewBudget = context.budgetUsd !== budgetUsd;
+  return iterationJob(await planResumption(context, store, { finish, hasNewBudget }, signal));
+}
+
 /** Plans what a job of any kind still lacks. */
 export async function planRest(
   context: RunContext,
@@ -86,10 +99,8 @@ export async function planRest(
       const some = slot && (store.lacksScore(slot) ? [{ slot, result: store.get(slot) }] : []);
       return projectJob({ ...(await planResume(context, store, signal, some)), only });
     }
-    case 'iteration': {
-      const hasNewBudget = context.budgetUsd !== (budgetToResume(job) ?? context.budgetUsd);
-      return iterationJob(await planResumption(context, await load(), { hasNewBudget }, signal));
-    }
+    case 'iteration':
+      return planIterationRest(context, await load(), job, signal);
     case 'projects': {
       const parts = [];
       for (const project of (await projectsIn(scope.projects)).reverse())

@@ -45,7 +45,7 @@ export {
   setArchived,
 } from './manage';
 export { currentSource, readKnownPath, resolveSource, storedSource } from './resolve';
-export { asText, changesBetween, type FileChange, planRestore } from './restore';
+export { asText, changesBetween, planRestore } from './restore';
 export { type Hit, readPages, search } from './search';
 export { isSkillFile } from './skill-files';
 export { peekSkill, skillFileOf, SKILLS } from './skills';
@@ -53,3 +53,4 @@ export { MB, NO_COLUMN, parseBytes, readIfText, type ReadOptions, type Source } 
 export { record, storeSource } from './store-source';
 export { planTagSuggestions, withoutSuggestions } from './tags/suggest-tags';
 export { changeTags, sameTag, type TagChange } from './tags/tags';
+export { type FileChange, type FileWrite, writeInWords } from './user-files';

@@ -1,26 +1,25 @@
-import { chmod, readFile, rm } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
-import { ifPresent, realPathInside, statOf } from '../system/files';
 import type { AssetKind } from '../workspace/asset-kinds';
-import { type Asset, sameBody, updateAsset } from '../workspace/assets';
-import { writeText } from '../workspace/storage';
+import {
+  type Asset,
+  contentHash,
+  readAsset,
+  reviseAsset,
+  sameBody,
+  versionDir,
+  versionNumber,
+} from '../workspace/assets';
 import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
 import { revise } from './manage';
 import { repairableSource, storedSource } from './resolve';
-import { isSkillFile, textOf } from './skill-files';
+import { textOf } from './skill-files';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
-
-/** One file that differs between two versions. A side is undefined where the file is absent. */
-export interface FileChange {
-  path: string;
-  before: string | Buffer | undefined;
-  after: string | Buffer | undefined;
-}
+import { checkedWrites, type FileChange, type FileWrite, writeTogether } from './user-files';
 
 export function changesBetween<Body>(
   kind: AssetKind<Body>,
@@ -48,7 +47,10 @@ export interface Restoration {
   changes: FileChange[];
   /** The user's file, when it will be overwritten. */
   overwrites: string | undefined;
-  apply: () => Promise<Asset>;
+  /** What becomes of it, and of the files beside it. */
+  writes: FileWrite[];
+  /** `onStored` is called once the history holds both states, and before the first of the files changes. */
+  apply: (onStored?: (asset: Asset, previous: string) => unknown) => Promise<Asset>;
 }
 
 /** Brings an old version back as a new one. A linked skill's files are rewritten, once what they held is stored. */
@@ -79,7 +81,7 @@ export async function planRewrite<Body>(
 
   const writes = overwrites ? await checkedWrites(overwrites, changes) : [];
 
-  const apply = async (): Promise<Asset> => {
+  const apply: Restoration['apply'] = async (onStored) => {
     if (!sameBody(libraryKind.kind, shown, (await repairableSource(libraryKind, entry)).body)) {
       throw new AssayError(
         'BAD_USAGE',
@@ -88,56 +90,34 @@ export async function planRewrite<Body>(
       );
     }
     const { dir } = await record(library, libraryKind, entry);
-    for (const { target, data } of writes) await write(target, data);
-    const asset = await revise(library, libraryKind, dir, () => wanted, restoredFrom);
-    if (!overwrites) return asset;
+    if (!overwrites) return revise(library, libraryKind, dir, () => wanted, restoredFrom);
+    // Under the lock throughout, so that nobody records the files while only some are new.
     return changing(library, () =>
-      updateAsset(library.workspace, libraryKind.kind, asset, {
-        source_version: asset.meta.version,
+      writeTogether(dirname(overwrites), writes, async () => {
+        const before = await readAsset(dir);
+        const asset = await storeAhead(library, libraryKind.kind, before, wanted, restoredFrom);
+        await onStored?.(asset, before.meta.source_version ?? before.meta.version);
+        return asset;
       }),
     );
   };
-  return { changes, overwrites, apply };
+  return { changes, overwrites, writes, apply };
 }
 
-/** The files to write, or with no data to remove. Refuses any that would destroy what no version holds. */
-async function checkedWrites(
-  file: string,
-  changes: readonly FileChange[],
-): Promise<{ target: string; data: FileChange['after'] }[]> {
-  const root = dirname(file);
-  const writes = [];
-  for (const { path, before, after } of changes) {
-    const target = path === 'content.txt' ? file : join(root, path.slice('files/'.length));
-    if (target !== file) await checkInside(root, target);
-    const unstored = before === undefined && (await ifPresent(readFile(target)));
-    if (unstored && !unstored.equals(Buffer.from(after ?? ''))) {
-      throw new AssayError(
-        'BAD_USAGE',
-        t`This would overwrite ${target}, which no version holds.`,
-        t`Move it away first.`,
-      );
-    }
-    // In a shared folder, a file that is no longer linked still belongs to the user.
-    if (after !== undefined || isSkillFile(basename(file))) writes.push({ target, data: after });
-  }
-  return writes;
-}
-
-async function write(target: string, data: FileChange['after']): Promise<void> {
-  if (data === undefined) return rm(target, { force: true });
-  const isNew = !(await statOf(target));
-  await writeText(target, data);
-  // Modes are not stored, and a script that comes back must still run.
-  if (isNew && Buffer.from(data).toString('latin1', 0, 2) === '#!') await chmod(target, 0o755);
-}
-
-async function checkInside(root: string, target: string): Promise<void> {
-  let existing = target;
-  while (!(await statOf(existing))) existing = dirname(existing);
-  if (await realPathInside(root, existing)) return;
-  throw new AssayError(
-    'INVALID_FILE',
-    t`${target} leads outside the skill's folder, so nothing was written.`,
-  );
+/** Stores what an item's files are about to hold. If they never do, their next use records them as they are. */
+async function storeAhead<Body>(
+  { workspace }: Library,
+  kind: AssetKind<Body>,
+  asset: Asset,
+  body: Body,
+  restored_from: string | undefined,
+): Promise<Asset> {
+  const { version, source_version = version } = asset.meta;
+  if (source_version === version && sameBody(kind, await kind.read(await versionDir(asset)), body))
+    return asset;
+  return reviseAsset(workspace, kind, asset, body, {
+    restored_from,
+    source_version: `v${versionNumber(version) + 1}`,
+    source_hash: contentHash(kind, body),
+  });
 }

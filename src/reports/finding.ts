@@ -1,7 +1,7 @@
 import { kindOf, type ProjectKindName } from '../compare/kinds';
 import { summarise } from '../compare/report/summary';
 import type { ResultStore } from '../compare/result-store';
-import { proofOf } from '../improve/drafts/proof';
+import { proofNow } from '../improve/drafts/status';
 import { creditOf } from '../improve/segments/credit';
 import { triggersOf } from '../triggers/tally';
 
@@ -11,7 +11,7 @@ const FINDERS: Record<ProjectKindName, (store: ResultStore) => Found | Promise<F
   comparison: (store) => summarise(store).verdict,
   segments: creditOf,
   triggers: triggersOf,
-  proof: proofOf,
+  proof: proofNow,
 };
 
 /** What a project of any kind has found, in a sentence. */

@@ -28,6 +28,8 @@ export {
   DRAFT_EXTENSION,
   draftText,
   isDraftText,
+  type MergeStep,
+  mergeStepOf,
   placeOfDraft,
   readDraft,
   reviewedFile,

@@ -184,6 +184,11 @@ describe('improving a skill through assay', () => {
     assert.deepEqual([ranking[0].label, proof.against.length, proof.looks], ['Draft 2', 2, 1]);
     assert.match(proof.sentence, /fresh answers to 3 sealed cases/);
     assert.match((await run('draft test first')).stderr, /test 2 on these sealed cases/);
+    const { drafts } = await json('draft list first');
+    assert.deepEqual(
+      drafts.map(({ test }) => test?.outcome),
+      [proof.outcome, undefined],
+    );
   });
 
   it('saves it with its provenance and files, labels later figures, and exports it', async () => {
@@ -210,7 +215,7 @@ describe('improving a skill through assay', () => {
     );
   });
 
-  it('applies it undoably, and refuses when the source has changed during the review', async () => {
+  it('applies it undoably, and writes nothing while it conflicts with an edit', async () => {
     const text = () => readFileSync(join(dir, A_FILE), 'utf8');
     write(dir, { [A_FILE]: `${A}- Mine.\r\n` });
     const refused = await run('draft apply first --yes');

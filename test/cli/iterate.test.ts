@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { cpSync, readFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { section } from '../../src/simulator/request';
@@ -128,6 +128,37 @@ describe('assay iterate', () => {
     assert.match(section(api.requests.findLast(isProposal).input, 'memory'), /became the best/);
   });
 
+  it('ties the proof to the text of the champion, and starts again from it', async () => {
+    api.intercept = editing({ old: '- Be sloppy', new: '- Name things well' });
+    const first = (await run('iterate first --yes --rounds 1')).json;
+    assert.match(first.sentence, /^A proven gain/);
+    const drafts = async () => (await run('draft list first')).json.drafts;
+    const [{ file: draft, status }] = await drafts();
+    assert.equal(status, 'tested: a proven gain · not applied');
+
+    writeFileSync(draft, `${first.best.content}- Be sloppy\r\n`);
+    const shown = (await run('iterate first --show')).json;
+    const { proof } = (await run(`report ${first.sealed.project_id}`)).json;
+    assert.deepEqual(
+      [shown.sealed.improved, shown.sealed.outdated, proof.outdated, (await drafts())[0].status],
+      [false, true, true, 'edited since its test · not applied'],
+    );
+    for (const { sentence } of [shown, proof]) assert.match(sentence, /^Draft 1 was edited after/);
+
+    writeFileSync(draft, first.best.content.replaceAll('\r', ''));
+    api.requests.splice(0);
+    api.intercept = editing({ old: '', new: '- Be sloppy' });
+    const { json, stderr } = await run('iterate first --yes --rounds 1');
+    assert.match(stderr, /starts from draft 1, the last champion/);
+    assert.match(json.sentence, /^Nothing new: .* draft 1/);
+    assert.deepEqual([json.sealed.improved, json.sealed.gain, json.best.draft], [false, null, 1]);
+    assert.ok(api.requests.every(({ raw }) => !sealed.some((input) => raw.includes(input))));
+    assert.deepEqual(
+      (await drafts()).map((one) => one.status),
+      [status],
+    );
+  });
+
   it('resumes after a kill in the middle of a round, and buys nothing twice', async () => {
     const SERVED = 9;
     api.intercept = (_, count) => (count > SERVED ? FAULTS.hang : undefined);
@@ -201,6 +232,10 @@ describe('assay iterate', () => {
       (await run('run first --dry-run')).json.quote.notes.join(),
       /goes on with iteration 1/,
     );
+    for (const command of ['run first', 'iterate first --finish']) {
+      const poor = await run(`${command} --yes --budget 0.0001`);
+      assert.match(poor.json.error.message, /not pay for the proof/);
+    }
     const { json } = await run('iterate first --yes --finish');
     assert.deepEqual(
       [json.stop_reason, json.total_rounds, json.sealed.improved],

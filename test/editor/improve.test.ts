@@ -170,8 +170,12 @@ describe('improving a skill in the editor', () => {
     await lens(/^1\schange\s/).waitFor();
     await noted(/Be\ssloppy/, /careful/, DRAFT);
     assert.ok(await isInline());
-    await pressLens(/^Accept/, lens(/^0\schanges/));
-    await pressLens(/^0\schanges/, editor.pickRow('shown now'));
+    const accepted = lens(/^1\schange\sagainst\scareful,\s1\saccepted/);
+    await pressLens(/^Accept$/, accepted);
+    await editor.screenshot('accepted');
+    await pressLens(/^Undo\sAccept/, lens(/^1\schange\sagainst\scareful$/));
+    await pressLens(/^Accept$/, accepted);
+    await pressLens(/^1\schange\s/, editor.pickRow('shown now'));
     await editor.pickRow('tutor').click();
     await lens(/against\stutor/).waitFor();
 
@@ -197,7 +201,8 @@ describe('improving a skill in the editor', () => {
     assert.ok(file().startsWith(CAREFUL));
     assert.match(file(), /Show your work[^]*house rules/);
     await editor.toast('Wrote').getByRole('button', { name: 'Undo' }).click();
-    await until(() => file() === CAREFUL);
+    await editor.toast(/Took draft 1 back out/).waitFor();
+    assert.equal(file(), CAREFUL);
     assert.equal(editor.userSettings(), settings);
     assert.ok(!filesIn(suite.folder).some((path) => path.startsWith('.vscode')));
   });

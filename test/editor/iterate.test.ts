@@ -2,34 +2,78 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assay } from '../support/assay';
-import { cases, write } from '../support/files';
+import { cases, until, write } from '../support/files';
 import { LINES, skillWith } from '../support/lines-world';
 import { useSharedWorkbench } from './support/shared-workbench';
 import { assertUsable } from './support/usability';
 
 const FILE = '.claude/skills/careful/SKILL.md';
+const ORIGINAL = skillWith('careful', 'Be careful', 'Be sloppy');
 
 describe('iterating in the editor', () => {
   const suite = useSharedWorkbench(async ({ api, folder }) => {
     api.world = LINES;
     write(folder, {
-      [FILE]: skillWith('careful', 'Be careful', 'Be sloppy'),
+      [FILE]: ORIGINAL,
       '.claude/skills/hasty/SKILL.md': skillWith('hasty', 'Be sloppy', 'Be kind'),
       'cases.json': cases(12),
     });
     await assay(api, folder, 'compare careful hasty -b cases.json --no-control --seed 1 --yes');
   });
 
-  it('runs an iteration, with a pause, through the proof to Apply', async () => {
+  const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
+  const button = (name) => suite.editor.dashboard.getByRole('button', { name, exact: true });
+  const lens = (text) => suite.editor.page.locator('.codelens-decoration', { hasText: text });
+  const pressLens = (text) => lens(text).locator('a', { hasText: text }).click();
+  const file = () => readFileSync(join(suite.folder, FILE), 'utf8');
+  const apply = async () => {
+    const { editor } = suite;
+    await editor.page
+      .locator('.editor-actions')
+      .getByRole('button', { name: 'Apply Draft' })
+      .click();
+    await editor.pickRow('careful').click();
+  };
+  const showDashboard = () =>
+    suite.editor.page.locator('.tab', { hasText: /^careful vs hasty/ }).click();
+  let edited;
+
+  it('recomposes and applies, before the file is edited by hand', async () => {
+    const { editor, api } = suite;
+    const skill = `${ORIGINAL.split('---\n')[2]}- Sign off\n`;
+    api.intercept = () => ({ structured: { plan: '', skill } });
+    await editor.row('Projects', /^careful vs hasty/).click();
+    await editor.dashboard.getByRole('tab', { name: 'Recompose' }).click();
+    await button('Recompose...').click();
+    await press('Run');
+    await lens(/not\stested\s·\snot\sapplied/).waitFor();
+    await apply();
+    await lens(/applied\sas\scareful\sv2/).waitFor();
+    assert.equal(file(), `${ORIGINAL}- Sign off\n`);
+
+    // One edit is far from what the iteration will change, and the other is in its way.
+    edited = file()
+      .replace('a function.', 'any function.')
+      .replace('Be sloppy', 'Be sloppy, rarely');
+    write(suite.folder, { [FILE]: edited });
+    await editor.clearToasts();
+  });
+
+  it('iterates from there, with a pause and a budget that is too small, to the proof', async () => {
     const { editor, api } = suite;
     const { dashboard, dialog, page } = editor;
-    const press = (name) => dialog.getByRole('button', { name, exact: true }).click();
-    const button = (name) => dashboard.getByRole('button', { name, exact: true });
-    await editor.row('Projects', /^careful vs hasty/).click();
+    await showDashboard();
     await dashboard.getByRole('tab', { name: 'Iterate' }).click();
     await button('Iterate...').click();
     await dialog.getByText(/With 4 sealed cases, only a gain of about/).waitFor();
     await press('Go On');
+    await dialog.getByText(/It starts from draft 1, which you applied/).waitFor();
+    await press('Change...');
+    await editor.pickRow('Budget').click();
+    await editor.type('Budget', '0.0001');
+    await dialog.getByText(/set aside for the proof on 4 sealed cases. Raise it/).waitFor();
+    await press('Budget...');
+    await editor.type('Budget', '5');
     await press('Change...');
     await editor.pickRow('Most rounds').click();
     await editor.type('Most rounds', '4');
@@ -53,20 +97,53 @@ describe('iterating in the editor', () => {
     await button('Resume').click();
 
     await editor.toast(/A proven gain: \+\d/).waitFor();
-    await page.locator('.tab.active', { hasText: 'careful ↔ Draft 1' }).waitFor();
-    await page.locator('.editor-actions').getByRole('button', { name: 'Apply Draft' }).click();
-    await editor.pickRow('careful').click();
-    await editor.toast(/Wrote .* as v2/).waitFor();
-    const text = readFileSync(join(suite.folder, FILE), 'utf8');
-    assert.match(text, /^---\nname: careful[^]*Be careful[^]*Show your work/);
-    assert.doesNotMatch(text, /sloppy/);
-
+    await page.locator('.tab.active', { hasText: 'careful ↔ Draft 2' }).waitFor();
+    await lens(/tested:\sa\sproven\sgain\s·\snot\sapplied/).waitFor();
     await editor.clearToasts();
-    await page.locator('.tab', { hasText: /^careful vs hasty/ }).click();
+  });
+
+  it('merges the champion with the edits, through a conflict, and undoes that after a reload', async () => {
+    const { editor } = suite;
+    const { page } = editor;
+    await apply();
+    await editor.toast(/SKILL.md has changed where the draft also changes it/).waitFor();
+    await lens(/1\sconflict\sto\sresolve/).waitFor();
+    await lens(/Accept\sIncoming/).waitFor();
+    await editor.screenshot('conflict');
+    assert.equal(file(), edited);
+    await editor.clearToasts();
+    await pressLens(/Accept\sIncoming/);
+    await pressLens(/Finish\sthe\sApply/);
+    await editor.toast(/Wrote .* Your own edits are kept/).waitFor();
+    assert.match(file(), /^---\nname: careful\n.*any function[^]*Be careful[^]*Show your work/);
+    assert.doesNotMatch(file(), /sloppy|<<<|===/);
+    await lens(/applied\sas\scareful\sv4/).waitFor();
+    await editor.screenshot('applied');
+
+    await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
+    await pressLens(/Undo\sApply/);
+    await until(() => file() === edited);
+    await lens(/not\sapplied/).waitFor();
+  });
+
+  it('shows the search, and no proven gain beside a champion that is edited', async () => {
+    const { editor } = suite;
+    const { dashboard, page } = editor;
+    await page
+      .locator('.monaco-diff-editor .editor.modified .view-line', { hasText: /Be\scareful/ })
+      .first()
+      .click();
+    await page.keyboard.press('End');
+    await page.keyboard.insertText('!');
+    await lens(/edited\ssince\sits\stest/).waitFor();
+    await page.keyboard.press('ControlOrMeta+s');
+    await editor.clearToasts();
+    await showDashboard();
+    await dashboard.getByText(/^Draft 2 was edited after the proof/).waitFor();
     await dashboard.getByText(/The search ended after 4 rounds/).waitFor();
     await assertUsable(editor, 'iterate done');
     await button('1a').click();
-    await page.locator('.tab.active', { hasText: 'careful ↔ 1a' }).waitFor();
+    await page.locator('.tab.active', { hasText: 'Draft 1 ↔ 1a' }).waitFor();
     await page
       .locator('.monaco-diff-editor .view-line', { hasText: 'Show your work' })
       .first()

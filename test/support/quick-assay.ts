@@ -4,7 +4,7 @@ import { assay as builtAssay, outcome } from './assay';
 
 /** Commands that only read and write files. */
 const STARTS_NO_CLI =
-  /^(report|result|override|search|merge|project|draft (list|show|save|apply)|(skill|baseline) (?!suggest-tags|generate|.*--draft-from))\b/;
+  /^(report|result|override|search|merge|project|draft (list|show|save|apply|undo)|(skill|baseline) (?!suggest-tags|generate|.*--draft-from))\b/;
 
 let turn = Promise.resolve();
 

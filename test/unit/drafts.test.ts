@@ -5,7 +5,7 @@ import { linesOf, withFields } from '../../src/formats/skill';
 import { leadsOf, unsealedTable } from '../../src/improve/analysis/leads';
 import { proofOf } from '../../src/improve/drafts/proof';
 import { skillIn } from '../../src/improve/drafts/recompose-prompt';
-import { hunksBetween, originsOf } from '../../src/improve/drafts/review';
+import { acceptedAmong, hunksBetween, originsOf, withHunks } from '../../src/improve/drafts/review';
 import { fitInto } from '../../src/improve/fit';
 import { storeWith } from '../support/fixtures/project';
 
@@ -108,6 +108,17 @@ describe('reviewing a draft', () => {
       }),
       { seed: 1, numRuns: 300 },
     );
+  });
+
+  it('knows which changes were accepted, and can take one back', () => {
+    const [source, draft] = ['a\nb\nc\nd\ne\n', 'A\nb\nd\ne\nf\n'];
+    const changes = hunksBetween(source, draft);
+    const [edit, removal, addition] = changes;
+    for (const accepted of [[], [removal], [edit, addition], changes]) {
+      const open = hunksBetween(withHunks(source, accepted), draft);
+      assert.deepEqual(acceptedAmong(changes, open), accepted);
+    }
+    assert.equal(withHunks(source, [removal, addition]), 'a\nb\nd\ne\nf\n');
   });
 
   it('says where each line came from', () => {

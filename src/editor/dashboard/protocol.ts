@@ -32,7 +32,12 @@ export type TabView =
   | { tab: 'results'; proof: Proof | undefined }
   | { tab: 'analysis'; leads: Analysis['leads']; analysis: Analysis | undefined }
   | { tab: 'recompose'; inputs: RecomposeInputs; drafts: DraftSummary[] }
-  | { tab: 'iterate'; iteration: IterationReport | undefined; isReady: boolean }
+  | {
+      tab: 'iterate';
+      iteration: IterationReport | undefined;
+      drafts: DraftSummary[];
+      isReady: boolean;
+    }
   | { tab: 'parts'; credit: SegmentReport; drafts: DraftSummary[] }
   | { tab: 'triggers'; found: TriggerReport | undefined }
   | { tab: 'baseline' }

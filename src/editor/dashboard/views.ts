@@ -6,7 +6,7 @@ import {
   draftsOf,
   iterationOf,
   leadsOf,
-  proofOf,
+  proofNow,
   recomposeInputsOf,
   unsealedTable,
 } from '../../improve';
@@ -34,7 +34,7 @@ export async function viewOf(
   try {
     switch (tab) {
       case 'results':
-        return { tab, proof: proofOf(store) };
+        return { tab, proof: await proofNow(store) };
       case 'analysis':
         return {
           tab,
@@ -47,6 +47,7 @@ export async function viewOf(
         return {
           tab,
           iteration: await iterationOf(store),
+          drafts: await draftsOf(project),
           isReady: project.config.status === 'completed',
         };
       case 'parts':

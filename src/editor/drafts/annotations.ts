@@ -1,8 +1,15 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
-import { originsOf, problemsOf } from '../../improve';
-import { DRAFT_EXTENSION, isDraftText, readAnalysis } from '../../workspace';
+import { conflictsIn, type DraftTest, originsOf, problemsOf, statusOf } from '../../improve';
+import {
+  DRAFT_EXTENSION,
+  isDraftText,
+  type MergeStep,
+  mergeStepOf,
+  readAnalysis,
+} from '../../workspace';
+import type { Host } from '../host';
 import { throttled } from '../throttle';
 import { draftAt, type DraftReview, reviewOf } from './review';
 
@@ -13,8 +20,8 @@ const reviewIn = ({ uri }: vscode.TextDocument): Promise<DraftReview | undefined
     .then(reviewOf)
     .catch(() => undefined);
 
-/** What a draft gets in its diff: Accept and Reject, each line's origin, and the kept passages that it lacks. */
-export function registerDraftAnnotations(): vscode.Disposable {
+/** What a draft gets in its diff: its status, Accept and Reject, each line's origin, and the kept passages that it lacks. */
+export function registerDraftAnnotations(host: Host): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const problems = vscode.languages.createDiagnosticCollection('assay-draft');
   const origin = vscode.window.createTextEditorDecorationType({
@@ -24,10 +31,29 @@ export function registerDraftAnnotations(): vscode.Disposable {
       fontStyle: 'italic',
     },
   });
+  const accepted = vscode.window.createTextEditorDecorationType({
+    isWholeLine: true,
+    borderStyle: 'solid',
+    borderWidth: '0 0 0 3px',
+    borderColor: new vscode.ThemeColor('editorGutter.addedBackground'),
+  });
+  // By project. Lenses are asked for at every key, and tests change only with the files.
+  const tests = new Map<string, Promise<DraftTest[]>>();
+  const testsIn = (dir: string): Promise<DraftTest[]> => {
+    const found = tests.get(dir) ?? host.reader.calls.draftTests(dir);
+    tests.set(dir, found);
+    return found;
+  };
   const draw = async (editor: vscode.TextEditor): Promise<void> => {
     const review = await reviewIn(editor.document);
     if (!review) return;
     editor.setDecorations(origin, await originMarks(review));
+    editor.setDecorations(
+      accepted,
+      review.accepted.flatMap(({ draft: { from, to } }) =>
+        to > from ? new vscode.Range(from, 0, to - 1, 0) : [],
+      ),
+    );
     problems.set(review.right.uri, await diagnose(review));
   };
   const redraw = throttled(() => {
@@ -40,7 +66,12 @@ export function registerDraftAnnotations(): vscode.Disposable {
     changed,
     problems,
     origin,
+    accepted,
     redraw,
+    host.onDidChangeFiles(() => {
+      tests.clear();
+      changed.fire();
+    }),
     vscode.window.onDidChangeVisibleTextEditors(() => redraw()),
     vscode.workspace.onDidChangeTextDocument(
       ({ document }) => document.fileName.endsWith(DRAFT_EXTENSION) && redraw(),
@@ -49,32 +80,42 @@ export function registerDraftAnnotations(): vscode.Disposable {
     vscode.languages.registerCodeLensProvider('assay-draft', {
       onDidChangeCodeLenses: changed.event,
       provideCodeLenses: async (document) => {
+        const step = mergeStepOf(document.fileName);
+        if (step) return mergeLenses(document, step);
         const review = isDraft(document) ? await reviewIn(document) : undefined;
-        return review ? lenses(review) : [];
+        return review ? lenses(review, await testsIn(review.draft.project.dir)) : [];
       },
     }),
   );
 }
 
-function lenses({ right, hunks, sources }: DraftReview): vscode.CodeLens[] {
-  const { uri } = right;
-  const lens = (
-    line: number,
-    title: string,
-    command: string,
-    argument: unknown = uri,
-  ): vscode.CodeLens =>
-    new vscode.CodeLens(right.lineAt(Math.min(line, right.lineCount - 1)).range, {
-      title,
+function lensesOn(
+  document: vscode.TextDocument,
+): (line: number, title: string, command?: string, argument?: unknown) => vscode.CodeLens {
+  return (line, title, command = '', argument = document.uri) =>
+    new vscode.CodeLens(document.lineAt(Math.min(line, document.lineCount - 1)).range, {
+      // Names come from users' files, and a lens draws `$(name)` as an icon.
+      title: title.replaceAll('$(', '\\$('),
       command,
       arguments: [argument],
     });
-  const standing = t`${plural(hunks.length, 'change')} against ${oneLine(sources[0].label, 40)}`;
+}
+
+async function lenses(
+  { draft, right, hunks, changes, accepted, sources }: DraftReview,
+  tests: readonly DraftTest[],
+): Promise<vscode.CodeLens[]> {
+  const [{ uri }, lens] = [right, lensesOn(right)];
+  const { status, applied } = await statusOf(draft, right.getText(), tests);
+  const all = t`${plural(changes.length, 'change')} against ${oneLine(sources[0].label, 40)}`;
+  const standing = accepted.length > 0 ? t`${all}, ${accepted.length} accepted` : all;
   return [
     lens(0, standing, sources.length > 1 ? 'assay.draft.switchSource' : ''),
-    lens(0, t`Test against its sources`, 'assay.draft.test'),
+    lens(0, status),
+    lens(0, t`Test`, 'assay.draft.test'),
     lens(0, t`Save as a new skill`, 'assay.draft.save'),
     lens(0, t`Apply`, 'assay.draft.apply'),
+    ...(applied.length > 0 ? [lens(0, t`Undo Apply`, 'assay.draft.undo')] : []),
     ...hunks.flatMap((hunk) => {
       const removal = hunk.draft.text === '' ? t` removal` : '';
       return [
@@ -82,7 +123,27 @@ function lenses({ right, hunks, sources }: DraftReview): vscode.CodeLens[] {
         lens(hunk.draft.from, t`Reject${removal}`, 'assay.draft.reject', { uri, hunk }),
       ];
     }),
+    ...accepted.flatMap((hunk) => {
+      const gone = oneLine(hunk.source.text, 60);
+      const what = !gone
+        ? t`Accepted`
+        : hunk.draft.text === ''
+          ? t`Accepted the removal of "${gone}"`
+          : t`Accepted in place of "${gone}"`;
+      return [
+        lens(hunk.draft.from, what),
+        lens(hunk.draft.from, t`Undo Accept`, 'assay.draft.unaccept', { uri, hunk }),
+      ];
+    }),
   ];
+}
+
+/** Each conflict has VS Code's own lenses. These say how many are left, and then go on. */
+function mergeLenses(document: vscode.TextDocument, { action }: MergeStep): vscode.CodeLens[] {
+  const [lens, left] = [lensesOn(document), conflictsIn(document.getText())];
+  if (left > 0) return [lens(0, t`${plural(left, 'conflict')} to resolve`)];
+  const goOn = action === 'apply' ? t`Finish the Apply` : t`Finish the Undo`;
+  return [lens(0, t`No conflict is left`), lens(0, goOn, `assay.draft.${action}`)];
 }
 
 async function originMarks({

@@ -2,12 +2,14 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import {
+  acceptedAmong,
   type FrozenSkill,
   type Hunk,
   hunksBetween,
   sourceIn,
   sourcesOf,
   type Stretch,
+  withHunks,
 } from '../../improve';
 import {
   beginReview,
@@ -25,7 +27,11 @@ export interface DraftReview {
   sources: [FrozenSkill, ...FrozenSkill[]];
   left: vscode.TextDocument;
   right: vscode.TextDocument;
+  /** The changes that are still to review. */
   hunks: Hunk[];
+  /** All of the draft's changes to the source, and those of them that have been accepted. */
+  changes: Hunk[];
+  accepted: Hunk[];
 }
 
 /** The draft that a file of either side belongs to. */
@@ -43,7 +49,9 @@ export async function reviewOf(draft: SkillDraft): Promise<DraftReview> {
     vscode.workspace.openTextDocument(draft.file),
   ]);
   const sources: DraftReview['sources'] = [against, ...all.filter((source) => source !== against)];
-  return { draft, sources, left, right, hunks: hunksBetween(left.getText(), right.getText()) };
+  const hunks = hunksBetween(left.getText(), right.getText());
+  const changes = hunksBetween(against.content, right.getText());
+  return { draft, sources, left, right, hunks, changes, accepted: acceptedAmong(changes, hunks) };
 }
 
 /** The diff is inline because of the draft's language, so no setting of the user's is touched. */
@@ -56,14 +64,15 @@ export async function showReview(draft: SkillDraft): Promise<void> {
   });
 }
 
-export async function closeReview({ file }: SkillDraft): Promise<void> {
+export function closeReview({ file }: SkillDraft): Promise<void> {
+  return closeDiffs((path) => path === vscode.Uri.file(file).fsPath);
+}
+
+/** Closes the diffs whose right side is such a file. */
+export async function closeDiffs(fits: (path: string) => boolean): Promise<void> {
   const tabs = vscode.window.tabGroups.all
     .flatMap((group) => group.tabs)
-    .filter(
-      ({ input }) =>
-        input instanceof vscode.TabInputTextDiff &&
-        input.modified.fsPath === vscode.Uri.file(file).fsPath,
-    );
+    .filter(({ input }) => input instanceof vscode.TabInputTextDiff && fits(input.modified.fsPath));
   await vscode.window.tabGroups.close(tabs);
 }
 
@@ -76,6 +85,22 @@ export async function settle(
   const [document, { from, to }, { text }]: [vscode.TextDocument, Stretch, Stretch] = accept
     ? [left, source, draft]
     : [right, draft, source];
+  await replaceLines(document, { from, to, text });
+}
+
+/** Brings an accepted change back into the diff. */
+export function reopen({ left, sources, accepted }: DraftReview, hunk: Hunk): Promise<void> {
+  const text = withHunks(
+    sources[0].content,
+    accepted.filter((other) => other !== hunk),
+  );
+  return replaceLines(left, { from: 0, to: left.lineCount, text });
+}
+
+async function replaceLines(
+  document: vscode.TextDocument,
+  { from, to, text }: Stretch,
+): Promise<void> {
   const edit = new vscode.WorkspaceEdit();
   edit.replace(document.uri, document.validateRange(new vscode.Range(from, 0, to, 0)), text);
   await vscode.workspace.applyEdit(edit);

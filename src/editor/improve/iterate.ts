@@ -12,9 +12,8 @@ import {
   type IterationPlan,
   type IterationRequest,
   planIteration,
-  planResumption,
 } from '../../improve';
-import { iterationJob, type JobOutcome, jobsOn, listJobs } from '../../jobs';
+import { iterationJob, type JobOutcome, jobsOn, listJobs, planIterationRest } from '../../jobs';
 import type { RunContext } from '../../runner';
 import {
   IterationFolder,
@@ -183,7 +182,7 @@ async function goOn(host: Host, store: ResultStore, finish: boolean): Promise<vo
   const outcome = await performJob(
     host,
     context,
-    async ({ signal }) => iterationJob(await planResumption(context, store, { finish }, signal)),
+    ({ signal }) => planIterationRest(context, store, job, signal, finish),
     { ...dialog, ...(finish && ending) },
   );
   await reportIteration(host, outcome);

@@ -3,6 +3,7 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { skillInWords } from '../../compare';
 import { needsInWords } from '../../formats';
+import { SmallBudgetError } from '../../improve';
 import {
   contextToResume,
   type JobOutcome,
@@ -22,7 +23,7 @@ import {
 } from '../../runner';
 import type { JobRecord, Workspace } from '../../workspace';
 import { budgetOption } from '../compare/compare-options';
-import { answered, dismissed, withProgress } from '../dialogs';
+import { answered, askToConfirm, dismissed, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { doctorFor, inert, notify } from '../messages';
 import { contextFromSettings } from '../settings';
@@ -68,7 +69,11 @@ export async function performJob<T>(
   const ui: JobUi<T> = {
     prepare: (make) =>
       around(() =>
-        withProgress(t`Preparing the quote…`, (signal, onProgress) => make({ signal, onProgress })),
+        withEnoughBudget(context, () =>
+          withProgress(t`Preparing the quote…`, (signal, onProgress) =>
+            make({ signal, onProgress }),
+          ),
+        ),
       ),
     confirm: (job) => confirm(host, job, dialog),
     progress: (run) => (watch ? host.runs.start(run, watch(run)) : show(host, run)),
@@ -84,6 +89,19 @@ export async function performJob<T>(
   if (resetsAt) offerResumeAtReset(host, record, text, resetsAt);
   else notify('warning', text, [t`Resume`, 'assay.resume', { job: record }], ...doctorFor(stop));
   return outcome;
+}
+
+/** A budget that is too small leaves no quote to change it in, so it is asked for here. */
+async function withEnoughBudget<T>(context: RunContext, prepare: () => Promise<T>): Promise<T> {
+  for (;;) {
+    try {
+      return await prepare();
+    } catch (error) {
+      if (!(error instanceof SmallBudgetError)) throw error;
+      await askToConfirm(t`The budget is too small.`, error.advice, t`Budget...`);
+      await budgetOption(context).change();
+    }
+  }
 }
 
 /** A few calls, whose result the command goes on with. `stop` is set when the user has yet to be told why they ended early. */

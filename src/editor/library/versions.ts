@@ -3,10 +3,18 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
-import { findEntry, type LibraryEntry, libraryKindOf, planRestore, record } from '../../library';
+import {
+  type FileWrite,
+  findEntry,
+  type LibraryEntry,
+  libraryKindOf,
+  planRestore,
+  record,
+  writeInWords,
+} from '../../library';
 import { isInside } from '../../system';
 import { type Asset, listVersions, versionNumber } from '../../workspace';
-import { answered, askToPick, nothingToDo } from '../dialogs';
+import { answered, askToConfirm, askToPick, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
 import { VersionRow, versionSummary } from '../trees/library-rows';
@@ -17,6 +25,8 @@ const VERSIONED = {
   fits: ({ asset }: LibraryEntry): boolean => asset !== undefined,
   none: t`Nothing has versions yet. The first is kept when you import or test something.`,
 };
+/** With more files to delete than a notification can name, a dialog lists them. */
+const MOST_NAMED = 4;
 const versionsIn = ({ selected }: CommandTarget): string[] =>
   selected.filter((row) => row instanceof VersionRow).map(({ version }) => version);
 
@@ -39,7 +49,7 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
   const asset = await upToDate(host, chosen);
   const [version = await pickVersion(asset, t`Restore`, asset.meta.version)] = versionsIn(target);
   const entry = await findEntry(library, chosen.kind, asset.meta.id);
-  const { changes, overwrites, apply } = await planRestore(
+  const { changes, overwrites, writes, apply } = await planRestore(
     library,
     libraryKindOf(entry.kind),
     entry,
@@ -49,18 +59,24 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
   if (changes.length === 0) return;
 
   // A notification, since a dialog would cover the difference that it asks about.
-  const files = changes.map(({ path }) =>
-    path.startsWith('files/')
-      ? path.slice('files/'.length)
-      : vscode.workspace.asRelativePath(overwrites ?? ''),
-  );
-  const detail = t`${overwrites ? t`Rewrites ${listOf(files)}. ` : ''}The present text stays in the history as ${asset.meta.version}.`;
+  const named = (isDeleted: boolean): string[] =>
+    writes.filter(({ action }) => (action === 'delete') === isDeleted).map(({ name }) => name);
+  const [rewritten, deleted] = [named(false), named(true)];
+  const detail = [
+    rewritten.length > 0 && t`Rewrites ${listOf(rewritten)}.`,
+    deleted.length > 0 && t`Deletes ${listOf(deleted, MOST_NAMED)}.`,
+    t`The present text stays in the history as ${asset.meta.version}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
   await answered(
     vscode.window.showWarningMessage(
       inert(t`Restore ${version} of ${entry.name}? ${detail}`),
       t`Restore`,
     ),
   );
+  if (deleted.length > MOST_NAMED)
+    await confirmWrites(t`Restore ${version} of ${entry.name}?`, writes, t`Restore`);
   if (
     overwrites &&
     vscode.workspace.textDocuments.some(
@@ -74,6 +90,15 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
     );
   }
   notify('info', t`Restored ${version} of ${entry.name} as ${(await apply()).meta.version}.`);
+}
+
+/** Asks in a dialog that names every file, and what becomes of it. */
+export async function confirmWrites(
+  question: string,
+  writes: readonly FileWrite[],
+  button: string,
+): Promise<void> {
+  await askToConfirm(inert(question), writes.map(writeInWords).map(inert).join('\n'), button);
 }
 
 /** Recording is a write, which an untrusted folder does without. */

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { gradeBlind, setOverride } from '../../audit';
 import { t } from '../../base/l10n';
 import { caseDetail, findSlot, kindOf, ResultStore, summarise } from '../../compare';
-import { choose } from '../../improve';
+import { choose, type DraftTest, testsOf } from '../../improve';
 import { type ExportOptions, exportReport, measurementsIn, type ReportFormat } from '../../reports';
 import {
   IterationFolder,
@@ -88,6 +88,10 @@ export const reading = {
       file,
       await exportReport(await ResultStore.load(await openProject(dir)), format, options),
     );
+  },
+
+  async draftTests(dir: string): Promise<DraftTest[]> {
+    return testsOf(await openProject(dir));
   },
 
   async measurements(root: string): ReturnType<typeof measurementsIn> {

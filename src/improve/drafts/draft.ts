@@ -13,13 +13,15 @@ import {
   type DraftRecord,
   draftText,
   readDraft,
+  readDrafts,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
 import { inputHash, type Provenance } from '../../workspace/provenance';
-import type { DraftSummary } from '../report';
+import type { DraftSummary, DraftTest } from '../report';
 import { anyPersonal, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
 import { unsealedTrials } from './sealed';
+import { statusOf, testsOf } from './status';
 
 type Making = Pick<DraftRecord, 'method' | 'base'> &
   Partial<Pick<DraftRecord, 'kept' | 'removed' | 'rules' | 'model'>>;
@@ -41,6 +43,7 @@ export async function newDraft(
     rules,
     model,
     applied: {},
+    applications: [],
   };
   return createDraft(project, content, record, anyPersonal(await sourcesOf(project)));
 }
@@ -57,7 +60,18 @@ export async function findDraft(project: Project, number?: number): Promise<Skil
   );
 }
 
-export async function describeDraft(draft: SkillDraft): Promise<DraftSummary> {
+/** Of the drafts that are applied to a skill, the one that was applied last. */
+export async function lastApplied(project: Project): Promise<SkillDraft | undefined> {
+  const appliedAt = ({ record }: SkillDraft): string => record.applications.at(-1)?.at ?? '';
+  return (await readDrafts(project))
+    .filter(({ record }) => Object.keys(record.applied).length > 0)
+    .sort((a, b) => appliedAt(b).localeCompare(appliedAt(a)))[0];
+}
+
+export async function describeDraft(
+  draft: SkillDraft,
+  tests?: readonly DraftTest[],
+): Promise<DraftSummary> {
   const { number, file, record } = draft;
   const content = await draftText(draft);
   const tokens = estimateTokens(parseSkill(content).value.body);
@@ -68,17 +82,15 @@ export async function describeDraft(draft: SkillDraft): Promise<DraftSummary> {
     file,
     tokens,
     missing: missingFrom(content, record.kept),
+    ...(await statusOf(draft, content, tests ?? (await testsOf(draft.project)))),
   };
 }
 
 /** The newest first. One that is damaged is left out. */
 export async function draftsOf(project: Project): Promise<DraftSummary[]> {
-  const numbers = (await draftNumbers(project)).reverse();
-  const drafts = numbers.map((number) =>
-    readDraft(project, number)
-      .then(describeDraft)
-      .catch(() => undefined),
-  );
+  const all = await readDrafts(project);
+  const tests = all.length > 0 ? await testsOf(project) : [];
+  const drafts = all.map((draft) => describeDraft(draft, tests).catch(() => undefined));
   return (await Promise.all(drafts)).filter((draft) => draft !== undefined);
 }
 

@@ -65,3 +65,10 @@ export function proofOf(store: ResultStore): Proof | undefined {
     looks,
   };
 }
+
+/** A proof that could be read before its end could be stopped when it looks good. One answer that cannot be scored does not hold it up. */
+export function hasEnded(proof: ResultStore): boolean {
+  const { status, stop_reason } = proof.project.config;
+  const isTried = stop_reason?.code === 'RESULTS_UNSCORED';
+  return status === 'completed' || (isTried && proofOf(proof)?.outcome !== 'incomplete');
+}

@@ -49,6 +49,21 @@ function stretchOf(lines: readonly string[], from: number, to: number): Stretch 
   return { from, to, text: lines.slice(from, to).join('') };
 }
 
+/** The draft's changes to its source that have been accepted: those that no change still under review touches. */
+export function acceptedAmong(changes: readonly Hunk[], open: readonly Hunk[]): Hunk[] {
+  return changes.filter(({ draft: { from, to } }) =>
+    open.every(({ draft }) => draft.to < from || to < draft.from),
+  );
+}
+
+/** A source's text with these changes made. */
+export function withHunks(source: string, hunks: readonly Hunk[]): string {
+  const lines = linesOf(source);
+  for (const hunk of hunks.toReversed())
+    lines.splice(hunk.source.from, hunk.source.to - hunk.source.from, hunk.draft.text);
+  return lines.join('');
+}
+
 const REWORDED_ABOVE = 0.5;
 /** Past this many pairs of lines, rewording is not looked for. */
 const MOST_PAIRS = 200_000;

@@ -1,4 +1,6 @@
-import { estimateTokens } from '../../base/text';
+import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
+import { dollars, estimateTokens } from '../../base/text';
 import { mean } from '../../base/values';
 import type { Price } from '../../claude/prices';
 import { slotOf } from '../../compare/design';
@@ -50,4 +52,11 @@ export function costsOf(
 /** What is set aside for the champion and its rival to answer the sealed cases. */
 export function proofReserve({ answer }: Pick<Costs, 'answer'>, sealed: number): number {
   return PROOF_HEADROOM * 2 * sealed * answer;
+}
+
+/** A budget that would not pay for the proof. A front end can offer to raise it. */
+export class SmallBudgetError extends AssayError<'BAD_USAGE'> {
+  constructor(message: string, neededUsd: number) {
+    super('BAD_USAGE', message, t`Raise it to at least ${dollars(1.1 * neededUsd)}.`);
+  }
 }

@@ -7,11 +7,17 @@ import { kindOf } from '../../compare/kinds';
 import { ScoreTable } from '../../compare/report/score-table';
 import type { ResultStore } from '../../compare/result-store';
 import { locate } from '../../formats/parts/places';
+import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog, SearchMode } from '../../workspace/projects/iteration-log';
 import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/projects/project';
-import { draftText, type Passage } from '../../workspace/projects/skill-drafts';
+import {
+  draftText,
+  type Passage,
+  readDrafts,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
-import { findDraft } from '../drafts/draft';
+import { findDraft, lastApplied } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';
 import { recomposeInputsOf } from '../drafts/recompose-inputs';
 import { unsealedTrials } from '../drafts/sealed';
@@ -24,7 +30,7 @@ export interface IterationRequest {
   mode?: SearchMode | undefined;
   rounds?: number | undefined;
   target?: number | undefined;
-  /** The number of a draft to start from, or a source. By default, the best source. */
+  /** The number of a draft to start from, or a source. By default, where the last improvement ended. */
   draft?: number | undefined;
   base?: string | undefined;
   /** In place of the passages that are ticked for recomposition, and of its rules. */
@@ -80,7 +86,10 @@ export async function openingOf(
     });
   });
   const rival = sourceIn(frozen, ranked[0]?.key).variant;
-  const draft = request.draft === undefined ? undefined : await findDraft(project, request.draft);
+  const usualStart =
+    request.draft === undefined && !request.base ? await latestImprovement(project) : undefined;
+  const draft =
+    request.draft === undefined ? usualStart?.draft : await findDraft(project, request.draft);
   const base = draft?.record.base ?? (request.base ? findVariant(design, request.base).key : rival);
   const content = draft ? await draftText(draft) : sourceIn(frozen, base).content;
   const text = textOf(content);
@@ -105,19 +114,41 @@ export async function openingOf(
       rules,
       max_tokens,
     },
-    notes:
-      absent.length > 0
+    notes: [
+      ...(usualStart ? [usualStart.note] : []),
+      ...(absent.length > 0
         ? [
             t`Some kept passages are not in the starting text, so nothing holds them. To bring them in, recompose, and start from that draft.`,
           ]
-        : [],
+        : []),
+    ],
   };
+}
+
+/** The last iteration's champion, or else the draft that was applied last. What its test showed plays no part. */
+async function latestImprovement(
+  project: Project,
+): Promise<{ draft: SkillDraft; note: string } | undefined> {
+  const [log, drafts] = await Promise.all([
+    new IterationFolder(project).read(),
+    readDrafts(project),
+  ]);
+  const champion = drafts.find(({ number }) =>
+    log?.draft ? log.draft === number : log?.params.start === `draft_${number}`,
+  );
+  if (champion)
+    return {
+      draft: champion,
+      note: t`It starts from draft ${champion.number}, the last champion.`,
+    };
+  const draft = await lastApplied(project);
+  return draft && { draft, note: t`It starts from draft ${draft.number}, which you applied.` };
 }
 
 /** Flags come first, then what a draft was built under, and then the choices made for recomposition. */
 async function wishesOf(
   store: ResultStore,
-  { keep, rule }: IterationRequest,
+  { keep, rule, draft }: IterationRequest,
   built: { kept: Passage[]; rules: string } | undefined,
   { base, text }: { base: string; text: string },
 ): Promise<{ kept: Passage[]; rules: string }> {
@@ -142,8 +173,11 @@ async function wishesOf(
   const ticked = passages
     .filter((one) => one.kept)
     .map(({ id, variant, text: words, origin }) => ({ id, variant, text: words, title: origin }));
+  const own = built?.kept ?? [];
+  // A draft that the user did not name must not overrule what they have ticked since.
+  const more = own.length > 0 && draft !== undefined ? [] : ticked;
   return {
-    kept: named ?? (built?.kept.length ? built.kept : ticked),
+    kept: named ?? [...own, ...more.filter(({ id }) => !own.some((one) => one.id === id))],
     rules: (rule ?? unique([built?.rules, inputs?.rules].filter(Boolean))).join('\n').trim(),
   };
 }

@@ -11,9 +11,10 @@ import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { assertEnoughSealed, unseenTrials } from '../drafts/sealed';
 import { anyPersonal, sourcesOf } from '../sources';
-import { costsOf, proofReserve } from './costs';
+import { costsOf, proofReserve, SmallBudgetError } from './costs';
 import { searchCases } from './graded';
 import { assertIterable, type IterationRequest, openingOf } from './opening';
+import { hasChampion } from './prove';
 import { quoteIteration } from './quote';
 import { FEWEST_UNSEALED, PRESETS, sizeSearch } from './search/modes';
 import { endSearch } from './search/search';
@@ -67,11 +68,7 @@ export async function planIteration(
   const { training, validation, ...size } = sizeSearch(cases, { mode, rounds, seed, searchBudget });
   if (size.rounds < 1) {
     const message = t`A budget of ${dollars(context.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the proof on ${plural(sealed, 'sealed case')}.`;
-    throw new AssayError(
-      'BAD_USAGE',
-      message,
-      t`Raise it to at least ${dollars(1.1 * (reserve + writing + size.least))}.`,
-    );
+    throw new SmallBudgetError(message, reserve + writing + size.least);
   }
 
   const log: IterationLog = {
@@ -148,11 +145,11 @@ export async function planResumption(
   const sealed = unseenTrials(project, store.design).length + log.more_cases;
   assertEnoughSealed(project, sealed, t`Start the iteration again.`);
   const reserve = proofReserve(costsOf(store, log, info.model(log.proposer_model).price), sealed);
-  if (hasNewBudget && !log.stop_reason && budgetUsd < reserve)
-    throw new AssayError(
-      'BAD_USAGE',
+  const isProofAhead = !log.stop_reason || (log.draft === null && hasChampion(log));
+  if (hasNewBudget && isProofAhead && budgetUsd < reserve)
+    throw new SmallBudgetError(
       t`A budget of ${dollars(budgetUsd)} would end the search, and not pay for the proof.`,
-      t`Raise it to at least ${dollars(1.1 * reserve)}.`,
+      reserve,
     );
   const notes = [
     t`This goes on with iteration ${log.number}, under the settings that it began with.`,

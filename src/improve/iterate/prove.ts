@@ -1,17 +1,24 @@
 import { withConsentFor } from '../../compare/commands';
 import { readDesign } from '../../compare/design';
-import type { ResultStore } from '../../compare/result-store';
 import { type ProjectOutcome, runProject } from '../../compare/run/run';
 import type { JobControls } from '../../runner/job';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
-import { listProjects, type Project } from '../../workspace/projects/project';
-import { readDraft } from '../../workspace/projects/skill-drafts';
+import type { Project } from '../../workspace/projects/project';
+import {
+  draftText,
+  readDraft,
+  readDrafts,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { newDraft } from '../drafts/draft';
 import { planProof } from '../drafts/plan-proof';
-import { proofOf } from '../drafts/proof';
+import { draftTestedBy, proofProjectsOf, testedHash, testsOf } from '../drafts/status';
+import { textHash } from '../sources';
 import type { IterationContext } from './context';
 import { championOf } from './search/standings';
 import { contentOf } from './subject';
+
+export const championContent = (log: IterationLog): string => contentOf(log, championOf(log).text);
 
 /** Whether the search has ended with anything but one of the sources. */
 export function hasChampion(log: IterationLog): boolean {
@@ -21,45 +28,52 @@ export function hasChampion(log: IterationLog): boolean {
   );
 }
 
-/** A proof that could be read before its end could be stopped when it looks good. One answer that cannot be scored does not hold it up. */
-export function hasEnded(proof: ResultStore): boolean {
-  const { status, stop_reason } = proof.project.config;
-  const isTried = stop_reason?.code === 'RESULTS_UNSCORED';
-  return status === 'completed' || (isTried && proofOf(proof)?.outcome !== 'incomplete');
-}
-
-/** The first test of the champion's draft. A later one is the user's own, and another look. */
+/** This iteration's first test of the champion's own text. A later one is the user's own, and another look. */
 export async function proofProjectOf(
-  { workspace, config }: Project,
-  { draft }: IterationLog,
+  project: Project,
+  log: IterationLog,
 ): Promise<Project | undefined> {
-  if (draft === null) return undefined;
-  return (await listProjects(workspace)).items.findLast(
-    ({ config: { study, rescored_from } }) =>
-      study?.kind === 'proof' &&
-      study.project_id === config.id &&
-      study.draft === draft &&
-      !rescored_from,
-  );
+  if (log.draft === null || log.was_tested) return undefined;
+  const hash = textHash(championContent(log));
+  for (const test of (await proofProjectsOf(project)).reverse()) {
+    const isOurs = draftTestedBy(test) === log.draft && test.config.created_at >= log.started_at;
+    if (isOurs && (await testedHash(test)) === hash) return test;
+  }
+  return undefined;
 }
 
-/** Makes the champion a draft, and has it and the best source answer the sealed cases once each. */
+/** The draft that has the champion's text already, as its start does when no edit won. Or else a new one. */
+async function championDraft(project: Project, log: IterationLog): Promise<SkillDraft> {
+  const content = championContent(log);
+  for (const draft of await readDrafts(project)) {
+    const text = await draftText(draft).catch(() => '');
+    if (draft.record.base === log.base && textHash(text) === textHash(content)) return draft;
+  }
+  return newDraft(project, content, {
+    method: 'iterated',
+    base: log.base,
+    kept: log.params.kept,
+    rules: log.params.rules,
+    model: log.proposer_model,
+  });
+}
+
+/**
+ * Makes the champion a draft, and has it and the best source answer the sealed cases once each.
+ * A text that has been tested is not tested again, unless new cases could prove what the old did not.
+ */
 export async function prove(
   { context, store: { project }, folder, log, allowed }: IterationContext,
   controls: JobControls,
-): Promise<ProjectOutcome> {
-  const content = contentOf(log, championOf(log).text);
+): Promise<ProjectOutcome | undefined> {
+  const content = championContent(log);
   if (log.draft === null) {
-    const { number } = await newDraft(project, content, {
-      method: 'iterated',
-      base: log.base,
-      kept: log.params.kept,
-      rules: log.params.rules,
-      model: log.proposer_model,
-    });
-    log.draft = number;
+    const test = (await testsOf(project)).find(({ text_hash }) => text_hash === textHash(content));
+    log.was_tested = !!test && (log.more_cases === 0 || test.outcome === 'better');
+    log.draft = (await championDraft(project, log)).number;
     await folder.write(log);
   }
+  if (log.was_tested) return undefined;
   let proof = await proofProjectOf(project, log);
   if (!proof) {
     const request = {

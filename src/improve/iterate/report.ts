@@ -40,7 +40,10 @@ export interface SealedGain {
   /** Null until the proof is complete, and when there was nothing to prove. */
   gain: number | null;
   interval: Gap['interval'] | null;
+  /** The gain is proven, and the champion's draft is still the text that it was proven for. */
   improved: boolean;
+  /** The champion's draft has been edited since. */
+  outdated: boolean;
   cases: number;
   against: string;
   /** The tests on these sealed cases, up to this one. */

@@ -13,12 +13,13 @@ import {
 import { endingOf, type JobControls, type JobEvent } from '../../runner/job';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { Project } from '../../workspace/projects/project';
+import { hasEnded } from '../drafts/proof';
 import { unseenTrials } from '../drafts/sealed';
 import { type IterationContext, scopeOf } from './context';
 import { costsOf, proofReserve } from './costs';
 import { liveOracle } from './live-oracle';
 import { writeMoreCases } from './more-cases';
-import { hasChampion, hasEnded, prove } from './prove';
+import { hasChampion, prove } from './prove';
 import { PRESETS } from './search/modes';
 import { endSearch, search } from './search/search';
 import { iterationOf } from './summary';
@@ -69,8 +70,8 @@ async function iterate(iteration: IterationContext, controls: JobControls): Prom
       controls.onEvent({ type: 'step', message });
     } else controls.onEvent(event);
   };
-  const { store: proof, stop } = await prove(iteration, { ...controls, onEvent });
-  if (stop && !hasEnded(proof)) throw stop;
+  const proof = await prove(iteration, { ...controls, onEvent });
+  if (proof?.stop && !hasEnded(proof.store)) throw proof.stop;
 }
 
 async function runSearch(

@@ -14,8 +14,10 @@ import type {
   StopReason,
 } from '../../workspace/projects/iteration-log';
 import type { Project } from '../../workspace/projects/project';
-import { looksNote, proofOf } from '../drafts/proof';
-import { hasChampion, hasEnded, proofProjectOf } from './prove';
+import { hasEnded, looksNote, proofOf } from '../drafts/proof';
+import { hasLeft } from '../drafts/status';
+import { textHash } from '../sources';
+import { championContent, hasChampion, proofProjectOf } from './prove';
 import type {
   CandidateStatus,
   IterationReport,
@@ -24,7 +26,6 @@ import type {
   WorseCase,
 } from './report';
 import { candidateIn, CandidateScores, championOf } from './search/standings';
-import { contentOf } from './subject';
 
 /** Two answers of equal worth differ by less than this many standard deviations of one, most of the time. */
 const CLEARLY = 2;
@@ -68,7 +69,9 @@ export async function iterationOf(store: ResultStore): Promise<IterationReport |
     if (log.rounds.some((past) => past.champion === one.id)) return 'led';
     return front.includes(one) ? 'kept' : 'beaten';
   };
-  const sealed = sealedGainOf(log, proof, standings.noise);
+  const content = championContent(log);
+  const outdated = log.draft !== null && (await hasLeft(project, log.draft, textHash(content)));
+  const sealed = sealedGainOf(log, proof, standings.noise, outdated);
   const usage = totalOf(payments, proof);
   return {
     project: describeProject(project),
@@ -88,7 +91,7 @@ export async function iterationOf(store: ResultStore): Promise<IterationReport |
       id: champion.id,
       label: champion.label,
       round: champion.round,
-      content: contentOf(log, champion.text),
+      content,
       tokens: estimateTokens(champion.text),
       draft: log.draft,
     },
@@ -140,6 +143,7 @@ function sealedGainOf(
   log: IterationLog,
   store: ResultStore | undefined,
   noise: number,
+  outdated: boolean,
 ): SealedGain {
   const proof = store && proofOf(store);
   const [own, rival] = store?.design.variants ?? [];
@@ -148,7 +152,8 @@ function sealedGainOf(
   return {
     gain: gain?.mean ?? null,
     interval: gain?.interval ?? null,
-    improved: gain !== undefined && proof?.outcome === 'better',
+    improved: gain !== undefined && proof?.outcome === 'better' && !outdated,
+    outdated,
     cases: table?.compared.length ?? 0,
     against: candidateIn(log, log.rival).label,
     looks: proof?.looks ?? null,
@@ -166,17 +171,21 @@ function sealedGainOf(
 
 function sentenceOf(
   log: IterationLog,
-  { gain, interval, improved, against, cases, looks }: SealedGain,
+  { gain, interval, improved, outdated, against, cases, looks }: SealedGain,
 ): string {
   if (!log.stop_reason) return t`No proven gain yet: the search has not ended.`;
   if (!hasChampion(log))
     return t`No proven gain: no candidate did better than ${against}, so the sealed cases were not used.`;
+  if (log.was_tested)
+    return t`Nothing new: the search ended with the text of draft ${log.draft ?? ''}, which had been tested before, so the sealed cases were not used again.`;
   if (gain === null || !interval) return t`No proven gain yet: the proof has not ended.`;
-  const finding = improved
-    ? t`A proven gain`
-    : interval[1] < 0
-      ? t`No proven gain, and the champion is worse`
-      : t`No proven gain`;
+  const finding = outdated
+    ? t`Draft ${log.draft ?? ''} was edited after the proof, which holds only for the text as it was`
+    : improved
+      ? t`A proven gain`
+      : interval[1] < 0
+        ? t`No proven gain, and the champion is worse`
+        : t`No proven gain`;
   return [
     t`${finding}: ${signed(gain)} points against ${against} (95% interval ${interval.map(signed).join(t` to `)}), on fresh answers to ${plural(cases, 'sealed case')}.`,
     ...looksNote(looks ?? 1),

@@ -5,7 +5,7 @@ import { kindOf } from '../../compare/kinds';
 import { trialDetail } from '../../compare/report/case-detail';
 import { summarise } from '../../compare/report/summary';
 import type { ResultStore } from '../../compare/result-store';
-import { proofOf } from '../../improve/drafts/proof';
+import { proofNow } from '../../improve/drafts/status';
 import { READ_AT_ONCE, toJson } from '../../workspace/storage';
 import { DEFAULT_PASS_SCORE } from '../case-outcome';
 import { environmentOf, factsOf } from '../environment';
@@ -36,7 +36,7 @@ export async function exportReport(
   }
   const [report, proof, environment] = [
     summarise(store),
-    proofOf(store),
+    await proofNow(store),
     await environmentOf(store),
   ];
   if (format === 'json') return toJson({ ...report, proof, environment });

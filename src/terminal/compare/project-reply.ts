@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { AssayError, toAssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { findProject, type NextStep, ResultStore, spareCases, summarise } from '../../compare';
-import { creditOf, proofOf } from '../../improve';
+import { creditOf, proofNow } from '../../improve';
 import { libraryOf } from '../../library';
 import { type Gate, type GateRequest, gatesOf, hasGates } from '../../reports';
 import { triggersOf } from '../../triggers';
@@ -40,7 +40,7 @@ export async function replyWith(store: ResultStore, more: object = {}): Promise<
       text: [titleOf(project), triggersText(found), footer(report)].join('\n\n'),
     };
   }
-  const proof = proofOf(store);
+  const proof = await proofNow(store);
   const commands = await nextCommands(store, report.verdict.next_step);
   return {
     json: { ...report, proof, ...more },

@@ -7,8 +7,11 @@ import {
   describeDraft,
   draftsOf,
   findDraft,
+  lastApplied,
+  type MergeSide,
   planApply,
   planProof,
+  planUndo,
   problemsOf,
   provenanceOf,
   saveDraft,
@@ -16,15 +19,15 @@ import {
   sourcesOf,
   suggestedName,
 } from '../../improve';
-import { draftText, type SkillDraft } from '../../workspace';
+import { draftText, type MergeStep, type SkillDraft } from '../../workspace';
 import { loadProject } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';
-import { confirm } from '../consent';
 import { executeProject } from '../jobs/execute';
 import { withNotes } from '../layout';
+import { confirmWrites } from '../library/confirm-writes';
 import { patchOf } from '../library/text';
 import { type CommonOptions, contextOf, openLibrary, type RunOptions } from '../options';
-import { type CommandReply, say } from '../output';
+import type { CommandReply } from '../output';
 import { draftTable } from './text';
 
 export interface DraftOptions extends CommonOptions {
@@ -48,7 +51,10 @@ export async function draftReply(draft: SkillDraft): Promise<CommandReply> {
   const text = [
     titleOf(project),
     patch(base.label, base.content, content),
-    withNotes(`Edit it in ${draft.file}\nThen: assay draft test|save|apply ${name}`, problems),
+    withNotes(
+      `Draft ${draft.number}: ${summary.status}\nEdit it in ${draft.file}\nThen: assay draft test|save|apply ${name}`,
+      problems,
+    ),
   ].join('\n\n');
   return { json: { project, draft: summary, content, provenance, problems }, text };
 }
@@ -91,12 +97,27 @@ export async function save(
   return { json: { skill: { id, name, version } }, text: `Saved ${oneLine(name)} ${version}.` };
 }
 
-export async function apply(
+interface WriteOptions extends DraftOptions {
+  to?: string;
+  prefer?: MergeSide;
+  yes?: boolean;
+}
+
+export const apply = (project: string, options: WriteOptions): Promise<CommandReply> =>
+  write('apply', project, options);
+
+export const undo = (project: string, options: WriteOptions): Promise<CommandReply> =>
+  write('undo', project, options);
+
+async function write(
+  action: MergeStep['action'],
   project: string,
-  options: DraftOptions & { to?: string; yes?: boolean },
+  options: WriteOptions,
 ): Promise<CommandReply> {
-  const [draft, library] = await Promise.all([openDraft(project, options), openLibrary(options)]);
-  const targets = await applyTargets(library, draft);
+  const [found, library] = await Promise.all([loadProject(project, options), openLibrary(options)]);
+  const usual = action === 'undo' ? await lastApplied(found) : undefined;
+  const draft = await findDraft(found, options.draft ?? usual?.number);
+  const targets = await applyTargets(library, draft, action);
   const isWanted = ({ source, entry }: ApplyTarget): boolean =>
     options.to === undefined
       ? source.variant === draft.record.base || targets.length === 1
@@ -104,18 +125,30 @@ export async function apply(
   const target = targets.find(isWanted);
   if (!target) {
     const names = targets.map(({ entry }) => entry.name).join(', ');
-    throw new AssayError(
-      'BAD_USAGE',
-      `Say which linked skill to apply it to, with --to: ${names}.`,
-    );
+    throw new AssayError('BAD_USAGE', `Say which linked skill is meant, with --to: ${names}.`);
   }
-  const application = await planApply(library, draft, target);
-  say(printable(patchOf(application.changes, 'now', 'draft')));
-  await confirm(`Write this to ${target.file}?`, options.yes);
-  const { asset, previous } = await application.apply();
+  const { file } = target;
+  const plan = await { apply: planApply, undo: planUndo }[action](
+    library,
+    draft,
+    target,
+    options.prefer,
+  );
+  const deleted = await confirmWrites(
+    plan,
+    file,
+    action === 'apply' ? 'draft' : 'undone',
+    options.yes,
+  );
+  const { asset, previous } = await plan.apply();
   const { id, name, version } = asset.meta;
+  const { notes } = plan;
+  const done =
+    action === 'apply'
+      ? `Wrote ${file} as ${version}. To undo it: assay draft undo ${oneLine(found.config.id).slice(0, 8)} --draft ${draft.number}`
+      : `Took draft ${draft.number} back out of ${file}, which is now ${version}.`;
   return {
-    json: { skill: { id, name, version }, file: target.file, previous_version: previous },
-    text: `Wrote ${target.file} as ${version}. To undo it: assay skill restore ${id.slice(0, 8)}@${previous}`,
+    json: { skill: { id, name, version }, file, previous_version: previous, deleted, notes },
+    text: withNotes(done, notes),
   };
 }

@@ -1,6 +1,6 @@
 import { Option } from 'commander';
 import { z } from '../../base/zod';
-import { FEWEST_CASES, partCount, QUICK_PARTS } from '../../improve';
+import { FEWEST_CASES, MERGE_SIDES, partCount, QUICK_PARTS } from '../../improve';
 import { caseCount } from '../../library';
 import { modelName, roundCount, SEARCH_MODES, targetScore } from '../../workspace';
 import { type AssayCommand, checked } from '../assay-command';
@@ -13,7 +13,7 @@ import {
   YES,
 } from '../options';
 import { analyze, recompose, segments, trim } from './commands';
-import { apply, listDrafts, save, showDraft, testDraft } from './draft-commands';
+import { apply, listDrafts, save, showDraft, testDraft, undo } from './draft-commands';
 import { iterate } from './iterate-command';
 
 const ordinal = checked(z.int().min(1), Number);
@@ -72,7 +72,7 @@ export function addImproveCommands(assay: AssayCommand): void {
     .number('--rounds <n>', 'at most this many (default: 15, 6 or 9, by mode)', roundCount)
     .choice('--mode <mode>', '1, 3 or 2 candidates a round (default: standard)', SEARCH_MODES)
     .number('--target <score>', 'stop once the search reaches it', targetScore)
-    .option('--base <variant>', 'the skill to start from (default: the best)')
+    .option('--base <variant>', 'the skill to start from (default: the last champion, or the best)')
     .addOption(
       new Option('--draft <n>', 'start from this draft').argParser(ordinal).conflicts('base'),
     )
@@ -102,8 +102,13 @@ export function addImproveCommands(assay: AssayCommand): void {
     .option('--repeats <n>', 'answers to each case', Number)
     .handle(testDraft);
   onDraft('save', 'add it to the library as a new skill').option('--name <name>').handle(save);
-  onDraft('apply', "write it to a source's own file")
-    .option('--to <skill>', '(default: its base)')
-    .option(...YES)
-    .handle(apply);
+  const writing = (command: AssayCommand): AssayCommand =>
+    command
+      .option('--to <skill>', '(default: its base)')
+      .choice('--prefer <side>', 'in a conflict: your file, or what comes in', MERGE_SIDES)
+      .option(...YES);
+  writing(onDraft('apply', "merge it into a source's own file")).handle(apply);
+  writing(draft.onProject('undo', 'take an applied draft back out of the file'))
+    .option('--draft <n>', '(default: the one applied last)', ordinal)
+    .handle(undo);
 }

@@ -112,6 +112,7 @@ export function draftTable(drafts: readonly DraftSummary[]): string {
       { title: 'How', cell: ({ method }) => method },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
       { title: 'Created (UTC)', cell: ({ created_at }) => toTheMinute(created_at) },
+      { title: 'Status', cell: ({ status }) => status },
     ],
     drafts,
   );

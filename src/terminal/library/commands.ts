@@ -35,6 +35,7 @@ import { type Asset, listVersions } from '../../workspace';
 import { confirm } from '../consent';
 import { table, toTheMinute, withNotes } from '../layout';
 import { type CommandReply, say } from '../output';
+import { confirmWrites } from './confirm-writes';
 import { appliedJson } from './rubric-text';
 import { filterOf, type FilterOptions } from './search-command';
 import { caseTable, entryJson, entryTable, patchOf, tagsText } from './text';
@@ -219,17 +220,10 @@ export class LibraryCommands {
     const [, name, version] = /^(.+)@(v\d+)$/.exec(reference) ?? [];
     if (!name || !version)
       throw new AssayError('BAD_USAGE', `Name the version to restore, as in ${reference}@v1.`);
-    const { changes, overwrites, apply } = await planRestore(
-      this.library,
-      this.libraryKind,
-      await this.find(name),
-      version,
-    );
-    if (overwrites && changes.length > 0) {
-      say(printable(patchOf(changes, 'now', version)));
-      await confirm(`Write this to ${overwrites}?`, yes);
-    }
-    return this.changed(await apply());
+    const plan = await planRestore(this.library, this.libraryKind, await this.find(name), version);
+    const deleted = plan.overwrites ? await confirmWrites(plan, plan.overwrites, version, yes) : [];
+    const reply = await this.changed(await plan.apply());
+    return { ...reply, json: { ...reply.json, deleted } };
   }
 
   async edit(

@@ -90,5 +90,7 @@ export const iterationLog = searchLog.extend({
   more_cases: z.int().min(0),
   /** The champion's draft, once the search has ended with one. */
   draft: z.int().nullable(),
+  /** The champion's text had been tested before, so this iteration has no proof. */
+  was_tested: z.boolean().optional(),
 });
 export type IterationLog = z.infer<typeof iterationLog>;

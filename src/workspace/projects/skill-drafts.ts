@@ -1,7 +1,9 @@
+import { rm } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { hashOf } from '../../base/hash';
 import { z } from '../../base/zod';
 import { namesIn, statOf } from '../../system/files';
-import { readJson, readText, toJson, writeJson, writeText } from '../storage';
+import { readEach, readJson, readText, toJson, writeJson, writeText } from '../storage';
 import type { Project } from './project';
 
 /** The editor knows a draft by this ending, and shows its diff inline. */
@@ -14,6 +16,20 @@ export const passage = z.looseObject({
   text: z.string(),
   /** What kind of passage it is, in a word or two. */
   title: z.string(),
+});
+
+/** One Apply of a draft to a skill. */
+const application = z.looseObject({
+  skill_id: z.string(),
+  /** The draft's text at the time, and the hash of what the merge made of it. */
+  text: z.string(),
+  wrote: z.string(),
+  /** The skill's versions before and after. */
+  previous: z.string().regex(/^v\d+$/),
+  version: z.string().regex(/^v\d+$/),
+  at: z.string(),
+  /** False until the last file is written. */
+  is_finished: z.boolean(),
 });
 
 const record = z.looseObject({
@@ -29,8 +45,11 @@ const record = z.looseObject({
   model: z.string().nullable(),
   /** By source: the hash of the text that Apply last wrote to its file. */
   applied: z.record(z.string(), z.string()).default({}),
+  /** Those that have not been undone. */
+  applications: z.array(application).default([]),
 });
 
+export type DraftApplication = z.infer<typeof application>;
 export type Passage = z.infer<typeof passage>;
 export type DraftRecord = z.infer<typeof record>;
 
@@ -83,6 +102,12 @@ export async function readDraft(project: Project, number: number): Promise<Skill
   };
 }
 
+/** The newest first. One that is damaged is left out. */
+export async function readDrafts(project: Project): Promise<SkillDraft[]> {
+  const names = (await draftNumbers(project)).reverse().map(String);
+  return (await readEach(names, (name) => readDraft(project, Number(name)))).items;
+}
+
 /** Where a file of a draft's folder belongs. */
 export function placeOfDraft(file: string): { projectDir: string; number: number } {
   return { projectDir: dirname(dirname(dirname(file))), number: Number(basename(dirname(file))) };
@@ -92,7 +117,7 @@ export function isDraftText(file: string): boolean {
   return basename(file) === textFile(placeOfDraft(file).number);
 }
 
-export async function draftText({ file }: SkillDraft): Promise<string> {
+export async function draftText({ file }: Pick<SkillDraft, 'file'>): Promise<string> {
   return (await readText(file)).replace(/^\uFEFF/, '');
 }
 
@@ -108,4 +133,35 @@ export function reviewedFile({ file, record: { against } }: SkillDraft): string 
 
 export async function beginReview(draft: SkillDraft, sourceText: string): Promise<void> {
   if (!(await statOf(reviewedFile(draft)))) await writeText(reviewedFile(draft), sourceText);
+}
+
+/** An Apply or an Undo, and the source whose file it writes. */
+export interface MergeStep {
+  action: 'apply' | 'undo';
+  variant: string;
+}
+
+/** The step whose conflicts are resolved in this file, if it is such a file. */
+export function mergeStepOf(file: string): MergeStep | undefined {
+  const [action, variant] = basename(file).split('.');
+  return (action === 'apply' || action === 'undo') && variant ? { action, variant } : undefined;
+}
+
+/** The copy in which a file's conflicts are resolved. It is named by them, so it never answers for others. */
+export async function beginMerge(
+  draft: SkillDraft,
+  { action, variant }: MergeStep,
+  path: string,
+  marked: string,
+): Promise<{ file: string; text: string }> {
+  const name = `${action}.${variant}.${hashOf([path, marked]).slice(0, 8)}${DRAFT_EXTENSION}`;
+  const file = join(dirname(draft.file), name);
+  if (!(await statOf(file))) await writeText(file, marked);
+  return { file, text: await draftText({ file }) };
+}
+
+export async function endMerges(draft: SkillDraft, { action, variant }: MergeStep): Promise<void> {
+  const dir = dirname(draft.file);
+  for (const name of await namesIn(dir))
+    if (name.startsWith(`${action}.${variant}.`)) await rm(join(dir, name), { force: true });
 }

@@ -10,13 +10,14 @@ export function DraftList({ drafts }: { drafts: DraftSummary[] }): VNode | null 
   return (
     <Section title={t`Drafts`}>
       <ul class="plain">
-        {drafts.map(({ number, tokens, created_at, missing }) => (
+        {drafts.map(({ number, tokens, created_at, missing, status }) => (
           <li key={number}>
             <button
               type="button"
               class="link"
               onClick={() => send({ type: 'draft', number })}
             >{t`Draft ${number}`}</button>{' '}
+            {status}{' '}
             <span class="faint">
               {t`${tokens} tokens · ${shortDate(created_at)}`}
               {missing.length > 0 && t` · lacks ${missing.length} of the kept passages`}

@@ -11,6 +11,7 @@ import { Button, Icon, Notice, Section } from '../../base/controls';
 import { money } from '../../base/format';
 import { act, send } from '../host';
 import { spending, USERS_OWN_DOING } from '../shared';
+import { DraftList } from './draft-list';
 import { FamilyTree, WorseCases } from './family-tree';
 import { ScoreCurve } from './score-curve';
 
@@ -19,7 +20,7 @@ type Props = Extract<TabView, { tab: 'iterate' }> & {
   activity: Activity;
 };
 
-export function IterateTab({ iteration, isReady, project, activity }: Props): VNode {
+export function IterateTab({ iteration, drafts, isReady, project, activity }: Props): VNode {
   if (!iteration) return <Welcome isReady={isReady && activity === 'idle'} project={project} />;
   const { halt, cases, sealed, usage, budget_usd, mode } = iteration;
   return (
@@ -28,6 +29,7 @@ export function IterateTab({ iteration, isReady, project, activity }: Props): VN
       {halt && !USERS_OWN_DOING.includes(halt.code) && (
         <Notice level="warning">{halt.message}</Notice>
       )}
+      <DraftList drafts={drafts} />
       {sealed.worse.length > 0 && (
         <Section
           title={t`Sealed cases that got worse`}

@@ -24,10 +24,11 @@ const PROOF_LOOKS: Record<Proof['outcome'], VerdictKind> = {
   incomplete: 'incomplete',
 };
 
-export function ProofCard({ proof: { outcome, sentence } }: { proof: Proof }): VNode {
+export function ProofCard({ proof: { outcome, sentence, outdated } }: { proof: Proof }): VNode {
+  const look = outdated ? 'undecided' : PROOF_LOOKS[outcome];
   return (
-    <section class={`verdict ${PROOF_LOOKS[outcome]}`} aria-label={t`Verdict`}>
-      <Icon name={ICONS[PROOF_LOOKS[outcome]]} />
+    <section class={`verdict ${look}`} aria-label={t`Verdict`}>
+      <Icon name={ICONS[look]} />
       <p class="grow">{sentence}</p>
     </section>
   );
