@@ -118,6 +118,8 @@ describe('assay iterate', () => {
     await run('draft apply first --yes');
     assert.equal(readFileSync(join(dir, A_FILE), 'utf8'), json.best.content);
 
+    // Only a text that has not been tested takes another look.
+    writeFileSync((await run('draft show first')).json.draft.file, `${json.best.content}- Hi\r\n`);
     const again = await run('iterate first --yes --rounds 1 --draft 1');
     assert.deepEqual([again.json.iteration, again.json.sealed.looks], [2, 2]);
     assert.match(

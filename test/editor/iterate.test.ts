@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { assay } from '../support/assay';
 import { cases, until, write } from '../support/files';
@@ -148,5 +148,20 @@ describe('iterating in the editor', () => {
       .locator('.monaco-diff-editor .view-line', { hasText: 'Show your work' })
       .first()
       .waitFor();
+  });
+
+  it('names the file that restoring the first version deletes', async () => {
+    const { editor } = suite;
+    const notes = join(suite.folder, '.claude/skills/careful/notes.md');
+    writeFileSync(notes, 'Mine.');
+    await editor
+      .row('Skills', /^careful/)
+      .locator('.monaco-tl-twistie.collapsible')
+      .click();
+    await editor.contextMenu(editor.row('Skills', /^v1/), 'Restore Version');
+    const question = editor.toast(/Rewrites SKILL.md. Deletes notes.md./);
+    await question.getByRole('button', { name: 'Restore' }).click();
+    await editor.toast('Restored v1').waitFor();
+    assert.deepEqual([file(), existsSync(notes)], [ORIGINAL, false]);
   });
 });

@@ -59,7 +59,7 @@ export async function applyTargets(
 }
 
 /** An Apply or an Undo that has been worked out. No file of the user's is written until `apply`. */
-export interface Application extends Pick<Restoration, 'changes' | 'writes'> {
+interface Application extends Pick<Restoration, 'changes' | 'writes'> {
   /** How the result differs from what the user might expect. */
   notes: string[];
   /** `previous` is the version that holds what the files had. */

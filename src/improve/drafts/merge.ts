@@ -11,7 +11,7 @@ export type MergeSide = (typeof MERGE_SIDES)[number];
 export type ThreeWays<T> = Record<'base' | MergeSide, T>;
 
 /** A file that both sides have changed in the same place. */
-export interface MergeConflict {
+interface MergeConflict {
   /** Undefined for the skill's own text. */
   path: string | undefined;
   /** The merged text, with each conflict between git's markers. Undefined for a file that is no text. */
@@ -19,7 +19,7 @@ export interface MergeConflict {
 }
 
 /** Gives a file's final text, or the side that wins each of its conflicts. */
-export type ConflictSettler = (conflict: MergeConflict) => Promise<MergeSide | { text: string }>;
+type ConflictSettler = (conflict: MergeConflict) => Promise<MergeSide | { text: string }>;
 
 // Labelled, so that a skill about git may hold markers of its own.
 const [OPENING, DIVIDER, CLOSING] = ['<<<<<<< your file', '=======', '>>>>>>> incoming'];

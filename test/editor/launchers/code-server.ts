@@ -37,9 +37,9 @@ function installCodeServer() {
   writeFileSync(COMPLETE, '');
 }
 
-/** The tests need themes, some languages and the checking of JSON. The rest would load in each window. */
+/** The tests need themes, some languages, the checking of JSON and the lenses on a conflict. The rest would load in each window. */
 const BUILT_IN = [
-  ...['theme-defaults', 'theme-seti', 'json-language-features'],
+  ...['theme-defaults', 'theme-seti', 'json-language-features', 'merge-conflict'],
   ...['javascript', 'json', 'log', 'markdown-basics', 'prompt-basics', 'yaml'],
 ];
 
