@@ -17,8 +17,9 @@ export function DraftList({ drafts }: { drafts: DraftSummary[] }): VNode | null 
               class="link"
               onClick={() => send({ type: 'draft', number })}
             >{t`Draft ${number}`}</button>{' '}
-            {status}{' '}
+            {status}
             <span class="faint">
+              {' · '}
               {t`${tokens} tokens · ${shortDate(created_at)}`}
               {missing.length > 0 && t` · lacks ${missing.length} of the kept passages`}
             </span>
