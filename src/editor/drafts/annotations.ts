@@ -33,9 +33,7 @@ export function registerDraftAnnotations(host: Host): vscode.Disposable {
   });
   const accepted = vscode.window.createTextEditorDecorationType({
     isWholeLine: true,
-    borderStyle: 'solid',
-    borderWidth: '0 0 0 3px',
-    borderColor: new vscode.ThemeColor('editorGutter.addedBackground'),
+    backgroundColor: new vscode.ThemeColor('editor.foldBackground'),
   });
   // By project. Lenses are asked for at every key, and tests change only with the files.
   const tests = new Map<string, Promise<DraftTest[]>>();
