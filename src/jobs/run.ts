@@ -55,6 +55,7 @@ export class JobRun<T = unknown> {
   spent: Usage = NO_USAGE;
   isSimulated = false;
   count: (() => { done: number; total: number }) | undefined;
+  leader: (() => string | undefined) | undefined;
   step: string | undefined;
   private wait: { message: string; until: number } | undefined;
   private readonly budget: Budget;
@@ -159,14 +160,14 @@ export class JobRun<T = unknown> {
   }
 
   private follow(event: JobEvent): void {
-    if (event.type === 'progress') this.count = event.count;
+    if (event.type === 'progress') [this.count, this.leader] = [event.count, event.leader];
     if (event.type === 'step') this.step = event.message;
     if (event.type === 'wait') this.wait = event;
     if (event.type === 'call') this.spent = addUsage(this.spent, { ...event.record, calls: 1 });
     if (event.type === 'project') {
       const name = basename(event.dir);
       this.record.projects = [...this.record.projects.filter((one) => one !== name), name];
-      [this.isSimulated, this.count] = [event.isSimulated, undefined];
+      [this.isSimulated, this.count, this.leader] = [event.isSimulated, undefined, undefined];
     }
     // So that a crash cannot hand out the same money twice. A failed write shows in the results' own.
     if (event.type === 'call' || event.type === 'project') this.save().catch(() => undefined);

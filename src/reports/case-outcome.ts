@@ -34,7 +34,11 @@ export function caseOutcome(answers: readonly AnswerDetail[], passScore: number)
     override ? [] : checks.filter(({ passed }) => !passed),
   );
   const shown = Math.floor(score);
-  const why = worst.note || (failed[0] && t`Failed: ${failed[0].text}`);
+  const why = [
+    worst.note,
+    failed[0] && t`Failed: ${failed[0].text}`,
+    worst.override && t`You overrode the score: ${worst.override.note}`,
+  ].find(Boolean);
   const standing =
     score < passScore
       ? t`Scored ${shown}, under the pass mark of ${passScore}.`

@@ -12,7 +12,7 @@ import { listProjects, type Project } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
 import { type CheckRequest, isInMode, planSkill } from './check-skill';
 import { isCheckOf } from './measurements';
-import { measuredIn } from './standings';
+import { measuredIn, needsCheck } from './standings';
 import type { Survey } from './survey';
 
 export const CHECK_CASES = 15;
@@ -25,10 +25,8 @@ export async function planCheck(
   signal: AbortSignal,
 ): Promise<Batch> {
   const measurements = survey.measurements.filter(({ project }) => isInMode(project, request));
-  const isDue = ({ id }: LibraryEntry): boolean => {
-    const { measurement, stale } = measuredIn({ ...survey, measurements }, id);
-    return request.fresh === true || !measurement || stale.length > 0;
-  };
+  const isDue = ({ id }: LibraryEntry): boolean =>
+    request.fresh === true || needsCheck(measuredIn({ ...survey, measurements }, id));
   const due = request.skills.filter(isDue);
   const pairings = await Pairings.of(survey.library);
   const checking = { context, survey, request, signal, pairings };

@@ -7,9 +7,11 @@ export {
   REPORT_FORMATS,
   type ReportFormat,
 } from './export/export';
+export { type Headline, headlineOf } from './finding';
 export { assertGateable, type GateRequest, gatesOf, hasGates } from './gates';
 export { leaderboard } from './leaderboard';
-export { measurementsIn } from './measurements';
+export { isWholeComparison, measurementsIn } from './measurements';
+export { answerIdOf, type Override, overridesIn } from './overrides';
 export { diffProjects, linkTo } from './project-diff';
 export type {
   Board,
@@ -22,5 +24,12 @@ export type {
   SkillStanding,
 } from './report';
 export { planStaleReruns } from './rerun-stale';
-export { FINDING_WORDS, measuredIn, type MeasuredSkill, standingsOf } from './standings';
+export {
+  FINDING_WORDS,
+  measuredIn,
+  type MeasuredSkill,
+  standingInWords,
+  standingsOf,
+  withStaleness,
+} from './standings';
 export { survey, type Survey, surveyWithCli } from './survey';

@@ -3,28 +3,24 @@ import { shown } from '../compare/report/ranking';
 import { dimensionsOf } from '../compare/report/summary';
 import { matches } from '../library/catalogue';
 import { estimateGap, estimateMean } from '../stats/interval';
+import { type Career, careersIn } from './careers';
 import { linkTo } from './project-diff';
 import type { Board, BoardFilter, BoardRow } from './report';
-import type { DatedMeasurement, Survey } from './survey';
+import { controlsOf, type DatedMeasurement, type Survey } from './survey';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 
-/** One skill on one board: the measurement that is ranked, and one for each of its versions. */
-interface Career {
-  latest: DatedMeasurement;
-  versions: DatedMeasurement[];
-}
-
 /** The boards with the newest results come first. A filter hides rows, and changes no rank. */
 export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
+  const controls = controlsOf(survey.measurements);
   return boardsIn(survey).flatMap((measurements) => {
-    const careers = careersIn(measurements);
+    const careers = rankedIn(measurements);
     const [leader] = careers;
     if (!leader) return [];
-    const control = measurements.find((one) => one.control)?.control;
+    const control = controls.get(leader.latest.board)?.scores;
     const rows = careers.flatMap((career, index) =>
       fits(survey, career.latest, filter)
-        ? { rank: index + 1, ...rowOf(career, leader.latest, control) }
+        ? { rank: index + 1, ...rowOf(career, leader.latest) }
         : [],
     );
     return rows.length > 0 ? boardOf(leader.latest, rows, control) : [];
@@ -34,7 +30,7 @@ export function leaderboard(survey: Survey, filter: BoardFilter = {}): Board[] {
 /** The measurements behind the stale rows. */
 export function staleMeasurements(survey: Survey, filter: BoardFilter = {}): DatedMeasurement[] {
   return boardsIn(survey)
-    .flatMap(careersIn)
+    .flatMap(rankedIn)
     .map(({ latest }) => latest)
     .filter((measurement) => fits(survey, measurement, { ...filter, freshness: 'stale' }));
 }
@@ -47,27 +43,16 @@ function boardsIn({ measurements }: Survey): DatedMeasurement[][] {
   );
 }
 
-/** A git revision comes before the versions of the library. */
-const orderOf = ({ ranked }: DatedMeasurement): number =>
-  Number(/^v(\d+)$/.exec(ranked.skill_version)?.[1] ?? 0);
-
-/** The best first. Of a version's measurements the newest counts, never the best. */
-function careersIn(measurements: DatedMeasurement[]): Career[] {
-  return groupBy(measurements, ({ ranked }) => `${ranked.skill_id} ${ranked.hooks ?? ''}`)
-    .flatMap((own) => {
-      const versions = groupBy(own, ({ skillHash }) => skillHash)
-        .flatMap(([newest]) => newest ?? [])
-        .reverse()
-        .sort((a, b) => orderOf(a) - orderOf(b));
-      const latest = versions.find(({ stale }) => !stale.includes('skill')) ?? versions.at(-1);
-      return latest && !latest.isSuperseded ? { latest, versions } : [];
-    })
+/** The best first. */
+function rankedIn(board: DatedMeasurement[]): Career[] {
+  return careersIn(board)
+    .filter(({ latest }) => !latest.isSuperseded)
     .sort((a, b) => mean(b.latest.scores) - mean(a.latest.scores));
 }
 
 function fits(
   { skills }: Survey,
-  { ranked, project, stale }: DatedMeasurement,
+  { ranked, project, stale, name: skillName }: DatedMeasurement,
   filter: BoardFilter,
 ): boolean {
   const { name = '', tag, purpose, baseline, days = Infinity, freshness } = filter;
@@ -76,7 +61,7 @@ function fits(
     ref_id === baseline || own.toLowerCase() === baseline?.toLowerCase();
   return (
     !entry?.archived &&
-    ranked.skill_name.toLowerCase().includes(name.toLowerCase()) &&
+    skillName.toLowerCase().includes(name.toLowerCase()) &&
     (entry ? matches(entry, { tags: tag ? [tag] : [], purpose }) : !tag && !purpose) &&
     (!baseline || project.config.baselines.some(isNamed)) &&
     Date.now() - Date.parse(project.config.created_at) <= days * DAY_MS &&
@@ -84,25 +69,21 @@ function fits(
   );
 }
 
-function rowOf(
-  { latest, versions }: Career,
-  leader: DatedMeasurement,
-  anyControl: number[] | undefined,
-): Omit<BoardRow, 'rank'> {
-  const { ranked, scores, project, tokens, stale, control = anyControl } = latest;
+function rowOf({ latest, versions }: Career, leader: DatedMeasurement): Omit<BoardRow, 'rank'> {
+  const { ranked, scores, project, tokens, stale, name, version, lift } = latest;
   const gap = estimateGap(leader.scores, scores, Math.min(leader.risk, latest.risk));
   return {
     skill_id: ranked.skill_id,
-    label: ranked.skill_name + (ranked.hooks ? ` + ${ranked.hooks}` : ''),
-    version: ranked.skill_version,
+    label: name + (ranked.hooks ? ` + ${ranked.hooks}` : ''),
+    version,
     score: shown(estimateMean(scores)),
-    lift: control ? shown(estimateGap(scores, control)) : null,
+    lift: lift ? shown(lift) : null,
     clearly_behind: gap.interval[0] > 0,
     score_breakdown: ranked.score_breakdown,
     cost_usd: round(ranked.cost_usd / (ranked.scored_cases * project.config.repeats), 6),
     tokens,
     trend: versions.map((one) => ({
-      version: one.ranked.skill_version,
+      version: one.version,
       score: shown(estimateMean(one.scores)),
     })),
     stale,
@@ -111,14 +92,14 @@ function rowOf(
 }
 
 function boardOf(
-  { board, project: { config }, scores }: DatedMeasurement,
+  { board, project: { config }, scores, baselines }: DatedMeasurement,
   rows: BoardRow[],
   control: number[] | undefined,
 ): Board {
   const { model, judge_model, effort } = config.cli_config;
   return {
     key: board,
-    baselines: config.baselines.map(({ ref_id: id, name, version }) => ({ id, name, version })),
+    baselines: baselines.map(({ id, name, version }) => ({ id, name, version })),
     cases: scores.length,
     mode: config.agent ? 'agent' : 'prompt',
     model,

@@ -7,44 +7,59 @@ import { joinNeeds, needsOfCases } from '../compare/fairness/needs';
 import { blocksOf, untestableIn } from '../compare/fairness/untestable';
 import { kindOf } from '../compare/kinds';
 import { healthInWords } from '../compare/report/health';
+import { passRates } from '../compare/report/ranking';
 import type { RankedVariant, Untestable } from '../compare/report/report';
 import { ScoreTable } from '../compare/report/score-table';
 import { summarise } from '../compare/report/summary';
 import { ResultStore } from '../compare/result-store';
 import type { Need } from '../formats/needs/need';
-import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
+import type { BaselineBody } from '../workspace/asset-kinds';
+import {
+  isReadOnly,
+  listProjects,
+  type Project,
+  readBaselines,
+} from '../workspace/projects/project';
 import { reviewsOf } from '../workspace/projects/records';
 import type { Workspace } from '../workspace/workspace';
 import { frozenHashes } from './environment';
+import { type Headline, headlineOf } from './finding';
+import type { FrozenItem } from './version-names';
+
+/** How a variant did on each case, in an order that is the same across the board. */
+export interface CaseScores {
+  scores: number[];
+  /** For the cases that mark checks as outcomes: the percentage of those that passed. */
+  outcomes: number[];
+}
 
 /** How one skill did in one finished comparison. */
-export interface Measurement {
+export interface Measurement extends CaseScores {
   project: Project;
   /** The same for measurements that may be ranked together. */
   board: string;
   ranked: RankedVariant;
-  /** One for each case, in an order that is the same across the board. */
-  scores: number[];
-  /** The same for the control, when it ran beside it. */
-  control: number[] | undefined;
+  /** Set when the control ran beside it. */
+  control: CaseScores | undefined;
   risk: number;
   tokens: number;
   skillHash: string;
-  /** By id. */
-  baselineHashes: Map<string, string>;
+  baselines: FrozenItem[];
   /** What its cases and its answers showed it to need. */
   needs: Need[];
   /** Set when its scores say nothing fair of it. */
   untestable: Untestable | undefined;
   /** All that the project's own report warns of. */
   warnings: string[];
+  /** How the project came out. */
+  headline: Headline | undefined;
 }
 
 /** A finished project changes only with its `config.json` or its reviews. */
 const known = new Map<string, { stamp: string; measurements: Measurement[] }>();
 
 /** Studies, shards and spot checks answer other questions. */
-function isWholeComparison({ config }: Project): boolean {
+export function isWholeComparison({ config }: Project): boolean {
   return kindOf(config).comparesSkills && !config.shard && !config.spot_check;
 }
 
@@ -87,6 +102,18 @@ function caseHash({ testCase, checks, rubric, rubricWeight }: Trial): string {
   );
 }
 
+/** Over all that a SkillManager score rests on. Its files also hold dates and second ids, which change by themselves. */
+export function inheritedCasesHash({ cases }: BaselineBody): string {
+  return hashOf(
+    cases.map(({ input, expected_output, checks, files }) => [
+      input,
+      expected_output,
+      checks,
+      files.length,
+    ]),
+  );
+}
+
 /** A skill that a race dropped ran too few cases to be ranked, and one on another model belongs on no board of this project's. */
 async function measurementsOf(project: Project): Promise<Measurement[]> {
   const { config } = project;
@@ -100,12 +127,21 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
     cases.map(({ hash }) => hash),
     terms,
   ).slice(0, 16);
-  const scoresOf = (variant: Variant): number[] =>
-    cases.map(({ trial }) => table.score(variant, trial) ?? 0);
+  const trials = cases.map(({ trial }) => trial);
+  const scoresOf = (variant: Variant): CaseScores => ({
+    scores: trials.map((trial) => table.score(variant, trial) ?? 0),
+    outcomes: passRates(table, variant, ({ criterion }) => criterion === 'outcome', trials),
+  });
   const hashes = await frozenHashes(project);
-  const baselineHashes = new Map(
-    config.baselines.map(({ ref_id }, index) => [ref_id, hashes.baselines[index] ?? '']),
-  );
+  const ofBaselines = isReadOnly(config)
+    ? (await readBaselines(project)).map(inheritedCasesHash)
+    : hashes.baselines;
+  const baselines = config.baselines.map(({ ref_id: id, name, version }, index) => ({
+    id,
+    name,
+    version,
+    hash: ofBaselines[index] ?? '',
+  }));
 
   const report = summarise(table.store);
   const warnings = [...report.problems, ...report.health.map(healthInWords)];
@@ -121,15 +157,16 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
       project,
       board,
       ranked,
-      scores: scoresOf(variant),
+      ...scoresOf(variant),
       control: table.variants.includes(CONTROL) ? scoresOf(CONTROL) : undefined,
       risk: riskOf(config, variant.key),
       tokens: estimateTokens(variant.prompt),
       skillHash: hashes.skills[index] ?? '',
-      baselineHashes,
+      baselines,
       needs: joinNeeds(ofCases, blocksOf(table, variant).needs),
       untestable,
       warnings,
+      headline: headlineOf(report),
     };
   });
 }

@@ -13,7 +13,9 @@ export interface ProjectLink {
   created_at: string;
 }
 
-export type SkillFinding = 'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untestable' | 'untested';
+/** `scored` is for a skill that only SkillManager has run, which had no control. */
+export type SkillFinding =
+  'helps' | 'unclear' | 'no_gain' | 'hurts' | 'untestable' | 'scored' | 'untested';
 
 /** Whether one skill is worth keeping. */
 export interface SkillStanding {
@@ -22,6 +24,9 @@ export interface SkillStanding {
   /** Its plugin, or the folder that holds it. */
   group: string | null;
   finding: SkillFinding;
+  /** The version that was measured, and its score, as on the leaderboard. */
+  version: string | null;
+  score: Gap | null;
   lift: Gap | null;
   /** For generated cases: the lift on their outcomes, without the skill's own conventions. */
   outcome_lift: Gap | null;

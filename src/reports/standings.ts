@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
-import { estimateTokens, listOf, plural } from '../base/text';
+import { estimateTokens, listOf, plural, signed } from '../base/text';
 import { modeOf } from '../compare/agent/terms';
 import { systemPromptOf } from '../compare/answer-prompt';
 import { guessedNeeds, joinNeeds } from '../compare/fairness/needs';
@@ -11,14 +11,23 @@ import { isOwnSkill, type LibraryEntry } from '../library/catalogue';
 import { lintSkillText } from '../library/lint';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
-import { estimateGap, type Interval } from '../stats/interval';
+import { estimateMean, type Interval } from '../stats/interval';
 import { isReadOnly } from '../workspace/projects/project';
 import { READ_AT_ONCE } from '../workspace/storage';
+import { careersIn, lastTextOf } from './careers';
 import { linkTo } from './project-diff';
 import type { SkillFinding, SkillStanding, Staleness } from './report';
 import type { DatedMeasurement, Survey } from './survey';
 
-const ORDER: SkillFinding[] = ['helps', 'unclear', 'no_gain', 'hurts', 'untestable', 'untested'];
+const ORDER: SkillFinding[] = [
+  'helps',
+  'unclear',
+  'no_gain',
+  'hurts',
+  'untestable',
+  'scored',
+  'untested',
+];
 
 export const FINDING_WORDS: Record<SkillFinding, string> = {
   helps: t`helps`,
@@ -26,6 +35,7 @@ export const FINDING_WORDS: Record<SkillFinding, string> = {
   no_gain: t`no gain`,
   hurts: t`hurts`,
   untestable: t`untestable`,
+  scored: t`scored`,
   untested: t`untested`,
 };
 
@@ -35,34 +45,68 @@ const CHANGED: Record<Staleness, string> = {
   model: t`the model`,
 };
 
-export type MeasuredSkill = Pick<SkillStanding, 'finding' | 'lift' | 'stale'> & {
+export type MeasuredSkill = Pick<
+  SkillStanding,
+  'finding' | 'version' | 'score' | 'lift' | 'stale'
+> & {
   measurement?: DatedMeasurement;
 };
 
-const casesOf = ({ scores, project }: DatedMeasurement): number =>
-  scores.length + (project.config.left_out?.length ?? 0);
-
-/** A skill's real test against the control: of the fresh ones, or else of those of its last text, the newest with the most cases. */
+/** How a skill stands, by one of its rows on the leaderboard: a real one with a lift, or else one from SkillManager. */
 export function measuredIn({ measurements }: Survey, skillId: string): MeasuredSkill {
   const own = measurements.filter(
-    ({ ranked, control, project: { config } }) =>
-      ranked.skill_id === skillId &&
-      !ranked.hooks &&
-      control &&
-      !config.simulated &&
-      !isReadOnly(config),
+    ({ ranked, project }) =>
+      ranked.skill_id === skillId && !ranked.hooks && !project.config.simulated,
   );
-  const fresh = own.filter(({ stale }) => stale.length === 0);
-  const [measurement] = (
-    fresh.length > 0 ? fresh : own.filter(({ skillHash }) => skillHash === own[0]?.skillHash)
-  ).sort((a, b) => casesOf(b) - casesOf(a) || Number(!!a.untestable) - Number(!!b.untestable));
-  if (!measurement?.control) return { finding: 'untested', lift: null, stale: [] };
-  if (measurement.untestable)
-    return { finding: 'untestable', lift: null, stale: measurement.stale, measurement };
+  const counting = new Set(careersIn(own).map(({ latest }) => latest));
+  const rows = own.filter((one) => counting.has(one));
+  const measurement =
+    mostTelling(rows.filter(({ lift, untestable, control }) => lift ?? (untestable && control))) ??
+    mostTelling(rows.filter(({ project }) => isReadOnly(project.config)));
+  if (!measurement)
+    return { finding: 'untested', version: null, score: null, lift: null, stale: [] };
 
-  const lift = estimateGap(measurement.scores, measurement.control, measurement.risk);
-  const finding = findingFrom(lift.interval, measurement.project.config.margin);
-  return { finding, lift: shown(lift), stale: measurement.stale, measurement };
+  const { version, scores, lift, stale, untestable, project } = measurement;
+  const known = { version, stale, measurement };
+  if (untestable) return { finding: 'untestable', score: null, lift: null, ...known };
+  const score = shown(estimateMean(scores));
+  if (!lift) return { finding: 'scored', score, lift: null, ...known };
+  const finding = findingFrom(lift.interval, project.config.margin);
+  return { finding, score, lift: shown(lift), ...known };
+}
+
+/** Of the fresh ones, or else of those of its last text, the newest with the most cases. */
+function mostTelling(rows: readonly DatedMeasurement[]): DatedMeasurement | undefined {
+  const casesOf = ({ scores, project }: DatedMeasurement): number =>
+    scores.length + (project.config.left_out?.length ?? 0);
+  const fresh = rows.filter(({ stale }) => stale.length === 0);
+  const last = lastTextOf(rows.toReversed())?.skillHash;
+  return (fresh.length > 0 ? fresh : rows.filter(({ skillHash }) => skillHash === last)).sort(
+    (a, b) => casesOf(b) - casesOf(a) || Number(!!a.untestable) - Number(!!b.untestable),
+  )[0];
+}
+
+/** More cases settle an unclear lift only in a project that has a control of its own. */
+export function needsCheck({ finding, stale, measurement }: MeasuredSkill): boolean {
+  const isOpen = ['untested', 'scored', 'unclear'].includes(finding);
+  return stale.length > 0 || (isOpen && !measurement?.control);
+}
+
+/** "helps +4.2". When the skill has changed since, it says which version that is true of. */
+export function standingInWords({ finding, version, score, lift, stale }: MeasuredSkill): string {
+  const figure = lift ? signed(lift.mean) : score?.mean.toFixed(1);
+  return withStaleness([FINDING_WORDS[finding], figure].filter(Boolean).join(' '), {
+    version,
+    stale,
+  });
+}
+
+export function withStaleness(
+  words: string,
+  { version, stale }: Pick<SkillStanding, 'version' | 'stale'>,
+): string {
+  if (version && stale.includes('skill')) return t`${words} as ${version}, stale`;
+  return stale.length > 0 ? t`${words}, stale` : words;
 }
 
 function findingFrom([low, high]: Interval, margin: number): SkillFinding {
@@ -83,6 +127,7 @@ export function standingsOf(
       (a, b) =>
         ORDER.indexOf(a.finding) - ORDER.indexOf(b.finding) ||
         (b.lift?.mean ?? 0) - (a.lift?.mean ?? 0) ||
+        (b.score?.mean ?? 0) - (a.score?.mean ?? 0) ||
         Number(isOwnSkill(b.entry)) - Number(isOwnSkill(a.entry)),
     );
   return pMap(sorted.slice(0, most), standingOf, READ_AT_ONCE);
@@ -95,13 +140,12 @@ async function standingOf({
 }: MeasuredSkill & { entry: LibraryEntry }): Promise<SkillStanding> {
   const { tokens, mode, lint, needs } = await examine(entry);
   const config = measurement?.project.config;
-  const { outcome, convention } = measurement?.ranked.criteria ?? {};
   const row = {
     id: entry.id,
     name: entry.name,
     group: entry.group ?? null,
     ...measured,
-    outcome_lift: (convention && outcome?.lift) ?? null,
+    outcome_lift: measurement?.outcomeLift ?? null,
     cases: measurement?.scores.length ?? 0,
     tokens,
     mode: config ? (config.agent ? 'agent' : 'prompt') : mode,
@@ -141,7 +185,16 @@ async function examine(
 }
 
 function nextStepOf(
-  { finding, stale, lint, tokens, outcome_lift, needs }: Omit<SkillStanding, 'next_step'>,
+  {
+    finding,
+    score,
+    cases,
+    stale,
+    lint,
+    tokens,
+    outcome_lift,
+    needs,
+  }: Omit<SkillStanding, 'next_step'>,
   measurement: DatedMeasurement | undefined,
   lackedTools: boolean,
 ): SkillStanding['next_step'] {
@@ -176,6 +229,10 @@ function nextStepOf(
       action: 'read',
       sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
     },
+    scored: {
+      action: 'check',
+      sentence: t`Check it against no skill: SkillManager scored it ${score?.mean.toFixed(1) ?? ''} on ${plural(cases, 'case')}, and never ran them without a skill.`,
+    },
     untested: { action: 'check', sentence: t`Check it against no skill.` },
     helps: {
       action: 'measure',
@@ -184,7 +241,12 @@ function nextStepOf(
           ? t`Keep it for its own conventions: a gain on outcomes is not shown.`
           : t`Keep it. Measuring its parts shows what could go.`,
     },
-    unclear: { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` },
+    unclear: measurement?.control
+      ? { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` }
+      : {
+          action: 'check',
+          sentence: t`Check it against no skill: so far its lift could be noise.`,
+        },
     no_gain: {
       action: 'archive',
       sentence: t`Consider removing it: its ${plural(tokens, 'token')} buy nothing on these cases.`,

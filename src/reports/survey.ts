@@ -2,6 +2,8 @@ import { toAssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import type { CliInfo } from '../claude/inspect';
+import { shown } from '../compare/report/ranking';
+import type { Gap } from '../compare/report/report';
 import { BASELINES } from '../library/baselines/baselines';
 import { catalogue, type LibraryEntry } from '../library/catalogue';
 import type { Library } from '../library/library';
@@ -9,15 +11,32 @@ import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { LibraryKind } from '../library/source';
 import { type RunContext, withConnection } from '../runner/context';
+import { estimateGap, type MeanEstimate } from '../stats/interval';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, isResumable, type Project } from '../workspace/projects/project';
 import { frozenHashes } from './environment';
-import { isCheckOf, type Measurement, measurementsIn } from './measurements';
+import {
+  type CaseScores,
+  inheritedCasesHash,
+  isCheckOf,
+  type Measurement,
+  measurementsIn,
+} from './measurements';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
+import { type FrozenItem, skillVersionNamer, versionNamer } from './version-names';
 
 /** A measurement, held against the library and the models of today. */
 export interface DatedMeasurement extends Measurement {
+  /** What the library calls the skill, and the text that was measured. */
+  name: string;
+  version: string;
+  /** By id. */
+  baselineHashes: Map<string, string>;
+  /** Over its own control, or else the newest on its board. Every view shows this one. */
+  lift: MeanEstimate | undefined;
+  /** For generated cases: the same on their outcomes, without the skill's own conventions. */
+  outcomeLift: Gap | null;
   stale: Staleness[];
   /** It is stale, and has since been measured again. */
   isSuperseded: boolean;
@@ -74,12 +93,21 @@ export async function survey(
   const info = measurements.some(({ project }) => isLive(project)) ? await inspect() : undefined;
   const [skillIs, baselineIs] = [hashChecker(SKILLS, skills), hashChecker(BASELINES, baselines)];
 
+  const inheritedIs = hashChecker(BASELINES, baselines, inheritedCasesHash);
+  const skillVersionOf = skillVersionNamer(measurements.map(frozenSkill), skills);
+  // SkillManager's are hashed in another way, and would all seem to differ from ours.
+  const ours = measurements.filter(({ project }) => !isReadOnly(project.config));
+  const baselineVersionOf = versionNamer(ours.flatMap((one) => one.baselines));
+  const controls = controlsOf(measurements);
+
   const fresh = new Set<string>();
   const dated = [];
   for (const measurement of measurements) {
-    const { project, ranked, baselineHashes } = measurement;
+    const { project, ranked } = measurement;
+    const baselineHashes = new Map(measurement.baselines.map(({ id, hash }) => [id, hash]));
+    const casesAre = isReadOnly(project.config) ? inheritedIs : baselineIs;
     const { model, judge, haveChanged } = modelsOf(project.config, info);
-    const same = await Promise.all([...baselineHashes].map((entry) => baselineIs(...entry)));
+    const same = await Promise.all([...baselineHashes].map((entry) => casesAre(...entry)));
     const stale: Staleness[] = [];
     if (!(await skillIs(ranked.skill_id, measurement.skillHash))) stale.push('skill');
     if (same.includes(false)) stale.push('baseline');
@@ -95,7 +123,16 @@ export async function survey(
       isLive(project),
     );
     if (stale.length === 0) fresh.add(question);
-    dated.push({ ...measurement, stale, question });
+    dated.push({
+      ...measurement,
+      ...liftsOf(measurement, controls.get(measurement.board)),
+      name: skills.find(({ id }) => id === ranked.skill_id)?.name ?? ranked.skill_name,
+      version: await skillVersionOf(frozenSkill(measurement)),
+      baselines: measurement.baselines.map((one) => ({ ...one, version: baselineVersionOf(one) })),
+      baselineHashes,
+      stale,
+      question,
+    });
   }
   return {
     library,
@@ -108,6 +145,34 @@ export async function survey(
     isOnTodaysModels: async ({ config }) =>
       !modelsOf(config, info ?? (await inspect())).haveChanged,
     problems,
+  };
+}
+
+function frozenSkill({ ranked, skillHash: hash }: Measurement): FrozenItem {
+  return { id: ranked.skill_id, name: ranked.skill_name, version: ranked.skill_version, hash };
+}
+
+/** The newest control of each board. A score that the test held back is on none. */
+export function controlsOf(measurements: readonly Measurement[]): Map<string, CaseScores> {
+  return new Map(
+    measurements
+      .toReversed()
+      .flatMap(({ board, control, untestable }) =>
+        control && !untestable ? [[board, control]] : [],
+      ),
+  );
+}
+
+function liftsOf(
+  { scores, outcomes, risk, ranked, untestable, control: own }: Measurement,
+  ofBoard: CaseScores | undefined,
+): Pick<DatedMeasurement, 'lift' | 'outcomeLift'> {
+  const control = own ?? ofBoard;
+  if (!control || untestable) return { lift: undefined, outcomeLift: null };
+  const { outcome, convention } = ranked.criteria;
+  return {
+    lift: estimateGap(scores, control.scores, risk),
+    outcomeLift: outcome && convention ? shown(estimateGap(outcomes, control.outcomes)) : null,
   };
 }
 
@@ -137,6 +202,7 @@ export async function unfinishedFor(
 function hashChecker<Body>(
   libraryKind: LibraryKind<Body>,
   entries: readonly LibraryEntry[],
+  hashOfBody = (body: Body): string => contentHash(libraryKind.kind, body),
 ): (id: string, hash: string) => Promise<boolean> {
   const hashes = new Map<string, Promise<string>>();
   return async (id, hash) => {
@@ -145,7 +211,7 @@ function hashChecker<Body>(
     const now =
       hashes.get(id) ??
       currentSource(libraryKind, entry).then(
-        ({ body }) => contentHash(libraryKind.kind, body),
+        ({ body }) => hashOfBody(body),
         () => '',
       );
     hashes.set(id, now);

@@ -78,7 +78,12 @@ export type JobEvent =
   /** It has turned to this project. */
   | { type: 'project'; dir: string; isSimulated: boolean }
   /** Counting a large project's results takes time, so it is left to those who show them. */
-  | { type: 'progress'; count: () => { done: number; total: number } }
+  | {
+      type: 'progress';
+      count: () => { done: number; total: number };
+      /** The label of the variant that is ahead so far. */
+      leader?: () => string | undefined;
+    }
   /** In place of that, from work whose end is not known beforehand. */
   | { type: 'step'; message: string }
   | { type: 'call'; record: CallRecord }

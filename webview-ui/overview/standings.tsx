@@ -10,6 +10,7 @@ import type {
   SkillStanding,
 } from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
+import { figure } from '../base/format';
 import { SearchField } from '../base/inputs';
 import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
 import { send } from './host';
@@ -21,6 +22,7 @@ const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   no_gain: ['dash', t`No gain`],
   hurts: ['error', t`Hurts`],
   untestable: ['circle-slash', t`Untestable`],
+  scored: ['history', t`Scored`],
   untested: ['circle-large-outline', t`Untested`],
 };
 
@@ -113,7 +115,8 @@ function Row({
   scale: Scale;
   hasGroups: boolean;
 }): VNode {
-  const { id, name, finding, lift, stale, tokens, mode, lint, next_step, project } = skill;
+  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step, project } =
+    skill;
   const notes = notesOn(skill);
   const [icon, words] = FINDINGS[finding];
   return (
@@ -128,7 +131,11 @@ function Row({
       <td>
         <span class="standing">
           <Icon name={icon} /> {words}
+          {finding === 'scored' && score && ` ${figure(score.mean)}`}
         </span>{' '}
+        {version && stale.includes('skill') && (
+          <span class="faint standing">{t`as ${version}`}</span>
+        )}{' '}
         <Stale stale={stale} />
       </td>
       <Plot scale={scale} mean={lift?.mean ?? null} interval={lift?.interval ?? null} />

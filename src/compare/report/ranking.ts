@@ -9,7 +9,7 @@ import { passAtK } from '../../stats/counts';
 import { estimateGap, estimateMean, type MeanEstimate } from '../../stats/interval';
 import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
-import { CONTROL, type Variant } from '../design';
+import { CONTROL, type Trial, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
 import { answerCost } from './bill';
 import type { Dropped, Gap, RankedVariant } from './report';
@@ -113,8 +113,13 @@ function breakdown(table: ScoreTable, variant: Variant): Record<string, number> 
 type Wanted = (check: PlacedCheck) => boolean;
 
 /** For each compared case that has such checks, the percentage of them that passed. */
-function passRates(table: ScoreTable, variant: Variant, wanted: Wanted): number[] {
-  return table.compared.flatMap((trial) => {
+export function passRates(
+  table: ScoreTable,
+  variant: Variant,
+  wanted: Wanted,
+  trials: readonly Trial[] = table.compared,
+): number[] {
+  return trials.flatMap((trial) => {
     const asked = trial.checks.filter(wanted);
     if (asked.length === 0) return [];
     const rate = table.average(variant, trial, (_, result) =>

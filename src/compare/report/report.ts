@@ -108,6 +108,8 @@ export interface Verdict {
   /** Set for `winner` and `helps`. */
   winner_skill_id: string | null;
   winner_variant: string | null;
+  /** Set while it is `incomplete` and one variant is ahead. A lead so far is no win. */
+  leader: { variant: string; label: string } | null;
   /** The leader's lead over the rival that decided the verdict. */
   gap: Gap | null;
   identical: boolean;

@@ -1,10 +1,11 @@
 import { t } from '../../base/l10n';
 import { listOf, plural, signed } from '../../base/text';
-import { round } from '../../base/values';
+import { mean, round } from '../../base/values';
 import { casesToSettle, decide, type Decision, type Duel } from '../../stats/decision';
 import { estimateGap } from '../../stats/interval';
 import { MOST_CASES } from '../../stats/power';
 import { decideField } from '../../stats/race';
+import { isReadOnly } from '../../workspace/projects/project';
 import { casesBy, looksOf } from '../course';
 import { CONTROL } from '../design';
 import { firstUntestable } from '../fairness/untestable';
@@ -24,6 +25,7 @@ function verdict(kind: VerdictKind, sentence: string, more: Partial<Verdict> = {
     kind,
     sentence: sentence.replace(/^the /, 'The '),
     ...blank,
+    leader: null,
     cases_needed: null,
     differences: [],
     next_step: null,
@@ -45,15 +47,19 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const cases = race?.over ? casesBy(race, race.closed) : design.trials.length;
   const [complete, planned] = [table.completeRounds, cases * design.repeats];
   const isEmpty = planned === 0 && !project.config.left_out;
-  if (isEmpty || complete < COMPLETE_SHARE * planned) {
+  // Whoever watches for a win and then stops the run would see noise win far too often.
+  const isUnderWay = project.config.status === 'running' && complete < planned;
+  if (isEmpty || isUnderWay || complete < COMPLETE_SHARE * planned) {
     const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
     const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
-    return verdict(
-      'incomplete',
+    const progress =
       complete === 1
         ? t`No verdict yet: ${share} is scored for ${whom}.`
-        : t`No verdict yet: ${share} are scored for ${whom}.`,
-    );
+        : t`No verdict yet: ${share} are scored for ${whom}.`;
+    const lead = leadSoFar(table);
+    return lead
+      ? verdict('incomplete', `${progress} ${lead.sentence}`, { leader: lead.leader })
+      : verdict('incomplete', progress);
   }
 
   const untestable = firstUntestable(table);
@@ -76,6 +82,22 @@ function judge(table: ScoreTable, margin: number): Verdict {
   if (decision.kind === 'undecided') return undecided(table, decision, margin);
   if (decision.kind === 'equivalent') return equivalent(decision, margin, caveat);
   return hasRivals ? winner(table, decision, caveat) : alone(decision);
+}
+
+/** Who is ahead in a project that has more to come, among the same variants that its verdict will judge. */
+export function leadSoFar(table: ScoreTable): Pick<Verdict, 'leader' | 'sentence'> | undefined {
+  const { config } = table.store.project;
+  if (table.completeRounds === 0 || config.shard || isReadOnly(config)) return undefined;
+  const { running, control } = fieldOf(table);
+  const field = running.length === 1 && control ? [...running, control] : running;
+  const [first, second] = field.toSorted((a, b) => mean(b.scores) - mean(a.scores));
+  if (!first || !second || first.fingerprint === second.fingerprint) return undefined;
+  const lead = round(mean(first.scores) - mean(second.scores), 1);
+  if (lead === 0 || firstUntestable(table)) return undefined;
+  return {
+    leader: { variant: first.key, label: first.variant.label },
+    sentence: t`So far ${first.label} leads ${second.label} by ${lead.toFixed(1)} points, which may still change.`,
+  };
 }
 
 function points({ gap, risk }: Duel<RaceEntrant>): string {

@@ -26,7 +26,9 @@ import {
 } from '../../workspace/projects/results';
 import type { Slot } from '../design';
 import { kindOf } from '../kinds';
+import { ScoreTable } from '../report/score-table';
 import { summarise, summaryFile } from '../report/summary';
+import { leadSoFar } from '../report/verdict';
 import { ResultStore } from '../result-store';
 import { openRunner, ResultBuyer } from './buyer';
 import { runRounds } from './race';
@@ -102,7 +104,11 @@ async function work(
   const { onEvent } = controls;
   const open = await openRunner(context, connection, store, controls);
   const { runner } = open;
-  const onSaved = (): void => onEvent({ type: 'progress', count: () => store.progress });
+  const leader = (): string | undefined =>
+    kindOf(project.config).comparesSkills
+      ? leadSoFar(new ScoreTable(store).running())?.leader?.label
+      : undefined;
+  const onSaved = (): void => onEvent({ type: 'progress', count: () => store.progress, leader });
   const buyer = new ResultBuyer(context, open, store, onSaved);
   const due = (): Slot[] =>
     buyer.due.filter((slot) => !only || recordName(slot) === recordName(only));

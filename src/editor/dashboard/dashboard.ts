@@ -47,7 +47,7 @@ export class Dashboard {
   constructor(
     readonly panel: vscode.WebviewPanel,
     private readonly dir: string,
-    private readonly home: { runs: Runs; reader: Reader },
+    private readonly home: { runs: Runs; reader: Reader; refresh: () => void },
     tab: DashboardTab = 'results',
   ) {
     this.viewState = { tab, caseId: undefined, skipped: [], against: undefined };
@@ -122,6 +122,8 @@ export class Dashboard {
       case 'override':
         if (message.type === 'grade' && message.score === null) viewState.skipped.push(message.id);
         else if (isTrustedOrWarn()) await this.home.reader.calls.record(dir, message);
+        // The other views follow an override, and a new project's folder may be unwatched.
+        if (message.type === 'override') this.home.refresh();
     }
   }
 

@@ -12,6 +12,7 @@ interface Home {
   onDidChangeFiles: vscode.Event<void>;
   runs: Runs;
   reader: Reader;
+  refresh: () => void;
 }
 
 /** The open dashboards, one for each project folder. */

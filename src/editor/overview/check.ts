@@ -6,7 +6,13 @@ import { isRecord } from '../../base/values';
 import type { Batch } from '../../compare';
 import { batchJob, type PlanControls, type Planner } from '../../jobs';
 import { caseCount, type LibraryEntry } from '../../library';
-import { measuredIn, planCheck, planStaleReruns, type Survey } from '../../reports';
+import {
+  measuredIn,
+  planCheck,
+  planStaleReruns,
+  standingInWords,
+  type Survey,
+} from '../../reports';
 import type { RunContext } from '../../runner';
 import { budgetOption } from '../compare/compare-options';
 import { answered, dismissed, heading } from '../dialogs';
@@ -16,7 +22,6 @@ import { browseQuote } from '../library/needs';
 import { type CommandTarget, emptyLibrary, entriesIn } from '../library/pick-entries';
 import { notify } from '../messages';
 import { contextFromSettings, modeFromSettings, setting } from '../settings';
-import { standingSummary } from '../trees/library-rows';
 import { sectionsOf } from '../trees/skill-groups';
 
 export async function checkSkills(host: Host, { selected }: CommandTarget): Promise<void> {
@@ -59,7 +64,7 @@ async function tickSkills(survey: Survey): Promise<LibraryEntry[]> {
         entry,
         label: oneLine(entry.name),
         description: [
-          standingSummary(measuredIn(survey, entry.id)),
+          standingInWords(measuredIn(survey, entry.id)),
           groups.length > 1 && oneLine(label),
         ]
           .filter(Boolean)

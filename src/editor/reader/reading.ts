@@ -5,9 +5,18 @@ import { gradeBlind, setOverride } from '../../audit';
 import { t } from '../../base/l10n';
 import { caseDetail, findSlot, kindOf, ResultStore, summarise } from '../../compare';
 import { choose } from '../../improve';
-import { type ExportOptions, exportReport, measurementsIn, type ReportFormat } from '../../reports';
+import {
+  type ExportOptions,
+  exportReport,
+  type Headline,
+  headlineOf,
+  isWholeComparison,
+  measurementsIn,
+  type ReportFormat,
+} from '../../reports';
 import {
   IterationFolder,
+  listProjects,
   openProject,
   type ProjectConfig,
   Workspace,
@@ -22,18 +31,20 @@ interface Opened {
 }
 
 const opened = new Map<string, Opened>();
+/** The running projects that the tree follows. Apart, or it would use up the news that a dashboard waits for. */
+const followed = new Map<string, Opened>();
 
 const layoutOf = ({ skills, cases, repeats }: ProjectConfig): unknown => [skills, cases, repeats];
 
 /** As it is on disk now. Only what has changed is read again. */
-async function open(dir: string): Promise<Opened> {
-  const [project, known] = [await openProject(dir), opened.get(dir)];
+async function open(dir: string, among = opened): Promise<Opened> {
+  const [project, known] = [await openProject(dir), among.get(dir)];
   if (
     !known ||
     !isDeepStrictEqual(layoutOf(known.store.project.config), layoutOf(project.config))
   ) {
     const fresh = { store: await ResultStore.load(project) };
-    opened.set(dir, fresh);
+    among.set(dir, fresh);
     return fresh;
   }
   const isSame = isDeepStrictEqual(known.store.project.config, project.config);
@@ -92,6 +103,27 @@ export const reading = {
 
   async measurements(root: string): ReturnType<typeof measurementsIn> {
     return measurementsIn(await Workspace.open(root));
+  },
+
+  /** By folder: who leads in each running comparison of these workspaces, and how each finished one came out. */
+  async headlines(roots: string[]): Promise<Map<string, Headline>> {
+    const found = new Map<string, Headline | undefined>();
+    const running: string[] = [];
+    for (const root of roots) {
+      // A folder that is no workspace has no projects, and its tree says why.
+      const workspace = await Workspace.open(root).catch(() => undefined);
+      if (!workspace) continue;
+      for (const { project, headline } of (await measurementsIn(workspace)).measurements)
+        found.set(project.dir, headline);
+      for (const project of (await listProjects(workspace)).items.filter(isWholeComparison))
+        if (project.config.status === 'running') running.push(project.dir);
+    }
+    for (const dir of followed.keys()) if (!running.includes(dir)) followed.delete(dir);
+    for (const dir of running) {
+      const one = await open(dir, followed).catch(() => undefined);
+      if (one) found.set(dir, headlineOf((one.report ??= summarise(one.store))));
+    }
+    return new Map([...found].flatMap(([dir, headline]) => (headline ? [[dir, headline]] : [])));
   },
 
   forget(dir: string): void {

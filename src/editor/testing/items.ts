@@ -52,6 +52,16 @@ export class TestItems {
     }
   }
 
+  /** The case at this `pathOf`, if it is still there. */
+  async find(
+    library: Library,
+    [skill = '', suite = '', id = '']: string[],
+  ): Promise<vscode.TestItem | undefined> {
+    const parent = this.controller.items.get(skill)?.children.get(suite);
+    if (parent?.children.size === 0) await this.open(library, parent);
+    return parent?.children.get(id);
+  }
+
   private rowIn(
     parent: vscode.TestItemCollection,
     id: string,
@@ -67,4 +77,8 @@ export class TestItems {
 
 /** VS Code joins ids with a NUL, and refuses one that has it. */
 const rowId = (id: string): string => JSON.stringify(id);
+export const pathOf = ({ parent, id }: vscode.TestItem): string[] => [
+  ...(parent ? pathOf(parent) : []),
+  id,
+];
 export const caseIdOf = ({ id }: vscode.TestItem): string => JSON.parse(id) as string;

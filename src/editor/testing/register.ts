@@ -5,12 +5,14 @@ import type { Host } from '../host';
 import { isTrustedOrWarn, showFailure } from '../messages';
 import { oneAtATime } from '../throttle';
 import { caseIdOf, childrenOf, TestItems } from './items';
+import { Outcomes } from './outcomes';
 import { runTests, type Selection } from './run-tests';
 
 /** Puts the skills' cases into the Testing view. Nothing is read until that is opened. */
 export function registerTesting(host: Host): vscode.Disposable {
   const controller = vscode.tests.createTestController('assay', 'Skill Assay');
   const items = new TestItems(controller);
+  const outcomes = new Outcomes(host, controller, items);
   let isWanted = false;
   // A folder that is no workspace of ours has no tests, and its trees say why.
   const sync = (): Promise<void> =>
@@ -18,7 +20,10 @@ export function registerTesting(host: Host): vscode.Disposable {
       .library()
       .then((library) => items.sync(library))
       .catch(() => undefined);
-  const syncSoon = oneAtATime(sync);
+  const follow = oneAtATime(async () => {
+    if (isWanted) await sync();
+    await outcomes.followOverrides().catch(() => undefined);
+  });
 
   controller.refreshHandler = sync;
   controller.resolveHandler = async (item) => {
@@ -60,7 +65,7 @@ export function registerTesting(host: Host): vscode.Disposable {
       if (!isTrustedOrWarn()) return;
       const start = (): vscode.TestRun => controller.createTestRun(request);
       await select(request)
-        .then((selections) => runTests(host, selections, { fresh, token, start }))
+        .then((selections) => runTests(host, outcomes, selections, { fresh, token, start }))
         .catch((error: unknown) => showFailure(host.log, error));
     };
     controller.createRunProfile(label, vscode.TestRunProfileKind.Run, run, !fresh);
@@ -74,9 +79,7 @@ export function registerTesting(host: Host): vscode.Disposable {
   };
   return vscode.Disposable.from(
     controller,
-    host.onDidChangeFiles(() => {
-      if (isWanted) syncSoon();
-    }),
+    host.onDidChangeFiles(follow),
     vscode.commands.registerCommand('assay.openCase', (item: vscode.TestItem) =>
       openCase(item).catch((error: unknown) => showFailure(host.log, error)),
     ),

@@ -1,21 +1,14 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { oneLine, plural, printable } from '../../base/text';
+import { oneLine, plural } from '../../base/text';
 import { sum } from '../../base/values';
-import {
-  batchOf,
-  type CaseDetail,
-  planComparison,
-  ResultStore,
-  slotOf,
-  trialDetail,
-} from '../../compare';
+import { batchOf, planComparison, ResultStore } from '../../compare';
 import { batchJob, type Planner } from '../../jobs';
-import { caseOutcome } from '../../reports';
 import { openProject } from '../../workspace';
 import type { Host } from '../host';
 import { type JobDialog, performJob } from '../jobs/perform';
-import { contextFromSettings, modeFromSettings, passScore } from '../settings';
+import { contextFromSettings, modeFromSettings } from '../settings';
+import type { Outcomes } from './outcomes';
 import type { Suite } from './outline';
 
 /** The cases of one suite that are to run, by their ids. */
@@ -27,6 +20,7 @@ export interface Selection {
 /** Runs each suite as a project of its own, with no control, under one quote. */
 export async function runTests(
   host: Host,
+  outcomes: Outcomes,
   selections: Selection[],
   {
     fresh,
@@ -81,7 +75,7 @@ export async function runTests(
       waiting.forEach((item) => run.started(item));
       const loaded = openProject(event.dir).then((project) => ResultStore.load(project));
       follow = (isOver) => {
-        reports = reports.then(async () => report(run, await loaded, waiting, isOver));
+        reports = reports.then(async () => report(outcomes, run, await loaded, waiting, isOver));
       };
     };
   };
@@ -91,47 +85,19 @@ export async function runTests(
 
 /** Reports the cases that have a score, and once the run is over the rest too. */
 async function report(
+  outcomes: Outcomes,
   run: vscode.TestRun,
   store: ResultStore,
   waiting: Selection['cases'],
   isOver: boolean,
 ): Promise<void> {
   await store.catchUp();
-  const {
-    variants: [variant],
-    trials,
-  } = store.design;
-  for (const trial of trials) {
-    const item = waiting.get(trial.testCase.id);
-    if (!item || !variant) continue;
-    const slot = slotOf(variant, trial, 1);
-    if (!isOver && store.lacksScore(slot)) continue;
-    waiting.delete(trial.testCase.id);
-    show(run, item, await trialDetail(store, trial), store.get(slot)?.duration_ms);
-  }
-}
-
-function show(
-  run: vscode.TestRun,
-  item: vscode.TestItem,
-  { expected, answers }: CaseDetail,
-  ms: number | undefined,
-): void {
-  const { state, summary, reasons, output } = caseOutcome(answers, passScore());
-  const reuse = answers.some(({ cached_at }) => cached_at)
-    ? [t`Reused: nothing has changed since this answer was bought.`]
-    : [];
-  const account = printable([summary, ...reuse, ...reasons].join('\n'));
-  const location = item.uri && item.range && new vscode.Location(item.uri, item.range);
-  run.appendOutput(`${item.label}: ${account}\n\n`.replaceAll('\n', '\r\n'), undefined, item);
-
-  const messages = [
-    vscode.TestMessage.diff(printable(summary), expected, output),
-    new vscode.TestMessage(account),
-  ];
-  for (const message of messages) message.location = location;
-  if (state === 'passed') run.passed(item, ms);
-  else if (state === 'failed') run.failed(item, messages, ms);
-  else if (state === 'errored') run.errored(item, messages.slice(1), ms);
-  else run.skipped(item);
+  const ready = store.slots.flatMap((slot) => {
+    const { id } = slot.trial.testCase;
+    const item = waiting.get(id);
+    if (!item || (!isOver && store.lacksScore(slot))) return [];
+    waiting.delete(id);
+    return item;
+  });
+  await outcomes.show(run, store, ready);
 }

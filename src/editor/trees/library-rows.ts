@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { oneLine, plural, signed } from '../../base/text';
+import { oneLine, plural } from '../../base/text';
 import { catalogue, type KindName, type LibraryEntry, matches } from '../../library';
-import { FINDING_WORDS, measuredIn, type MeasuredSkill } from '../../reports';
+import { measuredIn, type MeasuredSkill, standingInWords } from '../../reports';
 import { type AssetMeta, listDrafts, listVersions } from '../../workspace';
 import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
@@ -22,7 +22,7 @@ export class EntryRow extends Row {
     const { id, name, description, kind, asset, archived, tags, pendingTags, file } = entry;
     super(oneLine(name), asset && asset.meta.version !== 'v1' ? Collapsed : None);
     this.id = `${kind} ${id}`;
-    this.description = [standing && standingSummary(standing), entrySummary(entry)]
+    this.description = [standing && standingInWords(standing), entrySummary(entry)]
       .filter(Boolean)
       .join(' · ');
     const suggested = pendingTags.length > 0 && t`Suggested: ${pendingTags.join(', ')}`;
@@ -55,11 +55,6 @@ export class VersionRow extends Row {
     this.iconPath = new vscode.ThemeIcon('git-commit');
     this.command = { title: t`Open`, command: 'assay.open', arguments: [this] };
   }
-}
-
-export function standingSummary({ finding, lift, stale }: MeasuredSkill): string {
-  const words = lift ? `${FINDING_WORDS[finding]} ${signed(lift.mean)}` : FINDING_WORDS[finding];
-  return stale.length > 0 ? t`${words}, stale` : words;
 }
 
 export function entrySummary({ asset, changed, tags, pendingTags }: LibraryEntry): string {

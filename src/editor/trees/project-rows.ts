@@ -4,8 +4,10 @@ import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import { kindOf } from '../../compare';
 import { jobInWords, type JobRun, jobsOn } from '../../jobs';
+import type { Headline } from '../../reports';
 import { isResumable, type JobRecord, type Project, type ProjectStatus } from '../../workspace';
 import type { Host, UnfinishedJob } from '../host';
+import type { Headlines } from './headlines';
 import { brokenRow, Row, shortDate } from './list-tree';
 
 type State = ProjectStatus | 'pausing';
@@ -25,10 +27,11 @@ export function projectSummary(
   { config }: Project,
   run: JobRun | undefined,
   job?: JobRecord,
+  headline?: Headline,
 ): string {
   const state = run ? stateOf(run) : config.status;
   const words = !run && job ? jobInWords(job) : state !== 'completed' && term(state);
-  return [config.simulated && t`simulated`, words, shortDate(config.created_at)]
+  return [config.simulated && t`simulated`, words, headline?.words, shortDate(config.created_at)]
     .filter(Boolean)
     .join(' · ');
 }
@@ -37,14 +40,27 @@ export class ProjectRow extends Row {
   readonly dir: string;
 
   /** `job` is its own run or iteration, when that has work left. */
-  constructor(project: Project, run: JobRun | undefined, job: JobRecord | undefined) {
+  constructor(
+    project: Project,
+    run: JobRun | undefined,
+    job: JobRecord | undefined,
+    known: Headline | undefined,
+  ) {
     const { config, dir } = project;
     super(oneLine(config.name));
     const { status, stop_reason } = job ?? config;
     const state = run ? stateOf(run) : status;
+    // It is read apart from the project, and may lag behind a run's start or end.
+    const headline =
+      config.status === (known?.sentence ? 'completed' : 'running') ? known : undefined;
     this.id = this.dir = dir;
-    this.description = projectSummary(project, run, job);
-    this.tooltip = [oneLine(config.name), this.description, !run && stop_reason?.message]
+    this.description = projectSummary(project, run, job, headline);
+    this.tooltip = [
+      oneLine(config.name),
+      this.description,
+      headline?.sentence && oneLine(headline.sentence, 600),
+      !run && stop_reason?.message,
+    ]
       .filter(Boolean)
       .join('\n');
     this.iconPath = new vscode.ThemeIcon(ICONS[state]);
@@ -75,7 +91,7 @@ export class JobRow extends Row {
 
 const HAVE_OWN_ROWS = ['project', 'iteration', 'task'];
 
-export async function projectRows(host: Host): Promise<Row[]> {
+export async function projectRows(host: Host, headlines: Headlines): Promise<Row[]> {
   const { items, broken } = await host.projects();
   // A job that has just begun may have no record on disk yet.
   const running = host.runs.all.map(({ workspace, record }) => ({ workspace, job: record }));
@@ -89,7 +105,15 @@ export async function projectRows(host: Host): Promise<Row[]> {
   const rowsOf = (areSpotChecks: boolean): Row[] =>
     items
       .filter(({ config }) => Boolean(config.spot_check) === areSpotChecks)
-      .map((one) => new ProjectRow(one, host.runs.of(one.dir), jobsOn(own, one.dir)[0]));
+      .map(
+        (one) =>
+          new ProjectRow(
+            one,
+            host.runs.of(one.dir),
+            jobsOn(own, one.dir)[0],
+            headlines.of(one.dir),
+          ),
+      );
   const children = rowsOf(true);
   const tests = Object.assign(new Row(t`Test runs`, vscode.TreeItemCollapsibleState.Collapsed), {
     id: 'test runs',

@@ -3,6 +3,7 @@ import type { KindName } from '../../library';
 import type { Host } from '../host';
 import { describeFilter } from '../library/find';
 import { taskRows } from '../tasks/rows';
+import { Headlines } from './headlines';
 import { libraryRows } from './library-rows';
 import { ListTree } from './list-tree';
 import { projectRows, stateOf } from './project-rows';
@@ -10,9 +11,11 @@ import { projectRows, stateOf } from './project-rows';
 const URI_LIST = 'text/uri-list';
 
 export function registerTrees(host: Host): vscode.Disposable {
-  const projects = new ListTree('assay.projects', () => {
+  const headlines = new Headlines(host, () => void projects.refresh());
+  const projects: ListTree = new ListTree('assay.projects', () => {
     host.cli.checkOnce();
-    return projectRows(host);
+    headlines.update();
+    return projectRows(host, headlines);
   });
   const tasks = new ListTree('assay.tasks', () => taskRows(host));
   const libraryTrees = [
@@ -24,6 +27,7 @@ export function registerTrees(host: Host): vscode.Disposable {
   const followRuns = (): void => {
     const states = host.runs.all.map((run) => [run.record.id, run.dir, stateOf(run)].join()).join();
     if (states !== shown) void projects.refresh();
+    else if (projects.view.visible) headlines.update();
     shown = states;
   };
   const followFiles = (): void => {
@@ -34,6 +38,7 @@ export function registerTrees(host: Host): vscode.Disposable {
     ...libraryTrees,
     projects,
     tasks,
+    headlines,
     host.runs.onDidChange(followRuns),
     host.onDidChangeFiles(followFiles),
   );

@@ -6,6 +6,10 @@ const BAR_WIDTH = 24;
 const CLEAR_LINE = '\r\u001b[K';
 /** A log keeps every line, so it gets few. */
 const REDRAW_MS = { terminal: 100, log: 5000 };
+/** Finding the leader takes a pass over every result, so it is done this many times in a run. */
+const LOOKS = 50;
+
+type Progress = ReturnType<NonNullable<JobRun['count']>>;
 
 /** A bar on stderr that redraws itself; without a terminal, a line now and then. */
 export class ProgressBar {
@@ -13,6 +17,7 @@ export class ProgressBar {
   private latest: JobRun | undefined;
   private timer: NodeJS.Timeout | undefined;
   private isAside = false;
+  private lead = { look: 0, label: undefined as string | undefined };
 
   show(run: JobRun): void {
     if (!this.latest) this.draw(run);
@@ -44,13 +49,24 @@ export class ProgressBar {
     if (this.latest && !this.isAside) this.draw(this.latest);
   }
 
-  private draw({ count, step = '', spent, isSimulated }: JobRun): void {
+  private draw(run: JobRun): void {
+    const { count, step = '', spent, isSimulated } = run;
+    const progress = count?.();
     const cost = isSimulated ? 'simulated' : dollars(spent.cost_usd);
-    const text = `${count ? this.bar(count()) : oneLine(step, 70)}, ${cost}`;
+    const text = progress
+      ? `${this.bar(progress)}, ${cost}${this.leadOf(run, progress)}`
+      : `${oneLine(step, 70)}, ${cost}`;
     process.stderr.write(this.live ? CLEAR_LINE + text : `${text}\n`);
   }
 
-  private bar({ done, total }: { done: number; total: number }): string {
+  /** At the end it is for the verdict to say whether a lead was real. */
+  private leadOf({ leader }: JobRun, { done, total }: Progress): string {
+    const look = done < total ? Math.ceil((LOOKS * done) / total) : 0;
+    if (look !== this.lead.look) this.lead = { look, label: look > 0 ? leader?.() : undefined };
+    return this.lead.label ? `, ${oneLine(this.lead.label, 16)} leads` : '';
+  }
+
+  private bar({ done, total }: Progress): string {
     const bar = '█'.repeat(Math.floor((BAR_WIDTH * done) / (total || 1))).padEnd(BAR_WIDTH, '░');
     return `${this.live ? `${bar} ` : ''}${done}/${total} scored`;
   }

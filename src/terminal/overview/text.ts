@@ -2,7 +2,13 @@ import { dollars, oneLine, plural } from '../../base/text';
 import { groupBy } from '../../base/values';
 import { casesInWords } from '../../compare';
 import { needsInWords, type QuotedSkill } from '../../formats';
-import { type Board, type BoardRow, FINDING_WORDS, type SkillStanding } from '../../reports';
+import {
+  type Board,
+  type BoardRow,
+  FINDING_WORDS,
+  type SkillStanding,
+  withStaleness,
+} from '../../reports';
 import { liftText } from '../compare/report-text';
 import { paragraphs, SIMULATED, table } from '../layout';
 
@@ -29,7 +35,7 @@ export function standingsText(skills: readonly SkillStanding[]): string {
       { title: 'Skill', cell: namerOf(skills) },
       {
         title: 'Finding',
-        cell: ({ finding, stale }) => FINDING_WORDS[finding] + (stale.length > 0 ? ', stale' : ''),
+        cell: (skill) => withStaleness(FINDING_WORDS[skill.finding], skill),
       },
       { title: 'Lift over no skill', cell: ({ lift }) => liftText(lift) },
       { title: 'Cases', cell: ({ cases }) => (cases > 0 ? String(cases) : ''), right: true },

@@ -40,6 +40,11 @@ export function recordName({ variant, caseId, repeat }: ResultKey): string {
   return `${variant}.${caseId}.r${repeat}`;
 }
 
+export function keyOfRecord(name: string): ResultKey {
+  const [variant = '', caseId = '', repeat = ''] = name.split('.');
+  return { variant, caseId, repeat: Number(repeat.slice(1)) };
+}
+
 export const userScore = z.number().min(0).max(100);
 
 const review = z.looseObject({

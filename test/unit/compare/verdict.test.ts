@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { summarise } from '../../../src/compare/report/summary';
+import { exportReport, headlineOf } from '../../../src/reports';
 import { storeWith } from '../../support/fixtures/project';
 
 const all = (score, count = 10) => Array(count).fill(score);
@@ -67,6 +68,50 @@ describe('the verdict', () => {
       'incomplete',
     );
     assert.equal((await verdict({ a: all(90), b: all(50), c: all(null) })).kind, 'incomplete');
+  });
+});
+
+describe('a running project', () => {
+  const running = async (...args) => {
+    const store = await storeWith(...args);
+    store.project.config.status = 'running';
+    return store;
+  };
+  const nearlyDone = { a: [...all(90, 9), null], b: all(50), control: all(40) };
+
+  it('says who leads, and names no winner in any form', async () => {
+    const store = await running(nearlyDone);
+    const found = summarise(store);
+    const { kind, leader, winner_variant, sentence } = found.verdict;
+    assert.deepEqual([kind, leader.label, winner_variant], ['incomplete', 'a', null]);
+    assert.equal(
+      sentence,
+      'No verdict yet: 9 of 10 cases are scored for every variant. So far a leads b by 40.0 points, which may still change.',
+    );
+    assert.equal(headlineOf(found).words, 'a leads');
+    for (const format of ['md', 'json']) {
+      const text = await exportReport(store, format);
+      assert.match(text, /So far a leads b/);
+      assert.doesNotMatch(text, /a wins/);
+    }
+  });
+
+  it('names the winner once the run has ended', async () => {
+    const found = await report(nearlyDone);
+    assert.deepEqual([found.verdict.leader, headlineOf(found).words], [null, 'a wins']);
+    assert.equal(
+      headlineOf(await report({ a: all(80), b: all(70), control: all(90) })).words,
+      'a wins, with no clear gain over no skill',
+    );
+  });
+
+  it('holds a lone skill against the control, and has no leader in a tie or among copies', async () => {
+    const leader = async (...args) => summarise(await running(...args)).verdict.leader?.variant;
+    assert.equal(await leader({ a: [50, null], control: [60, null] }), 'control');
+    assert.equal(await leader({ a: [50, null], b: [50, null] }), undefined);
+    assert.equal(await leader({ a: [50, null], b: [null, null] }), undefined);
+    const texts = { a: 'same', b: 'same' };
+    assert.equal(await leader({ a: [90, null], b: [50, null] }, { texts }), undefined);
   });
 });
 

@@ -1,0 +1,94 @@
+import assert from 'node:assert/strict';
+import { cases, write } from '../support/files';
+import { assay } from '../support/quick-assay';
+import { useSharedWorkbench } from './support/shared-workbench';
+
+const skill = (name, text) => ({
+  [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use for ${name} code.\n---\n${text}\n`,
+});
+
+describe('views that agree', () => {
+  const suite = useSharedWorkbench(({ folder }) => {
+    write(folder, {
+      ...skill('careful', 'Be careful.'),
+      ...skill('sloppy', 'Be sloppy.'),
+      'cases.json': { name: 'Functions', ...cases(10) },
+    });
+  });
+  const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
+
+  it('shows who leads while a project runs, and the winner at its end', async () => {
+    const { editor, api, folder } = suite;
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    // The last of the 30 gradings waits.
+    api.intercept = ({ schema }) => (schema && api.gradings().length === 30 ? held : undefined);
+    await editor.command('Skill Assay: Compare Skills');
+    await editor.tick('(1/2)', 'careful', 'sloppy');
+    await editor.tick('(2/2)', /^cases\.jsoncases\.json/);
+    await press('Run');
+    const row = editor.row('Projects', /^careful vs sloppy/);
+    await editor.dashboard
+      .getByText(/^No verdict yet: 9 of 10.*So far careful leads sloppy/)
+      .waitFor();
+    await row.getByText(/running · careful leads/).waitFor();
+    await editor.screenshot('who leads');
+    const { verdict } = (await assay(api, folder, 'report careful --json')).json;
+    assert.deepEqual([verdict.kind, verdict.leader.label], ['incomplete', 'careful']);
+    release();
+    await editor.dashboard.getByText(/^careful wins/).waitFor();
+    await row.getByText(/^careful wins/).waitFor();
+  });
+
+  it('names the version that a stale lift is of', async () => {
+    const { editor, folder } = suite;
+    write(folder, skill('sloppy', 'Be sloppy, again.'));
+    await editor.command('Skill Assay: Refresh');
+    await editor
+      .row('Skills', /^sloppy/)
+      .getByText(/^hurts \S+ as v1, stale/)
+      .waitFor();
+    await editor.command('View: Close All Editors');
+    await editor.command('Skill Assay: Show Leaderboard');
+    await editor.webview.getByRole('tab').first().click();
+    await editor.webview.locator('.standings tr.hurts', { hasText: 'as v1' }).waitFor();
+    await editor.screenshot('a stale standing');
+  });
+
+  it('follows an override in the Testing view, through a rerun and a reload', async () => {
+    const { editor, api, folder } = suite;
+    const row = (name) => editor.page.locator('.test-explorer').getByRole('treeitem', { name });
+    await editor.command('View: Close All Editors');
+    await editor.command('Testing: Focus on Test Explorer View');
+    for (const name of [/^sloppy/, /^Functions/])
+      await row(name).locator('.monaco-tl-twistie').click();
+    await editor.contextMenu(row(/^c2/), /^Run Test$/);
+    await press('Run');
+    await row(/^c2.*Failed/).waitFor();
+
+    const [{ id }] = (await assay(api, folder, 'project list --json')).json.projects;
+    const override = async (flags) => {
+      assert.equal((await assay(api, folder, `override ${id} sloppy c2 ${flags}`)).code, 0);
+      // On Linux, a new project's folder may be unwatched.
+      await editor.command('Skill Assay: Refresh');
+    };
+    await override('--score 95 --note Right');
+    await row(/^c2.*Passed/).waitFor();
+    await editor.screenshot('test overridden');
+
+    await editor.command('Test: Clear All Results');
+    await row(/^c2.*Passed/).waitFor({ state: 'detached' });
+    await editor.contextMenu(row(/^c2/), /^Run Test$/);
+    await press('Run');
+    await row(/^c2.*Passed/).waitFor();
+
+    await Promise.all([
+      editor.page.waitForEvent('load'),
+      editor.command('Developer: Reload Window'),
+    ]);
+    await editor.activityIcon.waitFor();
+    await override('--clear');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await row(/^sloppy.*Failed/).waitFor();
+  });
+});
