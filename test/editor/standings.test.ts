@@ -1,20 +1,23 @@
 import assert from 'node:assert/strict';
-import { cases, write } from '../support/files';
+import { startApi } from '../support/api';
+import { cases, folder as newFolder, write } from '../support/files';
 import { assay } from '../support/quick-assay';
-import { useSharedWorkbench } from './support/shared-workbench';
+import { useWorkbench } from './support/workbench';
 
 const skill = (name, text) => ({
   [`.claude/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: Use for ${name} code.\n---\n${text}\n`,
 });
 
 describe('views that agree', () => {
-  const suite = useSharedWorkbench(({ folder }) => {
-    write(folder, {
+  // It reloads the window, and leaves test results in it.
+  const suite = useWorkbench(async () => ({
+    api: await startApi(),
+    folder: newFolder({
       ...skill('careful', 'Be careful.'),
       ...skill('sloppy', 'Be sloppy.'),
       'cases.json': { name: 'Functions', ...cases(10) },
-    });
-  });
+    }),
+  }));
   const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
 
   it('shows who leads while a project runs, and the winner at its end', async () => {
@@ -23,6 +26,7 @@ describe('views that agree', () => {
     const held = new Promise((resolve) => (release = resolve));
     // The last of the 30 gradings waits.
     api.intercept = ({ schema }) => (schema && api.gradings().length === 30 ? held : undefined);
+    await editor.showSidebar();
     await editor.command('Skill Assay: Compare Skills');
     await editor.tick('(1/2)', 'careful', 'sloppy');
     await editor.tick('(2/2)', /^cases\.jsoncases\.json/);
@@ -33,7 +37,7 @@ describe('views that agree', () => {
       .waitFor();
     await row.getByText(/running · careful leads/).waitFor();
     await editor.screenshot('who leads');
-    const { verdict } = (await assay(api, folder, 'report careful --json')).json;
+    const { verdict } = (await assay(api, folder, ['report', 'careful vs sloppy', '--json'])).json;
     assert.deepEqual([verdict.kind, verdict.leader.label], ['incomplete', 'careful']);
     release();
     await editor.dashboard.getByText(/^careful wins/).waitFor();
@@ -79,7 +83,6 @@ describe('views that agree', () => {
     await editor.command('Test: Clear All Results');
     await row(/^c2.*Passed/).waitFor({ state: 'detached' });
     await editor.contextMenu(row(/^c2/), /^Run Test$/);
-    await press('Run');
     await row(/^c2.*Passed/).waitFor();
 
     await Promise.all([

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { summarise } from '../../../src/compare/report/summary';
 import { exportReport, headlineOf } from '../../../src/reports';
+import { ProgressBar } from '../../../src/terminal/jobs/progress';
 import { storeWith } from '../../support/fixtures/project';
 
 const all = (score, count = 10) => Array(count).fill(score);
@@ -94,6 +95,24 @@ describe('a running project', () => {
       assert.match(text, /So far a leads b/);
       assert.doesNotMatch(text, /a wins/);
     }
+  });
+
+  it("has its leader on the terminal's progress line, until the last result is in", () => {
+    const lineAt = (done) => {
+      const { write } = process.stderr;
+      let line = '';
+      process.stderr.write = (text) => ((line += text), true);
+      try {
+        const bar = new ProgressBar();
+        bar.show({ count: () => ({ done, total: 4 }), leader: () => 'a', spent: { cost_usd: 1 } });
+        bar.end();
+      } finally {
+        process.stderr.write = write;
+      }
+      return line.trim();
+    };
+    assert.match(lineAt(2), /2\/4 scored, \$1\.00, a leads$/);
+    assert.match(lineAt(4), /4\/4 scored, \$1\.00$/);
   });
 
   it('names the winner once the run has ended', async () => {
