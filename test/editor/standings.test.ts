@@ -80,18 +80,23 @@ describe('views that agree', () => {
     await row(/^c2.*Passed/).waitFor();
     await editor.screenshot('test overridden');
 
+    const explorer = editor.page.locator('.test-explorer');
+    // With no results left, an open panel would start a terminal, which takes the focus.
+    await editor.command('View: Toggle Panel Visibility');
+    await editor.page.locator('.part.panel').waitFor({ state: 'hidden' });
     await editor.command('Test: Clear All Results');
-    await row(/^c2.*Passed/).waitFor({ state: 'detached' });
+    await explorer.getByText('No test results yet.').waitFor();
     await editor.contextMenu(row(/^c2/), /^Run Test$/);
-    await row(/^c2.*Passed/).waitFor();
+    await explorer.getByText('1/1', { exact: true }).waitFor();
 
     await Promise.all([
       editor.page.waitForEvent('load'),
       editor.command('Developer: Reload Window'),
     ]);
-    await editor.activityIcon.waitFor();
+    await row(/^sloppy/).waitFor();
     await override('--clear');
-    await editor.command('Testing: Focus on Test Explorer View');
-    await row(/^sloppy.*Failed/).waitFor();
+    await row(/^sloppy/)
+      .locator('.codicon-testing-failed-icon')
+      .waitFor();
   });
 });
