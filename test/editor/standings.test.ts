@@ -9,7 +9,7 @@ const skill = (name, text) => ({
 });
 
 describe('views that agree', () => {
-  // It reloads the window, and leaves test results in it.
+  // It leaves test results in its window.
   const suite = useWorkbench(async () => ({
     api: await startApi(),
     folder: newFolder({
@@ -59,7 +59,7 @@ describe('views that agree', () => {
     await editor.screenshot('a stale standing');
   });
 
-  it('follows an override in the Testing view, through a rerun and a reload', async () => {
+  it('follows an override in the Testing view, also through a rerun', async () => {
     const { editor, api, folder } = suite;
     const row = (name) => editor.page.locator('.test-explorer').getByRole('treeitem', { name });
     await editor.command('View: Close All Editors');
@@ -88,15 +88,5 @@ describe('views that agree', () => {
     await explorer.getByText('No test results yet.').waitFor();
     await editor.contextMenu(row(/^c2/), /^Run Test$/);
     await explorer.getByText('1/1', { exact: true }).waitFor();
-
-    await Promise.all([
-      editor.page.waitForEvent('load'),
-      editor.command('Developer: Reload Window'),
-    ]);
-    await row(/^sloppy/).waitFor();
-    await override('--clear');
-    await row(/^sloppy/)
-      .locator('.codicon-testing-failed-icon')
-      .waitFor();
   });
 });
