@@ -4,15 +4,7 @@ export { readDesign, slotOf } from './design';
 export { findProject } from './find-project';
 export { findSlot, findVariant } from './find-slot';
 export { kindOf } from './kinds';
-export {
-  cloneProject,
-  exportProject,
-  hasWords,
-  importProjects,
-  keywordsOf,
-  removeProject,
-  renameProject,
-} from './manage';
+export { cloneProject, exportProject, hasWords, importProjects, keywordsOf, removeProject, renameProject } from './manage';
 export { mergeShards } from './merge';
 export { spareCases } from './plan/additions';
 export { type Batch, batchOf } from './plan/batch';
@@ -28,15 +20,6 @@ export { planRetry } from './plan/retry';
 export { Pairings, usualBaselines } from './plan/usual-baselines';
 export { answerDetail, caseDetail, trialDetail } from './report/case-detail';
 export { healthInWords } from './report/health';
-export type {
-  AgentDetail,
-  CaseDetail,
-  CheckDetail,
-  Gap,
-  NextStep,
-  RankedVariant,
-  Report,
-  TimelineStep,
-} from './report/report';
+export type { AgentDetail, CaseDetail, CheckDetail, Gap, NextStep, RankedVariant, Report, TimelineStep } from './report/report';
 export { describeProject, summarise } from './report/summary';
 export { ResultStore } from './result-store';

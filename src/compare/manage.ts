@@ -4,17 +4,7 @@ import { t } from '../base/l10n';
 import { isBlank, oneLine } from '../base/text';
 import { namesIn } from '../system/files';
 import { forgetCachedReport } from '../workspace/projects/cached-report';
-import {
-  assertRunnable,
-  copyProjectIn,
-  deleteProject,
-  deriveProject,
-  listProjects,
-  type Project,
-  projectsBelow,
-  readWhole,
-  updateProject,
-} from '../workspace/projects/project';
+import { assertRunnable, copyProjectIn, deleteProject, deriveProject, listProjects, type Project, projectsBelow, readWhole, updateProject } from '../workspace/projects/project';
 import { writeText } from '../workspace/storage';
 import type { Workspace } from '../workspace/workspace';
 import { layOutRace } from './course';

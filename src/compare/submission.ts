@@ -1,3 +1,4 @@
+import { memoised } from '../base/memo';
 import { cutFilesIn, masked } from '../grading/describe-work';
 import type { Submission } from '../grading/judge-prompt';
 import { evidenceOf } from '../grading/run-checks';
@@ -5,7 +6,6 @@ import { assertionsIn, needsJudge } from '../grading/score';
 import type { CallTask } from '../runner/task';
 import type { Result } from '../workspace/projects/results';
 import type { Slot, Trial } from './design';
-import { memoised } from '../base/memo';
 
 /** What the judge is shown of a case, and of an answer to it once there is one. */
 export function submissionOf(

@@ -10,23 +10,9 @@ import { merge, retryResult } from './compare/rerun';
 import { rescore } from './compare/rescore';
 import { testTriggers } from './compare/triggers';
 import { writeDraft } from './drafts/apply';
-import {
-  openDraft,
-  saveAsSkill,
-  settleChange,
-  switchSource,
-  testDraft,
-  unaccept,
-} from './drafts/commands';
+import { openDraft, saveAsSkill, settleChange, switchSource, testDraft, unaccept } from './drafts/commands';
 import type { Host } from './host';
-import {
-  analyze,
-  chooseToRecompose,
-  exportSkill,
-  recompose,
-  showPassage,
-  trimParts,
-} from './improve/improve';
+import { analyze, chooseToRecompose, exportSkill, recompose, showPassage, trimParts } from './improve/improve';
 import { finishIteration, iterate, showCandidate } from './improve/iterate';
 import { measureParts } from './improve/measure';
 import { forgetAllowedCommands } from './jobs/allow-exec';

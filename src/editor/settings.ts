@@ -10,13 +10,7 @@ import { MODES } from '../formats';
 import type { RunContext } from '../runner';
 import { startSimulator } from '../simulator';
 import { isInside } from '../system';
-import {
-  agentTerms,
-  budgetUsd,
-  scenarioSettings,
-  type SettingsLayer,
-  settingsLayer,
-} from '../workspace';
+import { agentTerms, budgetUsd, scenarioSettings, type SettingsLayer, settingsLayer } from '../workspace';
 import { askApproval } from './approvals';
 import { vault } from './vault';
 

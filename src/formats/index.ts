@@ -11,10 +11,4 @@ export { NEED_KINDS, type NeedKind, needsInWords, type QuotedSkill } from './nee
 export { wantsOfSkill } from './needs/of-skill';
 export { casesForJson, packCases } from './packs';
 export type { Lines } from './parts/places';
-export {
-  type Dimension,
-  MAX_DIMENSIONS,
-  type OwnRubric,
-  type RubricChoice,
-  rubricWeight,
-} from './rubric';
+export { type Dimension, MAX_DIMENSIONS, type OwnRubric, type RubricChoice, rubricWeight } from './rubric';

@@ -1,12 +1,6 @@
 import { AssayError } from '../base/errors';
 import { describeCheck } from '../formats/checks/describe';
-import {
-  type CodeOutcome,
-  type ExecutableCheck,
-  isExecutable,
-  isTextCheck,
-  isWorkCheck,
-} from '../formats/checks/kinds';
+import { type CodeOutcome, type ExecutableCheck, isExecutable, isTextCheck, isWorkCheck } from '../formats/checks/kinds';
 import type { PlacedCheck } from '../formats/checks/read';
 import type { CheckResult } from '../workspace/projects/results';
 import type { Execution } from './execution/executor';

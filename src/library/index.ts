@@ -4,49 +4,18 @@ export { editCases, editUnfinished, indexOfCase, readUnfinished } from './baseli
 export { readForEditing, saveEdited } from './baselines/editing';
 export { exportCases } from './baselines/export';
 export { markChanged, takeInFile } from './baselines/file-changes';
-export {
-  changeScoring,
-  checkChangeable,
-  ownRubrics,
-  resolveRubric,
-  scoringChange,
-} from './baselines/rubrics';
-export {
-  byGroup,
-  catalogue,
-  findEntry,
-  isOwnSkill,
-  type KindName,
-  type LibraryEntry,
-  type LibraryFilter,
-  matches,
-  valuesOf,
-} from './catalogue';
+export { changeScoring, checkChangeable, ownRubrics, resolveRubric, scoringChange } from './baselines/rubrics';
+export { byGroup, catalogue, findEntry, isOwnSkill, type KindName, type LibraryEntry, type LibraryFilter, matches, valuesOf } from './catalogue';
 export { planRubricDraft } from './generation/draft-rubric';
-export {
-  acceptDraft,
-  caseCount,
-  DEFAULT_COUNT,
-  type GenerateRequest,
-  planGeneration,
-} from './generation/generate';
+export { acceptDraft, caseCount, DEFAULT_COUNT, type GenerateRequest, planGeneration } from './generation/generate';
 export { QUERY_BATCH } from './generation/trigger-writer';
 export { type ImportedItems, importPaths, importSources } from './import';
 export { libraryKindOf } from './kinds';
 export { type Library, libraryOf } from './library';
 export { sourcePathOf } from './links';
 export { lintSkillText } from './lint';
-export {
-  deleteStored,
-  deletionWarning,
-  type Details,
-  DETAILS,
-  editDetails,
-  overruleNeeds,
-  revise,
-  setArchived,
-} from './manage';
-export { currentSource, readKnownPath, resolveSource, storedSource } from './resolve';
+export { deleteStored, deletionWarning, type Details, DETAILS, editDetails, overruleNeeds, revise, setArchived } from './manage';
+export { currentSource, readKnownPath, resolveSource } from './resolve';
 export { asText, changesBetween, planRestore } from './restore';
 export { type Hit, readPages, search } from './search';
 export { isSkillFile } from './skill-files';

@@ -4,15 +4,7 @@ import { isBlank, oneLine } from '../base/text';
 import { unique } from '../base/values';
 import type { NeedKind } from '../formats/needs/need';
 import type { AssetMeta } from '../workspace/asset-kinds';
-import {
-  type Asset,
-  deleteAsset,
-  readAsset,
-  reviseAsset,
-  sameBody,
-  updateAsset,
-  versionDir,
-} from '../workspace/assets';
+import { type Asset, deleteAsset, readAsset, reviseAsset, sameBody, updateAsset, versionDir } from '../workspace/assets';
 import { FRESH_VERSION } from './baselines/diverged';
 import type { LibraryEntry } from './catalogue';
 import { libraryKindOf } from './kinds';

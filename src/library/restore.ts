@@ -3,15 +3,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
 import type { AssetKind } from '../workspace/asset-kinds';
-import {
-  type Asset,
-  contentHash,
-  readAsset,
-  reviseAsset,
-  sameBody,
-  versionDir,
-  versionNumber,
-} from '../workspace/assets';
+import { type Asset, contentHash, readAsset, reviseAsset, sameBody, versionDir, versionNumber } from '../workspace/assets';
 import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
 import { revise } from './manage';

@@ -2,18 +2,7 @@ import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
 import { isAssayError } from '../base/errors';
 import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
-import {
-  type Asset,
-  contentHash,
-  createAsset,
-  listAssets,
-  readAsset,
-  reviseAsset,
-  sameBody,
-  updateAsset,
-  versionDir,
-  versionNumber,
-} from '../workspace/assets';
+import { type Asset, contentHash, createAsset, listAssets, readAsset, reviseAsset, sameBody, updateAsset, versionDir, versionNumber } from '../workspace/assets';
 import { mergeFile } from './baselines/diverged';
 import { pinVersion } from './baselines/pin-version';
 import type { LibraryEntry } from './catalogue';

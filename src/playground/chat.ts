@@ -7,16 +7,7 @@ import { portablePath } from '../system/files';
 import { type ChatRecord, saveChat } from '../workspace/chats';
 import { timestamp } from '../workspace/names';
 import { writeText } from '../workspace/storage';
-import {
-  COMPACT_FROM,
-  exportOf,
-  REBUILT_SHARE,
-  RECENT_SHARE,
-  SUMMARY_SHARE,
-  summaryRequest,
-  WARN_FROM,
-  withHistory,
-} from './context';
+import { COMPACT_FROM, exportOf, REBUILT_SHARE, RECENT_SHARE, SUMMARY_SHARE, summaryRequest, WARN_FROM, withHistory } from './context';
 import { type ChatContext, type ChatControls, type Persona, say } from './transport';
 
 const MOST_FAILED_SUMMARIES = 3;

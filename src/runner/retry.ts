@@ -2,7 +2,8 @@ import type { ErrorCode } from '../base/errors';
 import { isBlank } from '../base/text';
 import type { Call } from '../claude/call';
 import { isErrorReply } from '../claude/error-reply';
-import { type CallError, callError, redact } from '../claude/errors';
+import { redact } from '../base/secrets';
+import { type CallError, callError } from '../claude/errors';
 import type { CallTask } from './task';
 
 /** Faults that every later call would meet too. */

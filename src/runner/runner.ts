@@ -21,18 +21,7 @@ import { askAgain, FATAL, isEmpty, OF_THE_PROMPT, outageBehind, retryDelay } fro
 import { poolSizeFor, Scheduler } from './scheduler';
 import { type CallRoute, kindFor, Sender } from './send';
 import { StopController } from './stop-controller';
-import {
-  addUsage,
-  type CallOutcome,
-  type CallTask,
-  estimateAgentCost,
-  estimateCost,
-  NO_USAGE,
-  promptTokens,
-  TRIGGER_TURNS_GUESS,
-  type Usage,
-  usageOf,
-} from './task';
+import { addUsage, type CallOutcome, type CallTask, estimateAgentCost, estimateCost, NO_USAGE, promptTokens, TRIGGER_TURNS_GUESS, type Usage, usageOf } from './task';
 import { newsOf, THROTTLE } from './throttle';
 
 export interface RunnerOptions {

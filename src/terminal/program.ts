@@ -11,15 +11,7 @@ import { addTriggerCommand } from './compare/trigger-command';
 import { addImproveCommands } from './improve/program';
 import { run } from './jobs/run-command';
 import { addLibraryCommands } from './library/program';
-import {
-  collect,
-  JUDGE_SAMPLES,
-  parseShard,
-  RUBRIC,
-  withComparisonOptions,
-  withExecOptions,
-  withGateOptions,
-} from './options';
+import { collect, JUDGE_SAMPLES, parseShard, RUBRIC, withComparisonOptions, withExecOptions, withGateOptions } from './options';
 import { addOverviewCommands } from './overview/commands';
 import { addDoctorCommand } from './setup/doctor-command';
 import { addHookCommands } from './setup/hook-commands';

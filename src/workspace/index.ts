@@ -10,49 +10,12 @@ export { readAnalysis } from './projects/analysis';
 export { readCachedReport } from './projects/cached-report';
 export { IterationFolder } from './projects/iteration';
 export { roundCount, SEARCH_MODES, targetScore } from './projects/iteration-log';
-export {
-  deleteProject,
-  isReadOnly,
-  isResumable,
-  listProjects,
-  openProject,
-  type Project,
-  type ProjectConfig,
-  type ProjectStatus,
-} from './projects/project';
+export { isReadOnly, isResumable, listProjects, openProject, type Project, type ProjectConfig, type ProjectStatus } from './projects/project';
 export { MAX_REPEATS, shard, type Shard } from './projects/project-config';
 export { userScore } from './projects/records';
 export type { ResultKey } from './projects/results';
-export {
-  beginReview,
-  DRAFT_EXTENSION,
-  draftText,
-  isDraftText,
-  type MergeStep,
-  mergeStepOf,
-  placeOfDraft,
-  readDraft,
-  reviewedFile,
-  type SkillDraft,
-  updateDraft,
-} from './projects/skill-drafts';
-export {
-  budgetUsd,
-  EFFORTS,
-  modelName,
-  type Scenario,
-  scenarioSettings,
-  settingsLayer,
-  type SettingsLayer,
-  tokenThreshold,
-} from './settings';
+export { beginReview, DRAFT_EXTENSION, draftText, isDraftText, type MergeStep, mergeStepOf, placeOfDraft, readDraft, reviewedFile, type SkillDraft, updateDraft } from './projects/skill-drafts';
+export { budgetUsd, EFFORTS, modelName, type Scenario, scenarioSettings, settingsLayer, type SettingsLayer, tokenThreshold } from './settings';
 export { type Broken, toJson, writeText } from './storage';
-export {
-  findTask,
-  listTasks,
-  TaskFolder,
-  type TaskPlan,
-  taskSettings,
-  type TaskSettings,
-} from './tasks';
+export { findTask, listTasks, TaskFolder, type TaskPlan, taskSettings, type TaskSettings } from './tasks';
 export { Workspace } from './workspace';

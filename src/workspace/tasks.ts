@@ -6,16 +6,7 @@ import { namesIn } from '../system/files';
 import { SKILL, type SkillBody } from './asset-kinds';
 import { isLocked, type Lock, tryLock } from './lock';
 import { usage } from './projects/results';
-import {
-  type Broken,
-  readEach,
-  readJson,
-  removeFolder,
-  toJson,
-  under,
-  writeJson,
-  writeText,
-} from './storage';
+import { type Broken, readEach, readJson, removeFolder, toJson, under, writeJson, writeText } from './storage';
 import type { Workspace } from './workspace';
 
 const line = z.string().trim().min(1);

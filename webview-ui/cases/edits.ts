@@ -1,10 +1,6 @@
 import type { RefObject } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type {
-  CaseEditorEdit,
-  CaseEditorRequest,
-  CaseEditorUpdate,
-} from '../../src/editor/case-editor/protocol';
+import type { CaseEditorEdit, CaseEditorRequest, CaseEditorUpdate } from '../../src/editor/case-editor/protocol';
 import { vscode } from '../base/channel';
 
 let [sent, handled] = [0, 0];

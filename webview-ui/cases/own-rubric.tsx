@@ -1,13 +1,7 @@
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
-import type {
-  DimensionForm,
-  LevelForm,
-  RubricForm,
-  RubricState,
-  ShownRubricProblem,
-} from '../../src/editor/case-editor/protocol';
+import type { DimensionForm, LevelForm, RubricForm, RubricState, ShownRubricProblem } from '../../src/editor/case-editor/protocol';
 import { Button, Notice } from '../base/controls';
 import { NumberField } from '../base/inputs';
 import { TextField } from '../base/text-field';

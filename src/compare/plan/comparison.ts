@@ -25,15 +25,7 @@ import { assertScorable } from '../scheme';
 import { freeze, nameOr, type ProjectDraft } from './freeze';
 import { checkFinished, checkSize, resolveAll } from './inputs';
 import { lineUp, modeWithin, onEachModel } from './models';
-import {
-  baselineNotes,
-  rubricNotes,
-  shardNotes,
-  sizeNotes,
-  skillNotes,
-  sourceSkillNote,
-  twinNotes,
-} from './notes';
+import { baselineNotes, rubricNotes, shardNotes, sizeNotes, skillNotes, sourceSkillNote, twinNotes } from './notes';
 import { planWork, type ProjectPlan } from './plan';
 import { type QuoteBasis, quotedSkills } from './quote';
 import { draftVariants } from './variants';

@@ -10,12 +10,7 @@ import { storeSource } from '../../library/store-source';
 import type { AssetMeta, BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import { assetFiles } from '../../workspace/assets';
 import { nameDispenser, safeName } from '../../workspace/names';
-import {
-  createProject,
-  type Project,
-  type ProjectConfig,
-  PROMPT_FILE,
-} from '../../workspace/projects/project';
+import { createProject, type Project, type ProjectConfig, PROMPT_FILE } from '../../workspace/projects/project';
 import { builtOn } from '../../workspace/provenance';
 import type { Files } from '../../workspace/storage';
 import { hookFilesOf } from '../agent/native';

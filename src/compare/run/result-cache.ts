@@ -3,13 +3,7 @@ import { groupBy } from '../../base/values';
 import type { CliInfo } from '../../claude/inspect';
 import { judgePrompt } from '../../grading/judge-prompt';
 import type { Policy } from '../../runner/policy';
-import {
-  answerCache,
-  type Cache,
-  type CachedAnswer,
-  type CachedGrading,
-  gradingCache,
-} from '../../workspace/cache';
+import { answerCache, type Cache, type CachedAnswer, type CachedGrading, gradingCache } from '../../workspace/cache';
 import type { Result } from '../../workspace/projects/results';
 import type { Workspace } from '../../workspace/workspace';
 import { hashOfNative } from '../agent/native';

@@ -2,14 +2,7 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { packCases } from '../../formats';
-import {
-  findEntry,
-  type LibraryEntry,
-  readForEditing,
-  readUnfinished,
-  saveEdited,
-  takeInFile,
-} from '../../library';
+import { findEntry, type LibraryEntry, readForEditing, readUnfinished, saveEdited, takeInFile } from '../../library';
 import { type Asset, safeName, toJson } from '../../workspace';
 import type { Host } from '../host';
 import { notify, showFailure } from '../messages';

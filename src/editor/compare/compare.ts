@@ -2,15 +2,7 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
-import {
-  type CompareRequest,
-  earlierStates,
-  ENOUGH_CASES,
-  FEW_CASES,
-  planComparison,
-  type ProjectQuote,
-  usualBaselines,
-} from '../../compare';
+import { type CompareRequest, earlierStates, ENOUGH_CASES, FEW_CASES, planComparison, type ProjectQuote, usualBaselines } from '../../compare';
 import { judgeSamples } from '../../grading';
 import type { KindName, Library } from '../../library';
 import { askForText, askToPick } from '../dialogs';

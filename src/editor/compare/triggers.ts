@@ -9,14 +9,7 @@ import { askingForColumnOf } from '../library/columns';
 import { type CommandTarget, skillFor } from '../library/pick-entries';
 import { GENERATE, pickSources } from '../library/pick-sources';
 import { contextFromSettings } from '../settings';
-import {
-  budgetOption,
-  changeOne,
-  freshOption,
-  modelOption,
-  type QuoteOption,
-  repeatsOption,
-} from './compare-options';
+import { budgetOption, changeOne, freshOption, modelOption, type QuoteOption, repeatsOption } from './compare-options';
 import { runPlan } from './projects';
 
 const TITLE = t`Test triggers`;

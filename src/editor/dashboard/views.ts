@@ -1,15 +1,7 @@
 import { auditOf, headToHeadsOf, nextBlind } from '../../audit';
 import { isAssayError } from '../../base/errors';
 import { kindOf, ResultStore } from '../../compare';
-import {
-  creditOf,
-  draftsOf,
-  iterationOf,
-  leadsOf,
-  proofNow,
-  recomposeInputsOf,
-  unsealedTable,
-} from '../../improve';
+import { creditOf, draftsOf, iterationOf, leadsOf, proofNow, recomposeInputsOf, unsealedTable } from '../../improve';
 import { diffProjects, environmentOf, factsOf, linkTo } from '../../reports';
 import { triggersOf } from '../../triggers';
 import { listProjects, readAnalysis } from '../../workspace';

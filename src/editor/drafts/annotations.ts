@@ -2,13 +2,7 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { conflictsIn, type DraftTest, originsOf, problemsOf, statusOf } from '../../improve';
-import {
-  DRAFT_EXTENSION,
-  isDraftText,
-  type MergeStep,
-  mergeStepOf,
-  readAnalysis,
-} from '../../workspace';
+import { DRAFT_EXTENSION, isDraftText, type MergeStep, mergeStepOf, readAnalysis } from '../../workspace';
 import type { Host } from '../host';
 import { throttled } from '../throttle';
 import { draftAt, type DraftReview, reviewOf } from './review';

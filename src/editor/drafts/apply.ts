@@ -4,14 +4,7 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { z } from '../../base/zod';
-import {
-  type ApplyTarget,
-  applyTargets,
-  ConflictError,
-  MERGE_SIDES,
-  planApply,
-  planUndo,
-} from '../../improve';
+import { type ApplyTarget, applyTargets, ConflictError, MERGE_SIDES, planApply, planUndo } from '../../improve';
 import { isInside } from '../../system';
 import { type MergeStep, mergeStepOf, type SkillDraft } from '../../workspace';
 import { askToPick, dismissed } from '../dialogs';

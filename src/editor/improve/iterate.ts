@@ -3,35 +3,11 @@ import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
 import type { ResultStore } from '../../compare';
-import {
-  candidateIn,
-  canIterate,
-  draftsOf,
-  isUnfinished,
-  iterationOf,
-  type IterationPlan,
-  type IterationRequest,
-  planIteration,
-} from '../../improve';
+import { candidateIn, canIterate, draftsOf, isUnfinished, iterationOf, type IterationPlan, type IterationRequest, planIteration } from '../../improve';
 import { iterationJob, type JobOutcome, jobsOn, listJobs, planIterationRest } from '../../jobs';
 import type { RunContext } from '../../runner';
-import {
-  IterationFolder,
-  openProject,
-  type Project,
-  readDraft,
-  roundCount,
-  SEARCH_MODES,
-  targetScore,
-} from '../../workspace';
-import {
-  budgetOption,
-  changeOne,
-  field,
-  modelOption,
-  numberField,
-  type QuoteOption,
-} from '../compare/compare-options';
+import { IterationFolder, openProject, type Project, readDraft, roundCount, SEARCH_MODES, targetScore } from '../../workspace';
+import { budgetOption, changeOne, field, modelOption, numberField, type QuoteOption } from '../compare/compare-options';
 import { loadStore, projectDir } from '../compare/projects';
 import { askToConfirm, nothingToDo } from '../dialogs';
 import { showReview } from '../drafts/review';

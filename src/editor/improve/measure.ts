@@ -3,27 +3,12 @@ import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
 import { type ProjectQuote, usualBaselines } from '../../compare';
-import {
-  choosableParts,
-  describeParts,
-  FEWEST_CASES,
-  partCount,
-  planSegments,
-  type SegmentsRequest,
-  TooFewCasesError,
-} from '../../improve';
+import { choosableParts, describeParts, FEWEST_CASES, partCount, planSegments, type SegmentsRequest, TooFewCasesError } from '../../improve';
 import { type Library, resolveSource, SKILLS } from '../../library';
 import type { RunContext } from '../../runner';
 import { openProject } from '../../workspace';
 import { pickBaselines } from '../compare/compare';
-import {
-  budgetOption,
-  changeOne,
-  freshOption,
-  modeOptions,
-  numberField,
-  type QuoteOption,
-} from '../compare/compare-options';
+import { budgetOption, changeOne, freshOption, modeOptions, numberField, type QuoteOption } from '../compare/compare-options';
 import { runPlan } from '../compare/projects';
 import { answered } from '../dialogs';
 import type { Host } from '../host';

@@ -2,16 +2,7 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import { type CompareRequest, ENOUGH_CASES } from '../../compare';
-import {
-  BASELINES,
-  caseCount,
-  DEFAULT_COUNT,
-  exportCases,
-  findEntry,
-  type GenerateRequest,
-  planGeneration,
-  storeSource,
-} from '../../library';
+import { BASELINES, caseCount, DEFAULT_COUNT, exportCases, findEntry, type GenerateRequest, planGeneration, storeSource } from '../../library';
 import { type Asset, safeName, writeText } from '../../workspace';
 import { openCases } from '../case-editor/baseline-files';
 import { answered, askForText, askToPick, notBlank, problemIn } from '../dialogs';

@@ -3,17 +3,7 @@ import { AssayError, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { isBlank, listOf, oneLine } from '../../base/text';
-import {
-  appliedToStored,
-  BASELINES,
-  type ImportedItems,
-  importPaths,
-  importSources,
-  type KindName,
-  type Library,
-  libraryKindOf,
-  readKnownPath,
-} from '../../library';
+import { appliedToStored, BASELINES, type ImportedItems, importPaths, importSources, type KindName, type Library, libraryKindOf, readKnownPath } from '../../library';
 import { askForText, askToPick, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { notify, showFailure } from '../messages';

@@ -3,14 +3,7 @@ import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import {
-  deleteStored,
-  deletionWarning,
-  DETAILS,
-  editDetails,
-  setArchived,
-  valuesOf,
-} from '../../library';
+import { deleteStored, deletionWarning, DETAILS, editDetails, setArchived, valuesOf } from '../../library';
 import { openCases } from '../case-editor/baseline-files';
 import { discardDrafts } from '../case-editor/discard';
 import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialogs';

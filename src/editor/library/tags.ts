@@ -1,14 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
-import {
-  changeTags,
-  findEntry,
-  type LibraryEntry,
-  planTagSuggestions,
-  sameTag,
-  type TagChange,
-} from '../../library';
+import { changeTags, findEntry, type LibraryEntry, planTagSuggestions, sameTag, type TagChange } from '../../library';
 import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
 import { notify } from '../messages';

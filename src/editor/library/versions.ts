@@ -3,15 +3,7 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
-import {
-  type FileWrite,
-  findEntry,
-  type LibraryEntry,
-  libraryKindOf,
-  planRestore,
-  record,
-  writeInWords,
-} from '../../library';
+import { type FileWrite, findEntry, type LibraryEntry, libraryKindOf, planRestore, record, writeInWords } from '../../library';
 import { isInside } from '../../system';
 import { type Asset, listVersions, versionNumber } from '../../workspace';
 import { answered, askToConfirm, askToPick, nothingToDo } from '../dialogs';

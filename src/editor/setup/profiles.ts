@@ -1,18 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
-import {
-  addProfile,
-  endpoint,
-  LOGIN,
-  needsSecret,
-  PRESETS,
-  type Profile,
-  profileName,
-  readUserSettings,
-  removeProfile,
-  userFilePath,
-} from '../../claude';
+import { addProfile, endpoint, LOGIN, needsSecret, PRESETS, type Profile, profileName, readUserSettings, removeProfile, userFilePath } from '../../claude';
 import { modelName, openProject } from '../../workspace';
 import { projectDir } from '../compare/projects';
 import { askForText, askToPick, problemIn } from '../dialogs';

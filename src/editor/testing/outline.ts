@@ -2,14 +2,7 @@ import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { oneLine } from '../../base/text';
 import { Pairings } from '../../compare';
-import {
-  BASELINES,
-  catalogue,
-  type Library,
-  type LibraryEntry,
-  readIfText,
-  resolveSource,
-} from '../../library';
+import { BASELINES, catalogue, type Library, type LibraryEntry, readIfText, resolveSource } from '../../library';
 import { portablePath } from '../../system';
 import { baselineUri } from '../case-editor/baseline-files';
 

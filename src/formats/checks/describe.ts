@@ -1,16 +1,6 @@
 import { listOf } from '../../base/english';
 import { oneLine } from '../../base/text';
-import {
-  type CallPattern,
-  type CheckTarget,
-  type ExecutableCheck,
-  isCommand,
-  isExecutable,
-  isWorkCheck,
-  type RunnableCheck,
-  type TextCheck,
-  type WorkCheck,
-} from './kinds';
+import { type CallPattern, type CheckTarget, type ExecutableCheck, isCommand, isExecutable, isWorkCheck, type RunnableCheck, type TextCheck, type WorkCheck } from './kinds';
 import { boundsOf } from './on-work';
 
 export const quoted = (value: unknown): string => oneLine(JSON.stringify(value), 80);

@@ -1,16 +1,7 @@
 import { isRecord, tryJson } from '../../base/values';
 import { LENGTH_UNITS } from '../checks/kinds';
 import { LENGTH_NAME } from './check-types';
-import {
-  type Fields,
-  fieldsOf,
-  flagOf,
-  isFilled,
-  listFrom,
-  numberOf,
-  rangeOf,
-  textOf,
-} from './fields';
+import { type Fields, fieldsOf, flagOf, isFilled, listFrom, numberOf, rangeOf, textOf } from './fields';
 import { checkShape } from './limits';
 import { Refusal } from './notes';
 import { readYaml } from './yaml';

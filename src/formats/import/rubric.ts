@@ -2,15 +2,7 @@ import { oneLine } from '../../base/text';
 import { isRecord, unique } from '../../base/values';
 import { z } from '../../base/zod';
 import { error, isError, type Problem, warning } from '../parsed';
-import {
-  type DimensionForm,
-  MAX_DIMENSIONS,
-  MAX_POINTS,
-  type OwnRubric,
-  type RubricChoice,
-  type RubricForm,
-  rubricWeight,
-} from '../rubric';
+import { type DimensionForm, MAX_DIMENSIONS, MAX_POINTS, type OwnRubric, type RubricChoice, type RubricForm, rubricWeight } from '../rubric';
 import { type Fields, isFilled, numberOf, textOf } from './fields';
 import { listNames } from './notes';
 import { type Path, shapeRubric, type WrittenDimension, type WrittenRubric } from './rubric-shape';

@@ -14,14 +14,7 @@ import { type CallOutcome, promptTokens } from '../../runner/task';
 import { type Analysis, readAnalysis, writeAnalysis } from '../../workspace/projects/analysis';
 import { fitInto, type FittedText, weighted } from '../fit';
 import { type FrozenSkill, sourcesOf } from '../sources';
-import {
-  aliasesOf,
-  answerWithWork,
-  reasonsFor,
-  scoreSheet,
-  tellingCases,
-  typicalOf,
-} from './evidence';
+import { aliasesOf, answerWithWork, reasonsFor, scoreSheet, tellingCases, typicalOf } from './evidence';
 import { leadsOf, rankedSkills, unsealedTable } from './leads';
 import { analysisPrompt, type AnalysisReply, analysisSchema } from './prompt';
 import { verified } from './verify';

@@ -2,12 +2,7 @@ import { parseSkill } from '../../formats/skill';
 import type { LibraryEntry } from '../../library/catalogue';
 import { readSkillContent, type SkillBody } from '../../workspace/asset-kinds';
 import { listVersions, versionDir } from '../../workspace/assets';
-import {
-  type DraftApplication,
-  readDrafts,
-  type SkillDraft,
-  updateDraft,
-} from '../../workspace/projects/skill-drafts';
+import { type DraftApplication, readDrafts, type SkillDraft, updateDraft } from '../../workspace/projects/skill-drafts';
 import { type FrozenSkill, sourcesOf, textHash } from '../sources';
 import { filesFor } from './files';
 import { inPlaceOf } from './recompose';

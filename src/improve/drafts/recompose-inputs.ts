@@ -6,12 +6,7 @@ import type { ResultStore } from '../../compare/result-store';
 import { covers, overlap, type Span } from '../../formats/parts/outline';
 import { linesAt, locate } from '../../formats/parts/places';
 import { parseSkill } from '../../formats/skill';
-import {
-  type Choices,
-  readAnalysis,
-  readChoices,
-  writeChoices,
-} from '../../workspace/projects/analysis';
+import { type Choices, readAnalysis, readChoices, writeChoices } from '../../workspace/projects/analysis';
 import { listProjects, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 import { rankedSkills, unsealedTable } from '../analysis/leads';

@@ -17,13 +17,7 @@ import { sourceIn, sourcesOf } from '../sources';
 import { newDraft } from './draft';
 import { missingFrom } from './kept';
 import { recomposeInputsWith, type RecomposeRequest } from './recompose-inputs';
-import {
-  type RecomposeBrief,
-  recomposePrompt,
-  recomposeSchema,
-  skillIn,
-  withOmissions,
-} from './recompose-prompt';
+import { type RecomposeBrief, recomposePrompt, recomposeSchema, skillIn, withOmissions } from './recompose-prompt';
 
 /** A body under another skill's front matter, with that skill's line ends. */
 export function inPlaceOf(original: string, body: string): string {

@@ -4,12 +4,7 @@ import { type ProjectOutcome, runProject } from '../../compare/run/run';
 import type { JobControls } from '../../runner/job';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import type { Project } from '../../workspace/projects/project';
-import {
-  draftText,
-  readDraft,
-  readDrafts,
-  type SkillDraft,
-} from '../../workspace/projects/skill-drafts';
+import { draftText, readDraft, readDrafts, type SkillDraft } from '../../workspace/projects/skill-drafts';
 import { newDraft } from '../drafts/draft';
 import { planProof } from '../drafts/plan-proof';
 import { draftTestedBy, proofProjectsOf, testedHash, testsOf } from '../drafts/status';

@@ -3,13 +3,7 @@ import { t } from '../../base/l10n';
 import { pinned } from '../../claude/providers/profile';
 import { openRunner } from '../../compare/run/buyer';
 import { type ProjectOutcome, withLock } from '../../compare/run/run';
-import {
-  type Connection,
-  modelsOf,
-  policyFor,
-  type RunContext,
-  withConnection,
-} from '../../runner/context';
+import { type Connection, modelsOf, policyFor, type RunContext, withConnection } from '../../runner/context';
 import { endingOf, type JobControls, type JobEvent } from '../../runner/job';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { Project } from '../../workspace/projects/project';

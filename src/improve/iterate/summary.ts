@@ -8,23 +8,13 @@ import { describeProject, summarise } from '../../compare/report/summary';
 import { ResultStore } from '../../compare/result-store';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
 import { IterationFolder, type Payment } from '../../workspace/projects/iteration';
-import type {
-  IterationLog,
-  SearchCandidate,
-  StopReason,
-} from '../../workspace/projects/iteration-log';
+import type { IterationLog, SearchCandidate, StopReason } from '../../workspace/projects/iteration-log';
 import type { Project } from '../../workspace/projects/project';
 import { hasEnded, looksNote, proofOf } from '../drafts/proof';
 import { hasLeft } from '../drafts/status';
 import { textHash } from '../sources';
 import { championContent, hasChampion, proofProjectOf } from './prove';
-import type {
-  CandidateStatus,
-  IterationReport,
-  SealedGain,
-  SearchScore,
-  WorseCase,
-} from './report';
+import type { CandidateStatus, IterationReport, SealedGain, SearchScore, WorseCase } from './report';
 import { candidateIn, CandidateScores, championOf } from './search/standings';
 
 /** Two answers of equal worth differ by less than this many standard deviations of one, most of the time. */

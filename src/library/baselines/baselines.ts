@@ -2,13 +2,7 @@ import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
-import {
-  importBaseline,
-  importCaseFolders,
-  type ImportedBaseline,
-  importFiles,
-  parseBaseline,
-} from '../../formats/baseline';
+import { importBaseline, importCaseFolders, type ImportedBaseline, importFiles, parseBaseline } from '../../formats/baseline';
 import { checkProblems } from '../../formats/checks/read';
 import { MAX_BYTES } from '../../formats/import/limits';
 import { CASE_PART, isCaseFolder } from '../../formats/import/suites/case-folders';
@@ -18,13 +12,7 @@ import { RUBRICS } from '../../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../../system/files';
 import { BASELINE, type BaselineBody } from '../../workspace/asset-kinds';
 import { nameDispenser } from '../../workspace/names';
-import {
-  type LibraryKind,
-  readIfText,
-  type ReadOptions,
-  type Source,
-  warningsOrThrow,
-} from '../source';
+import { type LibraryKind, readIfText, type ReadOptions, type Source, warningsOrThrow } from '../source';
 import { readAttachments } from './attachments';
 import { folderAt, namesAt, repositoryOf } from './baseline-files';
 import { findSuite, type SuitePlace } from './find-suite';

@@ -7,11 +7,11 @@ import { z } from '../../base/zod';
 import { isError } from '../../formats/parsed';
 import { BASELINE, type BaselineBody, casesFile } from '../../workspace/asset-kinds';
 import { type Asset, readAsset, reviseAsset, sameBody, versionDir } from '../../workspace/assets';
+import { unpackCases } from '../../workspace/attachments';
 import { readJsonIfPresent, writeJson } from '../../workspace/storage';
 import { changing, type Library } from '../library';
 import { addCases, type EditedCases } from './cases';
 import { FRESH_VERSION } from './diverged';
-import { unpackCases } from '../../workspace/attachments';
 
 const unfinishedFile = z.object({
   /** A rubric and its weight as they were written, when either has a problem. */

@@ -6,13 +6,7 @@ import { foldersAbove } from '../discovery/discover';
 import type { Library } from '../library';
 import { isSkillFile } from '../skill-files';
 import { namesAt } from './baseline-files';
-import {
-  findSuite,
-  isTriggerFile,
-  suiteInFile,
-  type SuitePlace,
-  triggerFileIn,
-} from './find-suite';
+import { findSuite, isTriggerFile, suiteInFile, type SuitePlace, triggerFileIn } from './find-suite';
 
 const HOLDERS = ['evals', 'tests', '.github/evals', 'eval', 'test'];
 const FILE_ENDING = /([._-]triggers?)?([._-](evals?|cases))?\.(jsonl?|ya?ml|csv|xlsx)$/i;

@@ -8,16 +8,7 @@ import type { Mode } from '../../formats/mode';
 import type { Runner } from '../../runner/runner';
 import { nextCaseId } from '../baselines/cases';
 import { readFixtures } from './generate-fixtures';
-import {
-  agentCasesSchema,
-  type CaseBrief,
-  casesPrompt,
-  casesSchema,
-  type CategoryMix,
-  conventionsPrompt,
-  conventionsSchema,
-  type WrittenCase,
-} from './generate-prompt';
+import { agentCasesSchema, type CaseBrief, casesPrompt, casesSchema, type CategoryMix, conventionsPrompt, conventionsSchema, type WrittenCase } from './generate-prompt';
 
 /** More in one reply, and the later cases get thin. Files make each one longer. */
 export const BATCH: Record<Mode, number> = { prompt: 10, agent: 4 };

@@ -1,21 +1,6 @@
 import { oneLine } from '../../base/text';
-import {
-  cloneProject,
-  describeProject,
-  exportProject,
-  hasWords,
-  importProjects,
-  removeProject,
-  renameProject,
-} from '../../compare';
-import {
-  type CaseChange,
-  diffProjects,
-  environmentOf,
-  type Fact,
-  factsOf,
-  type ProjectDiff,
-} from '../../reports';
+import { cloneProject, describeProject, exportProject, hasWords, importProjects, removeProject, renameProject } from '../../compare';
+import { type CaseChange, diffProjects, environmentOf, type Fact, factsOf, type ProjectDiff } from '../../reports';
 import { listProjects, type Project, Workspace } from '../../workspace';
 import type { AssayCommand } from '../assay-command';
 import { confirm } from '../consent';

@@ -1,14 +1,7 @@
 import { extname } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import {
-  DEFAULT_PASS_SCORE,
-  environmentOf,
-  exportReport,
-  type GateRequest,
-  REPORT_FORMATS,
-  type ReportFormat,
-} from '../../reports';
+import { DEFAULT_PASS_SCORE, environmentOf, exportReport, type GateRequest, REPORT_FORMATS, type ReportFormat } from '../../reports';
 import { writeText } from '../../workspace';
 import type { AssayCommand } from '../assay-command';
 import { type CommonOptions, score, withGateOptions } from '../options';

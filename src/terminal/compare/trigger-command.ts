@@ -4,21 +4,7 @@ import { planTriggers, TRIGGER_TURNS, type TriggersRequest } from '../../trigger
 import { agentTerms } from '../../workspace';
 import type { AssayCommand } from '../assay-command';
 import { executeProject } from '../jobs/execute';
-import {
-  collect,
-  contextOf,
-  DRY_RUN,
-  EFFORT,
-  FRESH,
-  INPUT_COLUMN,
-  MODEL,
-  NOTIFY,
-  openLibrary,
-  type RunOptions,
-  SIMULATE,
-  WAIT_FOR_RESET,
-  withRunOptions,
-} from '../options';
+import { collect, contextOf, DRY_RUN, EFFORT, FRESH, INPUT_COLUMN, MODEL, NOTIFY, openLibrary, type RunOptions, SIMULATE, WAIT_FOR_RESET, withRunOptions } from '../options';
 import type { CommandReply } from '../output';
 
 type Options = RunOptions &

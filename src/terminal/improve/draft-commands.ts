@@ -1,24 +1,7 @@
 import { AssayError } from '../../base/errors';
 import { oneLine, printable } from '../../base/text';
 import { describeProject } from '../../compare';
-import {
-  type ApplyTarget,
-  applyTargets,
-  describeDraft,
-  draftsOf,
-  findDraft,
-  lastApplied,
-  type MergeSide,
-  planApply,
-  planProof,
-  planUndo,
-  problemsOf,
-  provenanceOf,
-  saveDraft,
-  sourceIn,
-  sourcesOf,
-  suggestedName,
-} from '../../improve';
+import { type ApplyTarget, applyTargets, describeDraft, draftsOf, findDraft, lastApplied, type MergeSide, planApply, planProof, planUndo, problemsOf, provenanceOf, saveDraft, sourceIn, sourcesOf, suggestedName } from '../../improve';
 import { draftText, type MergeStep, type SkillDraft } from '../../workspace';
 import { loadProject } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';

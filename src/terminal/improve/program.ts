@@ -4,14 +4,7 @@ import { FEWEST_CASES, MERGE_SIDES, partCount, QUICK_PARTS } from '../../improve
 import { caseCount } from '../../library';
 import { modelName, roundCount, SEARCH_MODES, targetScore } from '../../workspace';
 import { type AssayCommand, checked } from '../assay-command';
-import {
-  collect,
-  MODEL,
-  withComparisonOptions,
-  withExecOptions,
-  withRunOptions,
-  YES,
-} from '../options';
+import { collect, MODEL, withComparisonOptions, withExecOptions, withRunOptions, YES } from '../options';
 import { analyze, recompose, segments, trim } from './commands';
 import { apply, listDrafts, save, showDraft, testDraft, undo } from './draft-commands';
 import { iterate } from './iterate-command';

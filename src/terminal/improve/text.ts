@@ -1,17 +1,7 @@
 import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
 import type { Report } from '../../compare';
 import type { Lines } from '../../formats';
-import {
-  type Analysis,
-  type Candidate,
-  type CandidateRow,
-  type DraftSummary,
-  effectInWords,
-  type IterationReport,
-  type Part,
-  type Segment,
-  type SegmentReport,
-} from '../../improve';
+import { type Analysis, type Candidate, type CandidateRow, type DraftSummary, effectInWords, type IterationReport, type Part, type Segment, type SegmentReport } from '../../improve';
 import { titleOf } from '../compare/report-text';
 import { type Column, indented, paragraphs, table, toTheMinute, withNotes } from '../layout';
 

@@ -1,17 +1,7 @@
 import { AssayError } from '../../base/errors';
 import { printable } from '../../base/text';
 import type { CaseEdit, ExportFormat, TestCase } from '../../formats';
-import {
-  acceptDraft,
-  BASELINES,
-  editCases,
-  exportCases,
-  type GenerateRequest,
-  indexOfCase,
-  planGeneration,
-  record,
-  revise,
-} from '../../library';
+import { acceptDraft, BASELINES, editCases, exportCases, type GenerateRequest, indexOfCase, planGeneration, record, revise } from '../../library';
 import { isUsersDoing } from '../../runner';
 import { statOf } from '../../system';
 import { type BaselineBody, writeText } from '../../workspace';

@@ -3,35 +3,7 @@ import { buffer } from 'node:stream/consumers';
 import { AssayError } from '../../base/errors';
 import { estimateTokens, oneLine, plural, printable } from '../../base/text';
 import { casesForJson, type NeedKind } from '../../formats';
-import {
-  appliedRubric,
-  appliedToStored,
-  BASELINES,
-  catalogue,
-  changesBetween,
-  deleteStored,
-  deletionWarning,
-  type Details,
-  editDetails,
-  faultyChecks,
-  findEntry,
-  importPaths,
-  importSources,
-  type KindName,
-  type Library,
-  type LibraryEntry,
-  libraryKindOf,
-  markChanged,
-  matches,
-  overruleNeeds,
-  parseBytes,
-  planRestore,
-  type ReadOptions,
-  resolveSource,
-  setArchived,
-  SKILLS,
-  type Source,
-} from '../../library';
+import { appliedRubric, appliedToStored, BASELINES, catalogue, changesBetween, deleteStored, deletionWarning, type Details, editDetails, faultyChecks, findEntry, importPaths, importSources, type KindName, type Library, type LibraryEntry, libraryKindOf, markChanged, matches, overruleNeeds, parseBytes, planRestore, type ReadOptions, resolveSource, setArchived, SKILLS, type Source } from '../../library';
 import { type Asset, discardDraft, listDrafts, listVersions } from '../../workspace';
 import { confirm } from '../consent';
 import { table, toTheMinute, withNotes } from '../layout';

@@ -1,28 +1,12 @@
 import { Option } from 'commander';
 import { z } from '../../base/zod';
-import {
-  AUTOMATIC,
-  CATEGORIES,
-  EXPORT_FORMATS,
-  MODES,
-  NEED_KINDS,
-  rubricWeight,
-} from '../../formats';
+import { AUTOMATIC, CATEGORIES, EXPORT_FORMATS, MODES, NEED_KINDS, rubricWeight } from '../../formats';
 import { SKILL_FORMATS } from '../../improve';
 import { caseCount, DEFAULT_COUNT, DETAILS, type KindName } from '../../library';
 import { modelName } from '../../workspace';
 import { type ActionHandler, type AssayCommand, checked } from '../assay-command';
 import { exportVersion } from '../improve/commands';
-import {
-  collect,
-  type CommonOptions,
-  EXPECTED_COLUMN,
-  INPUT_COLUMN,
-  MODEL,
-  openLibrary,
-  withRunOptions,
-  YES,
-} from '../options';
+import { collect, type CommonOptions, EXPECTED_COLUMN, INPUT_COLUMN, MODEL, openLibrary, withRunOptions, YES } from '../options';
 import type { CommandReply } from '../output';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
 import { LibraryCommands } from './commands';

@@ -1,12 +1,5 @@
 import { oneLine } from '../../base/text';
-import {
-  catalogue,
-  changeTags,
-  type LibraryEntry,
-  planTagSuggestions,
-  type TagChange,
-  withoutSuggestions,
-} from '../../library';
+import { catalogue, changeTags, type LibraryEntry, planTagSuggestions, type TagChange, withoutSuggestions } from '../../library';
 import { runShortJob } from '../jobs/execute';
 import { withNotes } from '../layout';
 import type { RunOptions } from '../options';

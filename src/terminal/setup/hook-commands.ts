@@ -2,21 +2,7 @@ import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { decodeText, parseJson } from '../../formats';
-import {
-  eventNamed,
-  exportHooks,
-  findHookFiles,
-  type HookTrial,
-  isSandboxed,
-  linesFor,
-  pack,
-  READY_HOOKS,
-  type ResolvedHooks,
-  resolveHooks,
-  sampleFor,
-  trialText,
-  tryHooks,
-} from '../../hooks';
+import { eventNamed, exportHooks, findHookFiles, type HookTrial, isSandboxed, linesFor, pack, READY_HOOKS, type ResolvedHooks, resolveHooks, sampleFor, trialText, tryHooks } from '../../hooks';
 import { MB } from '../../library';
 import { readUserFile } from '../../system';
 import type { AssayCommand } from '../assay-command';

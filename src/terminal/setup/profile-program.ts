@@ -1,16 +1,6 @@
 import { Argument, Option } from 'commander';
 import { AssayError } from '../../base/errors';
-import {
-  addProfile,
-  AUTH_STYLES,
-  LOGIN,
-  needsSecret,
-  PRESETS,
-  type Profile,
-  readUserSettings,
-  removeProfile,
-  userFilePath,
-} from '../../claude';
+import { addProfile, AUTH_STYLES, LOGIN, needsSecret, PRESETS, type Profile, readUserSettings, removeProfile, userFilePath } from '../../claude';
 import { type AssayCommand, PROJECT } from '../assay-command';
 import { table } from '../layout';
 import { collect } from '../options';

@@ -4,23 +4,7 @@ import { oneLine } from '../../base/text';
 import { contextToResume, listJobs, needsNewBudget, perform } from '../../jobs';
 import type { Library } from '../../library';
 import { webhookIn } from '../../system';
-import {
-  deleteTask,
-  givenIn,
-  newTask,
-  planTask,
-  readPlan,
-  readRequirement,
-  readTaskFile,
-  reportOf,
-  resumedTask,
-  saveTaskAsCase,
-  type TaskDraft,
-  type TaskRequest,
-  type TaskTerms,
-  termsToResume,
-  usualCommands,
-} from '../../tasks';
+import { deleteTask, givenIn, newTask, planTask, readPlan, readRequirement, readTaskFile, reportOf, resumedTask, saveTaskAsCase, type TaskDraft, type TaskRequest, type TaskTerms, termsToResume, usualCommands } from '../../tasks';
 import { findTask, listTasks, type TaskFolder, type TaskSettings } from '../../workspace';
 import { agrees, answerTo, confirm } from '../consent';
 import { resumeHint, withResumeHint } from '../jobs/execute';

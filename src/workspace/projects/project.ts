@@ -13,18 +13,7 @@ import { safeName, timestamp } from '../names';
 import { readInheritedCases } from '../skillmanager/cases';
 import { isInherited, readInheritedConfig } from '../skillmanager/project';
 import { readInheritedText } from '../skillmanager/variants';
-import {
-  type Broken,
-  type Files,
-  readEach,
-  readFolder,
-  readJson,
-  readText,
-  removeFolder,
-  toJson,
-  under,
-  writeJson,
-} from '../storage';
+import { type Broken, type Files, readEach, readFolder, readJson, readText, removeFolder, toJson, under, writeJson } from '../storage';
 import { Workspace } from '../workspace';
 import { TRANSCRIPTS_FOLDER } from './agent-run';
 import { type ProjectConfig, projectConfig } from './project-config';

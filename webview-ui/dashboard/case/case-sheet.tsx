@@ -2,12 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
-import type {
-  AnswerDetail,
-  CaseDetail,
-  CaseRow,
-  Report,
-} from '../../../src/editor/dashboard/protocol';
+import type { AnswerDetail, CaseDetail, CaseRow, Report } from '../../../src/editor/dashboard/protocol';
 import { Badge, Button, Sheet } from '../../base/controls';
 import { Select } from '../../base/inputs';
 import { Markdown } from '../../base/markdown';

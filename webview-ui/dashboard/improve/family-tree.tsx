@@ -2,11 +2,7 @@ import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
 import { plural } from '../../../src/base/text';
-import type {
-  CandidateRow,
-  CandidateStatus,
-  WorseCase,
-} from '../../../src/editor/dashboard/protocol';
+import type { CandidateRow, CandidateStatus, WorseCase } from '../../../src/editor/dashboard/protocol';
 import { Icon } from '../../base/controls';
 import { figure, NONE } from '../../base/format';
 import { send } from '../host';

@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
-import type {
-  Activity,
-  IterationReport,
-  Report,
-  TabView,
-} from '../../../src/editor/dashboard/protocol';
+import type { Activity, IterationReport, Report, TabView } from '../../../src/editor/dashboard/protocol';
 import { Button, Icon, Notice, Section } from '../../base/controls';
 import { money } from '../../base/format';
 import { act, send } from '../host';

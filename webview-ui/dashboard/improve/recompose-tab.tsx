@@ -1,12 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
-import type {
-  Candidate,
-  RecomposeChoice,
-  RecomposeInputs,
-  TabView,
-} from '../../../src/editor/dashboard/protocol';
+import type { Candidate, RecomposeChoice, RecomposeInputs, TabView } from '../../../src/editor/dashboard/protocol';
 import { Badge, Button, Section } from '../../base/controls';
 import { TextField } from '../../base/text-field';
 import { act, send } from '../host';

@@ -1,15 +1,5 @@
 import { isRecord } from '../../../base/values';
-import {
-  type Fields,
-  fieldsOf,
-  flagOf,
-  isFilled,
-  listFrom,
-  numberOf,
-  otherKeys,
-  snakeCase,
-  textOf,
-} from '../fields';
+import { type Fields, fieldsOf, flagOf, isFilled, listFrom, numberOf, otherKeys, snakeCase, textOf } from '../fields';
 import { checkCaseCount, SizeAllowance } from '../limits';
 import { type Notes, Refusal } from '../notes';
 import { preparedBy } from '../surroundings';

@@ -5,26 +5,8 @@ import type { BaselineFile, Check, TestCase } from '../../case';
 import { typeOf } from '../check-types';
 import { isReference, structureIn } from '../check-values';
 import { readCheck } from '../checks';
-import {
-  categoryOf,
-  type Fields,
-  fieldsOf,
-  isFilled,
-  listFrom,
-  numberedId,
-  otherKeys,
-  snakeCase,
-  textOf,
-} from '../fields';
-import {
-  askedFor,
-  chooseInput,
-  columnsOf,
-  inputOf,
-  type InputRule,
-  render,
-  variablesIn,
-} from '../input';
+import { categoryOf, type Fields, fieldsOf, isFilled, listFrom, numberedId, otherKeys, snakeCase, textOf } from '../fields';
+import { askedFor, chooseInput, columnsOf, inputOf, type InputRule, render, variablesIn } from '../input';
 import { checkCaseCount, SizeAllowance } from '../limits';
 import { listNames, type Notes, Refusal, SKIPPED_ROWS } from '../notes';
 import type { RecordOptions } from '../records';

@@ -1,13 +1,6 @@
 import { type CodeBlock, dedent, readFences } from './fences';
 import { outranks, preferred, type Stance, stanceOfComments, stanceOfProse } from './stance';
-import {
-  blanked,
-  type CodeLanguage,
-  commentsIn,
-  type Statement,
-  statementsOf,
-  wordsIn,
-} from './statements';
+import { blanked, type CodeLanguage, commentsIn, type Statement, statementsOf, wordsIn } from './statements';
 import { looksLikeCode, unfencedCode } from './unfenced';
 
 /** A statement, with what the answer says about it. */
