@@ -8,6 +8,7 @@ import { registerDraftAnnotations } from './editor/drafts/annotations';
 import { Host } from './editor/host';
 import { registerPartMarks } from './editor/improve/part-marks';
 import { offerInterrupted } from './editor/jobs/interrupted';
+import { registerStoredSkills } from './editor/library/stored-skills';
 import { registerSkillFiles } from './editor/skill-files';
 import { showStatus } from './editor/status-bar';
 import { registerTaskFiles } from './editor/tasks/diff';
@@ -18,7 +19,7 @@ import { registerVersionDocuments } from './editor/version-documents';
 
 let host: Host | undefined;
 
-/** Starts no process and writes nothing. */
+/** Starts no process and writes nothing in the user's folders. */
 export function activate(context: ExtensionContext): void {
   vault.open(context.secrets);
   host = new Host(context);
@@ -30,6 +31,7 @@ export function activate(context: ExtensionContext): void {
     registerChangedFiles(),
     registerTaskFiles(),
     registerBaselineFiles(host),
+    registerStoredSkills(host),
     registerSkillFiles(),
     registerPartMarks(host),
     registerDraftAnnotations(),

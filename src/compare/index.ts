@@ -17,7 +17,7 @@ export { mergeShards } from './merge';
 export { spareCases } from './plan/additions';
 export { type Batch, batchOf } from './plan/batch';
 export { type CompareRequest, planComparison } from './plan/comparison';
-export { earlierStates } from './plan/edit-check';
+export { type EarlierState, earlierStates, lastTerms } from './plan/edit-check';
 export { assertExtendable, type ExtendRequest, isExtendable, planExtension } from './plan/extend';
 export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
 export { planResume, type ProjectPlan, workLeft } from './plan/plan';

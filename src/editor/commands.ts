@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
-import { checkEdit, compare } from './compare/compare';
+import { compare } from './compare/compare';
+import { checkEdit } from './compare/edit-check';
 import { getStarted, tryExample } from './compare/example';
 import { extendProject, takeNextStep } from './compare/extend';
 import * as projects from './compare/manage-projects';
@@ -33,6 +34,7 @@ import { pause, resume, stop } from './jobs/commands';
 import { exportBaseline, extendBaseline, generateBaseline, newBaseline } from './library/baselines';
 import { filter, find, setFilter } from './library/find';
 import { importClipboard, importFiles, importSelection } from './library/import';
+import { locateFile } from './library/link';
 import { archive, changeDetails, open, remove } from './library/manage';
 import type { CommandTarget } from './library/pick-entries';
 import { draftRubric } from './library/rubrics';
@@ -132,6 +134,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.draftRubric': draftRubric,
   'assay.exportBaseline': exportBaseline,
   'assay.restoreVersion': restoreVersion,
+  'assay.locateFile': locateFile,
   'assay.editDetails': changeDetails,
   'assay.editTags': editTags,
   'assay.suggestTags': suggestTags,

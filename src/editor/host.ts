@@ -1,13 +1,15 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { messageOf } from '../base/errors';
 import { listJobs } from '../jobs';
-import { acceptDraft, type Library, type LibraryFilter, libraryOf } from '../library';
+import { acceptDraft, claudeHomeOf, type Library, type LibraryFilter, libraryOf } from '../library';
 import { type measurementsIn, survey, type Survey } from '../reports';
 import { type Broken, type JobRecord, listProjects, type Project, Workspace } from '../workspace';
 import { CaseEditor } from './case-editor/case-editor';
 import { CliStatus } from './cli-status';
 import { Dashboards } from './dashboard/dashboards';
 import { Runs } from './jobs/runs';
+import { LibraryWatcher } from './library/watcher';
 import { Overview } from './overview/overview';
 import { Reader } from './reader/reader';
 import { contextFromSettings, workspacePath } from './settings';
@@ -27,6 +29,8 @@ export class Host implements vscode.Disposable {
   readonly dashboards: Dashboards;
   readonly overview: Overview;
   readonly caseEditor: CaseEditor;
+  readonly files: LibraryWatcher;
+  readonly claudeHome = claudeHomeOf(process.env);
   /** What the Skills and Baselines trees are narrowed to. */
   filter: LibraryFilter = {};
 
@@ -49,14 +53,9 @@ export class Host implements vscode.Disposable {
       log: this.log,
       accept: async ({ fsPath }) => acceptDraft(await this.library(), fsPath).finally(this.refresh),
     });
-    // On Linux, a folder that arrives with its files may be the only event.
-    const skillFiles = vscode.workspace.createFileSystemWatcher(
-      '**/{SKILL.md,skill.md,skills,skills/*,plugins,plugins/*,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}',
-    );
-    for (const listen of [skillFiles.onDidCreate, skillFiles.onDidChange, skillFiles.onDidDelete])
-      listen(this.refresh);
+    this.files = new LibraryWatcher(this);
     this.listeners = [
-      skillFiles,
+      this.files,
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.watch()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('assay.workspace')) this.watch();
@@ -78,7 +77,14 @@ export class Host implements vscode.Disposable {
     const [folder = dirname(workspace.root), ...otherFolders] = (
       vscode.workspace.workspaceFolders ?? []
     ).map(({ uri }) => uri.fsPath);
-    return { ...libraryOf(workspace, folder, process.env), otherFolders };
+    const { storageUri, globalStorageUri } = this.context;
+    const saves = await Workspace.open(
+      vscode.Uri.joinPath(storageUri ?? globalStorageUri, 'saved-states').fsPath,
+    ).catch((error: unknown) => {
+      this.log.warn(messageOf(error));
+      return undefined;
+    });
+    return { ...libraryOf(workspace, folder, process.env), otherFolders, saves };
   }
 
   /** How the skills stand. It is kept until something changes, unless it is wanted `anew`. */

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { t } from '../base/l10n';
 import { estimateTokens, plural } from '../base/text';
 import { lintSkillText } from '../library';
+import { STORED_SKILL_SCHEME } from './library/stored-skills';
 import { throttled } from './throttle';
 
 const SKILL_FILES: vscode.DocumentSelector = [
@@ -37,6 +38,11 @@ export function registerSkillFiles(): vscode.Disposable {
     // A missing file may have been created meanwhile.
     vscode.window.onDidChangeActiveTextEditor((editor) => editor && lintIfSkill(editor.document)),
     vscode.languages.registerCodeLensProvider(SKILL_FILES, { provideCodeLenses: lenses }),
+    vscode.languages.registerCodeLensProvider(
+      { scheme: STORED_SKILL_SCHEME },
+      // The other commands take a file.
+      { provideCodeLenses: (document) => lenses(document).slice(0, 1) },
+    ),
     vscode.languages.registerCodeActionsProvider(
       SKILL_FILES,
       { provideCodeActions: quickFixes },

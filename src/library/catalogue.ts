@@ -7,15 +7,15 @@ import { listOf } from '../base/text';
 import { unique } from '../base/values';
 import { statOf } from '../system/files';
 import { type AssetKind, readSkillContent } from '../workspace/asset-kinds';
-import { type Asset, contentHash, listAssets } from '../workspace/assets';
+import { type Asset, listAssets } from '../workspace/assets';
 import { type Broken, READ_AT_ONCE } from '../workspace/storage';
 import { activeTags, pendingTags, readTags } from '../workspace/tags';
 import { setCopiesAside } from './discovery/copies';
 import type { SkillLocation } from './discovery/discover';
 import { findNamed } from './find-named';
+import { movedAlong, type Succession, successions } from './history/succession';
 import type { Library } from './library';
-import { idFor, Links, sourcePathOf } from './links';
-import { peekSkill, SKILLS } from './skills';
+import { idFor, isWrittenSince, Links, sourcePathOf } from './links';
 
 export type KindName = AssetKind<unknown>['name'];
 
@@ -37,10 +37,10 @@ export interface LibraryEntry extends SkillLocation {
   /** The user's own file that it follows, and whether its text has changed since the latest version. */
   file?: string | undefined;
   changed?: boolean;
+  /** The file that it followed, which is gone, and the files that might be it. */
+  missing?: string | undefined;
+  candidates?: string[] | undefined;
 }
-
-/** A file's time comes from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 50;
 
 export interface Catalogue {
   entries: LibraryEntry[];
@@ -61,27 +61,23 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
       broken.push({ dir, problem: messageOf(error) });
       return pMapSkip;
     });
+  const moves = await (kind === 'skill' ? successions(links, items) : movedCases(links, items));
   const entries = await pMap(
     items,
-    (asset) => orBroken(asset.dir, storedEntry(links, kind, asset)),
+    (asset) => orBroken(asset.dir, storedEntry(links, asset, moves.get(asset.meta.id))),
     READ_AT_ONCE,
   );
-  const recorded = new Set(items.map(({ meta }) => meta.source_path));
-  const unrecorded = [...links.discovered.files].filter(
-    ([file]) => !recorded.has(sourcePathOf(library, file)),
-  );
-  const unlinked = entries.filter(({ file }) => !file);
+  const recorded = new Set([
+    ...items.map(({ meta }) => links.pathOf(meta)),
+    ...entries.map(({ file }) => file),
+  ]);
+  const ids = new Set(items.map(({ meta }) => meta.id));
   const newcomers = await pMap(
-    unrecorded,
-    ([file, where]) => orBroken(file, foundEntry(library, file, where)),
+    [...links.discovered.files].filter(([file]) => !recorded.has(file)),
+    ([file, where]) => orBroken(file, foundEntry(links, file, where, ids)),
     READ_AT_ONCE,
   );
-  for (const found of newcomers) {
-    const earlier = await predecessorOf(links, found, unlinked);
-    if (earlier)
-      Object.assign(earlier, { file: found.file }, links.discovered.files.get(found.file ?? ''));
-    else entries.push(found);
-  }
+  entries.push(...newcomers);
   await setCopiesAside(entries);
   const byName = new Intl.Collator();
   return {
@@ -96,25 +92,29 @@ export async function allEntries(library: Library): Promise<LibraryEntry[]> {
   return found.flatMap(({ entries }) => entries);
 }
 
-async function predecessorOf(
-  links: Links,
-  { name, file = '' }: LibraryEntry,
-  candidates: LibraryEntry[],
-): Promise<LibraryEntry | undefined> {
-  const hash = (): Promise<string> =>
-    SKILLS.readPath(file).then(
-      ({ body }) => contentHash(SKILLS.kind, body),
-      () => '',
-    );
-  for (const entry of candidates.filter((one) => one.name === name && !one.file)) {
-    if (entry.asset && (await links.continues(entry.asset.meta, name, hash))) return entry;
+/** The baselines whose files have moved with a skill's folder. */
+async function movedCases(links: Links, items: Asset[]): Promise<Map<string, Succession>> {
+  const lost = await pMap(items, ({ meta }) => links.lost(meta), READ_AT_ONCE);
+  const found = new Map<string, Succession>();
+  if (!lost.some(Boolean)) return found;
+  for (const { asset, file: to } of (await catalogue(links.library, 'skill')).entries) {
+    const from = asset && links.pathOf(asset.meta);
+    if (!to || from === to) continue;
+    for (const [index, { meta }] of items.entries()) {
+      const path = meta.source_version === meta.version && lost[index];
+      const file = path && (await movedAlong(path, from, to));
+      if (file && (await links.mayFollow(file))) found.set(meta.id, { file, candidates: [] });
+    }
   }
-  return undefined;
+  return found;
 }
 
-async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<LibraryEntry> {
+async function storedEntry(links: Links, asset: Asset, move?: Succession): Promise<LibraryEntry> {
+  const { kind } = links;
   const { id, name, description, type = kind, purpose, provider, status } = asset.meta;
-  const [tags, file] = await Promise.all([readTags(asset), links.fileOf(asset.meta)]);
+  const [tags, file = move?.file] = await Promise.all([readTags(asset), links.fileOf(asset.meta)]);
+  const isFollowing = kind === 'skill' || asset.meta.source_version === asset.meta.version;
+  const missing = !file && isFollowing ? await links.lost(asset.meta) : undefined;
   const where: SkillLocation = file
     ? (links.discovered.files.get(file) ?? { place: 'folder' })
     : { place: 'library' };
@@ -123,16 +123,19 @@ async function storedEntry(links: Links, kind: KindName, asset: Asset): Promise<
     archived: status === 'archived',
     tags: activeTags(tags),
     pendingTags: pendingTags(tags),
+    ...(missing && { missing, candidates: move?.candidates ?? [] }),
   };
-  const news = kind === 'skill' && file ? await newsOf(asset, file) : {};
+  const news = kind === 'skill' && file ? await newsOf(links, asset, file) : {};
   return { kind, id, name, description, type, purpose, provider, ...state, asset, file, ...news };
 }
 
 /** What a linked skill's file says now, if its text has changed since it was last recorded. */
-async function newsOf(asset: Asset, file: string): Promise<Partial<LibraryEntry>> {
-  const { updated_at = '', edited_fields = [] } = asset.meta;
-  if (((await statOf(file))?.mtimeMs ?? 0) < Date.parse(updated_at) - CLOCK_SLACK_MS) return {};
-  const now = await peekSkill(file).catch(() => undefined);
+async function newsOf(links: Links, asset: Asset, file: string): Promise<Partial<LibraryEntry>> {
+  const { meta } = asset;
+  const { edited_fields = [] } = meta;
+  const isAsRead = meta.source_version === meta.version && links.pathOf(meta) === file;
+  if (isAsRead && !isWrittenSince((await statOf(file))?.mtimeMs ?? 0, meta)) return {};
+  const now = await links.peek(file).catch(() => undefined);
   if (!now || now.content === (await readSkillContent(asset.dir).catch(() => ''))) return {};
   const told = (['name', 'description'] as const)
     .filter((key) => !edited_fields.includes(key))
@@ -141,14 +144,15 @@ async function newsOf(asset: Asset, file: string): Promise<Partial<LibraryEntry>
 }
 
 async function foundEntry(
-  library: Library,
+  links: Links,
   file: string,
   where: SkillLocation,
+  takenIds: ReadonlySet<string>,
 ): Promise<LibraryEntry> {
-  const { name, description, type = 'skill' } = await peekSkill(file);
+  const { name, description, type = 'skill' } = await links.peek(file);
   return {
     kind: 'skill',
-    id: idFor(sourcePathOf(library, file)),
+    id: idFor(sourcePathOf(links.library, file), takenIds),
     name,
     description,
     type,
@@ -164,9 +168,10 @@ async function foundEntry(
 
 /** Which of several namesakes a name means: the first of these that any of them is. */
 const PRECEDENCE: ((entry: LibraryEntry) => boolean)[] = [
-  ({ archived, setAside, isUnloaded }) => !archived && !setAside && !isUnloaded,
-  ({ archived, asset }) => !archived && asset !== undefined,
-  ({ archived, setAside }) => !archived && !setAside,
+  ({ archived, setAside, isUnloaded, missing }) =>
+    !archived && !setAside && !isUnloaded && !missing,
+  ({ archived, asset, missing }) => !archived && asset !== undefined && !missing,
+  ({ archived, setAside, missing }) => !archived && !setAside && !missing,
   ({ archived }) => !archived,
   () => true,
 ];
@@ -200,8 +205,8 @@ export async function findEntry(
 }
 
 /** The user's own work, which is checked unless they choose otherwise. */
-export const isOwnSkill = ({ archived, isInstalled, setAside }: LibraryEntry): boolean =>
-  !archived && !isInstalled && !setAside;
+export const isOwnSkill = ({ archived, isInstalled, setAside, missing }: LibraryEntry): boolean =>
+  !archived && !isInstalled && !setAside && !missing;
 
 /** The user's own first, and each plugin or folder together. */
 export function byGroup(a: LibraryEntry, b: LibraryEntry): number {

@@ -1,10 +1,12 @@
 import { type AssayError, toAssayError } from '../base/errors';
+import { t } from '../base/l10n';
 import { statOf } from '../system/files';
+import { catalogue, isOwnSkill } from './catalogue';
 import { skillsBelow } from './discovery/discover';
 import type { Library } from './library';
 import { readKnownPath } from './resolve';
 import type { LibraryKind, ReadOptions, Source } from './source';
-import { storeCopies, type StoredSource } from './store-source';
+import { record, type StoredSource, storeSources } from './store-source';
 
 export interface ImportedItems {
   items: StoredSource[];
@@ -43,11 +45,31 @@ export async function importSources<Body>(
   libraryKind: LibraryKind<Body>,
   sources: readonly Source<Body>[],
 ): Promise<ImportedItems> {
-  return {
-    items: sources.length > 0 ? await storeCopies(library, libraryKind, sources) : [],
-    warnings: sources.flatMap(({ name, warnings }) =>
-      warnings.map((warning) => `${name}: ${warning}.`),
-    ),
-    failures: [],
-  };
+  if (sources.length === 0) return { items: [], warnings: [], failures: [] };
+  if (libraryKind.kind.name === 'skill') await recordNamesakes(library, libraryKind, sources);
+  const items = await storeSources(library, libraryKind, sources, true);
+  const warnings = sources.flatMap(({ name, warnings: own }, index) => {
+    const { besideFile, version = '' } = items[index] ?? {};
+    const aside = besideFile
+      ? [t`it is kept as ${version}, and ${besideFile} is unchanged until you restore that version`]
+      : [];
+    return [...own, ...aside].map((warning) => `${name}: ${warning}.`);
+  });
+  return { items, warnings, failures: [] };
+}
+
+/** The user's own skill of that name gets its history first, so that it never takes over the import's. */
+async function recordNamesakes<Body>(
+  library: Library,
+  libraryKind: LibraryKind<Body>,
+  sources: readonly Source<Body>[],
+): Promise<void> {
+  const { entries } = await catalogue(library, 'skill');
+  const files = new Set(sources.map(({ origin }) => 'file' in origin && origin.file));
+  const names = new Set(sources.map(({ name }) => name));
+  const namesakes = entries.filter(
+    (one) => !one.asset && isOwnSkill(one) && names.has(one.name) && !files.has(one.file ?? ''),
+  );
+  // One that cannot be read says so when it is used.
+  for (const entry of namesakes) await record(library, libraryKind, entry).catch(() => undefined);
 }

@@ -1,7 +1,7 @@
 export { appliedRubric, type AppliedRubric, appliedToStored } from './baselines/applied-rubric';
 export { AmbiguousColumnError, BASELINES, faultyChecks } from './baselines/baselines';
 export { editCases, indexOfCase, readEditedCases, readUnfinished } from './baselines/cases';
-export { exportCases } from './baselines/export';
+export { exportCases, noteExport } from './baselines/export';
 export {
   changeScoring,
   checkChangeable,
@@ -20,6 +20,7 @@ export {
   matches,
   valuesOf,
 } from './catalogue';
+export { foldersAbove } from './discovery/discover';
 export { planRubricDraft } from './generation/draft-rubric';
 export {
   acceptDraft,
@@ -29,9 +30,12 @@ export {
   planGeneration,
 } from './generation/generate';
 export { QUERY_BATCH } from './generation/trigger-writer';
+export { keepStates, unkept } from './history/keep-states';
+export { linkFile, settleMoves, unlinkFile } from './history/moves';
+export { historyOf, savesIn } from './history/saved-states';
 export { type ImportedItems, importPaths, importSources } from './import';
 export { libraryKindOf } from './kinds';
-export { type Library, libraryOf } from './library';
+export { claudeHomeOf, type Library, libraryOf } from './library';
 export { sourcePathOf } from './links';
 export { lintSkillText } from './lint';
 export {
@@ -40,11 +44,18 @@ export {
   type Details,
   DETAILS,
   editDetails,
+  editText,
   overruleNeeds,
   revise,
   setArchived,
 } from './manage';
-export { currentSource, readKnownPath, resolveSource, storedSource } from './resolve';
+export {
+  currentSource,
+  readKnownPath,
+  resolveSource,
+  splitReference,
+  storedSource,
+} from './resolve';
 export { asText, changesBetween, type FileChange, planRestore } from './restore';
 export { type Hit, readPages, search } from './search';
 export { isSkillFile } from './skill-files';

@@ -15,14 +15,20 @@ export interface Library {
   otherFolders?: readonly string[];
   /** The user's `~/.claude`. */
   claudeHome: string;
+  /** Where the editor keeps each saved state of a skill, outside the user's folder. */
+  saves?: Workspace | undefined;
 }
 
 export function libraryOf(workspace: Workspace, folder: string, env: NodeJS.ProcessEnv): Library {
   return {
     workspace,
     folder: resolve(folder),
-    claudeHome: resolve(env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude')),
+    claudeHome: claudeHomeOf(env),
   };
+}
+
+export function claudeHomeOf(env: NodeJS.ProcessEnv): string {
+  return resolve(env.CLAUDE_CONFIG_DIR ?? join(homedir(), '.claude'));
 }
 
 const LOCK_WAIT_MS = 30_000;

@@ -3,15 +3,24 @@ import { hashOf } from '../base/hash';
 import { isInside, portablePath, realPathInside, statOf } from '../system/files';
 import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
 import { discoverSkills, type Discovery } from './discovery/discover';
-import { pluginCache } from './discovery/plugins';
 import type { Library } from './library';
+import { peekSkill } from './skills';
 
 const HOME_PREFIX = '~/.claude/';
 const HIDDEN = /(^|\/)\.(?!claude\/|agents\/|github\/)/;
 
-/** A file keeps one id, before it is first recorded and after. */
-export function idFor(sourcePath: string): string {
-  return hashOf(sourcePath).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+/** A file's time comes from a coarser clock than ours. */
+const CLOCK_SLACK_MS = 50;
+
+/** Whether a file of this time may have been written after an item's latest version. */
+export function isWrittenSince(timeMs: number, { updated_at = '' }: AssetMeta): boolean {
+  return !(timeMs < Date.parse(updated_at) - CLOCK_SLACK_MS);
+}
+
+/** A file keeps one id, before it is first recorded and after. An item that moved away keeps its own. */
+export function idFor(sourcePath: string, taken: ReadonlySet<string>): string {
+  const id = hashOf(sourcePath).replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-8$3-8$4-$5');
+  return taken.has(id) ? idFor(id, taken) : id;
 }
 
 /** How a file is named in the workspace: never by a path of this machine. */
@@ -23,9 +32,11 @@ export function sourcePathOf({ workspace, claudeHome }: Library, file: string): 
 
 /** The ties between stored items of one kind and the user's files. */
 export class Links {
+  private readonly peeked = new Map<string, ReturnType<typeof peekSkill>>();
+
   private constructor(
-    private readonly library: Library,
-    private readonly kind: AssetKind<unknown>['name'],
+    readonly library: Library,
+    readonly kind: AssetKind<unknown>['name'],
     readonly discovered: Discovery,
   ) {}
 
@@ -56,16 +67,19 @@ export class Links {
     );
   }
 
-  /**
-   * Whether a file that is new to the library carries on an item that follows no file: a download
-   * that was since installed, a skill whose folder was renamed, or one whose plugin was updated.
-   */
-  async continues(meta: AssetMeta, name: string, hash: () => Promise<string>): Promise<boolean> {
+  /** The file that an item followed, if it is no longer there. A download may go unmissed. */
+  async lost(meta: AssetMeta): Promise<string | undefined> {
     const path = this.pathOf(meta);
-    if (path && (await this.mayFollow(path))) return false;
-    const hasMoved = path && (isInside(pluginCache(this.library), path) || !(await statOf(path)));
-    if (this.kind === 'skill' && meta.name === name && hasMoved) return true;
-    return meta.source_hash === (await hash());
+    const places = [...this.roots, this.library.claudeHome];
+    if (!path || !places.some((root) => isInside(root, path))) return undefined;
+    return (await statOf(path).catch(() => true)) ? undefined : path;
+  }
+
+  /** Reads each skill's file once. */
+  peek(file: string): ReturnType<typeof peekSkill> {
+    const reading = this.peeked.get(file) ?? peekSkill(file);
+    this.peeked.set(file, reading);
+    return reading;
   }
 
   private get roots(): string[] {
@@ -73,7 +87,7 @@ export class Links {
     return [folder, ...otherFolders, dirname(workspace.root)];
   }
 
-  private pathOf({ source_path: source }: AssetMeta): string | undefined {
+  pathOf({ source_path: source }: AssetMeta): string | undefined {
     const { claudeHome, workspace } = this.library;
     return source?.startsWith(HOME_PREFIX)
       ? join(claudeHome, source.slice(HOME_PREFIX.length))

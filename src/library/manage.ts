@@ -16,6 +16,7 @@ import {
 import type { LibraryEntry } from './catalogue';
 import { libraryKindOf } from './kinds';
 import { changing, type Library } from './library';
+import { SKILLS } from './skills';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
 
@@ -61,6 +62,15 @@ export async function editDetails(
   }));
 }
 
+/** Makes a text the next version of a skill that follows no file. Its supporting files stay. */
+export function editText(library: Library, entry: LibraryEntry, text: string): Promise<Asset> {
+  const { name, asset, file = '' } = entry;
+  if (file || !asset)
+    throw new AssayError('BAD_USAGE', t`"${name}" follows ${file}.`, t`Edit that file instead.`);
+  const { content } = SKILLS.readText(text).body;
+  return revise(library, SKILLS, asset.dir, (body) => ({ ...body, content }));
+}
+
 /** Records the needs that were guessed from a skill's wording and that it does not have, in place of any before. */
 export function overruleNeeds(
   library: Library,
@@ -100,7 +110,7 @@ export async function deleteStored(
 /** Stores an edit as the next version, unless it changes nothing. A baseline then stops following its file. */
 export async function revise<Body>(
   library: Library,
-  { kind }: LibraryKind<Body>,
+  { kind, detailsOf }: LibraryKind<Body>,
   dir: string,
   edit: (body: Body, asset: Asset) => Body,
   restored_from?: string,
@@ -109,8 +119,12 @@ export async function revise<Body>(
     const asset = await readAsset(dir);
     const before = await kind.read(await versionDir(asset));
     const after = edit(before, asset);
-    return sameBody(kind, before, after)
-      ? asset
-      : reviseAsset(library.workspace, kind, asset, after, { restored_from });
+    if (sameBody(kind, before, after)) return asset;
+    const was: Record<string, string | undefined> = detailsOf?.(before) ?? {};
+    const told = Object.entries(detailsOf?.(after) ?? {}).filter(
+      ([key, value]) => value && value !== was[key] && !asset.meta.edited_fields?.includes(key),
+    );
+    const details = { ...Object.fromEntries(told), restored_from };
+    return reviseAsset(library.workspace, kind, asset, after, details);
   });
 }

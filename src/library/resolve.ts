@@ -5,14 +5,15 @@ import { statOf } from '../system/files';
 import type { AssetMeta } from '../workspace/asset-kinds';
 import { type Asset, listAssets, listVersions, sameBody, versionDir } from '../workspace/assets';
 import { findEntry, type LibraryEntry } from './catalogue';
+import { savedVersion, savesIn } from './history/saved-states';
 import type { Library } from './library';
 import { sourcePathOf } from './links';
 import type { LibraryKind, ReadOptions, Source } from './source';
 
 /**
  * Reads what the user named: a path, a name or an id. After it may come `@v3`, `@prev` (the last
- * version that differs) or `@git:REVISION`. With none, a linked item is its file as it is now.
- * What has been read already is passed through.
+ * version that differs) or `@git:REVISION`, and in the editor `@saved-3`. With none, a linked item
+ * is its file as it is now. What has been read already is passed through.
  */
 export async function resolveSource<Body>(
   library: Library,
@@ -22,7 +23,8 @@ export async function resolveSource<Body>(
 ): Promise<Source<Body>> {
   if (typeof reference !== 'string') return reference;
   if (await statOf(reference)) return readKnownPath(library, libraryKind, reference, options);
-  const [, name = reference, selector] = /^(.+?)@(v\d+|prev|git:.+)$/.exec(reference) ?? [];
+  const { name, selector } = splitReference(reference);
+  if (selector?.startsWith('saved-')) return savedSource(library, libraryKind, name, selector);
   if (selector?.startsWith('git:')) {
     const file = (await statOf(name))
       ? name
@@ -43,6 +45,41 @@ export async function resolveSource<Body>(
   if (entry.asset && version) return storedSource(libraryKind, entry.asset, version);
   const nextStep = t`A version is recorded each time that a changed file is used. Try @git:HEAD.`;
   throw new AssayError('NOT_FOUND', t`"${entry.name}" has no earlier version.`, nextStep);
+}
+
+/** What a reference names, and what follows its `@`. */
+export function splitReference(reference: string): { name: string; selector: string | undefined } {
+  const [, name = reference, selector] =
+    /^(.+?)@(v\d+|saved-\d+|prev|git:.+)$/.exec(reference) ?? [];
+  return { name, selector };
+}
+
+async function savedSource<Body>(
+  library: Library,
+  libraryKind: LibraryKind<Body>,
+  name: string,
+  revision: string,
+): Promise<Source<Body>> {
+  const entry = await findEntry(library, libraryKind.kind.name, name).catch(() => undefined);
+  const file = entry?.file ?? entry?.missing ?? resolve(name);
+  const saves = (await savesIn(library))(file);
+  const dir = saves && (await versionDir(saves, savedVersion(revision)).catch(() => undefined));
+  if (!saves || !dir)
+    throw new AssayError(
+      'NOT_FOUND',
+      t`"${entry?.name ?? name}" has no saved state ${revision}.`,
+      t`Only the editor keeps saved states, and it drops the oldest.`,
+    );
+  const { name: known, description, type } = entry ?? saves.meta;
+  return {
+    name: known,
+    description,
+    type,
+    body: await libraryKind.kind.read(dir),
+    notNeeded: entry?.asset?.meta.not_needed,
+    warnings: [],
+    origin: { file, revision },
+  };
 }
 
 /** Reads a path as it was read before, and says when the library has moved on from it. */
@@ -83,10 +120,16 @@ export async function repairableSource<Body>(
 
 export async function currentSource<Body>(
   libraryKind: LibraryKind<Body>,
-  { asset, file, name }: LibraryEntry,
+  { asset, file, name, missing }: LibraryEntry,
   lenient = false,
 ): Promise<Source<Body>> {
-  if (!file && asset) return storedSource(libraryKind, asset, asset.meta.version);
+  if (!file && asset) {
+    const { version } = asset.meta;
+    const warnings = missing
+      ? [t`its file ${missing} is gone, so this is the stored ${version}`]
+      : [];
+    return { ...(await storedSource(libraryKind, asset, version)), warnings };
+  }
   const source = await libraryKind.readPath(file ?? '', {
     inputColumn: asset?.meta.input_column,
     expectedColumn: asset?.meta.expected_column,
@@ -107,7 +150,7 @@ export async function storedSource<Body>(
 }
 
 /** The newest stored version that differs from the item as it is now. */
-export async function previousVersion<Body>(
+async function previousVersion<Body>(
   libraryKind: LibraryKind<Body>,
   entry: LibraryEntry,
 ): Promise<string | undefined> {

@@ -10,7 +10,7 @@ import { writeText } from '../workspace/storage';
 import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
 import { revise } from './manage';
-import { repairableSource, storedSource } from './resolve';
+import { repairableSource, resolveSource } from './resolve';
 import { isSkillFile, textOf } from './skill-files';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
@@ -59,7 +59,7 @@ export async function planRestore<Body>(
   version: string,
 ): Promise<Restoration> {
   if (!entry.asset) throw new AssayError('NOT_FOUND', t`"${entry.name}" has no versions yet.`);
-  const { body: wanted } = await storedSource(libraryKind, entry.asset, version);
+  const { body: wanted } = await resolveSource(library, libraryKind, `${entry.id}@${version}`);
   const { body: shown } = await repairableSource(libraryKind, entry);
   return planRewrite(library, libraryKind, entry, shown, wanted, version);
 }

@@ -16,7 +16,20 @@ export const SKILLS: LibraryKind<SkillBody> = {
   readPath: readSkill,
   readText: readSkillText,
   readRevision: readSkillAt,
+  detailsOf: ({ content }) => {
+    const { fields } = parseSkill(content).value;
+    const name = oneLine(fieldText(fields, 'name') ?? '', 100);
+    return { name, description: fieldText(fields, 'description') };
+  },
+  marksOf: ({ content }) => phrasesOf(parseSkill(content).value.body),
+  completed: ({ body, origin }, { files }) => ('pasted' in origin ? { ...body, files } : body),
 };
+
+/** Its words and pairs of words. Any two long texts share most of their letter triples. */
+export function phrasesOf(text: string): Set<string> {
+  const words: string[] = text.toLowerCase().match(/\p{sc=Han}|[^\s\p{P}\p{sc=Han}]+/gu) ?? [];
+  return new Set([...words, ...words.map((word, index) => `${words[index - 1] ?? ''} ${word}`)]);
+}
 
 type Identity = Pick<Source<SkillBody>, 'name' | 'description' | 'type'>;
 

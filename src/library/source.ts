@@ -17,7 +17,8 @@ export interface Source<Body> {
   warnings: string[];
   origin:
     | { file: string; inputColumn?: string | undefined; expectedColumn?: string | undefined }
-    | { file: string; revision: string; commit: string }
+    // With no commit, it is a state that the editor saved.
+    | { file: string; revision: string; commit?: string }
     | { asset: Asset; version: string }
     | { pasted: true };
   /** A table's columns that were not used, when none of them was taken for the expected answer. */
@@ -43,7 +44,16 @@ export interface LibraryKind<Body> {
   /** Text from the clipboard, an editor or a pipe. */
   readText: (text: string, name?: string, options?: ReadOptions) => Source<Body>;
   readRevision?: (path: string, revision: string) => Promise<Source<Body>>;
+  /** The details that the content itself states, which change with it. */
+  detailsOf?: (body: Body) => Record<'name' | 'description', string | undefined>;
+  /** What a revision of it would mostly keep. */
+  marksOf: (body: Body) => ReadonlySet<string>;
+  /** A revision's content, with what its form had no place for taken from the version before. */
+  completed: (revision: Source<Body>, before: Body) => Body;
 }
+
+/** Two contents that share this much of their marks are probably revisions of each other. */
+export const RELATED = 0.4;
 
 /** A source that comes from no file. */
 export function pasted<Body>(name: string, description: string, body: Body): Source<Body> {

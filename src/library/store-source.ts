@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import pMap from 'p-map';
 import { isAssayError } from '../base/errors';
+import { unique } from '../base/values';
 import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
 import {
   type Asset,
@@ -15,6 +16,8 @@ import {
   versionNumber,
 } from '../workspace/assets';
 import type { LibraryEntry } from './catalogue';
+import { onlyOne, originalOf, relatedTo, versionHolding, withCopy } from './history/originals';
+import { relink, type Succession, successions } from './history/succession';
 import { changing, type Library } from './library';
 import { idFor, Links, sourcePathOf } from './links';
 import { repairableSource } from './resolve';
@@ -25,6 +28,8 @@ export interface StoredSource {
   /** The version that holds the source, which need not be the latest. */
   version: string;
   change: 'added' | 'updated' | 'unchanged';
+  /** The user's file, which the skill still follows though this version came from elsewhere. */
+  besideFile?: string | undefined;
 }
 
 /** Where a source came from, as an item records it. */
@@ -33,21 +38,24 @@ type Link = Pick<AssetMeta, 'source_path' | 'input_column' | 'expected_column' |
 /** Records a source in the library. It becomes a new item, the next version of its file's item, or nothing new. */
 export function storeSource<Body>(
   library: Library,
-  { kind }: LibraryKind<Body>,
+  libraryKind: LibraryKind<Body>,
   source: Source<Body>,
 ): Promise<StoredSource> {
-  return changing(library, async () => (await Shelver.of(library, kind)).place(source));
+  return changing(library, async () =>
+    (await Shelver.of(library, libraryKind, [source])).place(source),
+  );
 }
 
-/** The same for sources that are being imported, where an item with the same content will do. */
-export function storeCopies<Body>(
+/** The same for several. An import joins the item of which it is a copy or a revision. */
+export function storeSources<Body>(
   library: Library,
-  { kind }: LibraryKind<Body>,
+  libraryKind: LibraryKind<Body>,
   sources: readonly Source<Body>[],
+  isImport = false,
 ): Promise<StoredSource[]> {
   return changing(library, async () => {
-    const shelver = await Shelver.of(library, kind);
-    return pMap(sources, (source) => shelver.place(source, true), { concurrency: 1 });
+    const shelver = await Shelver.of(library, libraryKind, sources);
+    return pMap(sources, (source) => shelver.place(source, isImport), { concurrency: 1 });
   });
 }
 
@@ -62,20 +70,34 @@ export async function record<Body>(
 }
 
 class Shelver<Body> {
+  private readonly kind: AssetKind<Body>;
+  private moves: Promise<Map<string, Succession>> | undefined;
+
   private constructor(
     private readonly library: Library,
-    private readonly kind: AssetKind<Body>,
+    private readonly libraryKind: LibraryKind<Body>,
     private readonly links: Links,
     private readonly known: Map<string, Asset>,
-  ) {}
-
-  static async of<Body>(library: Library, kind: AssetKind<Body>): Promise<Shelver<Body>> {
-    const { items } = await listAssets(library.workspace, kind);
-    const known = new Map(items.map((asset) => [asset.dir, asset]));
-    return new Shelver(library, kind, await Links.of(library, kind.name), known);
+    private readonly files: readonly string[],
+  ) {
+    this.kind = libraryKind.kind;
   }
 
-  async place(source: Source<Body>, isCopy = false): Promise<StoredSource> {
+  static async of<Body>(
+    library: Library,
+    libraryKind: LibraryKind<Body>,
+    sources: readonly Source<Body>[],
+  ): Promise<Shelver<Body>> {
+    const { items } = await listAssets(library.workspace, libraryKind.kind);
+    const known = new Map(items.map((asset) => [asset.dir, asset]));
+    const links = await Links.of(library, libraryKind.kind.name);
+    const files: string[] = [];
+    for (const { origin } of sources)
+      if ('file' in origin && (await links.mayFollow(origin.file))) files.push(origin.file);
+    return new Shelver(library, libraryKind, links, known, files);
+  }
+
+  async place(source: Source<Body>, isImport = false): Promise<StoredSource> {
     const { origin } = source;
     if ('asset' in origin) return { ...origin, change: 'unchanged' };
     const file = 'file' in origin ? origin.file : undefined;
@@ -86,33 +108,120 @@ class Shelver<Body> {
       source_hash: contentHash(this.kind, source.body),
     };
 
-    const own = file ? await this.itemOf(file, source.name, link) : undefined;
+    const own = file ? await this.itemOf(file, source, link) : undefined;
     const followed = own && (await this.follow(own, source, link));
     // The item is left as it is, and gives up its file to a new one.
     if (own && !followed)
       await this.update(own, { source_path: undefined, source_hash: undefined });
-    const twin = isCopy ? this.twinOf(link) : undefined;
-    const shelved = followed ?? twin ?? (await this.create(source, link, file));
+    const shelved =
+      followed ??
+      (isImport ? await this.asTwin(source, link, file) : undefined) ??
+      (own ? undefined : await this.asRevision(source, link, isImport, file)) ??
+      (await this.create(source, link, file));
     this.known.set(shelved.asset.dir, shelved.asset);
     return shelved;
   }
 
-  private async itemOf(file: string, name: string, link: Link): Promise<Asset | undefined> {
-    const all = [...this.known.values()];
-    const own = all.findLast(({ meta }) => meta.source_path === link.source_path);
-    if (own || !(await this.links.mayFollow(file))) return own;
-    const hash = (): Promise<string> => Promise.resolve(link.source_hash ?? '');
-    for (const asset of all.filter(({ meta }) => meta.name === name)) {
-      if (await this.links.continues(asset.meta, name, hash))
-        return this.update(asset, { source_path: link.source_path });
-    }
-    return undefined;
+  private get all(): Asset[] {
+    return [...this.known.values()];
   }
 
-  /** Importing a copy makes no twin. A copy that is merely used may go its own way later. */
-  private twinOf({ source_hash }: Link): StoredSource | undefined {
-    const asset = [...this.known.values()].find(({ meta }) => meta.source_hash === source_hash);
-    return asset && { asset, version: asset.meta.source_version ?? 'v1', change: 'unchanged' };
+  /** The item that follows a file, or that the file carries on. */
+  private async itemOf(file: string, source: Source<Body>, link: Link): Promise<Asset | undefined> {
+    const own = this.all.findLast(({ meta }) => meta.source_path === link.source_path);
+    if (own || !this.files.includes(file)) return own;
+    const earlier = await (this.kind.name === 'skill'
+      ? this.skillBefore(file)
+      : this.baselineBefore(source, link));
+    return earlier && this.relink(earlier, file);
+  }
+
+  private async skillBefore(file: string): Promise<Asset | undefined> {
+    const moves = await (this.moves ??= successions(this.links, this.all, this.files));
+    return this.all.find(({ meta }) => moves.get(meta.id)?.file === file);
+  }
+
+  /** One whose file was renamed, or a download that has been put in the folder. */
+  private async baselineBefore(
+    { name, body }: Source<Body>,
+    link: Link,
+  ): Promise<Asset | undefined> {
+    if (this.copiedAs(link)) return undefined;
+    const lost: Asset[] = [];
+    for (const asset of this.all.filter(({ meta }) => !meta.kept_apart)) {
+      const { meta } = asset;
+      const path = this.links.pathOf(meta);
+      if (path && (await this.links.mayFollow(path))) continue;
+      const isLost = (await this.links.lost(meta)) !== undefined;
+      if (meta.source_hash === link.source_hash && (isLost || meta.name === name)) return asset;
+      if (isLost) lost.push(asset);
+    }
+    return onlyOne(await relatedTo(this.libraryKind, lost, body));
+  }
+
+  private copiedAs({ source_path: path }: Link): Asset | undefined {
+    return this.all.find(({ meta }) => path && meta.copy_paths?.includes(path));
+  }
+
+  /** Importing a copy makes no twin. The item remembers the file, so that an edit of it makes none either. */
+  private async asTwin(
+    { name, body }: Source<Body>,
+    link: Link,
+    file?: string,
+  ): Promise<StoredSource | undefined> {
+    let asset = this.all.find(({ meta }) => meta.source_hash === link.source_hash);
+    if (!asset) return undefined;
+    const { meta } = asset;
+    const isItsFile = file && this.kind.name === 'skill' && this.files.includes(file);
+    if (isItsFile && !meta.kept_apart && !(await this.links.fileOf(meta))) {
+      const edited_fields = unique([...(meta.edited_fields ?? []), 'name']);
+      if (meta.name !== name) asset = await this.update(asset, { edited_fields });
+      asset = await this.relink(asset, file);
+    } else if (link.source_path) asset = await this.update(asset, withCopy(meta, link.source_path));
+    const held = await versionHolding(this.libraryKind, asset, body).catch(() => undefined);
+    return { asset, version: held ?? meta.source_version ?? 'v1', change: 'unchanged' };
+  }
+
+  /** An edited copy, an edited export or a text pasted anew is the next version of its original. */
+  private async asRevision(
+    source: Source<Body>,
+    link: Link,
+    isImport: boolean,
+    file = '',
+  ): Promise<StoredSource | undefined> {
+    const { kind, libraryKind, links } = this;
+    // A skill that Claude Code would find by itself is listed by itself.
+    if (links.discovered.files.has(file)) return undefined;
+    const original =
+      this.copiedAs(link) ??
+      (isImport ? await originalOf(links, libraryKind, this.all, source) : undefined);
+    const before = original && (await kind.read(await versionDir(original)).catch(() => undefined));
+    if (!original || !before) return undefined;
+    // A run must be of exactly the version that it names.
+    const body = libraryKind.completed(source, before);
+    if (!isImport && !sameBody(kind, body, source.body)) return undefined;
+    const held = await versionHolding(libraryKind, original, body);
+    if (held) return { asset: original, version: held, change: 'unchanged' };
+    const own = await links.fileOf(original.meta);
+    if (own && !isImport) return undefined;
+
+    // A linked skill's latest version is its file, before this and after.
+    const besideFile = kind.name === 'skill' ? own : undefined;
+    const upToDate = async (asset: Asset): Promise<Asset> =>
+      besideFile
+        ? (await this.place(await libraryKind.readPath(besideFile, { lenient: true }))).asset
+        : asset;
+    const asset = await upToDate(original);
+    const { meta } = asset;
+    const version = `v${versionNumber(meta.version) + 1}`;
+    const revised = await reviseAsset(this.library.workspace, kind, asset, body, {
+      ...(source.description &&
+        !meta.edited_fields?.includes('description') && { description: source.description }),
+      ...(!meta.source_path && { source_hash: link.source_hash, source_version: version }),
+      ...(link.source_path && withCopy(meta, link.source_path)),
+    });
+    this.known.set(revised.dir, revised);
+    return { asset: await upToDate(revised), version, change: 'updated', besideFile };
   }
 
   /** Undefined when the stored copy is damaged, or the file's change would bury changes made in the library. */
@@ -123,8 +232,18 @@ class Shelver<Body> {
   ): Promise<StoredSource | undefined> {
     const { kind } = this;
     const { version: latest, source_version = latest, edited_fields = [] } = asset.meta;
+    const holds = async (version: string): Promise<boolean> =>
+      sameBody(kind, await kind.read(await versionDir(asset, version)), source.body);
     try {
-      if (sameBody(kind, await kind.read(await versionDir(asset, source_version)), source.body)) {
+      // The file has caught up with the library, as when it was exported over.
+      if (source_version !== latest && (await holds(latest))) {
+        const caughtUp = { source_hash: link.source_hash, source_version: latest };
+        return { asset: await this.update(asset, caughtUp), version: latest, change: 'unchanged' };
+      }
+      // A linked skill is its file, whatever the library has stored meanwhile.
+      const isBehind =
+        kind.name === 'skill' && source_version !== latest && (await this.links.fileOf(asset.meta));
+      if (!isBehind && (await holds(source_version))) {
         const known = await this.withColumns(asset, link);
         return { asset: known, version: source_version, change: 'unchanged' };
       }
@@ -163,14 +282,14 @@ class Shelver<Body> {
     const { kind } = this;
     const all = [...this.known.values()].map(({ meta }) => meta);
     // A skill's name is its own. A baseline's is only ours, so it can be made unique.
-    let unique = name;
-    for (let n = 2; kind.name === 'baseline' && all.some((meta) => meta.name === unique); n++)
-      unique = `${name} (${n})`;
+    let distinct = name;
+    for (let n = 2; kind.name === 'baseline' && all.some((meta) => meta.name === distinct); n++)
+      distinct = `${name} (${n})`;
     const personal =
       kind.name === 'skill' && file && this.links.isPersonal(file) ? true : undefined;
-    const edited_fields = unique === name ? undefined : ['name'];
+    const edited_fields = distinct === name ? undefined : ['name'];
     const details = {
-      name: unique,
+      name: distinct,
       description,
       type,
       ...link,
@@ -179,12 +298,18 @@ class Shelver<Body> {
       edited_fields,
     };
 
-    const usual = link.source_path && idFor(link.source_path);
-    const first = usual && !all.some((meta) => meta.id === usual) ? usual : randomUUID();
+    const taken = new Set(all.map(({ id }) => id));
+    const first = link.source_path ? idFor(link.source_path, taken) : randomUUID();
     for (let id = first; ; id = randomUUID()) {
       const asset = await createAsset(this.library.workspace, kind, { id, ...details }, body);
       if (asset) return { asset, version: 'v1', change: 'added' };
     }
+  }
+
+  private async relink(asset: Asset, file: string): Promise<Asset> {
+    const linked = await relink(this.links, asset, file);
+    this.known.set(linked.dir, linked);
+    return linked;
   }
 
   private async update(asset: Asset, changes: Partial<AssetMeta>): Promise<Asset> {

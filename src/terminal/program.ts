@@ -41,7 +41,8 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   const comparing = assay
     .subcommand('compare', 'run skills on a baseline, score them and give a verdict')
     .argument('<skill...>', 'a path or a name, with an optional @v3, @prev or @git:HEAD')
-    .option('--repeats <n>', 'answers to each case', Number, 1)
+    .option('--repeats <n>', 'answers to each case (default: 1)', Number)
+    .option('--like-last', "keep the models and settings of the last skill's last comparison")
     .option(
       '--hooks <hooks>',
       'also run each skill with these: a file, a plugin, guard, check:<command> or gate:<command>; repeatable',

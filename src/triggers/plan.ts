@@ -105,7 +105,7 @@ async function rivalsOf(library: Library, tested: readonly string[]): Promise<Ri
   const rivals = new Map<string, Rival>();
   for (const entry of (await catalogue(library, 'skill')).entries) {
     const name = nativeName(entry.name);
-    if (entry.archived || tested.includes(name) || rivals.has(name)) continue;
+    if (entry.archived || entry.missing || tested.includes(name) || rivals.has(name)) continue;
     const source = await resolveSource(library, SKILLS, entry.id).catch(() => undefined);
     if (!source || !isChoosable(source.body.content)) continue;
     const front_matter = frontMatterOf(nativeText(source.body.content, name, false));

@@ -18,6 +18,7 @@ export const assetMeta = z.looseObject({
   provider: z.string().default('local'),
   version: numberedVersion,
   status: z.string().default('active'),
+  created_at: z.string().optional().catch(undefined),
   updated_at: z.string().optional(),
   case_count: z.number().optional(),
   /** The version that this one brought back. */
@@ -32,6 +33,10 @@ export const assetMeta = z.looseObject({
   /** The version that was last read from outside, and the hash of its content. */
   source_version: numberedVersion.optional(),
   source_hash: z.string().optional(),
+  /** Files that were imported or exported as copies of it, named as `source_path` is. */
+  copy_paths: z.array(z.string()).optional(),
+  /** The user has said that no file carries it on. */
+  kept_apart: z.boolean().optional(),
   /** Details that the user has set, which the file then no longer overwrites. */
   edited_fields: z.array(z.string()).optional(),
   /** A skill from outside the open folder. Its copies stay out of git. */

@@ -1,5 +1,5 @@
 export type { AssetMeta, BaselineBody } from './asset-kinds';
-export { type Asset, listVersions, versionNumber } from './assets';
+export { type Asset, listVersions } from './assets';
 export { listChats } from './chats';
 export { discardDraft, DRAFT_ENDING, listDrafts } from './drafts';
 export type { HookSet } from './hook-set';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULTS } from '../../src/simulator/faults';
 import { closeApis, codeGrades, inTurn, startApi } from '../support/api';
@@ -112,6 +112,37 @@ describe('the library in the terminal', () => {
     );
     await run('baseline export sheet -o out.csv');
     assert.deepEqual(inputs(await run('baseline show out.csv')), inputs(edited));
+  });
+
+  it('says that a file is gone, edits the stored text, and is told the new file', async () => {
+    const { cwd, run, attempt } = await terminal();
+    await run('skill import .');
+    write(cwd, { 'next.md': tidy('Be brief.') });
+    const refusal = await attempt('skill edit tidy --text next.md');
+    assert.match(refusal.json.error.message, /follows .*SKILL\.md/);
+
+    rmSync(join(cwd, '.claude'), { recursive: true });
+    const { skills, problems } = await run('skill list');
+    assert.equal(skills[0].missing_file, join(cwd, FILE));
+    assert.match(problems.join(), /is gone\. .*assay skill edit \w{8} --file/);
+    assert.equal((await run('skill edit tidy --text next.md')).skill.version, 'v2');
+    write(cwd, { 'poem/SKILL.md': 'Write verse.' });
+    const { skill } = await run('skill edit tidy --file poem');
+    assert.deepEqual([skill.name, skill.version, skill.place], ['poem', 'v3', 'folder']);
+  });
+
+  it("keeps the last comparison's settings when asked to", async () => {
+    const { cwd, run, attempt } = await terminal({ [FILE]: tidy('One.'), 'b.json': cases(1) });
+    const compare = 'compare tidy -b b.json --no-control --concurrency 1 --yes';
+    assert.equal((await attempt(`${compare} --like-last`)).json.error.code, 'NOT_FOUND');
+    await run(`${compare} --model haiku --repeats 2 --rubric general`);
+    await run(`${compare} --like-last`);
+    const [first, second] = filesIn(cwd)
+      .filter((path) => /^workspace.projects.[^/]+.config\.json$/.test(path))
+      .map((path) => readJson(cwd, path))
+      .map(({ cli_config, repeats, rubrics }) => `${cli_config.model} ${repeats} ${rubrics[0].id}`);
+    assert.match(first, /haiku.* 2 general$/);
+    assert.equal(second, first);
   });
 
   it('lints, and exits 1 on an error', async () => {

@@ -21,6 +21,7 @@ import { leftOutNotes, runnableOf, sortOutNegatives, withheldNotes } from '../fa
 import { duplicatesIn, healthInWords } from '../report/health';
 import { DEFAULT_MARGIN } from '../report/verdict';
 import { assertScorable } from '../scheme';
+import { descriptionNotes } from './edit-check';
 import { freeze, nameOr, type ProjectDraft } from './freeze';
 import { checkFinished, checkSize, resolveAll } from './inputs';
 import { lineUp, modeWithin, onEachModel } from './models';
@@ -185,6 +186,7 @@ export async function prepareComparison(
     ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !skipExec)),
     ...baselines.flatMap((source) => baselineNotes(source, mode)),
     ...twinNotes(variants),
+    ...(request.triggers ? [] : descriptionNotes(sources)),
     ...duplicatesIn(trials).map(healthInWords),
     ...rubricNotes(design),
     ...baselines.flatMap(({ name, body: { source_skill } }) =>
@@ -209,6 +211,7 @@ export async function prepareComparison(
       settings: context.flags,
     },
     judge_samples: judgeSamples,
+    chosen_rubric: request.rubric === undefined ? undefined : true,
     skip_exec: skipExec,
     agent: agent?.terms,
     fresh,

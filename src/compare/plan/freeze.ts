@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import { isBlank, oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { BASELINES } from '../../library/baselines/baselines';
+import { findEntry } from '../../library/catalogue';
 import type { Library } from '../../library/library';
 import { SKILLS } from '../../library/skills';
 import type { LibraryKind, Source } from '../../library/source';
@@ -33,6 +34,7 @@ export interface ProjectDraft {
     | 'margin'
     | 'cli_config'
     | 'judge_samples'
+    | 'chosen_rubric'
     | 'skip_exec'
     | 'agent'
     | 'fresh'
@@ -154,8 +156,8 @@ export function casesOf(trials: readonly Trial[]): Pick<ProjectConfig, 'rubrics'
 }
 
 /**
- * A source's details, and the hashes of the cases that it was built on. A git revision is no version
- * of the library's, but it belongs to the same item as the file.
+ * A source's details, and the hashes of the cases that it was built on. A git revision or a saved
+ * state is no version of the library's, but it belongs to the same item as the file.
  */
 async function metaOf<Body>(
   library: Library,
@@ -163,12 +165,18 @@ async function metaOf<Body>(
   source: Source<Body>,
 ): Promise<{ meta: AssetMeta; inputs: string[] }> {
   const { origin } = source;
-  const { asset, version } = await storeSource(
-    library,
-    libraryKind,
-    'revision' in origin ? await libraryKind.readPath(origin.file).catch(() => source) : source,
-  );
-  if ('revision' in origin)
-    return { meta: { ...asset.meta, version: `git:${origin.commit}` }, inputs: [] };
-  return { meta: { ...asset.meta, version }, inputs: await builtOn(asset, version) };
+  if (!('revision' in origin)) {
+    const { asset, version } = await storeSource(library, libraryKind, source);
+    return { meta: { ...asset.meta, version }, inputs: await builtOn(asset, version) };
+  }
+  const { file, revision, commit } = origin;
+  const known = (await findEntry(library, 'skill', file).catch(() => undefined))?.asset;
+  // The text from before a skill's first edit starts its history.
+  const first = !known && !commit ? await storeSource(library, libraryKind, source) : undefined;
+  const now = await libraryKind.readPath(file).catch(() => undefined);
+  const asset =
+    known && !now ? known : (await storeSource(library, libraryKind, now ?? source)).asset;
+  if (commit) return { meta: { ...asset.meta, version: `git:${commit}` }, inputs: [] };
+  const meta = { ...asset.meta, version: first?.version ?? revision };
+  return { meta, inputs: await builtOn(asset, asset.meta.version) };
 }

@@ -55,7 +55,7 @@ const MARKS = [
 
 function markOf(source: Named, byFile: (file: string) => string): string {
   const { origin } = source;
-  if ('revision' in origin) return `git:${origin.revision}`;
+  if ('revision' in origin) return origin.commit ? `git:${origin.revision}` : origin.revision;
   return 'version' in origin ? origin.version : byFile(fileOf(source) ?? '');
 }
 

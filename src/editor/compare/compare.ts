@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
-import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import {
   type CompareRequest,
-  earlierStates,
   ENOUGH_CASES,
   FEW_CASES,
   planComparison,
@@ -13,11 +11,11 @@ import {
 } from '../../compare';
 import { judgeSamples } from '../../grading';
 import type { KindName, Library } from '../../library';
-import { askForText, askToPick } from '../dialogs';
+import type { SettingsLayer } from '../../workspace';
 import type { Host } from '../host';
 import { askForGoal, generateAndReview, growFirstBaseline } from '../library/baselines';
 import { askingForColumnOf, settleColumns } from '../library/columns';
-import { type CommandTarget, entriesFor, saveEdits } from '../library/pick-entries';
+import type { CommandTarget } from '../library/pick-entries';
 import { GENERATE, pickSources } from '../library/pick-sources';
 import { contextFromSettings, modeFromSettings, setting } from '../settings';
 import { EntryRow, VersionRow } from '../trees/library-rows';
@@ -48,54 +46,6 @@ export async function compare(host: Host, { selected }: CommandTarget): Promise<
   await quoteAndRun(host, library, { skills, baselines, control: setting('control', z.boolean()) });
 }
 
-/** "Did my edit help?": a file against its earlier self, on its usual cases. */
-export async function checkEdit(host: Host, target: CommandTarget): Promise<void> {
-  const library = await host.library();
-  const active = vscode.window.activeTextEditor?.document.uri;
-  const uri =
-    target.clicked instanceof vscode.Uri
-      ? target.clicked
-      : !target.clicked && active?.path.endsWith('.md') && active.scheme === 'file' && active;
-  const file = uri
-    ? uri.fsPath
-    : (
-        await entriesFor(host, target, {
-          title: t`Did my edit help?`,
-          kind: 'skill',
-          fits: (one) => !!one.file,
-          none: t`No skill is linked to a file of yours. Open the SKILL.md that you edited first.`,
-        })
-      )[0].file;
-  if (!file)
-    throw new AssayError(
-      'BAD_USAGE',
-      t`This skill is not linked to a file of yours.`,
-      t`Select two of its versions to compare them.`,
-    );
-  await saveEdits(file);
-
-  const skills = [await pickEarlier(library, file), file];
-  const usual = await usualBaselines(library, [file]);
-  const baselines =
-    usual.length > 0 ? usual : await pickBaselines(host, library, t`Did my edit help?`, [file], []);
-  // The question is old against new, so the control would only add to the bill.
-  await quoteAndRun(host, library, { skills, baselines, control: false });
-}
-
-async function pickEarlier(library: Library, file: string): Promise<string> {
-  const states = await earlierStates(library, file);
-  const placeHolder =
-    states.length > 0
-      ? t`Compare it with`
-      : t`It has not changed since it was last used or committed`;
-  const choices = [...states, { label: t`Another git revision...`, reference: '' }];
-  const { reference } = await askToPick(choices, { title: t`Did my edit help?`, placeHolder });
-  return (
-    reference ||
-    `${file}@git:${await askForText({ title: t`A branch, tag or commit`, value: 'HEAD~1' })}`
-  );
-}
-
 export async function pickBaselines(
   host: Host,
   library: Library,
@@ -122,21 +72,23 @@ export async function pickBaselines(
   return picked.map((reference) => (reference === GENERATE ? meta.id : reference));
 }
 
-async function quoteAndRun(
+/** What `choice` and `flags` leave open follows the user's settings. */
+export async function quoteAndRun(
   host: Host,
   library: Library,
-  choice: Pick<CompareRequest, 'skills' | 'baselines' | 'control'>,
+  choice: Pick<CompareRequest, 'skills' | 'baselines' | 'control'> & Partial<CompareRequest>,
+  flags: SettingsLayer = {},
 ): Promise<void> {
   // What is paid for must be what the user sees, and a skill can span many files.
   await vscode.workspace.saveAll(false);
-  const context = contextFromSettings();
+  const context = { ...contextFromSettings(), flags };
   const request: CompareRequest = {
-    ...choice,
     ...modeFromSettings(),
     repeats: setting('repeats', repeatCount),
     race: setting('race', z.boolean()),
     judgeSamples: setting('judge.samples', judgeSamples),
     simulated: false,
+    ...choice,
   };
   const extend = ({ cases }: ProjectQuote): Promise<void> =>
     growFirstBaseline(host, request, ENOUGH_CASES - cases);

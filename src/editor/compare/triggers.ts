@@ -24,8 +24,13 @@ const WITH_LIBRARY = t`Add My Other Skills`;
 
 /** From a skill's lens, its row or the palette. */
 export async function testTriggers(host: Host, target: CommandTarget): Promise<void> {
+  await runTriggers(host, [await skillFor(host, target, TITLE)]);
+}
+
+/** Tests each of these states of a skill. The last is the skill as it is now. */
+export async function runTriggers(host: Host, skills: string[]): Promise<void> {
   const [library, context] = [await host.library(), contextFromSettings()];
-  const skill = await skillFor(host, target, TITLE);
+  const skill = skills.at(-1) ?? '';
   const baselines = await pickSources(library, 'baseline', {
     title: TITLE,
     placeholder: t`Tick the queries that should and should not load it`,
@@ -36,7 +41,7 @@ export async function testTriggers(host: Host, target: CommandTarget): Promise<v
     const { meta } = await generateAndReview(host, { skill, triggers: true, count: QUERY_BATCH });
     baselines[baselines.indexOf(GENERATE)] = meta.id;
   }
-  const request: TriggersRequest = { skills: [skill], baselines, repeats: 1, simulated: false };
+  const request: TriggersRequest = { skills, baselines, repeats: 1, simulated: false };
   await runPlan(host, context, ({ signal }) => planTriggers(context, library, request, signal), {
     asks: 'always',
     around: askingForColumnOf(request),

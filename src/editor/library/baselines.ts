@@ -9,6 +9,7 @@ import {
   exportCases,
   findEntry,
   type GenerateRequest,
+  noteExport,
   planGeneration,
   storeSource,
 } from '../../library';
@@ -64,6 +65,7 @@ export async function exportBaseline(host: Host, target: CommandTarget): Promise
   );
   const { text, warnings } = await exportCases(library, id, format);
   await writeText(uri.fsPath, text);
+  await noteExport(library, id, uri.fsPath);
   notifyExported(name, warnings, uri);
 }
 

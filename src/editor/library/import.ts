@@ -98,7 +98,8 @@ async function importText(host: Host, text: string, whenBlank: string): Promise<
   const { source } = await readWithColumns((options) =>
     Promise.resolve().then(() => libraryKind.readText(text, undefined, options)),
   );
-  const name = await askForText({ title: t`Name`, value: source.name });
+  const prompt = t`To make it the next version of something in the library, give it that name.`;
+  const name = await askForText({ title: t`Name`, prompt, value: source.name });
   await report(host, libraryKind.kind.name, [
     await importSources(library, libraryKind, [{ ...source, name: name.trim() || source.name }]),
   ]);

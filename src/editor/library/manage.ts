@@ -16,10 +16,12 @@ import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialo
 import type { Host } from '../host';
 import { VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
+import { tellMissing } from './link';
 import { reviewNeeds } from './needs';
 import { allEntries, type CommandTarget, entriesFor } from './pick-entries';
+import { storedSkillUri } from './stored-skills';
 
-/** A baseline opens in the case editor, a linked skill as the user's own file, and a version read-only. */
+/** A baseline opens in the case editor, a skill as its own file or the library's text, and a version read-only. */
 export async function open(host: Host, target: CommandTarget): Promise<void> {
   const [entry] = await entriesFor(
     host,
@@ -27,13 +29,13 @@ export async function open(host: Host, target: CommandTarget): Promise<void> {
     { title: t`Open` },
   );
   const version = target.clicked instanceof VersionRow ? target.clicked.version : undefined;
-  if (!version && entry.kind === 'baseline') await openCases(host, entry);
-  else if (!version && entry.file)
-    await vscode.window.showTextDocument(vscode.Uri.file(entry.file));
+  if (version) await vscode.window.showTextDocument(versionUri(entry, version));
+  else if (entry.kind === 'baseline') await openCases(host, entry);
   else
     await vscode.window.showTextDocument(
-      versionUri(entry, version ?? entry.asset?.meta.version ?? 'v1'),
+      entry.file ? vscode.Uri.file(entry.file) : storedSkillUri(entry),
     );
+  if (!version && entry.missing) tellMissing(entry);
 }
 
 export async function changeDetails(host: Host, target: CommandTarget): Promise<void> {

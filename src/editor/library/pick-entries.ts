@@ -4,6 +4,7 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { catalogue, type KindName, type Library, type LibraryEntry } from '../../library';
+import { statOf } from '../../system';
 import { answered, dismissed, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import type { NotificationButton } from '../messages';
@@ -61,9 +62,23 @@ export async function entriesFor(
   question: Question,
 ): Promise<[LibraryEntry, ...LibraryEntry[]]> {
   const given = entriesIn(selected);
-  const [first, ...others] = given.length > 0 ? given : await pick(host, question);
+  const [first, ...others] =
+    given.length > 0 ? await asTheyAreNow(host, given) : await pick(host, question);
   if (!first) throw dismissed();
   return [first, ...others];
+}
+
+/** A row outlives the renaming or the deletion of its file until its tree is drawn again. */
+async function asTheyAreNow(host: Host, given: LibraryEntry[]): Promise<LibraryEntry[]> {
+  const found = await Promise.all(given.map(async ({ file }) => !file || statOf(file)));
+  if (found.every(Boolean)) return given;
+  host.refresh();
+  const all = await allEntries(await host.library());
+  return given.map(({ kind, id, file = '' }) => {
+    const now = all.find((entry) => entry.kind === kind && entry.id === id);
+    if (now) return now;
+    throw nothingToDo(t`${vscode.workspace.asRelativePath(file)} has been moved or deleted.`);
+  });
 }
 
 async function pick(

@@ -3,9 +3,16 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf } from '../../base/text';
-import { findEntry, type LibraryEntry, libraryKindOf, planRestore, record } from '../../library';
+import {
+  findEntry,
+  historyOf,
+  type LibraryEntry,
+  libraryKindOf,
+  planRestore,
+  record,
+} from '../../library';
 import { isInside } from '../../system';
-import { type Asset, listVersions, versionNumber } from '../../workspace';
+import type { Asset, AssetMeta } from '../../workspace';
 import { answered, askToPick, nothingToDo } from '../dialogs';
 import type { Host } from '../host';
 import { inert, notify } from '../messages';
@@ -23,13 +30,14 @@ const versionsIn = ({ selected }: CommandTarget): string[] =>
 export async function compareVersions(host: Host, target: CommandTarget): Promise<void> {
   const [entry] = await entriesFor(host, target, { title: t`Show changes`, ...VERSIONED });
   const asset = await upToDate(host, entry);
+  const history = await historyOf(await host.library(), { ...entry, asset });
   const [
-    first = await pickVersion(asset, t`Show changes from`),
-    second = await pickVersion(asset, t`Compare ${first} with`, first),
+    first = await pickVersion(history, t`Show changes from`),
+    second = await pickVersion(history, t`Compare ${first} with`, first),
   ] = versionsIn(target);
-  const [from = first, to = second] = [first, second].sort(
-    (a, b) => versionNumber(a) - versionNumber(b),
-  );
+  // A saved state that is no longer listed has just become the latest version.
+  const age = (name: string): number => history.findIndex(({ version }) => version === name);
+  const [from = first, to = second] = [first, second].sort((a, b) => age(b) - age(a));
   await showDifference(host, entry, from, to);
 }
 
@@ -37,8 +45,10 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
   const library = await host.library();
   const [chosen] = await entriesFor(host, target, { title: t`Restore a version`, ...VERSIONED });
   const asset = await upToDate(host, chosen);
-  const [version = await pickVersion(asset, t`Restore`, asset.meta.version)] = versionsIn(target);
   const entry = await findEntry(library, chosen.kind, asset.meta.id);
+  const [
+    version = await pickVersion(await historyOf(library, entry), t`Restore`, asset.meta.version),
+  ] = versionsIn(target);
   const { changes, overwrites, apply } = await planRestore(
     library,
     libraryKindOf(entry.kind),
@@ -82,11 +92,11 @@ async function upToDate(host: Host, entry: LibraryEntry): Promise<Asset> {
   return record(await host.library(), libraryKindOf(entry.kind), entry);
 }
 
-async function pickVersion(asset: Asset, title: string, except?: string): Promise<string> {
-  const choices = (await listVersions(asset))
+async function pickVersion(history: AssetMeta[], title: string, except?: string): Promise<string> {
+  const choices = history
     .filter(({ version }) => version !== except)
     .map((meta) => ({ label: meta.version, description: versionSummary(meta) }));
   const [only, second] = choices;
-  if (!only) throw nothingToDo(t`${asset.meta.name} has only one version so far.`);
+  if (!only) throw nothingToDo(t`${history[0]?.name ?? ''} has only one version so far.`);
   return second ? (await askToPick(choices, { title })).label : only.label;
 }

@@ -2,9 +2,17 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine, plural, signed } from '../../base/text';
-import { catalogue, type KindName, type LibraryEntry, matches } from '../../library';
+import {
+  catalogue,
+  historyOf,
+  type KindName,
+  type Library,
+  type LibraryEntry,
+  matches,
+  savesIn,
+} from '../../library';
 import { FINDING_WORDS, measuredIn, type MeasuredSkill } from '../../reports';
-import { type AssetMeta, listDrafts, listVersions } from '../../workspace';
+import { type AssetMeta, listDrafts } from '../../workspace';
 import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
 import { sectionsOf } from './skill-groups';
@@ -15,28 +23,54 @@ const ICONS: Record<string, string> = { baseline: 'checklist', agent: 'hubot' };
 const MOST_UNFOLDED = 30;
 
 export class EntryRow extends Row {
+  /** Its last saved state, so that the tree is drawn again for the next. */
+  private saved: string | undefined;
+
   constructor(
     readonly entry: LibraryEntry,
     standing?: MeasuredSkill,
   ) {
-    const { id, name, description, kind, asset, archived, tags, pendingTags, file } = entry;
-    super(oneLine(name), asset && asset.meta.version !== 'v1' ? Collapsed : None);
+    const { id, name, description, kind, asset, archived, tags, pendingTags, file, missing } =
+      entry;
+    super(oneLine(name));
     this.id = `${kind} ${id}`;
     this.description = [standing && standingSummary(standing), entrySummary(entry)]
       .filter(Boolean)
       .join(' · ');
     const suggested = pendingTags.length > 0 && t`Suggested: ${pendingTags.join(', ')}`;
     const purpose = entry.purpose !== 'general' && entry.purpose;
-    this.tooltip = [name, description, purpose, tags.join(', '), suggested, file]
+    this.tooltip = [
+      name,
+      description,
+      purpose,
+      tags.join(', '),
+      suggested,
+      file ?? (missing && t`${missing} is gone.`),
+    ]
       .flatMap((line) => (line ? [oneLine(line, 400)] : []))
       .join('\n');
-    this.contextValue = [kind, archived ? 'archived' : 'active', ...(asset ? ['stored'] : [])].join(
-      ':',
-    );
-    this.iconPath = new vscode.ThemeIcon(ICONS[entry.type] ?? 'sparkle');
+    this.contextValue = [
+      kind,
+      archived ? 'archived' : 'active',
+      ...(asset ? ['stored'] : []),
+      ...(file ? [] : ['unlinked']),
+    ].join(':');
+    this.iconPath = missing
+      ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
+      : new vscode.ThemeIcon(ICONS[entry.type] ?? 'sparkle');
     this.command = { title: t`Open`, command: 'assay.open', arguments: [this] };
+  }
+
+  /** Lets it unfold into its versions and saved states, once it has more than one. */
+  withHistory(library: Library, saves: AssetMeta | undefined): this {
+    const { entry } = this;
+    const isPastFirst = (meta?: AssetMeta): boolean => meta !== undefined && meta.version !== 'v1';
+    this.saved = isPastFirst(saves) ? saves?.version : undefined;
+    this.collapsibleState =
+      this.saved !== undefined || isPastFirst(entry.asset?.meta) ? Collapsed : None;
     this.children = async () =>
-      (asset ? await listVersions(asset) : []).map((meta) => new VersionRow(entry, meta));
+      (await historyOf(library, entry)).map((meta) => new VersionRow(entry, meta));
+    return this;
   }
 }
 
@@ -52,7 +86,7 @@ export class VersionRow extends Row {
     this.id = `${entry.kind} ${entry.id} ${meta.version}`;
     this.description = versionSummary(meta);
     this.contextValue = 'version';
-    this.iconPath = new vscode.ThemeIcon('git-commit');
+    this.iconPath = new vscode.ThemeIcon(meta.version.startsWith('v') ? 'git-commit' : 'save');
     this.command = { title: t`Open`, command: 'assay.open', arguments: [this] };
   }
 }
@@ -62,12 +96,14 @@ export function standingSummary({ finding, lift, stale }: MeasuredSkill): string
   return stale.length > 0 ? t`${words}, stale` : words;
 }
 
-export function entrySummary({ asset, changed, tags, pendingTags }: LibraryEntry): string {
+export function entrySummary({ asset, changed, missing, tags, pendingTags }: LibraryEntry): string {
   const { version, case_count } = asset?.meta ?? {};
   const size = case_count !== undefined && plural(case_count, 'case');
   const toReview = pendingTags.length > 0 && t`${plural(pendingTags.length, 'tag')} to review`;
   return oneLine(
-    [version, changed && t`changed`, size, toReview, tags.join(', ')].filter(Boolean).join(' · '),
+    [version, changed && t`changed`, missing && t`file is gone`, size, toReview, tags.join(', ')]
+      .filter(Boolean)
+      .join(' · '),
   );
 }
 
@@ -119,7 +155,13 @@ function skillRows(skills: readonly LibraryEntry[], rowOf: (entry: LibraryEntry)
     rows.push(...loose.sort((a, b) => a.name.localeCompare(b.name)).map(rowOf));
     return sections.length === 1 && isOwn
       ? rows
-      : groupRow(`skill ${section}`, section, all.length, rows, isOwn);
+      : groupRow(
+          `skill ${section}`,
+          section,
+          all.length,
+          rows,
+          isOwn || all.some(({ missing }) => missing),
+        );
   });
 }
 
@@ -128,8 +170,12 @@ export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
   const { entries, broken } = await catalogue(library, kind);
   // The skills are worth listing even when their standings cannot be read.
   const survey = kind === 'skill' ? await host.survey().catch(() => undefined) : undefined;
+  const savesOf = await savesIn(library);
   const rowOf = (entry: LibraryEntry): Row =>
-    new EntryRow(entry, survey && !entry.archived ? measuredIn(survey, entry.id) : undefined);
+    new EntryRow(
+      entry,
+      survey && !entry.archived ? measuredIn(survey, entry.id) : undefined,
+    ).withHistory(library, savesOf(entry.file ?? entry.missing)?.meta);
   const shown = entries.filter((entry) => matches(entry, host.filter));
   const active = shown.filter(({ archived }) => !archived);
   const archived = shown.filter((entry) => entry.archived).map(rowOf);

@@ -33,6 +33,12 @@ export const BASELINES: LibraryKind<BaselineBody> = {
   kind: BASELINE,
   readPath: readBaseline,
   readText: readBaselineText,
+  marksOf: ({ cases }) => new Set(cases.map(({ input }) => input)),
+  // A table, pasted or in a file, holds only cases.
+  completed: ({ body, origin }, before) =>
+    !body.rubric && (!('file' in origin) || /\.(csv|tsv|xlsx)$/i.test(origin.file))
+      ? { ...before, ...body, rubric: before.rubric }
+      : body,
 };
 
 /** The file cannot be read until someone says which of `columns` is the input. */

@@ -1,7 +1,12 @@
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { exportBaseline, type ExportFormat } from '../../formats/export';
+import { updateAsset } from '../../workspace/assets';
+import { findEntry } from '../catalogue';
+import { withCopy } from '../history/originals';
 import type { Library } from '../library';
-import { resolveSource } from '../resolve';
+import { sourcePathOf } from '../links';
+import { changeAsset } from '../manage';
+import { resolveSource, splitReference } from '../resolve';
 import { BASELINES } from './baselines';
 
 /** A baseline as the text of a file. With no format, the file's name decides. */
@@ -15,4 +20,18 @@ export async function exportCases(
   const byName = /\.csv$/i.test(file) ? 'csv' : basename(file) === 'evals.json' ? 'evals' : 'json';
   const { value, problems } = exportBaseline(format ?? byName, { name, description, ...body });
   return { text: value, warnings: problems.map(({ message }) => message) };
+}
+
+/** A stored baseline remembers where it was exported to, so that the file comes back as its next version. */
+export async function noteExport(library: Library, reference: string, file: string): Promise<void> {
+  const { name } = splitReference(reference);
+  const entry = await findEntry(library, 'baseline', name).catch(() => undefined);
+  if (!entry) return;
+  const path = sourcePathOf(library, resolve(file));
+  await changeAsset(
+    library,
+    entry,
+    (asset) => updateAsset(library.workspace, BASELINES.kind, asset, withCopy(asset.meta, path)),
+    // The export is written, and is no less good for a workspace that is read-only.
+  ).catch(() => undefined);
 }

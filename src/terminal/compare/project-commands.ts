@@ -1,5 +1,11 @@
 import { AssayError } from '../../base/errors';
-import { type CompareRequest, planComparison, planRescore, usualBaselines } from '../../compare';
+import {
+  type CompareRequest,
+  lastTerms,
+  planComparison,
+  planRescore,
+  usualBaselines,
+} from '../../compare';
 import type { RubricChoice } from '../../formats';
 import { type Library, resolveRubric } from '../../library';
 import { assertGateable, type GateRequest } from '../../reports';
@@ -18,7 +24,10 @@ export interface CompareOptions extends RunOptions, FromFlags, GateRequest {
   simulate?: boolean;
 }
 
-export async function compare(skills: string[], options: CompareOptions): Promise<CommandReply> {
+export async function compare(
+  skills: string[],
+  options: Omit<CompareOptions, 'repeats'> & { repeats?: number; likeLast?: boolean },
+): Promise<CommandReply> {
   assertGateable(
     options,
     skills.length * (1 + (options.hooks?.length ?? 0)) * (1 + (options.alsoModel?.length ?? 0)),
@@ -26,9 +35,22 @@ export async function compare(skills: string[], options: CompareOptions): Promis
   );
   const library = await openLibrary(options);
   const context = contextOf(options);
+  const skill = skills.at(-1) ?? '';
+  const last = options.likeLast ? await lastTerms(library, skill, context.flags) : undefined;
+  if (options.likeLast && !last)
+    throw new AssayError(
+      'NOT_FOUND',
+      `${skill} has not been compared yet.`,
+      'Leave out --like-last.',
+    );
+  if (last) context.flags = last.flags;
+  const named = await requestFrom(library, skills, options);
   const request = {
+    repeats: 1,
+    ...last?.request,
     ...options,
-    ...(await requestFrom(library, skills, options)),
+    ...named,
+    rubric: named.rubric ?? last?.request.rubric,
     skills,
     only: options.case,
     alsoModels: options.alsoModel,
@@ -49,7 +71,7 @@ export async function compare(skills: string[], options: CompareOptions): Promis
 export async function requestFrom(
   library: Library,
   skills: string[],
-  options: CompareOptions,
+  options: Pick<CompareOptions, 'baseline' | 'rubric' | 'simulate'>,
 ): Promise<Pick<CompareRequest, 'baselines' | 'rubric' | 'simulated'>> {
   const baselines = options.baseline ?? (await usualBaselines(library, skills));
   if (baselines.length === 0) {

@@ -6,6 +6,7 @@ import {
   BASELINES,
   editCases,
   exportCases,
+  noteExport,
   type GenerateRequest,
   indexOfCase,
   planGeneration,
@@ -38,6 +39,7 @@ export async function exportBaseline(
   }
   if (await statOf(output)) await confirm(`Overwrite ${output}?`, yes);
   await writeText(output, text);
+  await noteExport(library, reference, output);
   return {
     json: { file: output, problems: warnings },
     text: withNotes(`Wrote ${output}.`, warnings),

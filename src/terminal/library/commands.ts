@@ -13,6 +13,7 @@ import {
   deletionWarning,
   type Details,
   editDetails,
+  editText,
   faultyChecks,
   findEntry,
   importPaths,
@@ -21,15 +22,19 @@ import {
   type Library,
   type LibraryEntry,
   libraryKindOf,
+  linkFile,
   matches,
   overruleNeeds,
   parseBytes,
+  peekSkill,
   planRestore,
   type ReadOptions,
   resolveSource,
   setArchived,
   SKILLS,
   type Source,
+  splitReference,
+  unlinkFile,
 } from '../../library';
 import { type Asset, listVersions } from '../../workspace';
 import { confirm } from '../consent';
@@ -37,7 +42,7 @@ import { table, toTheMinute, withNotes } from '../layout';
 import { type CommandReply, say } from '../output';
 import { appliedJson } from './rubric-text';
 import { filterOf, type FilterOptions } from './search-command';
-import { caseTable, entryJson, entryTable, patchOf, tagsText } from './text';
+import { caseTable, entryJson, entryTable, missingNote, patchOf, tagsText } from './text';
 
 /** What `assay skill` and `assay baseline` have in common. */
 export class LibraryCommands {
@@ -69,20 +74,18 @@ export class LibraryCommands {
 
     const { entries } = await catalogue(library, this.kind);
     const rubrics = this.kind === 'baseline' ? await Promise.all(items.map(appliedToStored)) : [];
-    const imported = items.flatMap(({ asset, change }, index) =>
+    const imported = items.flatMap(({ asset, change, version }, index) =>
       entries
         .filter(({ id }) => id === asset.meta.id)
-        .map((entry) => ({ entry, change, applied: rubrics[index] })),
+        .map((entry) => ({ entry, change, version, applied: rubrics[index] })),
     );
     const problems = [...failures.map(({ message }) => message), ...warnings];
     const json =
       this.kind === 'baseline' && first
         ? (await this.show(`${first.asset.meta.id}@${first.version}`)).json
         : {};
-    const lines = imported.flatMap(({ entry, change, applied }) => [
-      oneLine(
-        `${change}: ${entry.name} ${entry.asset?.meta.version ?? ''} (${entry.id.slice(0, 8)})`,
-      ),
+    const lines = imported.flatMap(({ entry, change, version, applied }) => [
+      oneLine(`${change}: ${entry.name} ${version} (${entry.id.slice(0, 8)})`),
       ...(applied ? [`  Rubric: ${applied.summary}`] : []),
     ]);
     return {
@@ -105,7 +108,7 @@ export class LibraryCommands {
     const shown = entries.filter(
       (entry) => (options.archived ?? !entry.archived) && matches(entry, filterOf(options)),
     );
-    const problems = broken.map(({ problem }) => problem);
+    const problems = [...broken.map(({ problem }) => problem), ...shown.flatMap(missingNote)];
     return {
       json: { [`${this.kind}s`]: shown.map(entryJson), problems },
       text: withNotes(shown.length > 0 ? entryTable(shown) : `No ${this.kind}s.`, problems),
@@ -176,7 +179,8 @@ export class LibraryCommands {
   }
 
   async history(reference: string): Promise<CommandReply> {
-    const { asset } = await this.find(reference);
+    const entry = await this.find(reference);
+    const { asset } = entry;
     const versions = (asset ? await listVersions(asset) : []).map(
       ({ version, updated_at = null, restored_from = null }) => ({
         version,
@@ -197,12 +201,14 @@ export class LibraryCommands {
     );
     return {
       json: { versions },
-      text: asset ? text : 'No version is recorded until it is first used.',
+      text: asset
+        ? withNotes(text, missingNote(entry))
+        : 'No version is recorded until it is first used.',
     };
   }
 
   /** With one reference, from that to the item as it is now. */
-  async diff(from: string, to = from.replace(/@(v\d+|prev|git:.+)$/, '')): Promise<CommandReply> {
+  async diff(from: string, to = splitReference(from).name): Promise<CommandReply> {
     const [before, after] = [
       await resolveSource(this.library, this.libraryKind, from),
       await resolveSource(this.library, this.libraryKind, to, { lenient: true }),
@@ -234,11 +240,20 @@ export class LibraryCommands {
 
   async edit(
     reference: string,
-    details: Details & { notNeeded?: NeedKind[] },
+    details: Details & { notNeeded?: NeedKind[]; file?: string; text?: string },
   ): Promise<CommandReply> {
-    if (details.notNeeded)
-      await overruleNeeds(this.library, await this.find(reference), details.notNeeded);
-    return this.changed(await editDetails(this.library, await this.find(reference), details));
+    const { library } = this;
+    const { file, text, notNeeded } = details;
+    // A new file or text may bring a new name.
+    const { id } = await this.find(reference);
+    if (file === 'none') await unlinkFile(library, await this.find(id));
+    else if (file !== undefined) await linkFile(library, await this.find(id), file);
+    if (text !== undefined) {
+      const content = text === '-' ? await pipedText() : (await peekSkill(text)).content;
+      await editText(library, await this.find(id), content);
+    }
+    if (notNeeded) await overruleNeeds(library, await this.find(id), notNeeded);
+    return this.changed(await editDetails(library, await this.find(id), details));
   }
 
   async archive(reference: string, archived: boolean): Promise<CommandReply> {

@@ -103,14 +103,17 @@ function addShared(group: AssayCommand, act: Acting): void {
 
   const edit = group.subcommand(`edit ${one}`, 'change its details');
   for (const key of DETAILS) edit.option(`--${key} <text>`);
+  edit.option('--file <path>', 'the file that it follows from now on, or "none"');
   if (group.name() === 'skill')
-    edit.option(
-      '--not-needed <kinds>',
-      `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
-      checked(z.array(z.enum(NEED_KINDS)), (text) =>
-        text === 'none' ? [] : text.split(/\s*,\s*/),
-      ),
-    );
+    edit
+      .option('--text <path>', 'the next text of a skill that has no file; - reads standard input')
+      .option(
+        '--not-needed <kinds>',
+        `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
+        checked(z.array(z.enum(NEED_KINDS)), (text) =>
+          text === 'none' ? [] : text.split(/\s*,\s*/),
+        ),
+      );
   edit.handle(act((library, name, options) => library.edit(name, options)));
   group
     .subcommand(`archive ${one}`, 'hide it from lists')

@@ -24,7 +24,19 @@ export function entryJson(entry: LibraryEntry): object {
     tags,
     pending_tags: entry.pendingTags,
     file: entry.file ?? null,
+    missing_file: entry.missing,
+    candidates: entry.candidates,
   };
+}
+
+/** Says that an item's file is gone, and how to say what became of it. */
+export function missingNote({ kind, id, name, missing, candidates = [] }: LibraryEntry): string[] {
+  if (!missing) return [];
+  const guess =
+    candidates.length > 0 ? ` It may now be ${candidates.slice(0, 3).join(' or ')}.` : '';
+  return [
+    `The file of ${name}, ${missing}, is gone.${guess} Say where it is with: assay ${kind} edit ${id.slice(0, 8)} --file <path or none>`,
+  ];
 }
 
 export function entryTable(entries: readonly LibraryEntry[]): string {
@@ -39,7 +51,8 @@ export function entryTable(entries: readonly LibraryEntry[]): string {
       { title: 'Type', cell: ({ type }) => type },
       {
         title: 'Place',
-        cell: ({ place, archived, setAside }) => (archived ? 'archived' : (setAside ?? place)),
+        cell: ({ place, archived, setAside, missing }) =>
+          archived ? 'archived' : missing ? 'file is gone' : (setAside ?? place),
       },
       ...(entries.some(({ group }) => group)
         ? [{ title: 'In', cell: ({ group = '' }: LibraryEntry) => group }]

@@ -143,6 +143,8 @@ export const projectConfig = z.looseObject({
   extensions: z.array(extension).optional(),
   /** How many gradings each answer gets; one when absent. */
   judge_samples: z.int().min(1).max(9).optional(),
+  /** Its one rubric was chosen for it, in place of the baselines' own. */
+  chosen_rubric: z.boolean().optional(),
   /** Set in agent mode. */
   agent: agentTerms.optional(),
   /** The checks that run code were left out, and so were the skills' own hooks, shell and tools. */
