@@ -20,7 +20,7 @@ export async function importPaths<Body>(
   library: Library,
   libraryKind: LibraryKind<Body>,
   paths: readonly string[],
-  options: ReadOptions & { signal?: AbortSignal } = {},
+  options: ReadOptions & { name?: string | undefined; signal?: AbortSignal } = {},
 ): Promise<ImportedItems> {
   const sources: Source<Body>[] = [];
   const failures: AssayError[] = [];
@@ -32,7 +32,7 @@ export async function importPaths<Body>(
     for (const one of many.length > 0 ? many : [path]) {
       options.signal?.throwIfAborted();
       await readKnownPath(library, libraryKind, one, options).then(
-        (source) => sources.push(source),
+        (source) => sources.push({ ...source, givenName: options.name }),
         (error: unknown) => failures.push(toAssayError(error)),
       );
     }

@@ -21,6 +21,8 @@ export interface Source<Body> {
     | { file: string; revision: string; commit?: string }
     | { asset: Asset; version: string }
     | { pasted: true };
+  /** The name under which the user imports it. It is a revision only of an item with that name. */
+  givenName?: string | undefined;
   /** A table's columns that were not used, when none of them was taken for the expected answer. */
   spareColumns?: string[];
   /** What a skill's wording suggests that it needs, and its author says that it does not. */

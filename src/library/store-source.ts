@@ -192,8 +192,10 @@ class Shelver<Body> {
     const { kind, libraryKind, links } = this;
     // A skill that Claude Code would find by itself is listed by itself.
     if (links.discovered.files.has(file)) return undefined;
+    const copied = this.copiedAs(link);
+    const isNamedApart = source.givenName !== undefined && source.givenName !== copied?.meta.name;
     const original =
-      this.copiedAs(link) ??
+      (isNamedApart ? undefined : copied) ??
       (isImport ? await originalOf(links, libraryKind, this.all, source) : undefined);
     const before = original && (await kind.read(await versionDir(original)).catch(() => undefined));
     if (!original || !before) return undefined;

@@ -50,7 +50,7 @@ export async function originalOf<Body>(
   links: Links,
   libraryKind: LibraryKind<Body>,
   items: readonly Asset[],
-  { name, body, origin }: Source<Body>,
+  { name: own, givenName: name = own, body, origin }: Source<Body>,
 ): Promise<Asset | undefined> {
   const file = 'file' in origin ? origin.file : undefined;
   const namesakes = await pMap(

@@ -227,6 +227,20 @@ describe('an edited copy', () => {
     });
   }
 
+  it('of an export is a baseline of its own when it is given another name', async () => {
+    const { dir, library, add } = await libraryKindWith(
+      { 'b.json': cases(4) },
+      { libraryKind: BASELINES },
+    );
+    await add('b.json');
+    await noteExport(library, 'b', join(dir, 'out.json'));
+    write(dir, { 'out.json': { name: 'b', ...cases(3) } });
+    const { items } = await importPaths(library, BASELINES, [join(dir, 'out.json')], {
+      name: 'few',
+    });
+    assert.equal(items[0].change, 'added');
+  });
+
   it('of a baseline that is exported over its own file follows that again', async () => {
     const { dir, library, list, add } = await libraryKindWith(
       { 'b.json': cases(2) },
