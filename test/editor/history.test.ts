@@ -66,7 +66,8 @@ describe("a skill's history in the editor", () => {
     await editor.row('Skills', /^tidy/).click();
     await askIfItHelped();
     await editor.pickRow('The previous version, v1').click();
-    await editor.dialog.getByText(/haiku/).waitFor();
+    // Answers are reused only from the same model.
+    await editor.dialog.getByText(/Reused: 4 answers/).waitFor();
     await editor.dialog.getByRole('button', { name: 'Cancel' }).click();
 
     await replace(/^description/, 'description: Use for any function.');
@@ -88,6 +89,7 @@ describe("a skill's history in the editor", () => {
       /_v1\/meta\.json$/.test(path),
     );
     await until(() => readJson(folder, 'workspace/skills', meta).source_path.includes('neat'));
+    await editor.row('Skills', /^saved-5/).waitFor();
     await editor.contextMenu(editor.row('Skills', /^v1/), 'Restore Version');
     await editor.toast('Restore v1').getByRole('button', { name: 'Restore' }).click();
     await editor.row('Skills', /^v4.*restores v1/).waitFor();

@@ -14,12 +14,14 @@ import { savesIn } from './saved-states';
 /** For each skill, besides its first. One with large supporting files gets fewer. */
 const STATES = { most: 200, least: 5, bytes: 100 * MB };
 
-/** Adds these states of skills to `Library.saves`. Nothing is written in the user's folder. */
+/** Adds these states of skills to `Library.saves`, outside the user's folder. True when a file's history has grown. */
 export async function keepStates(
   library: Library,
   sources: readonly Source<SkillBody>[],
 ): Promise<boolean> {
   if (!library.saves || sources.length === 0) return false;
+  const savesOf = await savesIn(library);
+  const before = sources.map(({ origin }) => savesOf('file' in origin ? origin.file : undefined));
   const stored = await storeSources({ ...library, workspace: library.saves }, SKILLS, sources);
   for (const [index, { asset, change }] of stored.entries()) {
     if (change !== 'updated') continue;
@@ -29,7 +31,9 @@ export async function keepStates(
     for (const { version } of (await listVersions(asset)).slice(room, -1))
       await removeFolder(join(asset.dir, 'history', version));
   }
-  return stored.some(({ change }) => change === 'updated');
+  return stored.some(
+    ({ asset }, index) => asset.meta.version !== (before[index]?.meta.version ?? 'v1'),
+  );
 }
 
 /** Those of the files that have no saved state, or were written after their last. */

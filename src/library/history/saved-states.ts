@@ -12,7 +12,7 @@ import type { Library } from '../library';
 import { sourcePathOf } from '../links';
 
 /** A saved state is a version in `Library.saves`, under a name that no version of the library has. */
-export const savedName = (version: string): string => version.replace(/^v/, 'saved-');
+const savedName = (version: string): string => version.replace(/^v/, 'saved-');
 export const savedVersion = (name: string): string => name.replace(/^saved-/, 'v');
 
 /** Finds the item that holds a file's saved states. */
@@ -24,7 +24,7 @@ export async function savesIn(library: Library): Promise<(file?: string) => Asse
   return (file) => (file ? byPath.get(sourcePathOf({ ...library, workspace }, file)) : undefined);
 }
 
-export interface PastState {
+interface PastState {
   /** `version` is what follows the `@` in a reference. */
   meta: AssetMeta;
   read: () => Promise<SkillBody>;
