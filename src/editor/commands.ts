@@ -34,7 +34,7 @@ import { pause, resume, stop } from './jobs/commands';
 import { exportBaseline, extendBaseline, generateBaseline, newBaseline } from './library/baselines';
 import { filter, find, setFilter } from './library/find';
 import { importClipboard, importFiles, importSelection } from './library/import';
-import { locateFile } from './library/link';
+import { locateFile } from './library/locate';
 import { archive, changeDetails, open, remove } from './library/manage';
 import type { CommandTarget } from './library/pick-entries';
 import { draftRubric } from './library/rubrics';

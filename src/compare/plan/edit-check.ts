@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { t } from '../../base/l10n';
 import { isChoosable } from '../../formats/native-skill';
+import type { RubricChoice } from '../../formats/rubric';
 import { parseSkill } from '../../formats/skill';
 import { RUBRIC_IDS } from '../../library/baselines/baselines';
 import { findEntry } from '../../library/catalogue';
@@ -13,9 +14,9 @@ import { SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { contentHash } from '../../workspace/assets';
 import { listProjects } from '../../workspace/projects/project';
 import type { SettingsLayer } from '../../workspace/settings';
+import type { ModeRequest } from '../agent/terms';
 import { systemPromptOf } from '../answer-prompt';
 import { kindOf } from '../kinds';
-import type { CompareRequest } from './comparison';
 
 /**
  * What an edit changed, and so which test can tell: any comparison for the `prompt`, agent mode for
@@ -106,12 +107,22 @@ export function descriptionNotes([first, ...others]: readonly Source<SkillBody>[
     : [];
 }
 
+interface LastTerms {
+  flags: SettingsLayer;
+  request: ModeRequest & {
+    repeats: number;
+    margin: number;
+    judgeSamples: number;
+    rubric: RubricChoice | undefined;
+  };
+}
+
 /** The settings of a skill's last comparison, if it has had one. Those in `given` outrank them. */
 export async function lastTerms(
   library: Library,
   skill: string,
   given: SettingsLayer = {},
-): Promise<{ flags: SettingsLayer; request: Partial<CompareRequest> } | undefined> {
+): Promise<LastTerms | undefined> {
   const { name } = splitReference(skill);
   const entry = await findEntry(library, 'skill', name).catch(() => undefined);
   const last = (await listProjects(library.workspace)).items.find(

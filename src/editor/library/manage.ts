@@ -16,7 +16,7 @@ import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialo
 import type { Host } from '../host';
 import { VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
-import { tellMissing } from './link';
+import { tellMissing } from './missing';
 import { reviewNeeds } from './needs';
 import { allEntries, type CommandTarget, entriesFor } from './pick-entries';
 import { storedSkillUri } from './stored-skills';

@@ -9,15 +9,15 @@ import {
   isOwnSkill,
   isSkillFile,
   keepStates,
+  type Library,
   type LibraryEntry,
   settleMoves,
   SKILLS,
   unkept,
 } from '../../library';
 import { isInside } from '../../system';
-import type { Host } from '../host';
 import { oneAtATime, throttled } from '../throttle';
-import { tellMissing } from './link';
+import { tellMissing } from './missing';
 
 /** On Linux, a folder that arrives with its files may be the only event. */
 const NEWCOMERS =
@@ -27,6 +27,15 @@ const PERSONAL_FOLDERS = ['skills', 'agents', 'commands'];
 const MOST_KEPT_UNASKED = 300;
 /** Auto Save writes every second, and a pause in the typing makes one state of them. */
 const PAUSE_MS = 10_000;
+
+interface WatcherHome {
+  root: string;
+  claudeHome: string;
+  log: vscode.LogOutputChannel;
+  onDidChangeFiles: vscode.Event<void>;
+  library: () => Promise<Library>;
+  refresh: () => void;
+}
 
 /** Watches the user's skills and cases: keeps each saved state, follows renames, and notices losses. */
 export class LibraryWatcher implements vscode.Disposable {
@@ -42,7 +51,7 @@ export class LibraryWatcher implements vscode.Disposable {
   private readonly asked = new Set<string>();
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: WatcherHome) {
     const look = throttled(
       oneAtATime(() => this.inTurn(() => this.look())),
       1000,

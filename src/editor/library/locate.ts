@@ -1,24 +1,12 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { type LibraryEntry, linkFile, unlinkFile } from '../../library';
+import { linkFile, unlinkFile } from '../../library';
 import { askToPick } from '../dialogs';
 import type { Host } from '../host';
 import { notify } from '../messages';
 import { type CommandTarget, entriesFor } from './pick-entries';
 import { browse } from './pick-sources';
-
-const shown = (path: string): string => vscode.workspace.asRelativePath(path);
-
-export function tellMissing(entry: LibraryEntry): void {
-  const { name, missing = '', candidates: [candidate] = [] } = entry;
-  const gone = t`The file of ${name}, ${shown(missing)}, is gone. Its versions are kept.`;
-  notify('warning', candidate ? t`${gone} Is ${shown(candidate)} the same skill?` : gone, [
-    t`Locate File...`,
-    'assay.locateFile',
-    { entry },
-  ]);
-}
 
 /** Asks what became of an item's file. */
 export async function locateFile(host: Host, target: CommandTarget): Promise<void> {
@@ -31,7 +19,7 @@ export async function locateFile(host: Host, target: CommandTarget): Promise<voi
   const title = t`Which file is ${oneLine(entry.name)} now?`;
   const choices: (vscode.QuickPickItem & { file?: () => Promise<string | undefined> })[] = [
     ...(entry.candidates ?? []).map((file) => ({
-      label: oneLine(shown(file), 300),
+      label: oneLine(vscode.workspace.asRelativePath(file), 300),
       description: t`its history goes on there`,
       file: () => Promise.resolve(file),
     })),
@@ -41,5 +29,8 @@ export async function locateFile(host: Host, target: CommandTarget): Promise<voi
   const file = await (await askToPick(choices, { title })).file?.();
   if (file === undefined) await unlinkFile(library, entry);
   else
-    notify('info', t`${(await linkFile(library, entry, file)).meta.name} follows ${shown(file)}.`);
+    notify(
+      'info',
+      t`${(await linkFile(library, entry, file)).meta.name} follows ${vscode.workspace.asRelativePath(file)}.`,
+    );
 }
