@@ -9,7 +9,15 @@ import type { ScoringScheme } from '../grading/score';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../workspace/names';
 import type { AgentTerms } from '../workspace/projects/agent-run';
-import { CONTROL_ID, type Project, type ProjectConfig, readBaselines, readPrompt, runPromptFile, runSkillFile } from '../workspace/projects/project';
+import {
+  CONTROL_ID,
+  type Project,
+  type ProjectConfig,
+  readBaselines,
+  readPrompt,
+  runPromptFile,
+  runSkillFile,
+} from '../workspace/projects/project';
 import type { Shard } from '../workspace/projects/project-config';
 import type { ResultKey } from '../workspace/projects/results';
 import { damaged } from '../workspace/storage';

@@ -4,12 +4,20 @@ export { readDesign, slotOf } from './design';
 export { findProject } from './find-project';
 export { findSlot, findVariant } from './find-slot';
 export { kindOf } from './kinds';
-export { cloneProject, exportProject, hasWords, importProjects, keywordsOf, removeProject, renameProject } from './manage';
+export {
+  cloneProject,
+  exportProject,
+  hasWords,
+  importProjects,
+  keywordsOf,
+  removeProject,
+  renameProject,
+} from './manage';
 export { mergeShards } from './merge';
 export { spareCases } from './plan/additions';
 export { type Batch, batchOf } from './plan/batch';
 export { type CompareRequest, planComparison } from './plan/comparison';
-export { earlierStates } from './plan/edit-check';
+export { type EarlierState, earlierStates, lastTerms } from './plan/edit-check';
 export { assertExtendable, type ExtendRequest, isExtendable, planExtension } from './plan/extend';
 export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
 export { planResume, type ProjectPlan, workLeft } from './plan/plan';
@@ -20,6 +28,15 @@ export { planRetry } from './plan/retry';
 export { Pairings, usualBaselines } from './plan/usual-baselines';
 export { answerDetail, caseDetail, trialDetail } from './report/case-detail';
 export { healthInWords } from './report/health';
-export type { AgentDetail, CaseDetail, CheckDetail, Gap, NextStep, RankedVariant, Report, TimelineStep } from './report/report';
+export type {
+  AgentDetail,
+  CaseDetail,
+  CheckDetail,
+  Gap,
+  NextStep,
+  RankedVariant,
+  Report,
+  TimelineStep,
+} from './report/report';
 export { describeProject, summarise } from './report/summary';
 export { ResultStore } from './result-store';

@@ -5,7 +5,13 @@ import { hashOf } from '../base/hash';
 import { scoreOf } from '../grading/score';
 import { isReadOnly, type Project } from '../workspace/projects/project';
 import { type AnswerReview, recordName, reviewsOf } from '../workspace/projects/records';
-import { readResult, type Result, type ResultKey, resultStamp, writeResult } from '../workspace/projects/results';
+import {
+  readResult,
+  type Result,
+  type ResultKey,
+  resultStamp,
+  writeResult,
+} from '../workspace/projects/results';
 import { readInheritedResults } from '../workspace/skillmanager/results';
 import { isSpared } from './course';
 import { type Design, readDesign, schedule, type Slot } from './design';

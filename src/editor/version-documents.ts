@@ -1,6 +1,12 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
-import { asText, changesBetween, type LibraryEntry, libraryKindOf, resolveSource } from '../library';
+import {
+  asText,
+  changesBetween,
+  type LibraryEntry,
+  libraryKindOf,
+  resolveSource,
+} from '../library';
 import { safeName } from '../workspace';
 import type { Host } from './host';
 import { notify } from './messages';

@@ -1,5 +1,12 @@
 import { listOf, plural } from '../base/english';
-import { assertionsOf, type BaselineFile, type Check, isHeld, surroundings, type TestCase } from './case';
+import {
+  assertionsOf,
+  type BaselineFile,
+  type Check,
+  isHeld,
+  surroundings,
+  type TestCase,
+} from './case';
 import { defuse, EXCEL_CELL_LENGTH, listInCell, spreadsheetOf } from './cells';
 import { looksLikeCommand } from './import/surroundings';
 import { type Parsed, warning } from './parsed';

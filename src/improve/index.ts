@@ -8,8 +8,20 @@ export { problemsOf } from './drafts/files';
 export { conflictsIn, MERGE_SIDES, type MergeSide } from './drafts/merge';
 export { planProof } from './drafts/plan-proof';
 export { planRecomposition } from './drafts/recompose';
-export { choose, recomposeInputsOf, recomposeInputsWith, type RecomposeRequest } from './drafts/recompose-inputs';
-export { acceptedAmong, type Hunk, hunksBetween, originsOf, type Stretch, withHunks } from './drafts/review';
+export {
+  choose,
+  recomposeInputsOf,
+  recomposeInputsWith,
+  type RecomposeRequest,
+} from './drafts/recompose-inputs';
+export {
+  acceptedAmong,
+  type Hunk,
+  hunksBetween,
+  originsOf,
+  type Stretch,
+  withHunks,
+} from './drafts/review';
 export { proofNow, statusOf, testsOf } from './drafts/status';
 export { trim } from './drafts/trim';
 export { exportSkill, SKILL_FORMATS, type SkillFormat, slugOf } from './export-skill';
@@ -19,7 +31,14 @@ export { isUnfinished, type IterationPlan, planIteration, planResumption } from 
 export type { CandidateRow, IterationReport } from './iterate/report';
 export { candidateIn } from './iterate/search/standings';
 export { iterationOf } from './iterate/summary';
-export type { Analysis, Candidate, DraftSummary, DraftTest, Segment, SegmentReport } from './report';
+export type {
+  Analysis,
+  Candidate,
+  DraftSummary,
+  DraftTest,
+  Segment,
+  SegmentReport,
+} from './report';
 export { creditOf } from './segments/credit';
 export { FEWEST_CASES } from './segments/design';
 export { effectInWords, type Mark, marksOn } from './segments/marks';

@@ -3,7 +3,14 @@ import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { Budget } from '../runner/budget';
 import type { RunContext } from '../runner/context';
-import { type AcceptedJob, endingOf, type JobControls, type JobEvent, type JobResult, STOPPED } from '../runner/job';
+import {
+  type AcceptedJob,
+  endingOf,
+  type JobControls,
+  type JobEvent,
+  type JobResult,
+  STOPPED,
+} from '../runner/job';
 import { clockTime, resetOf, waitForReset } from '../runner/quota';
 import { addUsage, NO_USAGE, type Usage } from '../runner/task';
 import { deleteJob, jobIdOf, jobLockName, type JobRecord, writeJob } from '../workspace/jobs';

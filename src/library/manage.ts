@@ -4,11 +4,20 @@ import { isBlank, oneLine } from '../base/text';
 import { unique } from '../base/values';
 import type { NeedKind } from '../formats/needs/need';
 import type { AssetMeta } from '../workspace/asset-kinds';
-import { type Asset, deleteAsset, readAsset, reviseAsset, sameBody, updateAsset, versionDir } from '../workspace/assets';
+import {
+  type Asset,
+  deleteAsset,
+  readAsset,
+  reviseAsset,
+  sameBody,
+  updateAsset,
+  versionDir,
+} from '../workspace/assets';
 import { FRESH_VERSION } from './baselines/diverged';
 import type { LibraryEntry } from './catalogue';
 import { libraryKindOf } from './kinds';
 import { changing, type Library } from './library';
+import { SKILLS } from './skills';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
 
@@ -54,6 +63,15 @@ export async function editDetails(
   }));
 }
 
+/** Makes a text the next version of a skill that follows no file. Its supporting files stay. */
+export function editText(library: Library, entry: LibraryEntry, text: string): Promise<Asset> {
+  const { name, asset, file = '' } = entry;
+  if (file || !asset)
+    throw new AssayError('BAD_USAGE', t`"${name}" follows ${file}.`, t`Edit that file instead.`);
+  const { content } = SKILLS.readText(text).body;
+  return revise(library, SKILLS, asset.dir, (body) => ({ ...body, content }));
+}
+
 /** Records the needs that were guessed from a skill's wording and that it does not have, in place of any before. */
 export function overruleNeeds(
   library: Library,
@@ -93,7 +111,7 @@ export async function deleteStored(
 /** Stores an edit as the next version, unless it changes nothing. */
 export async function revise<Body>(
   library: Library,
-  { kind }: LibraryKind<Body>,
+  { kind, detailsOf }: LibraryKind<Body>,
   dir: string,
   edit: (body: Body, asset: Asset) => Body,
   restored_from?: string,
@@ -102,8 +120,12 @@ export async function revise<Body>(
     const asset = await readAsset(dir);
     const before = await kind.read(await versionDir(asset));
     const after = edit(before, asset);
-    return sameBody(kind, before, after)
-      ? asset
-      : reviseAsset(library.workspace, kind, asset, after, { ...FRESH_VERSION, restored_from });
+    if (sameBody(kind, before, after)) return asset;
+    const was: Record<string, string | undefined> = detailsOf?.(before) ?? {};
+    const told = Object.entries(detailsOf?.(after) ?? {}).filter(
+      ([key, value]) => value && value !== was[key] && !asset.meta.edited_fields?.includes(key),
+    );
+    const details = { ...Object.fromEntries(told), ...FRESH_VERSION, restored_from };
+    return reviseAsset(library.workspace, kind, asset, after, details);
   });
 }

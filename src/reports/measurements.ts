@@ -15,7 +15,12 @@ import { ResultStore } from '../compare/result-store';
 import type { Need } from '../formats/needs/need';
 import { filesKey } from '../formats/packs';
 import type { BaselineBody } from '../workspace/asset-kinds';
-import { isReadOnly, listProjects, type Project, readBaselines } from '../workspace/projects/project';
+import {
+  isReadOnly,
+  listProjects,
+  type Project,
+  readBaselines,
+} from '../workspace/projects/project';
 import { reviewsOf } from '../workspace/projects/records';
 import type { Workspace } from '../workspace/workspace';
 import { frozenHashes } from './environment';

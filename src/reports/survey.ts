@@ -15,7 +15,13 @@ import { estimateGap, type MeanEstimate } from '../stats/interval';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, isResumable, type Project } from '../workspace/projects/project';
 import { frozenHashes } from './environment';
-import { type CaseScores, inheritedCasesHash, isCheckOf, type Measurement, measurementsIn } from './measurements';
+import {
+  type CaseScores,
+  inheritedCasesHash,
+  isCheckOf,
+  type Measurement,
+  measurementsIn,
+} from './measurements';
 import { modelsToday } from './models-today';
 import type { Staleness } from './report';
 import { type FrozenItem, skillVersionNamer, versionNamer } from './version-names';

@@ -1,8 +1,8 @@
 import type { ErrorCode } from '../base/errors';
+import { redact } from '../base/secrets';
 import { isBlank } from '../base/text';
 import type { Call } from '../claude/call';
 import { isErrorReply } from '../claude/error-reply';
-import { redact } from '../base/secrets';
 import { type CallError, callError } from '../claude/errors';
 import type { CallTask } from './task';
 

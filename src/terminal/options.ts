@@ -8,7 +8,19 @@ import { type Library, libraryOf } from '../library';
 import { DEFAULT_BUDGET_USD, type RunContext } from '../runner';
 import { startSimulator } from '../simulator';
 import { type Webhook, webhookIn } from '../system';
-import { agentTerms, budgetUsd, EFFORTS, modelName, type Scenario, scenarioSettings, type SettingsLayer, settingsLayer, type Shard, shard, Workspace } from '../workspace';
+import {
+  agentTerms,
+  budgetUsd,
+  EFFORTS,
+  modelName,
+  type Scenario,
+  scenarioSettings,
+  type SettingsLayer,
+  settingsLayer,
+  type Shard,
+  shard,
+  Workspace,
+} from '../workspace';
 import { type AssayCommand, checked } from './assay-command';
 
 export interface CommonOptions {

@@ -21,6 +21,7 @@ export const assetMeta = z.looseObject({
   provider: z.string().default('local'),
   version: numberedVersion,
   status: z.string().default('active'),
+  created_at: z.string().optional().catch(undefined),
   updated_at: z.string().optional(),
   case_count: z.number().optional(),
   /** The version that this one brought back. */
@@ -41,6 +42,10 @@ export const assetMeta = z.looseObject({
   conflicts: z.array(z.string()).optional(),
   /** The version with the library's edits, while a merge with the file is half stored. */
   unmerged_version: numberedVersion.optional(),
+  /** Files that were imported or exported as copies of it, named as `source_path` is. */
+  copy_paths: z.array(z.string()).optional(),
+  /** The user has said that no file carries it on. */
+  kept_apart: z.boolean().optional(),
   /** Details that the user has set, which the file then no longer overwrites. */
   edited_fields: z.array(z.string()).optional(),
   /** A skill from outside the open folder. Its copies stay out of git. */

@@ -10,7 +10,17 @@ import { namesIn, realPathInside, statOf } from '../system/files';
 import { type AssetKind, type AssetMeta, assetMeta } from './asset-kinds';
 import { clearUnusedPacks } from './attachments';
 import { safeName, timestamp } from './names';
-import { type Broken, type Files, move, readEach, readJson, removeFolder, toJson, writeJson, writing } from './storage';
+import {
+  type Broken,
+  type Files,
+  move,
+  readEach,
+  readJson,
+  removeFolder,
+  toJson,
+  writeJson,
+  writing,
+} from './storage';
 import type { Workspace } from './workspace';
 
 /** A skill or baseline in the library. */

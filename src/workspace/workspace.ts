@@ -8,7 +8,20 @@ import { namesIn, statOf } from '../system/files';
 import { hasPacks, storePacks } from './attachments';
 import { FORMAT, marker, migrate, PACKED_FORMAT } from './migrations/chain';
 import { isSkillManagerWorkspace } from './skillmanager/folders';
-import { appendLine, type Files, knownRoots, MARKER, move, readJson, readJsonIfPresent, vanished, writeFiles, writeJson, writeText, writing } from './storage';
+import {
+  appendLine,
+  type Files,
+  knownRoots,
+  MARKER,
+  move,
+  readJson,
+  readJsonIfPresent,
+  vanished,
+  writeFiles,
+  writeJson,
+  writeText,
+  writing,
+} from './storage';
 
 const IGNORE_ALL = '*\n';
 const ROOT_IGNORE = `# Delete this file to share the workspace. Logs and locks stay out of git even then.\n${IGNORE_ALL}`;

@@ -1,4 +1,9 @@
-import type { DashboardAction, DashboardPageState, DashboardRequest, DashboardUpdate } from '../../src/editor/dashboard/protocol';
+import type {
+  DashboardAction,
+  DashboardPageState,
+  DashboardRequest,
+  DashboardUpdate,
+} from '../../src/editor/dashboard/protocol';
 import { useLatestMessage, vscode } from '../base/channel';
 
 export const CAN_ACT = vscode !== undefined;

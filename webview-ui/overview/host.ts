@@ -1,4 +1,8 @@
-import type { OverviewPageState, OverviewRequest, OverviewUpdate } from '../../src/editor/overview/protocol';
+import type {
+  OverviewPageState,
+  OverviewRequest,
+  OverviewUpdate,
+} from '../../src/editor/overview/protocol';
 import { useLatestMessage, vscode } from '../base/channel';
 
 export function send(message: OverviewRequest): void {

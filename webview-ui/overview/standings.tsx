@@ -4,7 +4,11 @@ import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
-import type { OverviewUpdate, SkillFinding, SkillStanding } from '../../src/editor/overview/protocol';
+import type {
+  OverviewUpdate,
+  SkillFinding,
+  SkillStanding,
+} from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
 import { figure } from '../base/format';
 import { SearchField } from '../base/inputs';

@@ -10,7 +10,14 @@ import { type Cli, streamingArgs } from '../launch';
 import { PLACEHOLDERS } from './bounds';
 import type { AgentFolders } from './permissions';
 import { settingsOf } from './settings';
-import { type AgentHooks, type AgentRequest, type AgentSpec, type NativeSkill, PLUGIN, type WorkSite } from './spec';
+import {
+  type AgentHooks,
+  type AgentRequest,
+  type AgentSpec,
+  type NativeSkill,
+  PLUGIN,
+  type WorkSite,
+} from './spec';
 
 /** One run's folders, and how to start the CLI in them. */
 export interface AgentSetup {

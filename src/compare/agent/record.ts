@@ -7,7 +7,13 @@ import { describeWork } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
 import type { Work } from '../../grading/work';
 import type { CachedAnswer } from '../../workspace/cache';
-import { type AgentSummary, readTranscript, type RunTranscript, type Step, type ToolStep } from '../../workspace/projects/agent-run';
+import {
+  type AgentSummary,
+  readTranscript,
+  type RunTranscript,
+  type Step,
+  type ToolStep,
+} from '../../workspace/projects/agent-run';
 import type { Project } from '../../workspace/projects/project';
 import { resultFile } from '../../workspace/projects/results';
 import { damaged } from '../../workspace/storage';

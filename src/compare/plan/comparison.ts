@@ -22,10 +22,19 @@ import { leftOutNotes, runnableOf, sortOutNegatives, withheldNotes } from '../fa
 import { duplicatesIn, healthInWords } from '../report/health';
 import { DEFAULT_MARGIN } from '../report/verdict';
 import { assertScorable } from '../scheme';
+import { descriptionNotes } from './edit-check';
 import { freeze, nameOr, type ProjectDraft } from './freeze';
 import { checkFinished, checkSize, resolveAll } from './inputs';
 import { lineUp, modeWithin, onEachModel } from './models';
-import { baselineNotes, rubricNotes, shardNotes, sizeNotes, skillNotes, sourceSkillNote, twinNotes } from './notes';
+import {
+  baselineNotes,
+  rubricNotes,
+  shardNotes,
+  sizeNotes,
+  skillNotes,
+  sourceSkillNote,
+  twinNotes,
+} from './notes';
 import { planWork, type ProjectPlan } from './plan';
 import { type QuoteBasis, quotedSkills } from './quote';
 import { draftVariants } from './variants';
@@ -180,6 +189,7 @@ export async function prepareComparison(
     ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !skipExec)),
     ...baselines.flatMap((source) => baselineNotes(source, mode)),
     ...twinNotes(variants),
+    ...(request.triggers ? [] : descriptionNotes(sources)),
     ...duplicatesIn(trials).map(healthInWords),
     ...rubricNotes(design),
     ...baselines.flatMap(({ name, body: { source_skill } }) =>
@@ -204,6 +214,7 @@ export async function prepareComparison(
       settings: context.flags,
     },
     judge_samples: judgeSamples,
+    chosen_rubric: request.rubric === undefined ? undefined : true,
     skip_exec: skipExec,
     agent: agent?.terms,
     fresh,

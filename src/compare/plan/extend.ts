@@ -8,7 +8,12 @@ import type { ReadOptions } from '../../library/source';
 import { consult, type RunContext } from '../../runner/context';
 import { riskAt } from '../../stats/looks';
 import { IterationFolder } from '../../workspace/projects/iteration';
-import { assertRunnable, isReadOnly, type Project, type ProjectConfig } from '../../workspace/projects/project';
+import {
+  assertRunnable,
+  isReadOnly,
+  type Project,
+  type ProjectConfig,
+} from '../../workspace/projects/project';
 import { dropOf, lookNote, looksOf } from '../course';
 import { type Design, schedule } from '../design';
 import { kindOf } from '../kinds';

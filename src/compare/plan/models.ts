@@ -2,7 +2,13 @@ import { t } from '../../base/l10n';
 import type { CliInfo, ModelInfo } from '../../claude/inspect';
 import type { Mode } from '../../formats/mode';
 import type { Library } from '../../library/library';
-import { modelsOf, policyFor, profileOf, type RunContext, withConnection } from '../../runner/context';
+import {
+  modelsOf,
+  policyFor,
+  profileOf,
+  type RunContext,
+  withConnection,
+} from '../../runner/context';
 import { onProfile, type Policy } from '../../runner/policy';
 import type { Variant } from '../design';
 

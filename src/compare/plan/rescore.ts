@@ -11,7 +11,11 @@ import type { Library } from '../../library/library';
 import { consult, policyFor, profileOf, type RunContext } from '../../runner/context';
 import { onProfile } from '../../runner/policy';
 import { NO_USAGE } from '../../runner/task';
-import { assertRunnable, deriveProject, type ProjectConfig } from '../../workspace/projects/project';
+import {
+  assertRunnable,
+  deriveProject,
+  type ProjectConfig,
+} from '../../workspace/projects/project';
 import { rivalsIn } from '../../workspace/projects/project-config';
 import { type Result, resultFile } from '../../workspace/projects/results';
 import { toJson } from '../../workspace/storage';

@@ -1,7 +1,14 @@
 import { describeCheck } from '../../formats/checks/describe';
 import { flagsOfResult } from '../../grading/flags';
 import { disagree } from '../../grading/samples';
-import { judgedScore, outcomeOf, rubricScore, rubricWeightOf, scoreOf, totalWeightOf } from '../../grading/score';
+import {
+  judgedScore,
+  outcomeOf,
+  rubricScore,
+  rubricWeightOf,
+  scoreOf,
+  totalWeightOf,
+} from '../../grading/score';
 import { agentDetail } from '../agent/activity';
 import { type Slot, slotOf, type Trial } from '../design';
 import type { ResultStore } from '../result-store';

@@ -1,13 +1,29 @@
 import { AssayError, toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
-import { type Connection, modelsOf, policyFor, type RunContext, withConnection } from '../../runner/context';
+import {
+  type Connection,
+  modelsOf,
+  policyFor,
+  type RunContext,
+  withConnection,
+} from '../../runner/context';
 import { endingOf, type JobControls } from '../../runner/job';
 import type { Lock } from '../../workspace/lock';
 import { keepCachedReport } from '../../workspace/projects/cached-report';
-import { assertRunnable, lockProject, type Project, readProject, updateProject } from '../../workspace/projects/project';
+import {
+  assertRunnable,
+  lockProject,
+  type Project,
+  readProject,
+  updateProject,
+} from '../../workspace/projects/project';
 import { recordName } from '../../workspace/projects/records';
-import { removeUnfinishedResults, type ResultKey, writeSummary } from '../../workspace/projects/results';
+import {
+  removeUnfinishedResults,
+  type ResultKey,
+  writeSummary,
+} from '../../workspace/projects/results';
 import type { Slot } from '../design';
 import { kindOf } from '../kinds';
 import { ScoreTable } from '../report/score-table';

@@ -2,7 +2,14 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { packCases } from '../../formats';
-import { findEntry, type LibraryEntry, readForEditing, readUnfinished, saveEdited, takeInFile } from '../../library';
+import {
+  findEntry,
+  type LibraryEntry,
+  readForEditing,
+  readUnfinished,
+  saveEdited,
+  takeInFile,
+} from '../../library';
 import { type Asset, safeName, toJson } from '../../workspace';
 import type { Host } from '../host';
 import { notify, showFailure } from '../messages';
@@ -52,7 +59,9 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
   };
   const contentOf = async (asset: Asset): Promise<Buffer> => {
     const { rubric, rubric_weight, source_skill, cases } = await readForEditing(asset);
-    return Buffer.from(toJson({ rubric, rubric_weight, source_skill, cases: packCases(cases).cases }));
+    return Buffer.from(
+      toJson({ rubric, rubric_weight, source_skill, cases: packCases(cases).cases }),
+    );
   };
   /** Storing tidies the text, which must not come back to change a field that is being typed in. */
   const shown = async (uri: vscode.Uri, asset: Asset): Promise<Uint8Array> => {

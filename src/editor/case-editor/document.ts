@@ -1,6 +1,16 @@
 import * as vscode from 'vscode';
 import { isRecord } from '../../base/values';
-import { type Check, isOnlyShown, isRun, MAX_DIMENSIONS, needsAgent, parseJson, problemOf, type Scoring, withPlace } from '../../formats';
+import {
+  type Check,
+  isOnlyShown,
+  isRun,
+  MAX_DIMENSIONS,
+  needsAgent,
+  parseJson,
+  problemOf,
+  type Scoring,
+  withPlace,
+} from '../../formats';
 import { RUBRICS } from '../../grading';
 import { appliedRubric, editUnfinished, readUnfinished } from '../../library';
 import { type BaselineBody, DRAFT_ENDING, toJson } from '../../workspace';

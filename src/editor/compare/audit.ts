@@ -1,4 +1,11 @@
-import { auditOf, closestPair, DEFAULT_PROBES, planHeadToHead, planProbes, type VariantPair } from '../../audit';
+import {
+  auditOf,
+  closestPair,
+  DEFAULT_PROBES,
+  planHeadToHead,
+  planProbes,
+  type VariantPair,
+} from '../../audit';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import type { ResultStore } from '../../compare';

@@ -2,7 +2,16 @@ import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
-import { assertExtendable, ENOUGH_CASES, type ExtendRequest, isExtendable, planExtension, ResultStore, spareCases, summarise } from '../../compare';
+import {
+  assertExtendable,
+  ENOUGH_CASES,
+  type ExtendRequest,
+  isExtendable,
+  planExtension,
+  ResultStore,
+  spareCases,
+  summarise,
+} from '../../compare';
 import { openProject } from '../../workspace';
 import { answered } from '../dialogs';
 import type { Host } from '../host';

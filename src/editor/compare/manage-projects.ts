@@ -3,10 +3,26 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { listOf, oneLine } from '../../base/text';
-import { cloneProject as clone, exportProject as exportTo, importProjects, keywordsOf, kindOf, removeProject, renameProject as rename } from '../../compare';
+import {
+  cloneProject as clone,
+  exportProject as exportTo,
+  importProjects,
+  keywordsOf,
+  kindOf,
+  removeProject,
+  renameProject as rename,
+} from '../../compare';
 import { REPORT_FORMATS, type ReportFormat } from '../../reports';
 import { deleteJob, isReadOnly, openProject, type Project, safeName } from '../../workspace';
-import { answered, askForText, askToDelete, askToPick, notBlank, nothingToDo, withProgress } from '../dialogs';
+import {
+  answered,
+  askForText,
+  askToDelete,
+  askToPick,
+  notBlank,
+  nothingToDo,
+  withProgress,
+} from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
 import { notify } from '../messages';

@@ -11,7 +11,14 @@ import { isTrustedOrWarn, notify } from '../messages';
 import type { Reader } from '../reader/reader';
 import { oneAtATime } from '../throttle';
 import { failureOf } from '../webview-page';
-import type { DashboardAction, DashboardContent, DashboardRequest, DashboardTab, DashboardUpdate, Report } from './protocol';
+import type {
+  DashboardAction,
+  DashboardContent,
+  DashboardRequest,
+  DashboardTab,
+  DashboardUpdate,
+  Report,
+} from './protocol';
 import type { ViewState } from './views';
 
 const COMMANDS: Record<DashboardAction, string> = {

@@ -4,7 +4,14 @@ import type { ProjectTab } from '../../compare/kinds';
 import type { CaseDetail, Report } from '../../compare/report/report';
 import type { RecomposeChoice } from '../../improve/drafts/recompose-inputs';
 import type { IterationReport } from '../../improve/iterate/report';
-import type { Analysis, DraftSummary, Proof, RecomposeInputs, Segment, SegmentReport } from '../../improve/report';
+import type {
+  Analysis,
+  DraftSummary,
+  Proof,
+  RecomposeInputs,
+  Segment,
+  SegmentReport,
+} from '../../improve/report';
 import type { Fact, ProjectDiff, ProjectLink } from '../../reports/report';
 import type { TriggerReport } from '../../triggers/report';
 

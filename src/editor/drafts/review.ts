@@ -1,8 +1,24 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { acceptedAmong, type FrozenSkill, type Hunk, hunksBetween, sourceIn, sourcesOf, type Stretch, withHunks } from '../../improve';
-import { beginReview, openProject, placeOfDraft, readDraft, reviewedFile, type SkillDraft } from '../../workspace';
+import {
+  acceptedAmong,
+  type FrozenSkill,
+  type Hunk,
+  hunksBetween,
+  sourceIn,
+  sourcesOf,
+  type Stretch,
+  withHunks,
+} from '../../improve';
+import {
+  beginReview,
+  openProject,
+  placeOfDraft,
+  readDraft,
+  reviewedFile,
+  type SkillDraft,
+} from '../../workspace';
 
 /** A draft under review. All of it is in files, so a reload loses nothing. */
 export interface DraftReview {

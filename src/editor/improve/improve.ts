@@ -4,7 +4,17 @@ import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
 import { z } from '../../base/zod';
 import { kindOf, type ResultStore } from '../../compare';
-import { exportSkill as exportTo, planAnalysis, planRecomposition, problemsOf, slugOf, sourceIn, sourcesOf, textHash, trim } from '../../improve';
+import {
+  exportSkill as exportTo,
+  planAnalysis,
+  planRecomposition,
+  problemsOf,
+  slugOf,
+  sourceIn,
+  sourcesOf,
+  textHash,
+  trim,
+} from '../../improve';
 import { findEntry } from '../../library';
 import { draftText, isReadOnly, openProject, type Project, safeName } from '../../workspace';
 import { loadStore, projectDir } from '../compare/projects';

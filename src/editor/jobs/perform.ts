@@ -4,8 +4,23 @@ import { oneLine } from '../../base/text';
 import { skillInWords } from '../../compare';
 import { needsInWords } from '../../formats';
 import { SmallBudgetError } from '../../improve';
-import { contextToResume, type JobOutcome, type JobRun, type JobUi, needsNewBudget, perform, type Planner } from '../../jobs';
-import { isUsersDoing, type Job, type JobEvent, type JobQuote, resetOf, type RunContext } from '../../runner';
+import {
+  contextToResume,
+  type JobOutcome,
+  type JobRun,
+  type JobUi,
+  needsNewBudget,
+  perform,
+  type Planner,
+} from '../../jobs';
+import {
+  isUsersDoing,
+  type Job,
+  type JobEvent,
+  type JobQuote,
+  resetOf,
+  type RunContext,
+} from '../../runner';
 import type { JobRecord, Workspace } from '../../workspace';
 import { budgetOption } from '../compare/compare-options';
 import { answered, askToConfirm, dismissed, withProgress } from '../dialogs';

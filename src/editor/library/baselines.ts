@@ -2,7 +2,17 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import { type CompareRequest, ENOUGH_CASES } from '../../compare';
-import { BASELINES, caseCount, DEFAULT_COUNT, exportCases, findEntry, type GenerateRequest, planGeneration, storeSource } from '../../library';
+import {
+  BASELINES,
+  caseCount,
+  DEFAULT_COUNT,
+  exportCases,
+  findEntry,
+  type GenerateRequest,
+  noteExport,
+  planGeneration,
+  storeSource,
+} from '../../library';
 import { type Asset, safeName, writeText } from '../../workspace';
 import { openCases } from '../case-editor/baseline-files';
 import { answered, askForText, askToPick, notBlank, problemIn } from '../dialogs';
@@ -55,6 +65,7 @@ export async function exportBaseline(host: Host, target: CommandTarget): Promise
   );
   const { text, warnings } = await exportCases(library, id, format);
   await writeText(uri.fsPath, text);
+  await noteExport(library, id, uri.fsPath);
   notifyExported(name, warnings, uri);
 }
 

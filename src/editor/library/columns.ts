@@ -3,7 +3,17 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { AmbiguousColumnError, BASELINES, catalogue, type Library, NO_COLUMN, readKnownPath, type ReadOptions, type Source, storeSource } from '../../library';
+import {
+  AmbiguousColumnError,
+  BASELINES,
+  catalogue,
+  type Library,
+  NO_COLUMN,
+  readKnownPath,
+  type ReadOptions,
+  type Source,
+  storeSource,
+} from '../../library';
 import { answered, askToPick } from '../dialogs';
 
 /** Where a table's input column is unclear, asks for it and reads again. */

@@ -3,17 +3,26 @@ import { t } from '../../base/l10n';
 import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
-import { deleteStored, deletionWarning, DETAILS, editDetails, setArchived, valuesOf } from '../../library';
+import {
+  deleteStored,
+  deletionWarning,
+  DETAILS,
+  editDetails,
+  setArchived,
+  valuesOf,
+} from '../../library';
 import { openCases } from '../case-editor/baseline-files';
 import { discardDrafts } from '../case-editor/discard';
 import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialogs';
 import type { Host } from '../host';
 import { CasesDraftRow, VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
+import { tellMissing } from './missing';
 import { reviewNeeds } from './needs';
 import { allEntries, type CommandTarget, entriesFor, entriesIn } from './pick-entries';
+import { storedSkillUri } from './stored-skills';
 
-/** A baseline opens in the case editor, a linked skill as the user's own file, and a version read-only. */
+/** A baseline opens in the case editor, a skill as its own file or the library's text, and a version read-only. */
 export async function open(host: Host, target: CommandTarget): Promise<void> {
   const [entry] = await entriesFor(
     host,
@@ -21,13 +30,13 @@ export async function open(host: Host, target: CommandTarget): Promise<void> {
     { title: t`Open` },
   );
   const version = target.clicked instanceof VersionRow ? target.clicked.version : undefined;
-  if (!version && entry.kind === 'baseline') await openCases(host, entry);
-  else if (!version && entry.file)
-    await vscode.window.showTextDocument(vscode.Uri.file(entry.file));
+  if (version) await vscode.window.showTextDocument(versionUri(entry, version));
+  else if (entry.kind === 'baseline') await openCases(host, entry);
   else
     await vscode.window.showTextDocument(
-      versionUri(entry, version ?? entry.asset?.meta.version ?? 'v1'),
+      entry.file ? vscode.Uri.file(entry.file) : storedSkillUri(entry),
     );
+  if (!version && entry.missing) tellMissing(entry);
 }
 
 export async function changeDetails(host: Host, target: CommandTarget): Promise<void> {

@@ -6,7 +6,13 @@ import { isRecord } from '../../base/values';
 import type { Batch } from '../../compare';
 import { batchJob, type PlanControls, type Planner } from '../../jobs';
 import { caseCount, type LibraryEntry } from '../../library';
-import { measuredIn, planCheck, planStaleReruns, standingInWords, type Survey } from '../../reports';
+import {
+  measuredIn,
+  planCheck,
+  planStaleReruns,
+  standingInWords,
+  type Survey,
+} from '../../reports';
 import type { RunContext } from '../../runner';
 import { budgetOption } from '../compare/compare-options';
 import { answered, dismissed, heading } from '../dialogs';

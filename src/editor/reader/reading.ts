@@ -5,8 +5,23 @@ import { gradeBlind, setOverride } from '../../audit';
 import { t } from '../../base/l10n';
 import { caseDetail, findSlot, kindOf, ResultStore, summarise } from '../../compare';
 import { choose, type DraftTest, testsOf } from '../../improve';
-import { type ExportOptions, exportReport, type Headline, headlineOf, isWholeComparison, measurementsIn, type ReportFormat } from '../../reports';
-import { IterationFolder, listProjects, openProject, type ProjectConfig, Workspace, writeText } from '../../workspace';
+import {
+  type ExportOptions,
+  exportReport,
+  type Headline,
+  headlineOf,
+  isWholeComparison,
+  measurementsIn,
+  type ReportFormat,
+} from '../../reports';
+import {
+  IterationFolder,
+  listProjects,
+  openProject,
+  type ProjectConfig,
+  Workspace,
+  writeText,
+} from '../../workspace';
 import type { DashboardContent, DashboardRequest, Report } from '../dashboard/protocol';
 import { viewOf, type ViewState } from '../dashboard/views';
 

@@ -2,7 +2,18 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { isRecord } from '../../base/values';
 import { type HookEvent, isToolEvent, parseJson, sampleEvent } from '../../formats';
-import { eventsOf, findHookFiles, type HookSample, isSandboxed, linesFor, READY_HOOKS, resolveHooks, sampleFor, trialText, tryHooks } from '../../hooks';
+import {
+  eventsOf,
+  findHookFiles,
+  type HookSample,
+  isSandboxed,
+  linesFor,
+  READY_HOOKS,
+  resolveHooks,
+  sampleFor,
+  trialText,
+  tryHooks,
+} from '../../hooks';
 import type { Library } from '../../library';
 import type { HookSet } from '../../workspace';
 import { answered, askForText, askToPick, heading, withProgress } from '../dialogs';

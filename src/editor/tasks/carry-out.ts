@@ -6,7 +6,14 @@ import { folderOfJob } from '../../jobs';
 import type { RunContext } from '../../runner';
 import { planTask, resumedTask, type TaskDraft, type TaskTerms, termsToResume } from '../../tasks';
 import { type TaskFolder, taskSettings, type TaskSettings } from '../../workspace';
-import { budgetOption, changeOne, field, modelOption, numberField, type QuoteOption } from '../compare/compare-options';
+import {
+  budgetOption,
+  changeOne,
+  field,
+  modelOption,
+  numberField,
+  type QuoteOption,
+} from '../compare/compare-options';
 import { askToConfirm } from '../dialogs';
 import type { Host } from '../host';
 import { type JobDialog, performJob, resuming } from '../jobs/perform';

@@ -3,7 +3,14 @@ import { isRecord } from '../../base/values';
 import { type Check, CRITERIA } from '../case';
 import { CHECK_KINDS } from '../checks/kinds';
 import { type CheckType, isCheckType, isOwnType, typeOf } from './check-types';
-import { filesOf, isReference, schemaOf, valuesOf, withBounds, withTypedValues } from './check-values';
+import {
+  filesOf,
+  isReference,
+  schemaOf,
+  valuesOf,
+  withBounds,
+  withTypedValues,
+} from './check-values';
 import { type Fields, fieldsOf, flagOf, isFilled, snakeCase, textOf } from './fields';
 import type { Notes } from './notes';
 import { skillChecks } from './triggers';

@@ -3,7 +3,21 @@ import { isRecord } from '../../base/values';
 import type { Attachment, Check, Surroundings, TestCase } from '../case';
 import { listInCell } from '../cells';
 import { readCheck } from './checks';
-import { aliasOf, type CaseField, categoryOf, fieldOf, type Fields, fieldsOf, flagOf, isFilled, listFrom, numberedId, otherKeys, snakeCase, textOf } from './fields';
+import {
+  aliasOf,
+  type CaseField,
+  categoryOf,
+  fieldOf,
+  type Fields,
+  fieldsOf,
+  flagOf,
+  isFilled,
+  listFrom,
+  numberedId,
+  otherKeys,
+  snakeCase,
+  textOf,
+} from './fields';
 import { askedFor, chooseInput, type ColumnChoice, columnsOf, inputOf } from './input';
 import { checkShape, SizeAllowance } from './limits';
 import { type Notes, Refusal, SKIPPED_ROWS } from './notes';

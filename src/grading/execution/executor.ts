@@ -8,7 +8,12 @@ import { oneLine } from '../../base/text';
 import { type CodeOutcome, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';
 import { filesKey } from '../../formats/packs';
-import { cancelled, type SandboxCommand, type SandboxResult, setupFailed } from '../../system/sandbox/command';
+import {
+  cancelled,
+  type SandboxCommand,
+  type SandboxResult,
+  setupFailed,
+} from '../../system/sandbox/command';
 import { MB } from '../../system/sandbox/confinement';
 import { homeOf } from '../../system/sandbox/programs';
 import { openSandbox, type Sandbox } from '../../system/sandbox/sandbox';

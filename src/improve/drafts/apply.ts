@@ -7,7 +7,12 @@ import { planRewrite, type Restoration } from '../../library/restore';
 import { SKILLS } from '../../library/skills';
 import { SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { type Asset, sameBody } from '../../workspace/assets';
-import { type DraftApplication, endMerges, type MergeStep, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import {
+  type DraftApplication,
+  endMerges,
+  type MergeStep,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { writeProvenance } from '../../workspace/provenance';
 import { type FrozenSkill, sourcesOf, textHash } from '../sources';
 import { ancestorOf, applicationsTo, storeApplications, textFor } from './applications';

@@ -7,7 +7,15 @@ import { locate } from '../../formats/parts/places';
 import { parseSkill } from '../../formats/skill';
 import { readAnalysis } from '../../workspace/projects/analysis';
 import type { Project } from '../../workspace/projects/project';
-import { createDraft, draftNumbers, type DraftRecord, draftText, readDraft, readDrafts, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import {
+  createDraft,
+  draftNumbers,
+  type DraftRecord,
+  draftText,
+  readDraft,
+  readDrafts,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { inputHash, type Provenance } from '../../workspace/provenance';
 import type { DraftSummary, DraftTest } from '../report';
 import { anyPersonal, sourcesOf } from '../sources';

@@ -10,7 +10,12 @@ import { locate } from '../../formats/parts/places';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog, SearchMode } from '../../workspace/projects/iteration-log';
 import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/projects/project';
-import { draftText, type Passage, readDrafts, type SkillDraft } from '../../workspace/projects/skill-drafts';
+import {
+  draftText,
+  type Passage,
+  readDrafts,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
 import { findDraft, lastApplied } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';

@@ -5,7 +5,14 @@ import { sizeOf } from '../../formats/packs';
 import { isSettings } from '../../grading/fixtures';
 import { textOf } from '../../grading/folder';
 import { isBinary } from '../../grading/work';
-import { isInside, namesIn, portablePath, readUserFile, realPathInside, statOf } from '../../system/files';
+import {
+  isInside,
+  namesIn,
+  portablePath,
+  readUserFile,
+  realPathInside,
+  statOf,
+} from '../../system/files';
 import { MB } from '../source';
 import { allowance, VISIT_BYTES } from './baseline-files';
 import { type Privacy, privacyBelow } from './private-files';

@@ -4,7 +4,14 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { Folder } from '../../formats/import/folder';
 import { MAX_BYTES } from '../../formats/import/limits';
-import { isInside, namesIn, portablePath, readUserFile, realPathInside, statOf } from '../../system/files';
+import {
+  isInside,
+  namesIn,
+  portablePath,
+  readUserFile,
+  realPathInside,
+  statOf,
+} from '../../system/files';
 import { MB } from '../source';
 
 const HIDDEN = /(^|\/)\.(?!\.?(\/|$))/;

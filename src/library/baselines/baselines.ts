@@ -2,7 +2,13 @@ import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
-import { importBaseline, importCaseFolders, type ImportedBaseline, importFiles, parseBaseline } from '../../formats/baseline';
+import {
+  importBaseline,
+  importCaseFolders,
+  type ImportedBaseline,
+  importFiles,
+  parseBaseline,
+} from '../../formats/baseline';
 import { checkProblems } from '../../formats/checks/read';
 import { MAX_BYTES } from '../../formats/import/limits';
 import { CASE_PART, isCaseFolder } from '../../formats/import/suites/case-folders';
@@ -12,7 +18,13 @@ import { RUBRICS } from '../../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../../system/files';
 import { BASELINE, type BaselineBody } from '../../workspace/asset-kinds';
 import { nameDispenser } from '../../workspace/names';
-import { type LibraryKind, readIfText, type ReadOptions, type Source, warningsOrThrow } from '../source';
+import {
+  type LibraryKind,
+  readIfText,
+  type ReadOptions,
+  type Source,
+  warningsOrThrow,
+} from '../source';
 import { readAttachments } from './attachments';
 import { folderAt, namesAt, repositoryOf } from './baseline-files';
 import { findSuite, type SuitePlace } from './find-suite';
@@ -21,6 +33,12 @@ export const BASELINES: LibraryKind<BaselineBody> = {
   kind: BASELINE,
   readPath: readBaseline,
   readText: readBaselineText,
+  marksOf: ({ cases }) => new Set(cases.map(({ input }) => input)),
+  // A table, pasted or in a file, holds only cases.
+  completed: ({ body, origin }, before) =>
+    !body.rubric && (!('file' in origin) || /\.(csv|tsv|xlsx)$/i.test(origin.file))
+      ? { ...before, ...body, rubric: before.rubric }
+      : body,
 };
 
 /** The file cannot be read until someone says which of `columns` is the input. */

@@ -1,5 +1,17 @@
 import { createInterface } from 'node:readline/promises';
-import { auditOf, closestPair, DEFAULT_PROBES, gradeBlind, nextBlind, planHeadToHead, planProbes, probeCount, setOverride, tally, type VariantPair } from '../../audit';
+import {
+  auditOf,
+  closestPair,
+  DEFAULT_PROBES,
+  gradeBlind,
+  nextBlind,
+  planHeadToHead,
+  planProbes,
+  probeCount,
+  setOverride,
+  tally,
+  type VariantPair,
+} from '../../audit';
 import { AssayError } from '../../base/errors';
 import { describeProject, findSlot, findVariant, type ResultStore } from '../../compare';
 import { userScore } from '../../workspace';

@@ -6,7 +6,18 @@ import { Workspace } from '../../workspace';
 import type { AssayCommand } from '../assay-command';
 import { executeProject, withResumeHint } from '../jobs/execute';
 import { run } from '../jobs/run-command';
-import { collect, type CommonOptions, contextOf, EXPECTED_COLUMN, INPUT_COLUMN, openLibrary, REPEAT, type RunOptions, withExecOptions, withGateOptions } from '../options';
+import {
+  collect,
+  type CommonOptions,
+  contextOf,
+  EXPECTED_COLUMN,
+  INPUT_COLUMN,
+  openLibrary,
+  REPEAT,
+  type RunOptions,
+  withExecOptions,
+  withGateOptions,
+} from '../options';
 import type { CommandReply } from '../output';
 import { gatedReply, loadStore } from './project-reply';
 

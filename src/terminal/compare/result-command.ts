@@ -1,5 +1,11 @@
 import { listOf, oneLine, plural, printable } from '../../base/text';
-import { type AgentDetail, answerDetail, type CheckDetail, findSlot, type TimelineStep } from '../../compare';
+import {
+  type AgentDetail,
+  answerDetail,
+  type CheckDetail,
+  findSlot,
+  type TimelineStep,
+} from '../../compare';
 import { paragraphs, SIMULATED } from '../layout';
 import type { CommonOptions } from '../options';
 import type { CommandReply } from '../output';

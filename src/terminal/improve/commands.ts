@@ -1,6 +1,18 @@
 import { AssayError } from '../../base/errors';
 import { describeProject } from '../../compare';
-import { choosableParts, describeParts, exportSkill, planAnalysis, planRecomposition, planSegments, recomposeInputsWith, type RecomposeRequest, type SegmentsRequest, type SkillFormat, trim as trimDraft } from '../../improve';
+import {
+  choosableParts,
+  describeParts,
+  exportSkill,
+  planAnalysis,
+  planRecomposition,
+  planSegments,
+  recomposeInputsWith,
+  type RecomposeRequest,
+  type SegmentsRequest,
+  type SkillFormat,
+  trim as trimDraft,
+} from '../../improve';
 import { type Library, resolveSource, SKILLS } from '../../library';
 import { readAnalysis } from '../../workspace';
 import { type CompareOptions, requestFrom } from '../compare/project-commands';

@@ -1,7 +1,13 @@
 import { AssayError } from '../../base/errors';
 import { plural } from '../../base/text';
 import type { ResultStore } from '../../compare';
-import { iterationOf, type IterationPlan, type IterationRequest, planIteration, planResumption } from '../../improve';
+import {
+  iterationOf,
+  type IterationPlan,
+  type IterationRequest,
+  planIteration,
+  planResumption,
+} from '../../improve';
 import { contextToResume, iterationJob, jobsOn, listJobs } from '../../jobs';
 import type { RunContext } from '../../runner';
 import { loadStore } from '../compare/project-reply';

@@ -1,8 +1,21 @@
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { round } from '../../base/values';
-import { type Batch, ENOUGH_CASES, FEW_CASES, type ProjectPlan, type ResultStore } from '../../compare';
-import { batchJob, type JobOutcome, perform, type PlanControls, type Planner, projectJob } from '../../jobs';
+import {
+  type Batch,
+  ENOUGH_CASES,
+  FEW_CASES,
+  type ProjectPlan,
+  type ResultStore,
+} from '../../compare';
+import {
+  batchJob,
+  type JobOutcome,
+  perform,
+  type PlanControls,
+  type Planner,
+  projectJob,
+} from '../../jobs';
 import { type Job, resetOf, type RunContext } from '../../runner';
 import type { JobRecord, Scenario } from '../../workspace';
 import { replyWith } from '../compare/project-reply';

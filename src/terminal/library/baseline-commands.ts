@@ -1,7 +1,18 @@
 import { AssayError } from '../../base/errors';
 import { printable } from '../../base/text';
 import type { CaseEdit, ExportFormat, TestCase } from '../../formats';
-import { acceptDraft, BASELINES, editCases, exportCases, type GenerateRequest, indexOfCase, planGeneration, record, revise } from '../../library';
+import {
+  acceptDraft,
+  BASELINES,
+  editCases,
+  exportCases,
+  type GenerateRequest,
+  indexOfCase,
+  noteExport,
+  planGeneration,
+  record,
+  revise,
+} from '../../library';
 import { isUsersDoing } from '../../runner';
 import { statOf } from '../../system';
 import { type BaselineBody, writeText } from '../../workspace';
@@ -28,6 +39,7 @@ export async function exportBaseline(
   }
   if (await statOf(output)) await confirm(`Overwrite ${output}?`, yes);
   await writeText(output, text);
+  await noteExport(library, reference, output);
   return {
     json: { file: output, problems: warnings },
     text: withNotes(`Wrote ${output}.`, warnings),

@@ -1,12 +1,28 @@
 import { Option } from 'commander';
 import { z } from '../../base/zod';
-import { AUTOMATIC, CATEGORIES, EXPORT_FORMATS, MODES, NEED_KINDS, rubricWeight } from '../../formats';
+import {
+  AUTOMATIC,
+  CATEGORIES,
+  EXPORT_FORMATS,
+  MODES,
+  NEED_KINDS,
+  rubricWeight,
+} from '../../formats';
 import { SKILL_FORMATS } from '../../improve';
 import { caseCount, DEFAULT_COUNT, DETAILS, type KindName } from '../../library';
 import { modelName } from '../../workspace';
 import { type ActionHandler, type AssayCommand, checked } from '../assay-command';
 import { exportVersion } from '../improve/commands';
-import { collect, type CommonOptions, EXPECTED_COLUMN, INPUT_COLUMN, MODEL, openLibrary, withRunOptions, YES } from '../options';
+import {
+  collect,
+  type CommonOptions,
+  EXPECTED_COLUMN,
+  INPUT_COLUMN,
+  MODEL,
+  openLibrary,
+  withRunOptions,
+  YES,
+} from '../options';
 import type { CommandReply } from '../output';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
 import { LibraryCommands } from './commands';
@@ -87,14 +103,17 @@ function addShared(group: AssayCommand, act: Acting): void {
 
   const edit = group.subcommand(`edit ${one}`, 'change its details');
   for (const key of DETAILS) edit.option(`--${key} <text>`);
+  edit.option('--file <path>', 'the file that it follows from now on, or "none"');
   if (group.name() === 'skill')
-    edit.option(
-      '--not-needed <kinds>',
-      `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
-      checked(z.array(z.enum(NEED_KINDS)), (text) =>
-        text === 'none' ? [] : text.split(/\s*,\s*/),
-      ),
-    );
+    edit
+      .option('--text <path>', 'the next text of a skill that has no file; - reads standard input')
+      .option(
+        '--not-needed <kinds>',
+        `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
+        checked(z.array(z.enum(NEED_KINDS)), (text) =>
+          text === 'none' ? [] : text.split(/\s*,\s*/),
+        ),
+      );
   edit.handle(act((library, name, options) => library.edit(name, options)));
   group
     .subcommand(`archive ${one}`, 'hide it from lists')

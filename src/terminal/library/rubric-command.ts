@@ -1,7 +1,17 @@
 import { AssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import type { AUTOMATIC } from '../../formats';
-import { appliedRubric, BASELINES, changeScoring, checkChangeable, type Library, planRubricDraft, type ReadOptions, resolveSource, scoringChange } from '../../library';
+import {
+  appliedRubric,
+  BASELINES,
+  changeScoring,
+  checkChangeable,
+  type Library,
+  planRubricDraft,
+  type ReadOptions,
+  resolveSource,
+  scoringChange,
+} from '../../library';
 import { discardDraft } from '../../workspace';
 import { agrees } from '../consent';
 import { runShortJob } from '../jobs/execute';

@@ -3,13 +3,41 @@ import { AssayError } from '../../base/errors';
 import { unique } from '../../base/values';
 import { z } from '../../base/zod';
 import type { ModeRequest } from '../../compare';
-import { caseCount, catalogue, findEntry, isOwnSkill, isSkillFile, type Library, type LibraryEntry, resolveSource, SKILLS, storeSource } from '../../library';
-import { type BoardFilter, CHECK_CASES, leaderboard, planCheck, planStaleReruns, standingsOf, type Survey, surveyWithCli } from '../../reports';
+import {
+  caseCount,
+  catalogue,
+  findEntry,
+  isOwnSkill,
+  isSkillFile,
+  type Library,
+  type LibraryEntry,
+  resolveSource,
+  SKILLS,
+  storeSource,
+} from '../../library';
+import {
+  type BoardFilter,
+  CHECK_CASES,
+  leaderboard,
+  planCheck,
+  planStaleReruns,
+  standingsOf,
+  type Survey,
+  surveyWithCli,
+} from '../../reports';
 import { isInside, namesIn, statOf } from '../../system';
 import type { AssayCommand } from '../assay-command';
 import { executeBatch } from '../jobs/execute';
 import { paragraphs, problemLines } from '../layout';
-import { contextOf, FRESH, openLibrary, type RunOptions, SKIP_EXEC, withExecOptions, withModelOptions } from '../options';
+import {
+  contextOf,
+  FRESH,
+  openLibrary,
+  type RunOptions,
+  SKIP_EXEC,
+  withExecOptions,
+  withModelOptions,
+} from '../options';
 import type { CommandReply } from '../output';
 import { boardsText, standingsText } from './text';
 

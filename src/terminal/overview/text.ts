@@ -2,7 +2,13 @@ import { dollars, oneLine, plural } from '../../base/text';
 import { groupBy } from '../../base/values';
 import { casesInWords } from '../../compare';
 import { needsInWords, type QuotedSkill } from '../../formats';
-import { type Board, type BoardRow, FINDING_WORDS, type SkillStanding, withStaleness } from '../../reports';
+import {
+  type Board,
+  type BoardRow,
+  FINDING_WORDS,
+  type SkillStanding,
+  withStaleness,
+} from '../../reports';
 import { liftText } from '../compare/report-text';
 import { paragraphs, SIMULATED, table } from '../layout';
 

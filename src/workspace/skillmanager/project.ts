@@ -3,7 +3,13 @@ import { isRecord } from '../../base/values';
 import { z } from '../../base/zod';
 import type { Rubric } from '../../formats/rubric';
 import { nameDispenser, safeName } from '../names';
-import { baselinePath, frozenRef, type ProjectConfig, projectConfig, skillPath } from '../projects/project-config';
+import {
+  baselinePath,
+  frozenRef,
+  type ProjectConfig,
+  projectConfig,
+  skillPath,
+} from '../projects/project-config';
 import { readJson } from '../storage';
 import { readInheritedCases } from './cases';
 import { readVariants } from './variants';

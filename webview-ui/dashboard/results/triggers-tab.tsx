@@ -1,6 +1,11 @@
 import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
-import type { Rate, Report, SkillTriggers, TriggerReport } from '../../../src/editor/dashboard/protocol';
+import type {
+  Rate,
+  Report,
+  SkillTriggers,
+  TriggerReport,
+} from '../../../src/editor/dashboard/protocol';
 import { Icon, Notice, Section } from '../../base/controls';
 import { NONE } from '../../base/format';
 import { CaseLink } from '../case/case-link';

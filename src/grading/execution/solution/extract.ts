@@ -1,7 +1,14 @@
 import { readFences } from './fences';
 import { type Claim, type CodePassage, passagesOf } from './passages';
 import { outranks, preferred, stanceOfProse } from './stance';
-import { type CodeLanguage, functionsIn, localsOf, namesReadBy, namesUsedBy, wordsIn } from './statements';
+import {
+  type CodeLanguage,
+  functionsIn,
+  localsOf,
+  namesReadBy,
+  namesUsedBy,
+  wordsIn,
+} from './statements';
 
 /** Other names that a fence may give to a kind of file. */
 const ALIASES: Record<string, string[]> = {

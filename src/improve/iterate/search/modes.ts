@@ -1,6 +1,11 @@
 import { orderByHash } from '../../../base/hash';
 import { clamp, unique } from '../../../base/values';
-import type { SearchLog, SearchMode, SearchParams, Strategy } from '../../../workspace/projects/iteration-log';
+import type {
+  SearchLog,
+  SearchMode,
+  SearchParams,
+  Strategy,
+} from '../../../workspace/projects/iteration-log';
 import type { SearchCase } from './oracle';
 
 interface Preset {

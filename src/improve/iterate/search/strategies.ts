@@ -2,7 +2,11 @@ import { hashOf, orderByHash } from '../../../base/hash';
 import { groupBy, mean, unique } from '../../../base/values';
 import { partsOf } from '../../../formats/parts/group';
 import { outlineOf } from '../../../formats/parts/outline';
-import type { SearchCandidate, SearchLog, Strategy } from '../../../workspace/projects/iteration-log';
+import type {
+  SearchCandidate,
+  SearchLog,
+  Strategy,
+} from '../../../workspace/projects/iteration-log';
 import type { Graded } from './oracle';
 
 /** What a round knows when it plans its candidates. */

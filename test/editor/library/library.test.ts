@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 // Not quick-assay: a test would see a change on disk, and open a menu, before the tree has redrawn.
-import { assay } from '../support/assay';
-import { cases, until, write } from '../support/files';
-import { useSharedWorkbench } from './support/shared-workbench';
-import { assertUsable } from './support/usability';
+import { assay } from '../../support/assay';
+import { cases, until, write } from '../../support/files';
+import { useSharedWorkbench } from '../support/shared-workbench';
+import { assertUsable } from '../support/usability';
 
 const FILE = '.claude/skills/tidy/SKILL.md';
 const tidy = (body) => `---\nname: tidy\ndescription: Tidies functions.\n---\n${body}\n`;

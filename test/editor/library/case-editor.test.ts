@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { until, write } from '../support/files';
-import { assay } from '../support/quick-assay';
-import { useSharedWorkbench } from './support/shared-workbench';
+import { until, write } from '../../support/files';
+import { assay } from '../../support/quick-assay';
+import { useSharedWorkbench } from '../support/shared-workbench';
 
 const LATE = { input: 'My order is late.', checks: [{ type: 'contains_any', values: ['sorry'] }] };
 const DRAFTS = ['first', 'second'].map(

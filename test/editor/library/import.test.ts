@@ -2,12 +2,12 @@ import assert from 'node:assert/strict';
 import { chmodSync } from 'node:fs';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
-import { CLAUDE, startApi } from '../support/api';
-import { folder, until, write } from '../support/files';
-import { withoutOtherClis } from '../support/fixtures/installs';
-import { assay } from '../support/quick-assay';
-import { workbook } from '../support/fixtures/workbook';
-import { useWorkbench } from './support/workbench';
+import { CLAUDE, startApi } from '../../support/api';
+import { folder, until, write } from '../../support/files';
+import { withoutOtherClis } from '../../support/fixtures/installs';
+import { assay } from '../../support/quick-assay';
+import { workbook } from '../../support/fixtures/workbook';
+import { useWorkbench } from '../support/workbench';
 
 /** A stand-in for the official extension, whose CLI is the project's own. */
 async function officialExtension() {
