@@ -44,7 +44,7 @@ export class Host implements vscode.Disposable {
   }, 300);
   private surveyed: Promise<Survey> | undefined;
   private watcher: vscode.Disposable | undefined;
-  private readonly listeners: vscode.Disposable[];
+  private readonly listeners: vscode.Disposable;
 
   constructor(readonly context: vscode.ExtensionContext) {
     noteSecrets(process.env);
@@ -57,14 +57,14 @@ export class Host implements vscode.Disposable {
       accept: async ({ fsPath }) => acceptDraft(await this.library(), fsPath).finally(this.refresh),
     });
     this.files = new LibraryWatcher(this);
-    this.listeners = [
+    this.listeners = vscode.Disposable.from(
       this.files,
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.watch()),
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('assay.workspace')) this.watch();
         else if (event.affectsConfiguration('assay')) this.refresh();
       }),
-    ];
+    );
     this.watch();
   }
 
@@ -168,7 +168,7 @@ export class Host implements vscode.Disposable {
       this.changed,
       this.log,
     ];
-    vscode.Disposable.from(...this.listeners, ...owned).dispose();
+    vscode.Disposable.from(this.listeners, ...owned).dispose();
     this.watcher?.dispose();
   }
 }

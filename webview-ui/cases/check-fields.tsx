@@ -86,9 +86,10 @@ export function CheckFields({
     case 'assertion':
       return field('text', t`What a good answer does`);
     case 'equals':
-      return field('value', t`The whole answer`, (text) =>
-        (wasJson.current ??= typeof check.value === 'object') ? structured(text) : text,
-      );
+      return field('value', t`The whole answer`, (text) => {
+        wasJson.current ??= typeof check.value === 'object';
+        return wasJson.current ? structured(text) : text;
+      });
     case 'contains':
     case 'starts_with':
       return field('value', t`Text`);

@@ -49,7 +49,7 @@ export class LibraryWatcher implements vscode.Disposable {
   private readonly touched = new Set<string>();
   private readonly typing = new Map<string, NodeJS.Timeout>();
   private readonly asked = new Set<string>();
-  private readonly listeners: vscode.Disposable[];
+  private readonly listeners: vscode.Disposable;
 
   constructor(private readonly host: WatcherHome) {
     const look = throttled(
@@ -61,7 +61,7 @@ export class LibraryWatcher implements vscode.Disposable {
       const file = this.skillAt(uri);
       if (file === uri.fsPath) void this.keep([file]);
     };
-    this.listeners = [
+    this.listeners = vscode.Disposable.from(
       look,
       host.onDidChangeFiles(look),
       watch(NEWCOMERS, host.refresh),
@@ -81,7 +81,7 @@ export class LibraryWatcher implements vscode.Disposable {
       workspace.onDidRenameFiles(({ files }) => this.followRenames(files)),
       // Not every file system reports its changes.
       window.onDidChangeWindowState(({ focused }) => focused && look()),
-    ];
+    );
     workspace.textDocuments.forEach(keepOpened);
   }
 
@@ -187,7 +187,7 @@ export class LibraryWatcher implements vscode.Disposable {
   dispose(): void {
     this.queue.clear();
     this.typing.forEach((timer) => clearTimeout(timer));
-    vscode.Disposable.from(...this.listeners).dispose();
+    this.listeners.dispose();
   }
 }
 

@@ -120,7 +120,7 @@ function markExcerpts(statements: Claim[], language: CodeLanguage): void {
       return { claim, lines, code: `${lines.join('\n')}\n` };
     });
   for (const { claim, lines, code } of functions) {
-    const isEmpty = lines.length === 1 && /[:{]\n$/.test(code) && !/^class /.test(code);
+    const isEmpty = lines.length === 1 && /[:{]\n$/.test(code) && !code.startsWith('class ');
     const isStart =
       claim.stance !== 'revised' &&
       functions.some(
