@@ -35,8 +35,15 @@ function note(name: string, value: unknown): void {
   else {
     const bare = value.trim().replace(/^(Bearer|Basic|Token) +/i, '');
     if (bare.length >= 8) suspects.add(bare);
-    if (bare.length >= 12 && CREDENTIAL_NAME.test(name)) credentials.add(bare);
+    if (bare.length >= 12 && isCredential(name, bare)) credentials.add(bare);
   }
+}
+
+/** A local gateway's key is often a phrase such as "no-key-required", which an answer may rightly hold. */
+function isCredential(name: string, value: string): boolean {
+  if (LOGIN_VARIABLE.test(name)) return /\d/.test(value);
+  const isRandom = value.split(/[\W_]/).some((run) => /^(?=.*\d)(?=.*[a-z]).{8,}$/i.test(run));
+  return CREDENTIAL_NAME.test(name) || (isRandom && !/[\s/]/.test(value));
 }
 
 /** Each argument's value, with the flag that it belongs to. A flag alone has an empty one. */

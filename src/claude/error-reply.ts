@@ -5,6 +5,8 @@ const LONGEST = 1000;
 const MOST_WORDS = 12;
 
 const LABEL = /^\W{0,3}API Error(?= ?[:：(]| \d)(?: \([^)\n]*\))?\W{0,3}\s*(?:[45]\d\d\b\W?\s*)?/i;
+/** How the CLI prints any refusal of the API, whatever its words. */
+const WITH_STATUS = /^API Error: [45]\d\d [^\n]*$/;
 /** Messages that Claude Code prints, and that a gateway built on it passes on. */
 const OF_THE_CLI =
   /^(Claude (AI )?usage limit reached|You['’]ve hit your (\w+ )?limit|Credit balance is too low|(Invalid API key|Not logged in)(?= ·))/;
@@ -13,8 +15,9 @@ const OF_ANY_SERVICE =
   /^(error:? *)?([45]\d\d:? *)?(rate[ -]limit(ed| reached| exceeded)|too many requests|(quota|usage limit) (reached|exceeded)|(server )?overloaded|service (temporarily )?unavailable|bad gateway|gateway time-?out|internal server error|请求过于频繁|当前分组上游负载已饱和)(?=$|[.!,:，。！]| \(| for )/i;
 const OF_THE_CONNECTION =
   /\b[45]\d\d\b|limit|quota|overload|time[d ]*out|connect|upstream|unavailable|credit|API key/i;
+/** A case with such words may have an error's text as its right answer. */
 const ABOUT_ERRORS =
-  /error|fail|limit|quota|throttl|overload|status|http|\b[45]\d\d\b|错误|报错|限流|状态码/i;
+  /error (message|text|body|response)|rate.?limit|quota|throttl|overload|\bstatus\b|\bhttp\b|\b[45]\d\d\b|translat|错误(信息|提示)|报错|限流|状态码|翻译/i;
 
 const CLAUSE_END = /[.!;:,]\s+|\s[·—–-]\s|[，。！|\n]/;
 /** All that an error goes on to say. Anything else is somebody's explanation. */
@@ -23,7 +26,10 @@ const STOCK_PHRASE =
 const EXPLAINS =
   /\b(means?|indicates?|happens|occurs|appears|tells|says|shows|because|when|is (an?|the|what|how|returned|caused))\b|表示|意味|说明/i;
 
-const errorBody = z.object({ type: z.literal('error'), error: z.object({ message: z.string() }) });
+const errorBody = z.union([
+  z.object({ type: z.literal('error'), error: z.object({ message: z.string() }) }),
+  z.strictObject({ error: z.object({ message: z.string().regex(OF_THE_CONNECTION) }) }),
+]);
 
 /**
  * Whether a reply is nothing but an error, which some gateways send as if the model had written it.
@@ -33,7 +39,7 @@ export function isErrorReply(reply: string, asked: string): boolean {
   if (reply.length > LONGEST) return false;
   // When the CLI asks again, it gets the same error again.
   const text = unique(reply.trim().split(/\s*\n\s*/)).join('\n');
-  if (asked.includes(text)) return false;
+  if (asked.toLowerCase().includes(text.toLowerCase().replace(/[.!。]$/, ''))) return false;
   const message = text.replace(LABEL, '');
   const hasLabel = message !== text;
   if (message.startsWith('{')) {
@@ -42,6 +48,7 @@ export function isErrorReply(reply: string, asked: string): boolean {
       ? body !== undefined
       : errorBody.safeParse(body).success && !ABOUT_ERRORS.test(asked);
   }
+  if (WITH_STATUS.test(text) && !EXPLAINS.test(text) && !/API Error/i.test(asked)) return true;
   const [first = '', ...rest] = message.split(CLAUSE_END).filter(Boolean);
   if (EXPLAINS.test(first) || first.split(' ').length > MOST_WORDS) return false;
   if (!rest.every((clause) => STOCK_PHRASE.test(clause) || OF_ANY_SERVICE.test(clause)))

@@ -2,6 +2,7 @@
 // files are left as they are, and read here for what they were.
 import type { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
+import { redact } from '../base/secrets';
 import { isErrorReply } from '../claude/error-reply';
 import { type CallError, callError } from '../claude/errors';
 import type { CachedAnswer } from '../workspace/cache';
@@ -47,7 +48,7 @@ export function outageIn(
   if (result.status === 'completed') {
     if (wasSilent(result.agent)) return callError('EMPTY_REPLY');
     const isError = isErrorReply(result.actual_output, askedIn(trial));
-    return isError ? callError('ERROR_REPLY', result.actual_output) : undefined;
+    return isError ? callError('ERROR_REPLY', redact(result.actual_output)) : undefined;
   }
   if (isDoubtfulRefusal(result) && wasCached(result))
     return callError('SAFETY_FILTER', t`or the model did; the cache had not recorded which`);
@@ -68,6 +69,7 @@ export function asOutage(result: Result, outage: CallError): Result {
     ...result,
     status: 'failed',
     error: storedError(outage),
+    actual_output: redact(result.actual_output),
     scores: null,
     assertions: [],
     checks: undefined,

@@ -36,7 +36,7 @@ export function runOnTarget(check: TextCheck, answer: string, work: Work): Check
   const { target } = check;
   if (target === 'trace') return runTextCheck(check, traceOf(work, answer));
   if (target === 'files') return runTextCheck(check, addedPaths(work).join('\n'));
-  if (typeof target !== 'object') return runTextCheck(check, answer, work.messages);
+  if (typeof target !== 'object') return runTextCheck(check, work.messages?.at(-1) ?? answer);
   const text = textsAt([target.path], work)[0]?.[1];
   return text === undefined ? noTextFile(target.path) : runTextCheck(check, text);
 }

@@ -38,7 +38,7 @@ export function outageBehind(
   call: Call,
 ): CallError | undefined {
   if (scenario === 'chat' || call.structured !== undefined) return undefined;
-  if (isErrorReply(call.text, asked)) return callError('ERROR_REPLY', redact(call.text, {}));
+  if (isErrorReply(call.text, asked)) return callError('ERROR_REPLY', redact(call.text));
   // Those who ask for an answer or a summary decide for themselves what an empty one means.
   const isFree = scenario === 'test_exec' || scenario === 'compress';
   return !isFree && isEmpty(call) ? callError('EMPTY_REPLY') : undefined;

@@ -1,4 +1,4 @@
-import { mkdir, realpath } from 'node:fs/promises';
+import { realpath } from 'node:fs/promises';
 import { join } from 'node:path';
 import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -6,7 +6,7 @@ import { oneLine, plural, printable } from '../base/text';
 import type { z } from '../base/zod';
 import type { AgentSpec } from '../claude/agent/spec';
 import { addUsage, type Prompt } from '../runner/task';
-import { readJson, writeJson } from '../workspace/storage';
+import { makeFolder, readJson, writeJson } from '../workspace/storage';
 import { type TaskFolder, type TaskPlan, taskPlan, type TaskRecord } from '../workspace/tasks';
 import { leftOut, noteWritten } from './changes';
 import { keepNotes, type newNotes, readNotes, recall } from './memory';
@@ -26,7 +26,7 @@ export function readPlan({ planFile, record }: TaskFolder): Promise<TaskPlan> {
 
 /** The CLI compares real paths. */
 async function evidenceOf({ outputDir }: TaskFolder): Promise<string> {
-  await mkdir(outputDir, { recursive: true });
+  await makeFolder(outputDir);
   return realpath(outputDir);
 }
 

@@ -1,9 +1,9 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from '../base/zod';
 import { agentSummary, runTranscript } from './projects/agent-run';
 import { grade } from './projects/results';
-import { readJsonIfPresent } from './storage';
+import { makeFolder, readJsonIfPresent, storedJson } from './storage';
 import type { Workspace } from './workspace';
 
 /** Where an entry was bought, and what it cost there. */
@@ -48,11 +48,11 @@ export class Cache<T> {
   async set(key: string, value: T): Promise<void> {
     const path = this.pathOf(key);
     try {
-      if (!this.folders.has(dirname(path))) await mkdir(dirname(path), { recursive: true });
+      if (!this.folders.has(dirname(path))) await makeFolder(dirname(path));
       if (this.folders.size === 0)
         await writeFile(this.workspace.path('cli', 'cache', '.gitignore'), '*\n');
       this.folders.add(dirname(path));
-      await writeFile(path, JSON.stringify(this.schema.parse(value)));
+      await writeFile(path, storedJson(this.schema.parse(value), 0));
     } catch {
       this.folders.clear();
     }

@@ -7,6 +7,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { AssayError, isAssayError, messageOf, systemCode, writeFailure } from '../base/errors';
 import { t } from '../base/l10n';
 import { mayHoldSecrets, redactField } from '../base/secrets';
+import { tryJson } from '../base/values';
 import { describeIssues, type z } from '../base/zod';
 import { ifPresent, isInside, portablePath, statOf } from '../system/files';
 import { patiently } from '../system/windows';
@@ -33,14 +34,21 @@ export function vanished(dir: string): AssayError {
 }
 
 /** Never brings back part of a workspace or a project that has gone. */
-async function makeFolder(dir: string): Promise<void> {
+export async function makeFolder(dir: string): Promise<void> {
   if (await statOf(dir)) return;
-  for (const root of [...knownRoots].filter((one) => isInside(one, dir))) {
-    if (!(await statOf(join(root, MARKER)))) throw vanished(root);
-    const project = /^projects\/[^/]+/.exec(portablePath(root, dir))?.[0];
-    if (project && !(await statOf(join(root, project)))) throw vanished(join(root, project));
+  const root = [...knownRoots].find((one) => isInside(one, dir));
+  if (!root) {
+    await mkdir(dir, { recursive: true });
+    return;
   }
-  await mkdir(dir, { recursive: true });
+  if (!(await statOf(join(root, MARKER)))) throw vanished(root);
+  if (/^projects\/[^/]+$/.test(portablePath(root, dir))) throw vanished(dir);
+  // One level at a time, since it may go at any moment.
+  await makeFolder(dirname(dir));
+  await mkdir(dir).catch((error: unknown) => {
+    if (systemCode(error) === 'EEXIST') return;
+    throw systemCode(error) === 'ENOENT' ? vanished(root) : error;
+  });
 }
 
 /** Runs a change to the disk, turning a full or read-only one into a clear error. */
@@ -114,9 +122,16 @@ export function toJson(value: unknown): string {
 }
 
 /** All that we record passes through here, and leaves its secrets behind. Only the user's own files are written as text. */
-function storedJson(value: unknown, indent: number): string {
+export function storedJson(value: unknown, indent: number): string {
   const json = JSON.stringify(value, null, indent);
   return `${mayHoldSecrets(json) ? JSON.stringify(value, redactField, indent) : json}\n`;
+}
+
+/** A record that an earlier release wrote, as it would be written today. */
+export function redactedRecord(data: Buffer): Buffer | string {
+  const json = data.toString();
+  const value = mayHoldSecrets(json) ? tryJson(json) : undefined;
+  return value === undefined ? data : storedJson(value, 2);
 }
 
 export function writeJson(path: string, value: unknown): Promise<void> {

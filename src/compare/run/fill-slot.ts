@@ -1,5 +1,5 @@
 import { hashOf } from '../../base/hash';
-import { recordedArgs } from '../../base/secrets';
+import { recordedArgs, redact } from '../../base/secrets';
 import { callError } from '../../claude/errors';
 import type { Connection } from '../../runner/context';
 import { addUsage, NO_USAGE, type Usage } from '../../runner/task';
@@ -69,7 +69,7 @@ async function buyAnswer(
     : outcome.error;
   const error = fault ? storedError(fault) : null;
   return {
-    text,
+    text: codeOf({ error }) === 'ERROR_REPLY' ? redact(text) : text,
     run,
     error,
     blamed: codeOf({ error }) === 'MODEL_REFUSED' || undefined,

@@ -1,11 +1,19 @@
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryJson } from '../../base/values';
 import { z } from '../../base/zod';
 import { testCase, type TestCase } from '../../formats/case';
 import { ifPresent, namesIn } from '../../system/files';
 import { isLocked } from '../lock';
-import { appendLine, move, readJsonIfPresent, writeJson, writeText, writing } from '../storage';
+import {
+  appendLine,
+  makeFolder,
+  move,
+  readJsonIfPresent,
+  writeJson,
+  writeText,
+  writing,
+} from '../storage';
 import { type IterationLog, iterationLog } from './iteration-log';
 import { isReadOnly, lockNameOf, type Project } from './project';
 import { usage } from './results';
@@ -61,7 +69,7 @@ export class IterationFolder {
     const records = [REPORT, SPENDING, MORE_CASES, LOG].filter((name) => names.includes(name));
     await writing(archive, async () => {
       for (const name of [...rounds, ...records]) {
-        await mkdir(archive, { recursive: true });
+        await makeFolder(archive);
         await move(join(this.dir, name), join(archive, name));
       }
     });

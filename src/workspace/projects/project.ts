@@ -20,6 +20,7 @@ import {
   readFolder,
   readJson,
   readText,
+  redactedRecord,
   removeFolder,
   toJson,
   under,
@@ -60,14 +61,19 @@ export async function createProject(
   return { workspace, config, dir: await place(workspace, config, all) };
 }
 
-/** A copy of a project from elsewhere, byte for byte. */
+/** A copy of a project from elsewhere. */
 export async function copyProjectIn(workspace: Workspace, project: Project): Promise<Project> {
   return readProject(workspace, await place(workspace, project.config, await readWhole(project)));
 }
 
-/** A project's files, with the attached files that it shares with the rest of its workspace. */
+/** A project's files without secrets, and with the attached files that it shares with the rest of its workspace. */
 export async function readWhole(project: Project): Promise<Files> {
-  return { ...(await readFolder(project.dir)), ...(await attachedTo(project)) };
+  const files = await attachedTo(project);
+  for (const [path, data] of Object.entries(await readFolder(project.dir))) {
+    const isRecord = path.endsWith('.json') && !/^(skills|baselines|drafts)\//.test(path);
+    files[path] = isRecord ? redactedRecord(data) : data;
+  }
+  return files;
 }
 
 async function attachedTo({ dir, config }: Project): Promise<Files> {

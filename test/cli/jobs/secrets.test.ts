@@ -44,6 +44,22 @@ describe('a secret', () => {
     assert.deepEqual(holds([...stored, run.stdout, run.stderr].join()), []);
   });
 
+  it("is taken out of an error that poses as an answer, while a gateway's placeholder key stays", async () => {
+    const [api, cwd] = [await startApi(), inputs()];
+    Object.assign(api.cli.env, {
+      ANTHROPIC_CUSTOM_HEADERS: HEADERS,
+      ANTHROPIC_API_KEY: 'no-key-required',
+    });
+    const texts = ['Use no-key-required.', `API Error: 429 quota exceeded for ${TENANT}`];
+    api.intercept = ({ schema, input }) =>
+      schema ? undefined : { text: texts[input.includes('task 1') ? 0 : 1] };
+    await assay(api, cwd, COMPARE);
+    assert.deepEqual(
+      resultsIn(cwd).map(({ actual_output }) => actual_output),
+      [texts[0], 'API Error: 429 quota exceeded for [secret]'],
+    );
+  });
+
   it('that an earlier release stored is left out of every export', async () => {
     const [api, cwd] = [await startApi(), inputs()];
     await assay(api, cwd, COMPARE);
@@ -56,7 +72,11 @@ describe('a secret', () => {
       },
     });
     api.cli.env.ANTHROPIC_CUSTOM_HEADERS = HEADERS;
-    const exported = await exportsOf(api, cwd);
+    const copy = folder();
+    await assay(api, cwd, ['project', 'export', 'a', copy]);
+    const copied = filesIn(copy).map((file) => readFileSync(join(copy, file), 'utf8'));
+    assert.match(copied.join(), /"\[hidden\]"/);
+    const exported = (await exportsOf(api, cwd)) + copied.join();
     assert.match(exported, /\[secret\] may not use \[secret\]/);
     assert.match(exported, /"--settings \[hidden\]"/);
     assert.deepEqual(holds(exported), []);

@@ -15,6 +15,7 @@ import { runTextCheck } from '../../../src/grading/text-checks';
 import { exportReport } from '../../../src/reports/export/export';
 import { measurementsIn } from '../../../src/reports/measurements';
 import { outageBehind } from '../../../src/runner/retry';
+import { runOnTarget } from '../../../src/grading/work-checks';
 import { updateProject } from '../../../src/workspace/projects/project';
 import { storeWith } from '../../support/fixtures/project';
 
@@ -36,6 +37,8 @@ describe('an error in the place of a reply', () => {
     "You've hit your limit · resets 3pm (UTC)",
     'Invalid API key · Please run /login',
     'Rate limit exceeded. Please try again later.',
+    "API Error: 429 This request would exceed your organization's rate limit of 30,000 input tokens per minute. Please try again later.",
+    '{"error":{"message":"Rate limit reached for requests","type":"requests"}}',
     '502 Bad Gateway',
     '请求过于频繁，请稍后再试。',
   ])
@@ -61,6 +64,8 @@ describe('an error in the place of a reply', () => {
     assert.ok(!isErrorReply('429 Too Many Requests', 'Which status does throttling give?'));
     assert.ok(!isErrorReply('API error: no such user.', 'Write an error message.'));
     assert.ok(isErrorReply(LIMITED, 'Which status does throttling give?'));
+    assert.ok(!isErrorReply('Service unavailable.', 'Translate: Dienst nicht verfügbar.'));
+    assert.ok(isErrorReply('Rate limit exceeded.', 'Raise a ValueError, or fail with an error.'));
   });
 
   it("is an outage in a judge's or a proposer's call, as an empty reply is, and not in a chat", () => {
@@ -230,5 +235,17 @@ describe('what a report warns of', () => {
     };
     assert.match(await problemsWith('2.1.358', '2.1.248'), /CLI \(2\.1\.248 and 2\.1\.358\)/);
     assert.doesNotMatch(await problemsWith('2.1.358', '2.1.358'), /CLI/);
+  });
+});
+
+describe('a check on the last message', () => {
+  it('reads none of the others', () => {
+    const messages = ['SAFE', 'Vulnerable.'];
+    const passes = (written) => {
+      const [check] = checksOf({ checks: [{ ...written, target: 'last_message' }] }, 'agent');
+      return runOnTarget(check, messages.join('\n\n'), { messages }).passed;
+    };
+    assert.ok(!passes({ type: 'equals', value: 'SAFE' }));
+    assert.ok(passes({ type: 'contains', value: 'SAFE', negate: true }));
   });
 });
