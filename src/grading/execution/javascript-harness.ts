@@ -79,16 +79,32 @@ function keepInstruments() {
 function watchTests() {
   const [runs, due, waiting] = [job.assertions.map(() => 0), new Map(), new Set()];
   const isPromise = (value) => types.isPromise(value);
+  const isInstance = (value) => Object(value) === value && !Array.isArray(value) && !isPromise(value);
+  let isExcused = false;
+  // An error that the tests catch is one that they allow, unless it is their own.
+  const raised = ([start, end], error) => {
+    if (/^(Assertion|Reference)Error/.test(error?.name) || isThrownByTests(error)) return;
+    isExcused = true;
+    for (const [key, { at }] of due) if (start <= at && at < end) due.delete(key);
+  };
+  const isThrownByTests = (error) => /^ +at .*/m.exec(error?.stack)?.[0].includes('.tests.mjs');
   globalThis.__watch = {
+    raised,
+    catches: (range, handler) =>
+      typeof handler === 'function' ? (error) => (raised(range, error), handler(error)) : handler,
+    excuse: (_, value) => ((isExcused = true), value),
     ran(number, value) {
       if (!isPromise(value)) return runs[number]++, value;
       const wait = { line: job.assertions[number] };
       waiting.add(wait);
       return value.then((result) => (runs[number]++, result)).finally(() => waiting.delete(wait));
     },
-    due(numbers, isInline, value) {
+    due({ numbers, at, isInline, isAsserted, isCalled }, value) {
+      // The code may have kept the callback for later, or refused it.
+      if (typeof value === 'function' && !isCalled) return value;
+      if (isAsserted && (value === false || isInstance(value))) return value;
       const key = numbers.join();
-      due.set(key, { numbers, calls: isInline ? (due.get(key)?.calls ?? 0) + 1 : 1 });
+      due.set(key, { numbers, at, calls: isInline ? (due.get(key)?.calls ?? 0) + 1 : 1 });
       return value;
     },
     waits(line, value) {
@@ -105,7 +121,7 @@ function watchTests() {
       const line = job.assertions[numbers[0]];
       return 'The assertion on line ' + line + ' of the tests never held: its callback was not called, or its error was swallowed.';
     }
-    if (runs.length > 0 && !runs.some((count) => count > 0))
+    if (!isExcused && runs.length > 0 && !runs.some((count) => count > 0))
       return 'No assertion of the tests ran and held. The first is on line ' + job.assertions[0] + '.';
   };
 }

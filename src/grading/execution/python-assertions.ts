@@ -4,9 +4,23 @@ class Watch(ast.NodeTransformer):
     """Rewrites tests to note each assertion that held, and each callback that was handed over."""
 
     def __init__(self, tree):
-        self.lines, self.held, self.due = set(), set(), set()
-        self.functions = {node.name: node for node in ast.walk(tree) if isinstance(node, FUNCTIONS)}
-        self.certain = {name: self.certain_in(node) for name, node in self.functions.items()}
+        self.lines, self.held, self.due, self.is_excused = set(), set(), set(), False
+        self.nodes = list(ast.walk(tree))
+        self.functions = {node.name: node for node in self.nodes if isinstance(node, FUNCTIONS)}
+        self.values = {node.targets[0].id: node.value for node in self.nodes
+                       if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name)}
+        mentioned = names_in(tree)
+        self.unused = [node for node in tree.body if isinstance(node, FUNCTIONS) and not (
+            node.name in mentioned or node.decorator_list or re.match('test|check$', node.name))]
+        # A function that the tests compare or take back is not there to be called.
+        self.idle = {one.id for node in self.nodes if isinstance(node, ast.Compare) or isinstance(node, ast.Call) and (
+            self.is_assertion(node) or re.match(TAKES_BACK, callee_of(node)))
+            for one in (node.args if isinstance(node, ast.Call) else [node.left] + node.comparators)
+            if isinstance(one, ast.Name)}
+        asserted = {one for node in self.nodes if isinstance(node, (ast.Assert, ast.Call)) and self.is_assertion(node)
+                    for one in ast.walk(node)}
+        self.callbacks = {node: (self.handed_by(node), node in asserted, self.is_result_called(node))
+                          for node in self.nodes if isinstance(node, ast.Call)}
 
     def is_assertion(self, node):
         """Not one that right code never reaches, such as assert False."""
@@ -24,10 +38,59 @@ class Watch(ast.NodeTransformer):
             map(is_reachable, node.args[:1] if callee_of(node) == 'assertTrue' else []))
 
     def certain_in(self, function):
-        """The lines of the assertions that every call of it reaches."""
+        """The lines of the assertions that every call of it reaches, unless it must not be called at all."""
+        if any(map(self.always_fails, function.body)):
+            return ()
         before = itertools.takewhile(
             lambda node: not any(isinstance(one, ast.Return) for one in ast.walk(node)), function.body)
         return tuple(node.lineno for node in before if self.is_assertion(node) and not denies_error(node))
+
+    def always_fails(self, node):
+        return isinstance(node, (ast.Assert, ast.Raise)) and not self.is_assertion(node) or (
+            isinstance(node, ast.Expr) and 'fail' in names_in(node))
+
+    def carried_by(self, node, seen=()):
+        """The lines that are certain in the callbacks which a value is or holds."""
+        if isinstance(node, ast.Name):
+            if node.id in self.idle or node.id in seen or re.search(ON_FAILURE, node.id):
+                return ()
+            if node.id in self.functions:
+                return self.certain_in(self.functions[node.id])
+            return self.carried_by(self.values.get(node.id), seen + (node.id,))
+        if isinstance(node, ast.Lambda):
+            return (node.body.lineno,) if self.is_assertion(node.body) else ()
+        if isinstance(node, ast.Dict):
+            parts = [value for key, value in zip(node.keys, node.values) if not re.search(ON_FAILURE, str(literal(key)))]
+        elif isinstance(node, ast.keyword):
+            parts = [] if re.search(ON_FAILURE, node.arg or '') else [node.value]
+        elif isinstance(node, ast.Call):
+            parts = node.keywords if callee_of(node) in BUNDLES else []
+        else:
+            parts = [node.value] if isinstance(node, ast.Starred) else getattr(node, 'elts', [])
+        return sum((self.carried_by(part, seen) for part in parts), ())
+
+    def handed_by(self, call):
+        """The lines of which one has to hold once this call is made."""
+        callee, given = callee_of(call), call.args + [keyword.value for keyword in call.keywords]
+        first = self.values.get(getattr(given[0], 'id', ''), given[0]) if given else None
+        if (callee in self.functions or callee in BUNDLES or re.match(MAY_NOT_CALL, callee) or
+                re.match(TAKES_BACK, callee) or self.is_assertion(call) or is_empty(first) or
+                literal(first) == 'error' or len(given) == 2 and literal(first) == 0 or
+                any(literal(one) == [] for one in given)):
+            return ()
+        return sum(map(self.carried_by, call.args + call.keywords), ())
+
+    def is_result_called(self, call):
+        names = {name for name, value in self.values.items() if value is call}
+        return any(isinstance(node, ast.Call) and node.args and (node.func is call or callee_of(node) in names)
+                   for node in self.nodes) and not any(
+            isinstance(node, ast.Attribute) and getattr(node.value, 'id', '') in names for node in self.nodes)
+
+    def guards(self, branch):
+        """Whether it lets the tests choose not to assert."""
+        return any(self.is_assertion(node) or isinstance(node, ast.Continue) or
+                   isinstance(node, ast.Return) and not node.value or
+                   isinstance(node, ast.Name) and node.id in self.functions for node in ast.walk(branch))
 
     def wrapped(self, method, lines, node):
         call = ast.parse('__watch__.%s(%r)' % (method, lines), mode='eval').body
@@ -40,31 +103,53 @@ class Watch(ast.NodeTransformer):
         self.lines.add(line)
         return self.wrapped('hold', line, node)
 
+    def visit_FunctionDef(self, node):
+        return node if node in self.unused else self.generic_visit(node)
+
+    visit_AsyncFunctionDef = visit_FunctionDef
+
     def visit_Assert(self, node):
-        # A callback that an assertion hands over may be one that right code refuses.
         if not self.is_assertion(node):
             return node
         note = self.noted(node.lineno, ast.copy_location(ast.Tuple([], ast.Load()), node))
-        return [node, ast.copy_location(ast.Expr(note), node)]
+        return [self.generic_visit(node), ast.copy_location(ast.Expr(note), node)]
 
     def visit_If(self, node):
-        asserts = self.is_assertion(node)
+        asserts, guards = self.is_assertion(node), self.guards(node) and '__name__' not in names_in(node.test)
         self.generic_visit(node)
         if asserts:
             node.test = self.noted(node.lineno, node.test)
+        elif guards:
+            node.test = self.wrapped('excuse', (), node.test)
         return node
 
-    def visit_Call(self, node):
-        if self.is_assertion(node):
-            return self.noted(node.lineno, node)
-        given = node.args + [keyword.value for keyword in node.keywords]
-        lines = sum((self.certain.get(one.id, ()) if isinstance(one, ast.Name) else
-                     (one.body.lineno,) if isinstance(one, ast.Lambda) and self.is_assertion(one.body) else ()
-                     for one in given), ())
-        may_not_call = callee_of(node) in self.functions or re.match(MAY_NOT_CALL, callee_of(node)) or any(
-            isinstance(one, ast.List) and not one.elts for one in given)
+    visit_IfExp = visit_If
+
+    def visit_For(self, node):
+        is_idle = any(map(is_empty, [node.iter] + getattr(node.iter, 'args', [])[:1]))
         self.generic_visit(node)
-        return self.wrapped('expect', lines, node) if lines and not may_not_call else node
+        if is_idle:
+            node.iter = self.wrapped('excuse', (), node.iter)
+        return node
+
+    def visit_Try(self, node):
+        """An error that leaves the body either fails the tests, or is one that they allow."""
+        lines = [one.lineno for part in node.body for one in ast.walk(part) if hasattr(one, 'lineno')]
+        self.generic_visit(node)
+        noting = ast.parse('try: pass\nexcept:\n __watch__.raised(%d, %d)\n raise' % (min(lines), max(lines))).body[0]
+        for part in ast.walk(noting):
+            ast.copy_location(part, node)
+        noting.body, node.body = node.body, [noting]
+        return node
+
+    visit_TryStar = visit_With = visit_AsyncWith = visit_Try
+
+    def visit_Call(self, node):
+        asserts, (lines, is_asserted, is_called) = self.is_assertion(node), self.callbacks[node]
+        self.generic_visit(node)
+        if asserts:
+            return self.noted(node.lineno, node)
+        return self.wrapped('expect', (lines, node.lineno, is_asserted, is_called), node) if lines else node
 
     def visit_Expr(self, node):
         call = node.value
@@ -79,32 +164,62 @@ class Watch(ast.NodeTransformer):
         self.held.add(line)
         return value
 
-    def expect(self, lines, value):
-        self.due.add(lines)
+    def expect(self, call, value):
+        lines, line, is_asserted, is_called = call
+        # The code may have kept the callback for later, or refused it.
+        is_kept = callable(value) and not is_called
+        if not (is_kept or is_asserted and (value is False or type(value).__module__ == 'solution')):
+            self.due.add((lines, line))
         return value
+
+    def excuse(self, _=(), value=None):
+        self.is_excused = True
+        return value
+
+    def raised(self, first, last):
+        error = sys.exc_info()[1]
+        if isinstance(error, Exception) and not isinstance(error, (AssertionError, NameError)):
+            self.due = {(lines, line) for lines, line in self.due if not first <= line <= last}
+            self.excuse()
 
     def finish(self, _, value):
         return finished(value)
 
     def fault(self):
-        for lines in sorted(self.due):
+        for lines, _ in sorted(self.due):
             if self.held.isdisjoint(lines):
                 return 'The assertion on line %d of the tests never held: its callback was not called, or its error was swallowed.' % lines[0]
-        if self.lines and not self.held:
+        if self.lines and not self.held and not self.is_excused:
             return 'No assertion of the tests ran and held. The first is on line %d.' % min(self.lines)
 
 
-MAY_NOT_CALL = r'(map|filter|print|partial|patch|object|\w*Mock|FunctionTestCase|addCleanup|register|off|unsubscribe|remove\w*)$'
+MAY_NOT_CALL = r'(map|filter|print|partial|patch|object|\w*Mock|FunctionTestCase|addCleanup|register|len|isinstance|callable)$'
+TAKES_BACK = r'(off|un(subscribe|register)|disconnect|cancel|remove\w*)$'
+ON_FAILURE = r'(?i)err(or|back|$)|fail|reject|timeout|never'
+BUNDLES = ('dict', 'SimpleNamespace')
 
 
 def callee_of(call):
     return getattr(call.func, 'id', None) or getattr(call.func, 'attr', '')
 
 
-def is_reachable(condition):
+def literal(node):
+    """Its value, or else the node itself."""
     try:
-        return bool(ast.literal_eval(condition))
+        return ast.literal_eval(node)
     except (ValueError, TypeError):
+        return node
+
+
+def is_empty(node):
+    return literal(node) in ([], (), {}, '')
+
+
+def is_reachable(condition):
+    """Not a constant that is false, such as 1 == 2."""
+    try:
+        return bool(names_in(condition) or eval(compile(ast.Expression(condition), TESTS, 'eval'), {}))
+    except Exception:
         return True
 
 

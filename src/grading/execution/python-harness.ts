@@ -108,6 +108,8 @@ def run_tests(text, answer, entry, requested):
         unittest.TestSuite(map(unittest.defaultTestLoader.loadTestsFromTestCase, cases)).run(result)
         if not result.wasSuccessful():
             return ''.join('%s\n%s' % fault for fault in (result.errors + result.failures)[:1]) or 'A test failed.'
+        if 'skip' in text.lower() and len(result.skipped) >= max(result.testsRun, 1):
+            watch.excuse()
     return watch.fault()
 
 

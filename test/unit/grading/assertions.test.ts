@@ -19,7 +19,51 @@ const CALLS = 'def add(a, b, done):\n    done(a + b)';
 const CASE = 'import unittest\nclass T(unittest.TestCase):\n';
 const UNIT = `${CASE}  def test_a(self): self.assertEqual(add(0, 0), 0)\n  def test_b(self): self.assertEqual(add(1, 2), 3)`;
 
+const RAISES = 'def parse(s, *rest):\n    return int(s)';
+const DONE = 'def done(n):\n  assert n == 3\n';
+const IDLE = 'def add(*given):\n    pass';
+/** Sound tests, which have to pass this answer. */
+const passing = (answer: string, all: Record<string, string>): Record<string, Row> =>
+  Object.fromEntries(
+    Object.entries(all).map(([name, tests]) => [name, { tests, right: [answer], wrong: [] }]),
+  );
+
 const PYTHON: Record<string, Row> = {
+  'a result or an error': {
+    tests: 'try:\n  assert parse("x") is None\nexcept ValueError:\n  pass',
+    right: [RAISES, 'def parse(s):\n    pass'],
+    wrong: ['def parse(s):\n    return 0'],
+  },
+  'a handler that would swallow the assertion': {
+    tests: 'try:\n  assert parse("x") is None\nexcept Exception:\n  pass',
+    right: [RAISES],
+    wrong: ['def parse(s):\n    return 0', ADD],
+  },
+  ...passing(RAISES, {
+    'a suppressed error':
+      'import contextlib\nwith contextlib.suppress(ValueError):\n  assert parse("x") is None',
+    'an unused helper': 'import sys\ndef same(a, b):\n  assert a == b\nsys.exit(parse("1") != 1)',
+    'a branch that is not taken': 'n = parse("0")\nif n:\n  assert n > 0',
+    'a platform skip': `${CASE}  @unittest.skipIf(True, "platform")\n  def test_a(self): self.assertEqual(parse("1"), 2)`,
+    'callbacks that must not be called': `def a(n):\n  assert n\n  assert False\ndef b(n):\n  assert 1 == 2\n${DONE}assert parse("1", a, [b], {"on_error": done}) == 1`,
+  }),
+  'a callback that is only kept': {
+    tests: `${DONE}assert callable(once(done))`,
+    right: ['def once(f):\n    return lambda n: f(n)'],
+    wrong: ['def once(f):\n    pass'],
+  },
+  'a callback inside an assertion': {
+    tests: `${DONE}assert add(1, 2, done) is None`,
+    right: [CALLS],
+    wrong: [IDLE],
+    why: /line 2 of the tests never held/,
+  },
+  'a callback inside a container': {
+    tests: `assert callable(add)\n${DONE}add(1, 2, {"done": [done]})`,
+    right: ['def add(a, b, on):\n    on["done"][0](a + b)'],
+    wrong: [IDLE],
+    why: /line 3 of the tests never held/,
+  },
   'a callback that is never called': {
     tests: 'assert callable(add)\ndef done(n):\n  assert n == 3\nadd(1, 2, done)',
     right: [CALLS],
@@ -99,6 +143,43 @@ const NEVER = 'const add = () => new Promise(() => {});';
 const IS_FUNCTION = "assert.equal(typeof add, 'function')\n";
 
 const JAVASCRIPT: Record<string, Row> = {
+  'a result or an error': {
+    tests: "try{assert.equal(parse('x'), null)}catch{}",
+    right: ['const parse = (s) => JSON.parse(s);', 'const parse = () => null;'],
+    wrong: ['const parse = () => 0;', ADD_JS],
+  },
+  ...passing('async function add(a) { if (!a) throw new TypeError(); }', {
+    'a result or a rejection': 'add().then((n) => assert.equal(n, null)).catch(() => {});',
+    'a callback that is refused':
+      'try { await add(0, 1, (n) => assert.ok(n)); } catch (e) {}\nawait assert.rejects(add(0, 1, (n) => assert.ok(n)));',
+    'an unused helper':
+      'function same(a, b) { assert.equal(a, b); }\nprocess.exitCode = Number(!add);',
+    'a branch that is not taken': 'const n = await add(1);\nif (n) assert.ok(n > 0);',
+    'a platform skip': "test('a', { skip: process.platform !== 'aix' }, () => assert.ok(!add));",
+    'callbacks that must not be called': `${IS_FUNCTION}add(1, (n) => { assert.ok(n); assert.fail(); }, { onError: (e) => assert.ok(e) });`,
+  }),
+  'a callback that is only kept': {
+    tests: "const d = once((n) => assert.equal(n, 2));\nassert.equal(typeof d, 'function');",
+    right: ['const once = (f) => (n) => f(n);'],
+    wrong: ['const once = () => 0;'],
+  },
+  'a wrapped callback': {
+    tests: 'assert.ok(once);\nconst d = once((n) => assert.equal(n, 2));\nd(2);',
+    right: ['const once = (f) => (n) => f(n);'],
+    wrong: ['const once = () => () => {};'],
+  },
+  'a callback in a container, inside an assertion': {
+    tests: 'assert.equal(add(1, 2, { done(n) { assert.equal(n, 3); } }), undefined);',
+    right: ['function add(a, b, { done }) { done(a + b); }'],
+    wrong: ['function add() {}'],
+    why: /never held/,
+  },
+  "the answer's own forEach": {
+    tests: 'assert.ok(forEach);\nforEach([1, 2], (n) => { assert.ok(n > 0); });',
+    right: ['function forEach(all, f) { for (const one of all) f(one); }'],
+    wrong: ['function forEach() {}'],
+    why: /line 2 of the tests never held/,
+  },
   'a callback that is never called': {
     tests: `${IS_FUNCTION}for (const a of [0, 1]) add(a, 2, (n) => assert.equal(n, a + 2));`,
     right: ['function add(a, b, done) { setTimeout(done, 1, a + b); }'],

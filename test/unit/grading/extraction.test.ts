@@ -33,6 +33,9 @@ describe('taking the code from an answer', () => {
     'a transcript': fence(ADD) + fence('>>> add(1, 2)\n3'),
     'sample output': fence(ADD) + fence('total = 3', 'text'),
     'a wrong version first': `${fence(`${WRONG}\nassert add(1, 1) == 2`)}Fixed:\n${fence(ADD)}`,
+    'a warning about something else': `Don't use a loop. A plus does it:\n${fence(ADD)}With a minus:\n${fence(WRONG)}`,
+    'a warning that goes on': `There is a trap. It looks like this:\n${fence(WRONG)}With a plus:\n${fence(ADD)}`,
+    'a supposed case': `Add them:\n${fence(ADD)}And if b is negated, this is better:\n${fence(WRONG)}`,
     'its own tests':
       fence(ADD) + fence('import pytest\ndef test_add():\n    assert add(1, 1) == 3'),
     'another language too': fence(ADD) + fence('function add() {}', 'js'),

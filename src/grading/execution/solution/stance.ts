@@ -68,6 +68,13 @@ const GOES_ON = cue(
   String.raw`needs? to|must|ha(?:ve|s) to|to handle|^\W*(?:but|however|now|next)`,
   '需要|必须|^(?:不过|但是?|然而|接下来|现在)',
 );
+/** A case that the task did not set, unless the code is said to need it. */
+const SUPPOSES = /^\W*(?:(?:and|but|or) )?if\b(?!.*\b(?:needs? to|must|fix\w*|correct\w*)\b)/i;
+/** Words that go on to show what an earlier clause warned of. */
+const ILLUSTRATES = cue(
+  String.raw`^\W*(?:it|they|people|many|some|you might)|looks? like|like (?:this|so)|for (?:example|instance)|such as|as in|often|usually|typical(?:ly)?`,
+  '例如|比如|像这样|[写成是]这样',
+);
 const SECOND_THOUGHT =
   /^\W*(?:but )?(?:wait|hmm+|oops|actually|hold on|sorry|on second thought|let me (?:re|fix|correct))|^(?:等等|等一下|抱歉|不对|哦)/i;
 const LOOKS_BACK =
@@ -98,7 +105,7 @@ function clausesOf(prose: string): string[] {
 function stanceIn(clause: string): Stance | undefined {
   const text = clause.replace(CURED, ' fixed ').replace(BAD_INPUT, '');
   if (WRONG.test(text)) return 'wrong';
-  if (OPTIONAL.test(text)) return 'aside';
+  if (OPTIONAL.test(text) || SUPPOSES.test(text)) return 'aside';
   if (OTHER.test(text)) return REVISED.test(text) ? 'plain' : 'aside';
   if (REVISED.test(text)) return 'revised';
   if (DRAFT.test(text)) return 'draft';
@@ -124,7 +131,12 @@ function introduced({ heading, before }: NearbyProse): Stance | undefined {
   if (clausesOf(before).some((clause) => SECOND_THOUGHT.test(clause)))
     return nearest === 'wrong' && !SECOND_THOUGHT.test(last) ? 'wrong' : 'revised';
   if (nearest && nearest !== 'offered') return nearest;
-  const farther = nearest ? [] : earlier.filter((clause) => !isCriticism(clause));
+  const mayShowFault = ILLUSTRATES.test(last) || !/[:：]\W*$/.test(last);
+  const bearsOnCode = (clause: string): boolean =>
+    !isCriticism(clause) &&
+    !SUPPOSES.test(clause) &&
+    (mayShowFault || stanceIn(clause) !== 'wrong');
+  const farther = nearest ? [] : earlier.filter(bearsOnCode);
   const stance = [...farther, ...clausesOf(heading)].map(stanceIn).find(Boolean);
   if (stance === 'wrong') return 'doubted';
   const isOptional = [paragraph, heading].some((text) => OPTIONAL.test(text) || OTHER.test(text));
