@@ -23,6 +23,8 @@ interface Handover {
   /** Their assertions, of which one has to run. */
   due: Assertion[];
   isInline: boolean;
+  /** Whether they come only inside arrays or objects, which may be mere data. */
+  isBundled: boolean;
   /** Whether the call is part of an assertion, which may be that the code refuses them. */
   isAsserted: boolean;
   /** Whether the tests call what it returns, as they would a debounced function. */
@@ -48,7 +50,7 @@ const NO_ERROR =
 const ARRAY_METHOD = /\.(?:forEach|map|flatMap|filter|every|some|find\w*|reduce\w*|sort)$/;
 /** These call back on their own terms, or not at all. */
 const MAY_NOT_CALL =
-  /(?:^|\.)(?:test|it|describe|suite|before\w*|after\w*)$|\.(?:fn|method)$|^(?:process|console|Object|JSON)\./;
+  /(?:^|\.)(?:test|it|describe|suite|before\w*|after\w*)$|\.(?:fn|method)$|^(?:process|console|Array|Object|JSON)\.|^set(?:Timeout|Interval|Immediate)$/;
 const TAKES_BACK = /(?:^|\.)(?:off|un(?:subscribe|register)|cancel|remove\w*)$/;
 /** The name of a callback that is not called when all goes well. */
 const ON_FAILURE = /err(?:or|back|$)|fail|reject|timeout|never/i;
@@ -117,6 +119,9 @@ class TestsReader {
       found.set(whole, {
         due: all,
         isInline: node.arguments.some(isFunction),
+        isBundled: !node.arguments.some(
+          (one) => isFunction(one) || this.functions.has(this.textOf(one)),
+        ),
         isAsserted: this.assertions.some((one) => around.includes(one.node)),
         isCalled: this.isResultCalled(node),
       });
@@ -167,6 +172,12 @@ class TestsReader {
     if (node.type === 'SwitchStatement') return node.discriminant;
     if (node.type === 'ForOfStatement' && /^(?:[\w$.]+\()?\[\]/.test(this.textOf(node.right)))
       return node.right;
+    if (node.type === 'CallExpression')
+      return /^\w+\.skip$/.test(this.textOf(node.callee)) &&
+        node.arguments.length < 2 &&
+        !node.arguments.some(isFunction)
+        ? node
+        : undefined;
     const maySkip = /^\{[^{}]*\bskip\b(?!: *(?:true|false|['"]))/.test(this.textOf(node));
     return node.type === 'ObjectExpression' && maySkip ? node : undefined;
   }

@@ -79,7 +79,6 @@ function keepInstruments() {
 function watchTests() {
   const [runs, due, waiting] = [job.assertions.map(() => 0), new Map(), new Set()];
   const isPromise = (value) => types.isPromise(value);
-  const isInstance = (value) => Object(value) === value && !Array.isArray(value) && !isPromise(value);
   let isExcused = false;
   // An error that the tests catch is one that they allow, unless it is their own.
   const raised = ([start, end], error) => {
@@ -99,10 +98,11 @@ function watchTests() {
       waiting.add(wait);
       return value.then((result) => (runs[number]++, result)).finally(() => waiting.delete(wait));
     },
-    due({ numbers, at, isInline, isAsserted, isCalled }, value) {
-      // The code may have kept the callback for later, or refused it.
-      if (typeof value === 'function' && !isCalled) return value;
-      if (isAsserted && (value === false || isInstance(value))) return value;
+    due({ numbers, at, isInline, isAsserted, isBundled, isCalled }, value) {
+      // The code may have kept the callback for later, passed it on as data, or refused it.
+      const isObject = typeof value === 'object' && value !== null && !isPromise(value);
+      const isKept = isObject ? isBundled || (isAsserted && !Array.isArray(value)) : typeof value === 'function' && !isCalled;
+      if (isKept || (isAsserted && value === false)) return value;
       const key = numbers.join();
       due.set(key, { numbers, at, calls: isInline ? (due.get(key)?.calls ?? 0) + 1 : 1 });
       return value;

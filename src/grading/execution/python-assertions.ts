@@ -19,8 +19,8 @@ class Watch(ast.NodeTransformer):
             if isinstance(one, ast.Name)}
         asserted = {one for node in self.nodes if isinstance(node, (ast.Assert, ast.Call)) and self.is_assertion(node)
                     for one in ast.walk(node)}
-        self.callbacks = {node: (self.handed_by(node), node in asserted, self.is_result_called(node))
-                          for node in self.nodes if isinstance(node, ast.Call)}
+        self.callbacks = {node: (self.handed_by(node), node.lineno, node in asserted, self.is_bundled(node),
+                                 self.is_result_called(node)) for node in self.nodes if isinstance(node, ast.Call)}
 
     def is_assertion(self, node):
         """Not one that right code never reaches, such as assert False."""
@@ -79,6 +79,10 @@ class Watch(ast.NodeTransformer):
                 any(literal(one) == [] for one in given)):
             return ()
         return sum(map(self.carried_by, call.args + call.keywords), ())
+
+    def is_bundled(self, call):
+        return not any(isinstance(one, ast.Lambda) or getattr(one, 'id', '') in self.functions
+                       for one in call.args + [keyword.value for keyword in call.keywords])
 
     def is_result_called(self, call):
         names = {name for name, value in self.values.items() if value is call}
@@ -145,11 +149,11 @@ class Watch(ast.NodeTransformer):
     visit_TryStar = visit_With = visit_AsyncWith = visit_Try
 
     def visit_Call(self, node):
-        asserts, (lines, is_asserted, is_called) = self.is_assertion(node), self.callbacks[node]
+        asserts, handover = self.is_assertion(node), self.callbacks[node]
         self.generic_visit(node)
         if asserts:
             return self.noted(node.lineno, node)
-        return self.wrapped('expect', (lines, node.lineno, is_asserted, is_called), node) if lines else node
+        return self.wrapped('expect', handover, node) if handover[0] else node
 
     def visit_Expr(self, node):
         call = node.value
@@ -164,11 +168,12 @@ class Watch(ast.NodeTransformer):
         self.held.add(line)
         return value
 
-    def expect(self, call, value):
-        lines, line, is_asserted, is_called = call
-        # The code may have kept the callback for later, or refused it.
-        is_kept = callable(value) and not is_called
-        if not (is_kept or is_asserted and (value is False or type(value).__module__ == 'solution')):
+    def expect(self, handover, value):
+        lines, line, is_asserted, is_bundled, is_called = handover
+        # The code may have kept the callback for later, passed it on as data, or refused it.
+        is_kept = callable(value) and not is_called or (is_asserted or is_bundled) and type(value).__module__ == 'solution'
+        is_data = is_bundled and isinstance(value, (dict, list, tuple, set))
+        if not (is_kept or is_data or is_asserted and value is False):
             self.due.add((lines, line))
         return value
 

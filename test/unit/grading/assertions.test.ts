@@ -52,6 +52,11 @@ const PYTHON: Record<string, Row> = {
     right: ['def once(f):\n    return lambda n: f(n)'],
     wrong: ['def once(f):\n    pass'],
   },
+  'a function that is only data': {
+    tests: `${DONE}assert copy({"a": done}) == {"a": done}`,
+    right: ['def copy(d):\n    return dict(d)'],
+    wrong: ['def copy(d):\n    return {}'],
+  },
   'a callback inside an assertion': {
     tests: `${DONE}assert add(1, 2, done) is None`,
     right: [CALLS],
@@ -155,6 +160,8 @@ const JAVASCRIPT: Record<string, Row> = {
     'an unused helper':
       'function same(a, b) { assert.equal(a, b); }\nprocess.exitCode = Number(!add);',
     'a branch that is not taken': 'const n = await add(1);\nif (n) assert.ok(n > 0);',
+    'a test that skips itself': "test('a', (t) => { t.skip(); return; assert.ok(!add); });",
+    'a timer that is cleared': `${IS_FUNCTION}clearTimeout(setTimeout(() => assert.ok(!add), 500));`,
     'a platform skip': "test('a', { skip: process.platform !== 'aix' }, () => assert.ok(!add));",
     'callbacks that must not be called': `${IS_FUNCTION}add(1, (n) => { assert.ok(n); assert.fail(); }, { onError: (e) => assert.ok(e) });`,
   }),
@@ -162,6 +169,11 @@ const JAVASCRIPT: Record<string, Row> = {
     tests: "const d = once((n) => assert.equal(n, 2));\nassert.equal(typeof d, 'function');",
     right: ['const once = (f) => (n) => f(n);'],
     wrong: ['const once = () => 0;'],
+  },
+  'a function that is only data': {
+    tests: 'const o = { m(n) { assert.ok(n); } };\nconst c = copy(o);\nassert.equal(c.m, o.m);',
+    right: ['const copy = (o) => ({ ...o });'],
+    wrong: ['const copy = () => ({});'],
   },
   'a wrapped callback': {
     tests: 'assert.ok(once);\nconst d = once((n) => assert.equal(n, 2));\nd(2);',

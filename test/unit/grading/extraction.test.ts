@@ -131,7 +131,7 @@ describe('taking the code from an answer', () => {
 });
 
 describe('taking the solution from an answer that explains itself', () => {
-  for (const set of ['first', 'second', 'third']) {
+  for (const set of ['first', 'second', 'third', 'fourth']) {
     const text = readFileSync(join(__dirname, `../../support/fixtures/chatty/${set}.txt`), 'utf8');
     for (const section of text.split(/^=== /m).slice(1)) {
       const [, name, language, marked] = /^(.*) \((\w+)\)\n([^]*)/.exec(section);
