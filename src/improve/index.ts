@@ -1,7 +1,7 @@
 export { planAnalysis } from './analysis/analyse';
 export { leadsOf, unsealedTable } from './analysis/leads';
 export { saveDraft, suggestedName } from './drafts/adopt';
-export { type ApplyTarget, applyTargets, planApply, planUndo } from './drafts/apply';
+export { type ApplyTarget, applyTargets, goesBy, planApply, planUndo } from './drafts/apply';
 export { ConflictError } from './drafts/conflicts';
 export { describeDraft, draftsOf, findDraft, lastApplied, provenanceOf } from './drafts/draft';
 export { problemsOf } from './drafts/files';

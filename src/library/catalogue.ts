@@ -63,14 +63,14 @@ export async function catalogue(library: Library, kind: KindName): Promise<Catal
       broken.push({ dir, problem: messageOf(error) });
       return pMapSkip;
     });
-  const moves = await (kind === 'skill' ? successions(links, items) : movedCases(links, items));
+  const moves = await movesOf(links, items);
   const entries = await pMap(
     items,
     (asset) => orBroken(asset.dir, storedEntry(links, asset, moves.get(asset.meta.id))),
     READ_AT_ONCE,
   );
   const recorded = new Set([
-    ...items.map(({ meta }) => links.pathOf(meta)),
+    ...items.map(({ meta }) => moves.get(meta.id)?.file ?? links.pathOf(meta)),
     ...entries.map(({ file }) => file),
   ]);
   const ids = new Set(items.map(({ meta }) => meta.id));
@@ -94,18 +94,31 @@ export async function allEntries(library: Library): Promise<LibraryEntry[]> {
   return found.flatMap(({ entries }) => entries);
 }
 
+/** Where the items' files have gone, by their ids. `undiscovered` are further files that might be a skill's. */
+export function movesOf(
+  links: Links,
+  items: Asset[],
+  undiscovered?: readonly string[],
+): Promise<Map<string, Succession>> {
+  return links.kind === 'skill'
+    ? successions(links, items, undiscovered)
+    : movedCases(links, items);
+}
+
 /** The baselines whose files have moved with a skill's folder. */
 async function movedCases(links: Links, items: Asset[]): Promise<Map<string, Succession>> {
   const lost = await pMap(items, ({ meta }) => links.lost(meta), READ_AT_ONCE);
   const found = new Map<string, Succession>();
   if (!lost.some(Boolean)) return found;
+  const taken = new Set(items.map(({ meta }) => links.pathOf(meta)));
   for (const { asset, file: to } of (await catalogue(links.library, 'skill')).entries) {
     const from = asset && links.pathOf(asset.meta);
     if (!to || from === to) continue;
     for (const [index, { meta }] of items.entries()) {
-      const path = meta.source_version === meta.version && lost[index];
+      const path = lost[index];
       const file = path && (await movedAlong(path, from, to));
-      if (file && (await links.mayFollow(file))) found.set(meta.id, { file, candidates: [] });
+      if (file && !taken.has(file) && (await links.mayFollow(file)))
+        found.set(meta.id, { file, candidates: [] });
     }
   }
   return found;
@@ -114,9 +127,15 @@ async function movedCases(links: Links, items: Asset[]): Promise<Map<string, Suc
 async function storedEntry(links: Links, asset: Asset, move?: Succession): Promise<LibraryEntry> {
   const { kind } = links;
   const { id, name, description, type = kind, purpose, provider, status } = asset.meta;
-  const [tags, file = move?.file] = await Promise.all([readTags(asset), links.fileOf(asset.meta)]);
-  const isFollowing = kind === 'skill' || asset.meta.source_version === asset.meta.version;
-  const missing = !file && isFollowing ? await links.lost(asset.meta) : undefined;
+  const meta = move?.file
+    ? { ...asset.meta, source_path: sourcePathOf(links.library, move.file) }
+    : asset.meta;
+  const [tags, file, divergedFrom, missing] = await Promise.all([
+    readTags(asset),
+    links.fileOf(meta),
+    links.divergedFrom(meta),
+    links.lost(meta),
+  ]);
   const where: SkillLocation = file
     ? (links.discovered.files.get(file) ?? { place: 'folder' })
     : { place: 'library' };
@@ -125,7 +144,7 @@ async function storedEntry(links: Links, asset: Asset, move?: Succession): Promi
     archived: status === 'archived',
     tags: activeTags(tags),
     pendingTags: pendingTags(tags),
-    divergedFrom: await links.divergedFrom(asset.meta),
+    divergedFrom,
     ...(missing && { missing, candidates: move?.candidates ?? [] }),
   };
   const news = kind === 'skill' && file ? await newsOf(links, asset, file) : {};
@@ -188,10 +207,9 @@ export async function findEntry(
   const { entries, broken } = await catalogue(library, kind);
   const paths = [resolve(wanted), resolve(wanted, 'SKILL.md')];
   const sourcePaths = paths.map((path) => sourcePathOf(library, path));
-  const followed = entries.find(
-    ({ file = '', asset }) =>
-      paths.includes(file) || sourcePaths.includes(asset?.meta.source_path ?? ''),
-  );
+  const followed =
+    entries.find(({ file = '' }) => paths.includes(file)) ??
+    entries.find(({ asset }) => sourcePaths.includes(asset?.meta.source_path ?? ''));
   if (followed) return followed;
   for (const fits of PRECEDENCE) {
     const found = findNamed(entries.filter(fits), wanted, (entry) => entry, kind);

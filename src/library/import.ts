@@ -6,7 +6,8 @@ import { skillsBelow } from './discovery/discover';
 import type { Library } from './library';
 import { readKnownPath } from './resolve';
 import type { LibraryKind, ReadOptions, Source } from './source';
-import { record, type StoredSource, storeSources } from './store-source';
+import { record, storeSources } from './store-source';
+import type { StoredSource } from './stored-items';
 
 export interface ImportedItems {
   items: StoredSource[];

@@ -108,24 +108,36 @@ export async function deleteStored(
   if (item) await changing(library, () => deleteAsset(library.workspace, item));
 }
 
+/** The name and description that an edit changes, except those that the user has set. */
+export function changedDetails<Body>(
+  { detailsOf }: LibraryKind<Body>,
+  { edited_fields = [] }: AssetMeta,
+  before: Body,
+  after: Body,
+): Partial<AssetMeta> {
+  const was: Record<string, string | undefined> = detailsOf?.(before) ?? {};
+  const told = Object.entries(detailsOf?.(after) ?? {}).filter(
+    ([key, value]) => value && value !== was[key] && !edited_fields.includes(key),
+  );
+  return Object.fromEntries(told);
+}
+
 /** Stores an edit as the next version, unless it changes nothing. */
 export async function revise<Body>(
   library: Library,
-  { kind, detailsOf }: LibraryKind<Body>,
+  libraryKind: LibraryKind<Body>,
   dir: string,
   edit: (body: Body, asset: Asset) => Body,
   restored_from?: string,
 ): Promise<Asset> {
+  const { kind } = libraryKind;
   return changing(library, async () => {
     const asset = await readAsset(dir);
     const before = await kind.read(await versionDir(asset));
     const after = edit(before, asset);
     if (sameBody(kind, before, after)) return asset;
-    const was: Record<string, string | undefined> = detailsOf?.(before) ?? {};
-    const told = Object.entries(detailsOf?.(after) ?? {}).filter(
-      ([key, value]) => value && value !== was[key] && !asset.meta.edited_fields?.includes(key),
-    );
-    const details = { ...Object.fromEntries(told), ...FRESH_VERSION, restored_from };
+    const told = changedDetails(libraryKind, asset.meta, before, after);
+    const details = { ...told, ...FRESH_VERSION, restored_from };
     return reviseAsset(library.workspace, kind, asset, after, details);
   });
 }

@@ -14,7 +14,7 @@ import {
 } from '../workspace/assets';
 import type { LibraryEntry } from './catalogue';
 import { changing, type Library } from './library';
-import { revise } from './manage';
+import { changedDetails, revise } from './manage';
 import { repairableSource, resolveSource } from './resolve';
 import { textOf } from './skill-files';
 import type { LibraryKind } from './source';
@@ -95,7 +95,7 @@ export async function planRewrite<Body>(
     return changing(library, () =>
       writeTogether(dirname(overwrites), writes, async () => {
         const before = await readAsset(dir);
-        const asset = await storeAhead(library, libraryKind.kind, before, wanted, restoredFrom);
+        const asset = await storeAhead(library, libraryKind, before, wanted, restoredFrom);
         await onStored?.(asset, before.meta.source_version ?? before.meta.version);
         return asset;
       }),
@@ -107,15 +107,17 @@ export async function planRewrite<Body>(
 /** Stores what an item's files are about to hold. If they never do, their next use records them as they are. */
 async function storeAhead<Body>(
   { workspace }: Library,
-  kind: AssetKind<Body>,
+  libraryKind: LibraryKind<Body>,
   asset: Asset,
   body: Body,
   restored_from: string | undefined,
 ): Promise<Asset> {
   const { version, source_version = version } = asset.meta;
-  if (source_version === version && sameBody(kind, await kind.read(await versionDir(asset)), body))
-    return asset;
+  const { kind } = libraryKind;
+  const before = await kind.read(await versionDir(asset));
+  if (source_version === version && sameBody(kind, before, body)) return asset;
   return reviseAsset(workspace, kind, asset, body, {
+    ...changedDetails(libraryKind, asset.meta, before, body),
     restored_from,
     source_version: `v${versionNumber(version) + 1}`,
     source_hash: contentHash(kind, body),

@@ -44,6 +44,10 @@ export const assetMeta = z.looseObject({
   unmerged_version: numberedVersion.optional(),
   /** Files that were imported or exported as copies of it, named as `source_path` is. */
   copy_paths: z.array(z.string()).optional(),
+  /** By such a path: the version that the copy last held, from which its edits are merged. */
+  copy_versions: z.record(z.string(), numberedVersion).optional(),
+  /** The item that took over its file and its versions. */
+  joined_to: z.string().optional(),
   /** The user has said that no file carries it on. */
   kept_apart: z.boolean().optional(),
   /** Details that the user has set, which the file then no longer overwrites. */

@@ -7,6 +7,8 @@ import { describeDraft, findDraft, newDraft } from '../../src/improve/drafts/dra
 import { openingOf } from '../../src/improve/iterate/opening';
 import { sourcesOf } from '../../src/improve/sources';
 import { findEntry } from '../../src/library/catalogue';
+import { linkFile, unlinkFile } from '../../src/library/history/moves';
+import { importPaths } from '../../src/library/import';
 import { planRestore } from '../../src/library/restore';
 import { SKILLS } from '../../src/library/skills';
 import { openProject } from '../../src/workspace/projects/project';
@@ -127,6 +129,40 @@ describe('applying a draft', () => {
     await undo(2);
     await undo(2);
     assert.equal(read(), between);
+  });
+
+  it('is applied only while the skill holds it, and only then undone', async () => {
+    const { dir, draft, apply, undo, restore, read, status } = await compared();
+    const applied = async () =>
+      [await status(1), await status(2)].map((one) => /· applied/.test(one));
+    await draft(A.replace('one', 'X'));
+    await draft(A.replace('four', 'Y'));
+    await apply(1);
+    await apply(2);
+    assert.deepEqual(await applied(), [false, true]);
+    await assert.rejects(undo(1), /Draft 2 has taken the place of draft 1/);
+    write(dir, { 'a/SKILL.md': A });
+    assert.deepEqual(await applied(), [false, false]);
+    await restore('v3');
+    await undo(2);
+    assert.deepEqual([await applied(), read()], [[true, false], A.replace('one', 'X')]);
+    await restore('v1');
+    assert.deepEqual(await applied(), [false, false]);
+    await assert.rejects(undo(1), /not applied/);
+  });
+
+  it('goes to the skill that its source was joined to, and gives it its description', async () => {
+    const { dir, library, draft, apply, undo, read, status } = await compared();
+    const text = A.replace('name: a', 'name: a\ndescription: Better.');
+    await draft(text);
+    const { items } = await importPaths(library, SKILLS, [folder({ 'SKILL.md': 'Older' })]);
+    const { id } = items[0].asset.meta;
+    await linkFile(library, await findEntry(library, 'skill', id), join(dir, 'a'));
+    const { meta } = (await apply(1)).asset;
+    assert.deepEqual([meta.id, meta.description, read()], [id, 'Better.', text]);
+    assert.equal(await status(1), 'not tested · applied as a v3');
+    await undo(1);
+    assert.equal(read(), A);
   });
 
   it('goes in again after Restore or git has taken it out', async () => {
@@ -285,6 +321,18 @@ describe('writing a skill through assay', () => {
     assert.equal((await run('draft undo test')).json.error.code, 'CONFIRMATION_NEEDED');
     assert.equal((await run('draft undo test --yes')).json.skill.version, 'v4');
     assert.equal(read(), A.replace('one', 'mine'));
+  });
+
+  it('writes no other skill in place of a base that has no file', async () => {
+    const { dir, library, draft } = await compared();
+    const run = async (more = '') =>
+      (await assay(api, dir, `draft apply test --yes --json${more}`)).json;
+    await draft(A.replace('one', 'ONE'));
+    rmSync(join(dir, 'a'), { recursive: true });
+    assert.match((await run()).error.next_step, /Locate File.*--file/);
+    await unlinkFile(library, await findEntry(library, 'skill', 'a'));
+    assert.match((await run()).error.message, /with --to: b/);
+    assert.equal((await run(' --to b')).previous_version, 'v1');
   });
 
   it('names each file that a restore will delete, even an empty one', async () => {

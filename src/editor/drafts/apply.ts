@@ -43,11 +43,8 @@ export async function writeDraft(
   const step = asked === 'apply' || begun?.action === 'undo' ? begun : undefined;
   const action = step?.action ?? asked;
   const [draft, library] = [await draftAt(uri), await host.library()];
-  const chosen = await choose(
-    await applyTargets(library, draft, action),
-    action,
-    (given ?? step)?.variant,
-  );
+  const variant = (given ?? step)?.variant;
+  const chosen = await choose(await applyTargets(library, draft, action, variant), action, variant);
   const { file, source } = chosen;
   const folder = vscode.Uri.file(dirname(draft.file)).fsPath;
   await saveEditsTo((path) => isInside(folder, path) || path === file);

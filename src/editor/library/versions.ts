@@ -11,6 +11,7 @@ import {
   libraryKindOf,
   planRestore,
   record,
+  savesIn,
   writeInWords,
 } from '../../library';
 import { isInside } from '../../system';
@@ -22,17 +23,13 @@ import { VersionRow, versionSummary } from '../trees/library-rows';
 import { showDifference } from '../version-documents';
 import { type CommandTarget, entriesFor } from './pick-entries';
 
-const VERSIONED = {
-  fits: ({ asset }: LibraryEntry): boolean => asset !== undefined,
-  none: t`Nothing has versions yet. The first is kept when you import or test something.`,
-};
 /** With more files to delete than a notification can name, a dialog lists them. */
 const MOST_NAMED = 4;
 const versionsIn = ({ selected }: CommandTarget): string[] =>
   selected.filter((row) => row instanceof VersionRow).map(({ version }) => version);
 
 export async function compareVersions(host: Host, target: CommandTarget): Promise<void> {
-  const [entry] = await entriesFor(host, target, { title: t`Show changes`, ...VERSIONED });
+  const entry = await withHistory(host, target, t`Show changes`);
   const asset = await upToDate(host, entry);
   const history = await historyOf(await host.library(), { ...entry, asset });
   const [
@@ -47,7 +44,7 @@ export async function compareVersions(host: Host, target: CommandTarget): Promis
 
 export async function restoreVersion(host: Host, target: CommandTarget): Promise<void> {
   const library = await host.library();
-  const [chosen] = await entriesFor(host, target, { title: t`Restore a version`, ...VERSIONED });
+  const chosen = await withHistory(host, target, t`Restore a version`);
   const asset = await upToDate(host, chosen);
   const entry = await findEntry(library, chosen.kind, asset.meta.id);
   const [
@@ -103,6 +100,22 @@ export async function confirmWrites(
   button: string,
 ): Promise<void> {
   await askToConfirm(inert(question), writes.map(writeInWords).map(inert).join('\n'), button);
+}
+
+/** An entry that has versions, or saved states from before its present text. */
+async function withHistory(
+  host: Host,
+  target: CommandTarget,
+  title: string,
+): Promise<LibraryEntry> {
+  const savesOf = await savesIn(await host.library());
+  const [entry] = await entriesFor(host, target, {
+    title,
+    fits: ({ asset, file }) =>
+      asset !== undefined || (savesOf(file)?.meta.version ?? 'v1') !== 'v1',
+    none: t`Nothing has versions yet. The first is kept when you import or test something.`,
+  });
+  return entry;
 }
 
 /** Recording is a write, which an untrusted folder does without. */

@@ -16,7 +16,7 @@ import { hunksBetween } from './review';
 /** Each Apply of a draft to a skill that has not been undone, the oldest first. */
 export async function applicationsTo(
   { record }: SkillDraft,
-  { id, asset }: LibraryEntry,
+  { id, asset }: Pick<LibraryEntry, 'id' | 'asset'>,
 ): Promise<DraftApplication[]> {
   const known = record.applications.filter(({ skill_id }) => skill_id === id);
   const wrote = record.applied[id];
@@ -66,7 +66,7 @@ export async function ancestorOf(
   { source, entry }: { source: FrozenSkill; entry: LibraryEntry },
   now: string,
 ): Promise<{ body: SkillBody; draft?: number | undefined }> {
-  const frozen = (await sourcesOf(project)).filter(({ meta }) => meta.id === entry.id);
+  const frozen = (await sourcesOf(project)).filter(({ meta }) => meta.id === source.meta.id);
   const states: (Pick<FrozenSkill, 'content' | 'files'> & { at?: string; draft?: number })[] = [
     ...frozen,
   ];
@@ -87,7 +87,7 @@ export async function ancestorOf(
   return { body: { content, files: await files() }, draft: nearest?.draft };
 }
 
-function linesBetween(a: string, b: string): number {
+export function linesBetween(a: string, b: string): number {
   return hunksBetween(a, b)
     .flatMap(({ source, draft }) => [source, draft])
     .reduce((sum, { from, to }) => sum + to - from, 0);

@@ -20,6 +20,7 @@ import { mergeOrAsk } from './conflicts';
 import { provenanceOf } from './draft';
 import { bodyOf, LICENCE } from './files';
 import type { MergeSide } from './merge';
+import { standingIn } from './standing';
 
 /** A source whose own file the draft could replace. */
 export interface ApplyTarget {
@@ -28,27 +29,39 @@ export interface ApplyTarget {
   file: string;
 }
 
-/** The base first. For an Undo, only those that the draft was applied to. */
+/**
+ * The base first. For an Undo, only those that the draft was applied to. It refuses when the file of
+ * the first is gone, or that of the one which `to` names, so that no other skill is written in its place.
+ */
 export async function applyTargets(
   library: Library,
   { project, number, record: { base, applied } }: SkillDraft,
   action: MergeStep['action'],
+  to?: string,
 ): Promise<[ApplyTarget, ...ApplyTarget[]]> {
   if (project.config.simulated)
     throw new AssayError(
       'BAD_USAGE',
       t`This draft comes from the simulator, so it is not written to your files.`,
     );
-  if (action === 'undo' && Object.keys(applied).length === 0)
-    throw new AssayError('BAD_USAGE', t`Draft ${number} is not applied to any skill.`);
+  if (action === 'undo' && Object.keys(applied).length === 0) throw notApplied(number);
   const { entries } = await catalogue(library, 'skill');
-  const [first, ...others] = (await sourcesOf(project))
-    .filter(({ meta }) => action === 'apply' || meta.id in applied)
+  const skills = (await sourcesOf(project))
     .sort((a, b) => Number(b.variant === base) - Number(a.variant === base))
-    .flatMap((source) => {
-      const entry = entries.find(({ id }) => id === source.meta.id);
-      return entry?.file ? { source, entry, file: entry.file } : [];
-    })
+    .map((source) => ({ source, entry: carrierOf(entries, source.meta.id) }))
+    .filter(
+      ({ source, entry }) =>
+        action === 'apply' || source.meta.id in applied || (entry && entry.id in applied),
+    );
+  const meant = skills.find((one) => to === undefined || goesBy(one, to))?.entry;
+  if (meant?.missing)
+    throw new AssayError(
+      'NOT_FOUND',
+      t`The file of "${meant.name}", ${meant.missing}, is gone, so nothing was written.`,
+      t`Say where it is with Locate File, or with: assay skill edit ${meant.id.slice(0, 8)} --file PATH`,
+    );
+  const [first, ...others] = skills
+    .flatMap(({ source, entry }) => (entry?.file ? { source, entry, file: entry.file } : []))
     .filter(({ file }, index, all) => all.findIndex((other) => other.file === file) === index);
   if (first) return [first, ...others];
   throw new AssayError(
@@ -57,6 +70,25 @@ export async function applyTargets(
     t`Save it as a new skill, and export that.`,
   );
 }
+
+/** Whether this is a source's label or variant, or its skill's name. */
+export function goesBy(
+  { source, entry }: { source: FrozenSkill; entry: LibraryEntry | undefined },
+  name: string,
+): boolean {
+  return [source.label, source.variant, entry?.name].includes(name);
+}
+
+/** The skill with this id, or the one that Locate File has joined it to. */
+function carrierOf(entries: readonly LibraryEntry[], id: string): LibraryEntry | undefined {
+  const entry = entries.find((one) => one.id === id);
+  const heir = entry?.asset?.meta.joined_to;
+  const others = entries.filter((one) => one !== entry);
+  return (heir ? carrierOf(others, heir) : undefined) ?? entry;
+}
+
+const notApplied = (number: number): AssayError =>
+  new AssayError('BAD_USAGE', t`Draft ${number} is not applied to any skill.`);
 
 /** An Apply or an Undo that has been worked out. No file of the user's is written until `apply`. */
 interface Application extends Pick<Restoration, 'changes' | 'writes'> {
@@ -157,7 +189,7 @@ async function changeOf(
   return { base, theirs, replaced: earlier === draft.number ? undefined : earlier };
 }
 
-/** Plans to take the draft's latest Apply back out of a skill, and to keep what was edited since. */
+/** Plans to take the Apply that a skill holds back out of it, and to keep what was edited since. */
 export async function planUndo(
   library: Library,
   draft: SkillDraft,
@@ -165,9 +197,18 @@ export async function planUndo(
   prefer?: MergeSide,
 ): Promise<Application> {
   const all = await applicationsTo(draft, entry);
-  const last = all.at(-1);
-  if (!last) throw historyLacksIt(entry);
+  if (all.length === 0) throw historyLacksIt(entry);
   const { body: mine } = await currentSource(SKILLS, entry, true);
+  const standing = await standingIn(draft.project, entry, mine.content);
+  if (!standing) throw notApplied(draft.number);
+  if (standing.draft !== draft.number)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`Draft ${standing.draft} has taken the place of draft ${draft.number} in "${entry.name}".`,
+      t`Undo draft ${standing.draft} first.`,
+    );
+  const last = standing.application;
+  const earlier = all.filter(({ at }) => at < last.at);
   // An Undo is the same change, backwards.
   const { base: theirs, theirs: base } = await changeMadeBy(entry, last);
   const step = { action: 'undo', variant: source.variant } as const;
@@ -180,7 +221,7 @@ export async function planUndo(
     apply: async () => {
       let previous = last.version;
       const asset = await rewrite.apply((_, version) => void (previous = version));
-      await storeApplications(draft, entry.id, all.slice(0, -1));
+      await storeApplications(draft, entry.id, earlier);
       await endMerges(draft, step);
       return { asset, previous };
     },

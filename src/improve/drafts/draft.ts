@@ -21,6 +21,7 @@ import type { DraftSummary, DraftTest } from '../report';
 import { anyPersonal, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
 import { unsealedTrials } from './sealed';
+import { holdersOf } from './standing';
 import { statusOf, testsOf } from './status';
 
 type Making = Pick<DraftRecord, 'method' | 'base'> &
@@ -63,9 +64,10 @@ export async function findDraft(project: Project, number?: number): Promise<Skil
 /** Of the drafts that are applied to a skill, the one that was applied last. */
 export async function lastApplied(project: Project): Promise<SkillDraft | undefined> {
   const appliedAt = ({ record }: SkillDraft): string => record.applications.at(-1)?.at ?? '';
-  return (await readDrafts(project))
-    .filter(({ record }) => Object.keys(record.applied).length > 0)
-    .sort((a, b) => appliedAt(b).localeCompare(appliedAt(a)))[0];
+  const drafts = await readDrafts(project);
+  for (const draft of drafts.sort((a, b) => appliedAt(b).localeCompare(appliedAt(a))))
+    if ((await holdersOf(draft)).length > 0) return draft;
+  return undefined;
 }
 
 export async function describeDraft(

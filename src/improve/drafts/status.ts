@@ -8,6 +8,7 @@ import { draftText, readDraft, type SkillDraft } from '../../workspace/projects/
 import type { DraftStatus, DraftTest, Proof } from '../report';
 import { sourcesOf, textHash } from '../sources';
 import { hasEnded, proofOf } from './proof';
+import { holdersOf } from './standing';
 
 /** The hash of the text that a test froze. Its finding holds for no other. */
 export async function testedHash({ dir, config }: Project): Promise<string> {
@@ -69,24 +70,22 @@ export async function proofNow(store: ResultStore): Promise<Proof | undefined> {
 
 /** Whether this text of a draft has been tested, and applied. `tests` are those of its project. */
 export async function statusOf(
-  { project, number, record }: SkillDraft,
+  draft: SkillDraft,
   content: string,
   tests: readonly DraftTest[],
 ): Promise<DraftStatus> {
+  const { project, number, record } = draft;
   const text_hash = textHash(content);
   const test =
-    tests.find((one) => one.text_hash === text_hash) ?? tests.find(({ draft }) => draft === number);
+    tests.find((one) => one.text_hash === text_hash) ?? tests.find((one) => one.draft === number);
   const sources = await sourcesOf(project);
-  const applied = Object.entries(record.applied).map(([skill_id, wrote]) => {
-    const last = record.applications.findLast((one) => one.skill_id === skill_id);
-    return {
-      skill_id,
-      name: sources.find(({ meta }) => meta.id === skill_id)?.meta.name ?? skill_id,
-      version: last?.version ?? null,
-      outdated: (last ? textHash(last.text) : wrote) !== text_hash,
-      interrupted: last?.is_finished === false,
-    };
-  });
+  const applied = (await holdersOf(draft)).map(({ id, name, application }) => ({
+    skill_id: id,
+    name: name ?? sources.find(({ meta }) => meta.id === id)?.meta.name ?? id,
+    version: application?.version ?? null,
+    outdated: (application ? textHash(application.text) : record.applied[id]) !== text_hash,
+    interrupted: application?.is_finished === false,
+  }));
   const tested = test ? { ...test, outdated: test.text_hash !== text_hash } : null;
   const words = [
     testInWords(tested) + (tested && project.config.simulated ? t` (simulated)` : ''),

@@ -6,7 +6,7 @@ import type { Rubric } from '../../formats/rubric';
 import { describeRubrics, rubricChooser, rubricOf } from '../../grading/choose-rubric';
 import type { BaselineBody } from '../../workspace/asset-kinds';
 import { storedSource } from '../resolve';
-import type { StoredSource } from '../store-source';
+import type { StoredSource } from '../stored-items';
 import { BASELINES } from './baselines';
 
 /** Which rubric scores a baseline's cases, unless a comparison names another. */

@@ -19,9 +19,10 @@ async function joined<Body>(
   kind: AssetKind<Body>,
   asset: Asset,
   file: Body,
+  from = asset.meta.source_version,
 ): Promise<{ ours: Body; body: Body; conflicts: string[] } | undefined> {
-  const { source_version, unmerged_version, conflicts = [] } = asset.meta;
-  const base = await kind.read(await versionDir(asset, source_version));
+  const { unmerged_version, conflicts = [] } = asset.meta;
+  const base = await kind.read(await versionDir(asset, from));
   if (!kind.merge || sameBody(kind, base, file)) return undefined;
   const ours = await kind.read(await versionDir(asset, unmerged_version));
   const merged = kind.merge(base, ours, file);
@@ -51,7 +52,7 @@ export async function withFileChanges<Body>(
 
 /**
  * Stores a changed file as one version, which is what its path means and what the next merge starts
- * from, and then the merge as another. Its `source_version` is the file's.
+ * from, and then the merge as another. `from` is the version that the file last held.
  */
 export async function mergeFile<Body>(
   workspace: Workspace,
@@ -59,8 +60,9 @@ export async function mergeFile<Body>(
   asset: Asset,
   file: Body,
   details: Partial<AssetMeta>,
+  from?: string,
 ): Promise<Asset> {
-  const merged = await joined(kind, asset, file);
+  const merged = await joined(kind, asset, file, from);
   if (!merged) return asset;
   const { version, source_version, unmerged_version = version } = asset.meta;
   const done = { ...details, ...FRESH_VERSION };

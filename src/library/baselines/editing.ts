@@ -2,8 +2,10 @@
 // goes into a version, and the rest lies beside it until it is finished too.
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { hashOf } from '../../base/hash';
 import { isBlank } from '../../base/text';
 import { z } from '../../base/zod';
+import type { TestCase } from '../../formats/case';
 import { isError } from '../../formats/parsed';
 import { BASELINE, type BaselineBody, casesFile } from '../../workspace/asset-kinds';
 import { type Asset, readAsset, reviseAsset, sameBody, versionDir } from '../../workspace/assets';
@@ -18,29 +20,45 @@ const unfinishedFile = z.object({
   scoring: z
     .object({ rubric: z.unknown().optional(), rubric_weight: z.unknown().optional() })
     .optional(),
+  /** The hash of the stored rubric and weight that `scoring` was written over. */
+  over: z.string().optional(),
   /** The cases with no input, and their places. One that is not new has its files in the version. */
   cases: z.array(
-    z.object({ at: z.int(), isNew: z.boolean(), case: casesFile.shape.cases.element }),
+    z.object({
+      at: z.int(),
+      isNew: z.boolean(),
+      over: z.string().optional(),
+      case: casesFile.shape.cases.element,
+    }),
   ),
 });
 
 const unfinishedPath = ({ dir }: Asset): string => join(dir, 'unfinished.json');
 
+const scoringHash = ({ rubric, rubric_weight }: BaselineBody): string =>
+  hashOf([rubric ?? null, rubric_weight ?? null]);
+const caseHash = (one: TestCase): string => hashOf({ ...one, files: [] });
+
 type Editable = Omit<BaselineBody, keyof EditedCases['written']> & EditedCases['written'];
 
-/** The latest version, with what was left unfinished in its place. */
+/** The latest version, with what was left unfinished in its place. That hides nothing that a Restore or a merge has changed since. */
 export async function readForEditing(asset: Asset): Promise<Editable> {
   let body = await BASELINE.read(await versionDir(asset));
-  const { scoring, cases = [] } =
-    (await readJsonIfPresent(unfinishedPath(asset), unfinishedFile)) ?? {};
-  for (const { at, isNew, case: blank } of cases) {
+  const {
+    scoring,
+    over,
+    cases = [],
+  } = (await readJsonIfPresent(unfinishedPath(asset), unfinishedFile)) ?? {};
+  const isStale = over !== undefined && over !== scoringHash(body);
+  for (const { at, isNew, over: was, case: blank } of cases) {
     const index = isNew ? -1 : body.cases.findIndex(({ id }) => id === blank.id);
     const stored = body.cases[index];
-    body = stored
-      ? { ...body, cases: body.cases.with(index, { ...blank, files: stored.files }) }
-      : addCases(body, await unpackCases([blank], asset.dir), at);
+    body =
+      stored && (was === undefined || was === caseHash(stored))
+        ? { ...body, cases: body.cases.with(index, { ...blank, files: stored.files }) }
+        : addCases(body, await unpackCases([blank], asset.dir), at);
   }
-  const { rubric, rubric_weight } = scoring ?? body;
+  const { rubric, rubric_weight } = scoring && !isStale ? scoring : body;
   return { ...body, rubric, rubric_weight };
 }
 
@@ -71,12 +89,22 @@ export function saveEdited(
       isBlank(one.input) ? (stored.get(one.id) ?? []) : one,
     );
     const blanks = body.cases.flatMap((one, at) => {
-      const isNew = !stored.has(one.id);
-      return isBlank(one.input) ? { at, isNew, case: isNew ? one : { ...one, files: [] } } : [];
+      if (!isBlank(one.input)) return [];
+      const was = stored.get(one.id);
+      return {
+        at,
+        isNew: !was,
+        over: was && caseHash(was),
+        case: was ? { ...one, files: [] } : one,
+      };
     });
 
     const isFinished = !isFaulty && blanks.length === 0;
-    const unfinished = { scoring: isFaulty ? written : undefined, cases: blanks };
+    const unfinished = {
+      scoring: isFaulty ? written : undefined,
+      over: scoringHash(before),
+      cases: blanks,
+    };
     if (!isFinished) await writeJson(unfinishedPath(asset), unfinished);
     const after = { ...body, rubric, rubric_weight, cases: await unpackCases(cases, dir) };
     const isNewer = !sameBody(BASELINE, before, after);

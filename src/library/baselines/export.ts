@@ -12,6 +12,7 @@ import { sourcePathOf } from '../links';
 import { changeAsset } from '../manage';
 import { resolveSource, splitReference } from '../resolve';
 import { MB } from '../source';
+import { storeSource } from '../store-source';
 import { BASELINES } from './baselines';
 
 /** A baseline as the text of a file. With no format, the file's name decides. */
@@ -33,16 +34,20 @@ export async function exportCases(
   return { text: value, warnings: problems.map(({ message }) => message) };
 }
 
-/** A stored baseline remembers where it was exported to, so that the file comes back as its next version. */
+/** A stored baseline remembers which version was exported and where to, so that the file's edits can be merged. */
 export async function noteExport(library: Library, reference: string, file: string): Promise<void> {
   const { name } = splitReference(reference);
   const entry = await findEntry(library, 'baseline', name).catch(() => undefined);
   if (!entry) return;
   const path = sourcePathOf(library, resolve(file));
-  await changeAsset(
-    library,
-    entry,
-    (asset) => updateAsset(library.workspace, BASELINES.kind, asset, withCopy(asset.meta, path)),
-    // The export is written, and is no less good for a workspace that is read-only.
-  ).catch(() => undefined);
+  if (path === entry.asset?.meta.source_path) return;
+  const note = async (): Promise<void> => {
+    const source = await resolveSource(library, BASELINES, reference);
+    const { asset, version } = await storeSource(library, BASELINES, source);
+    await changeAsset(library, { ...entry, asset }, (now) =>
+      updateAsset(library.workspace, BASELINES.kind, now, withCopy(now.meta, path, version)),
+    );
+  };
+  // The export is written, and is no less good for a workspace that is read-only.
+  await note().catch(() => undefined);
 }

@@ -10,12 +10,14 @@ import {
   updateAsset,
   versionDir,
 } from '../../workspace/assets';
+import type { Workspace } from '../../workspace/workspace';
+import { FRESH_VERSION } from '../baselines/diverged';
 import type { LibraryEntry } from '../catalogue';
 import { libraryKindOf } from '../kinds';
 import { changing, type Library } from '../library';
 import { Links, sourcePathOf } from '../links';
-import { changeAsset } from '../manage';
-import { storedSource } from '../resolve';
+import { changeAsset, changedDetails } from '../manage';
+import type { LibraryKind } from '../source';
 import { storeSource } from '../store-source';
 import { relink } from './succession';
 
@@ -71,20 +73,51 @@ export async function linkFile(
     );
 
   await changeAsset(library, entry, async (before) => {
-    let asset = before;
     const { items } = await listAssets(workspace, kind);
-    const other = items.find(({ dir, meta }) => dir !== asset.dir && links.pathOf(meta) === file);
-    if (other) {
-      for (const { version } of (await listVersions(other)).reverse()) {
-        const { body } = await storedSource(libraryKind, other, version);
-        if (!sameBody(kind, body, await kind.read(await versionDir(asset))))
-          asset = await reviseAsset(workspace, kind, asset, body);
-      }
-      // Projects refer to it, so it is hidden and not deleted.
-      await updateAsset(workspace, kind, other, { ...APART, status: 'archived' });
-    }
-    const linked = await relink(links, asset, file);
-    await updateAsset(workspace, kind, linked, { source_version: linked.meta.version });
+    const other = items.find(({ dir, meta }) => dir !== before.dir && links.pathOf(meta) === file);
+    const asset = other ? await joinVersions(workspace, libraryKind, before, other) : before;
+    const { id, version, source_version = version } = asset.meta;
+    // Projects refer to it, so it is hidden and not deleted.
+    if (other)
+      await updateAsset(workspace, kind, other, { ...APART, status: 'archived', joined_to: id });
+    // A baseline's file is merged from the version that it last held, which keeps the library's edits.
+    await updateAsset(workspace, kind, await relink(links, asset, file), {
+      source_version: kind.merge ? source_version : version,
+    });
   });
-  return (await storeSource(library, libraryKind, source)).asset;
+  return (await storeSource(library, libraryKind, source, true)).asset;
+}
+
+/** Adds another item's versions to an item's. A baseline ends with the library's edits to both. */
+async function joinVersions<Body>(
+  workspace: Workspace,
+  libraryKind: LibraryKind<Body>,
+  own: Asset,
+  other: Asset,
+): Promise<Asset> {
+  const { kind } = libraryKind;
+  const read = async (asset: Asset, version?: string): Promise<Body> =>
+    kind.read(await versionDir(asset, version));
+  const [base, edited] = [await read(own, own.meta.source_version), await read(own)];
+  let asset = own;
+  const add = async (body: Body, conflicts: string[] = []): Promise<void> => {
+    const before = await read(asset);
+    if (sameBody(kind, body, before)) return;
+    const details = {
+      ...changedDetails(libraryKind, asset.meta, before, body),
+      ...FRESH_VERSION,
+      ...(conflicts.length > 0 && { conflicts }),
+    };
+    asset = await reviseAsset(workspace, kind, asset, body, details);
+  };
+  let source_version: string | undefined;
+  for (const { version } of (await listVersions(other)).reverse()) {
+    await add(await read(other, version));
+    if (version === other.meta.source_version) source_version = asset.meta.version;
+  }
+  if (kind.merge && !sameBody(kind, base, edited)) {
+    const { body, conflicts } = kind.merge(base, edited, await read(other));
+    await add(body, conflicts);
+  }
+  return updateAsset(workspace, kind, asset, { source_version });
 }

@@ -10,12 +10,27 @@ import { type LibraryKind, RELATED, type Source } from '../source';
 
 const MOST_COPIES = 20;
 
-/** The change by which an item remembers a file as a copy of itself. */
-export function withCopy(
-  { copy_paths = [] }: AssetMeta,
-  sourcePath: string,
-): Pick<AssetMeta, 'copy_paths'> {
-  return { copy_paths: unique([sourcePath, ...copy_paths]).slice(0, MOST_COPIES) };
+/** The change by which an item remembers a file as a copy of this version. */
+export function withCopy(meta: AssetMeta, sourcePath: string, version: string): Partial<AssetMeta> {
+  const copy_paths = unique([sourcePath, ...(meta.copy_paths ?? [])]).slice(0, MOST_COPIES);
+  const versions = Object.entries({ ...meta.copy_versions, [sourcePath]: version });
+  const copy_versions = Object.fromEntries(versions.filter(([path]) => copy_paths.includes(path)));
+  return { copy_paths, copy_versions };
+}
+
+/** The version that `body` has most in common with, and of several the newest. */
+export async function nearestVersion<Body>(
+  { kind, marksOf }: LibraryKind<Body>,
+  asset: Asset,
+  body: Body,
+): Promise<string> {
+  let nearest = { version: asset.meta.version, share: 0 };
+  for (const { version } of await listVersions(asset)) {
+    const stored = await kind.read(await versionDir(asset, version));
+    const share = likeness(marksOf(stored), marksOf(body));
+    if (share > nearest.share) nearest = { version, share };
+  }
+  return nearest.version;
 }
 
 /** The newest version that has exactly this content. */

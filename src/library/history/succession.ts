@@ -13,7 +13,7 @@ import { isSkillFile } from '../skill-files';
 import { phrasesOf } from '../skills';
 import { RELATED } from '../source';
 
-/** What became of a skill that follows no file. */
+/** What became of a skill that follows no file, or whose place an unrelated skill has taken. */
 export interface Succession {
   /** The file that surely carries it on. */
   file?: string;
@@ -36,11 +36,15 @@ interface Orphan {
   texts: Traits[];
   /** Where its file was, unless it never had one of the user's. */
   formerly: string | undefined;
+  /** An unrelated text lies there now. That is a rewrite, unless the skill turns up elsewhere. */
+  isDisplaced?: boolean;
 }
 
 interface Newcomer extends Traits {
   file: string;
   writtenAt: number;
+  /** When it was written, or its folder was renamed. */
+  placedAt: number;
 }
 
 const KINSHIP = { none: 0, unclear: 1, edited: 2, same: 3 } as const;
@@ -58,8 +62,9 @@ export async function successions(
   if (orphans.length === 0) return new Map();
   const owners = new Map(items.map(({ meta }) => [links.pathOf(meta), meta]));
   // To use a file is no answer to the question whose it is, so one that was recorded since stays in question.
-  const isInQuestion = ({ formerly, asset }: Orphan, file: string): boolean => {
+  const isInQuestion = ({ formerly, asset, isDisplaced }: Orphan, file: string): boolean => {
     const owner = owners.get(file);
+    if (isDisplaced) return !owner;
     const since = asset.meta.updated_at ?? '';
     return !owner || (formerly !== undefined && (owner.created_at ?? '') > since);
   };
@@ -73,8 +78,10 @@ export async function successions(
         if (!isInQuestion(orphan, newcomer.file)) return [];
         const kinship = kinshipOf(links, orphan, newcomer);
         if (kinship === KINSHIP.none) return [];
-        const { formerly, asset } = orphan;
-        const { file } = newcomer;
+        const { formerly, asset, isDisplaced } = orphan;
+        const { file, placedAt } = newcomer;
+        // A copy that was there all along does not draw the history away from a rewrite.
+        if (isDisplaced && !isWrittenSince(placedAt, asset.meta)) return [];
         const isNear = formerly && dirname(dirname(formerly)) === dirname(dirname(file));
         const rank = kinship * 3 + (isNear ? 2 : formerly ? 1 : 0);
         return { id: asset.meta.id, file, kinship, rank, formerly };
@@ -127,7 +134,9 @@ function traitsOf(content: string, name: string): Traits {
 
 async function orphanOf(links: Links, asset: Asset): Promise<Orphan[]> {
   const { meta } = asset;
-  if (meta.kept_apart || (await links.fileOf(meta))) return [];
+  if (meta.kept_apart) return [];
+  const file = await links.fileOf(meta);
+  if (file && !isWrittenSince(await placingOf(file), meta)) return [];
   const path = links.pathOf(meta);
   const isSuperseded = path && isInside(pluginCache(links.library), path);
   const texts = await pMap(unique([meta.version, meta.source_version ?? meta.version]), (version) =>
@@ -138,14 +147,27 @@ async function orphanOf(links: Links, asset: Asset): Promise<Orphan[]> {
         () => [],
       ),
   );
-  return [{ asset, texts: texts.flat(), formerly: isSuperseded ? path : await links.lost(meta) }];
+  const formerly = file ?? (isSuperseded ? path : await links.lost(meta));
+  const orphan = { asset, texts: texts.flat(), formerly };
+  if (!file) return [orphan];
+  return (await newcomerOf(links, file))
+    .filter((now) => kinshipOf(links, orphan, now) < KINSHIP.edited)
+    .map(() => ({ ...orphan, isDisplaced: true }));
 }
 
 async function newcomerOf(links: Links, file: string): Promise<Newcomer[]> {
   const found = await links.peek(file).catch(() => undefined);
   if (!found) return [];
   const writtenAt = (await statOf(file))?.mtimeMs ?? 0;
-  return [{ ...traitsOf(found.content, found.name), file, writtenAt }];
+  const placedAt = await placingOf(file);
+  return [{ ...traitsOf(found.content, found.name), file, writtenAt, placedAt }];
+}
+
+/** A rename leaves the time of writing alone, and shows in the `ctime` of what was renamed. */
+async function placingOf(file: string): Promise<number> {
+  const paths = isSkillFile(basename(file)) ? [file, dirname(file)] : [file];
+  const found = await Promise.all(paths.map((path) => statOf(path)));
+  return Math.max(...found.map((one) => one?.ctimeMs ?? 0));
 }
 
 /** A name alone proves nothing: unrelated skills share names, and Restore writes over the file. */
@@ -158,7 +180,9 @@ function kinshipOf(links: Links, { asset, texts, formerly }: Orphan, now: Newcom
   const kinships = texts.map((then) => {
     const isNamesake = then.names.some((name) => now.names.includes(name));
     if (!isNamesake && !formerly) return KINSHIP.none;
-    if (then.content === now.content) return KINSHIP.same;
+    // People keep one skill both in a project and in ~/.claude, and a branch may lack the project's.
+    if (then.content === now.content)
+      return !formerly || isWithinReach ? KINSHIP.same : KINSHIP.unclear;
     if (isNamesake && isPlugin && isWithinReach) return KINSHIP.edited;
     const signs = [
       isNamesake,
@@ -207,6 +231,7 @@ export async function relink(links: Links, asset: Asset, file: string): Promise<
   return updateAsset(workspace, { name: kind }, asset, {
     source_path: sourcePathOf(library, file),
     kept_apart: undefined,
+    joined_to: undefined,
     ...(turnsPersonal && { personal: true }),
   });
 }

@@ -7,6 +7,7 @@ import {
   describeDraft,
   draftsOf,
   findDraft,
+  goesBy,
   lastApplied,
   type MergeSide,
   planApply,
@@ -117,11 +118,13 @@ async function write(
   const [found, library] = await Promise.all([loadProject(project, options), openLibrary(options)]);
   const usual = action === 'undo' ? await lastApplied(found) : undefined;
   const draft = await findDraft(found, options.draft ?? usual?.number);
-  const targets = await applyTargets(library, draft, action);
-  const isWanted = ({ source, entry }: ApplyTarget): boolean =>
-    options.to === undefined
-      ? source.variant === draft.record.base || targets.length === 1
-      : [source.label, entry.name].includes(options.to);
+  const { to } = options;
+  const targets = await applyTargets(library, draft, action, to);
+  // An Apply writes to no skill but the draft's base unless it is told to.
+  const isWanted = (one: ApplyTarget): boolean =>
+    to === undefined
+      ? one.source.variant === draft.record.base || (action === 'undo' && targets.length === 1)
+      : goesBy(one, to);
   const target = targets.find(isWanted);
   if (!target) {
     const names = targets.map(({ entry }) => entry.name).join(', ');

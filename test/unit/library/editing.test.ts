@@ -99,6 +99,18 @@ describe('saving in the case editor', () => {
     assert.deepEqual(inputs(await open()), inputs(stored));
   });
 
+  it('lets nothing unfinished hide what the file has changed since', async () => {
+    const { library, entry, save, open, rewrite } = await linked();
+    await save((document) => {
+      document.rubric = { name: 'Mine', dimensions: [{ name: '', max: 10, description: 'Tone' }] };
+      document.cases[1].input = '';
+    });
+    rewrite({ rubric: 'code', cases: [ONE, { ...TWO, expected_output: 'New' }] });
+    await takeInFile(library, await entry(NAME));
+    const now = await open();
+    assert.deepEqual([now.rubric, inputs(now).sort()], ['code', ['', 'One', 'Two']]);
+  });
+
   it('keeps an unfinished case when the file gives its id to another', async () => {
     const { library, save, open, rewrite, entry } = await linked();
     await save(({ cases }) => cases.push({ name: 'Later', input: '' }));

@@ -5,7 +5,7 @@ import { descriptionNotes, earlierStates } from '../../../src/compare/plan/edit-
 import { BASELINES } from '../../../src/library/baselines/baselines';
 import { editCases } from '../../../src/library/baselines/cases';
 import { exportCases, noteExport } from '../../../src/library/baselines/export';
-import { catalogue, isOwnSkill } from '../../../src/library/catalogue';
+import { catalogue, findEntry, isOwnSkill } from '../../../src/library/catalogue';
 import { keepStates } from '../../../src/library/history/keep-states';
 import { linkFile, settleMoves, unlinkFile } from '../../../src/library/history/moves';
 import { historyOf } from '../../../src/library/history/saved-states';
@@ -14,6 +14,7 @@ import { editText, revise } from '../../../src/library/manage';
 import { resolveSource } from '../../../src/library/resolve';
 import { planRestore } from '../../../src/library/restore';
 import { SKILLS } from '../../../src/library/skills';
+import { storeSource } from '../../../src/library/store-source';
 import { Workspace } from '../../../src/workspace/workspace';
 import { cases, folder, write } from '../../support/files';
 import { libraryKindWith } from '../../support/fixtures/library';
@@ -56,6 +57,54 @@ describe("a skill's history", () => {
     await restoration.apply();
     assert.deepEqual([restoration.overwrites, readFileSync(file, 'utf8')], [undefined, mine]);
     assert.deepEqual(await rows(list), ['review gone v1', 'review personal v1']);
+  });
+
+  it('does not pass to an identical personal skill while a branch lacks its file', async () => {
+    const { dir, library, id, remove, list } = await used(
+      {},
+      { 'skills/review/SKILL.md': skill('review') },
+    );
+    remove();
+    await settleMoves(library, (await list()).entries);
+    await importPaths(library, SKILLS, [join(library.claudeHome, 'skills/review')]);
+    assert.deepEqual(await rows(list), ['review gone v1', 'review personal -']);
+    write(dir, { [fileOf('review')]: skill('review') });
+    const { entries } = await list();
+    assert.equal(entries.find((one) => one.id === id).file, join(dir, fileOf('review')));
+  });
+
+  for (const first of ['audit', 'review']) {
+    it(`does not pass to a new skill in its old place, when ${first} is used first`, async () => {
+      const { dir, id, move, list, use } = await used();
+      move('audit');
+      write(dir, {
+        [fileOf('audit')]: skill('audit'),
+        [fileOf('review')]: skill('review', UNRELATED, 'Rhymes.'),
+      });
+      assert.deepEqual(await rows(list), ['audit folder v1', 'review folder -']);
+      await use(at(first));
+      assert.equal((await use(at('audit'))).asset.meta.id, id);
+      await use(at('review'));
+      assert.deepEqual(await rows(list), ['audit folder v2', 'review folder v1']);
+    });
+  }
+
+  it('stays with a rewrite, and with the file that the user names', async () => {
+    const { dir, library, id, move, list, entry, use } = await used();
+    write(dir, { [fileOf('review')]: skill('review', UNRELATED, 'Rhymes.') });
+    assert.equal((await use(at('review'))).version, 'v2');
+    move('copy');
+    write(dir, { [fileOf('audit')]: skill('audit') });
+    await linkFile(library, await entry(id), join(dir, at('audit')));
+    assert.deepEqual(await rows(list), ['audit folder v3', 'review folder -']);
+  });
+
+  it('gives the skill back its name and description with a restored version', async () => {
+    const { dir, library, entry } = await used();
+    write(dir, { [fileOf('review')]: skill('audit', REVIEW, 'Audits.') });
+    await (await planRestore(library, SKILLS, await entry('audit'), 'v1')).apply();
+    const { name, description } = (await entry('review')).asset.meta;
+    assert.deepEqual([name, description], ['review', 'Reviews code.']);
   });
 
   it('does not pass to a similar skill that was there all along', async () => {
@@ -135,13 +184,79 @@ describe("a skill's history", () => {
   });
 
   it('is kept out of git once the skill has moved to ~/.claude', async () => {
-    const { dir, library, list, entry } = await used();
+    const { dir, library, id, entry } = await used();
     cpSync(join(dir, at('review')), join(library.claudeHome, 'skills/review'), { recursive: true });
     rmSync(join(dir, at('review')), { recursive: true });
-    await settleMoves(library, (await list()).entries);
+    await linkFile(library, await entry(id), (await entry(id)).candidates[0]);
     const { place, asset } = await entry('review');
     assert.deepEqual([place, existsSync(join(asset.dir, '.gitignore'))], ['personal', true]);
   });
+});
+
+describe('a baseline that was edited in the library', () => {
+  const EVALS = `${at('review')}/evals/evals.json`;
+  const suite = (...inputs) => ({
+    name: 'c',
+    cases: inputs.map((input) => ({ id: input, input })),
+  });
+
+  async function edited() {
+    const { dir, library, move } = await used({ [EVALS]: suite('p1', 'p2', 'p3') });
+    const add = (path) => importPaths(library, BASELINES, [join(dir, path)]);
+    const [{ asset }] = (await add(EVALS)).items;
+    const { id } = asset.meta;
+    const addCase = (input) =>
+      revise(library, BASELINES, asset.dir, (body) => ({
+        ...body,
+        cases: [...body.cases, { ...body.cases[0], id: input, name: input, input }],
+      }));
+    await addCase('lib');
+    const source = () => resolveSource(library, BASELINES, id);
+    return {
+      ...{ dir, library, id, move, add, addCase, source },
+      entry: () => findEntry(library, 'baseline', id),
+      inputs: async () => (await source()).body.cases.map(({ input }) => input).sort(),
+    };
+  }
+
+  for (const isImported of [false, true]) {
+    it(`keeps its edits when it is given a file${isImported ? ' that has versions' : ''}`, async () => {
+      const { dir, library, entry, source, inputs } = await edited();
+      const file = join(dir, 'new.json');
+      write(dir, { 'new.json': suite('p1', 'p2', 'p3', 'early') });
+      if (isImported) await importPaths(library, BASELINES, [file], { name: 'other' });
+      rmSync(join(dir, EVALS));
+      assert.equal((await entry()).missing, join(dir, EVALS));
+      assert.match((await source()).warnings.join(), /evals\.json is gone/);
+      write(dir, { 'new.json': suite('p1', 'p2', 'p3', 'file') });
+      await linkFile(library, await entry(), file);
+      assert.deepEqual(await inputs(), ['file', 'lib', 'p1', 'p2', 'p3']);
+    });
+  }
+
+  it("follows its file to the skill's new folder, however much that has changed", async () => {
+    const { dir, library, id, move, entry, source, inputs } = await edited();
+    move('audit');
+    const moved = `${at('audit')}/evals/evals.json`;
+    write(dir, { [moved]: suite('p1', 'x', 'y', 'z') });
+    assert.equal((await entry()).divergedFrom, join(dir, moved));
+    assert.equal((await storeSource(library, BASELINES, await source())).asset.meta.id, id);
+    assert.deepEqual(await inputs(), ['lib', 'p1', 'x', 'y', 'z']);
+  });
+
+  for (const isNoted of [true, false]) {
+    it(`keeps what was added after an export${isNoted ? '' : ' through a pipe'}`, async () => {
+      const { dir, library, id, add, addCase, inputs } = await edited();
+      const { text } = await exportCases(library, id);
+      if (isNoted) await noteExport(library, id, join(dir, 'out.json'));
+      await addCase('later');
+      for (const input of ['P2', 'P2', 'again']) {
+        write(dir, { 'out.json': text.replace('"input": "p2"', `"input": "${input}"`) });
+        await add('out.json');
+        assert.deepEqual(await inputs(), [input, 'later', 'lib', 'p1', 'p3']);
+      }
+    });
+  }
 });
 
 describe('an edited copy', () => {
