@@ -3,7 +3,7 @@ export { leadsOf, unsealedTable } from './analysis/leads';
 export { saveDraft, suggestedName } from './drafts/adopt';
 export { type ApplyTarget, applyTargets, goesBy, planApply, planUndo } from './drafts/apply';
 export { ConflictError } from './drafts/conflicts';
-export { describeDraft, draftsOf, findDraft, lastApplied, provenanceOf } from './drafts/draft';
+export { findDraft, provenanceOf } from './drafts/draft';
 export { problemsOf } from './drafts/files';
 export { conflictsIn, MERGE_SIDES, type MergeSide } from './drafts/merge';
 export { planProof } from './drafts/plan-proof';
@@ -22,7 +22,7 @@ export {
   type Stretch,
   withHunks,
 } from './drafts/review';
-export { proofNow, statusOf, testsOf } from './drafts/status';
+export { describeDraft, draftsOf, lastApplied, proofNow, statusOf, testsOf } from './drafts/status';
 export { trim } from './drafts/trim';
 export { exportSkill, SKILL_FORMATS, type SkillFormat, slugOf } from './export-skill';
 export { SmallBudgetError } from './iterate/costs';

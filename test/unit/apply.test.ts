@@ -3,7 +3,8 @@ import fs, { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSyn
 import { syncBuiltinESMExports } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { applyTargets, planApply, planUndo } from '../../src/improve/drafts/apply';
-import { describeDraft, findDraft, newDraft } from '../../src/improve/drafts/draft';
+import { findDraft, newDraft } from '../../src/improve/drafts/draft';
+import { describeDraft } from '../../src/improve/drafts/status';
 import { openingOf } from '../../src/improve/iterate/opening';
 import { sourcesOf } from '../../src/improve/sources';
 import { findEntry } from '../../src/library/catalogue';

@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { packCases } from '../../formats';
 import {
@@ -13,6 +12,7 @@ import {
 import { type Asset, safeName, toJson } from '../../workspace';
 import type { Host } from '../host';
 import { notify, showFailure } from '../messages';
+import { registerStoredFiles } from '../stored-files';
 
 const BASELINE_SCHEME = 'assay-baseline';
 
@@ -40,12 +40,8 @@ export function baselineUri({ id, name }: Pick<LibraryEntry, 'id' | 'name'>): vs
   });
 }
 
-/**
- * Shows each baseline as one JSON file, and stores each save of it. Being a file gives it the
- * editor's own undo, unsaved marks and hot exit.
- */
+/** Shows each baseline as one JSON file, and stores each save of it. */
 export function registerBaselineFiles(host: Host): vscode.Disposable {
-  const changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   /** By document: whether Auto Save is saving it, its last save in this sitting, and the text that it saved. */
   const automatic = new Set<string>();
   const sittings = new Map<string, Asset>();
@@ -70,59 +66,33 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
       ? last.content
       : contentOf(asset);
   };
-  const refuse = (): never => {
-    throw vscode.FileSystemError.NoPermissions(t`Use the Baselines view for this.`);
-  };
-
-  const provider: vscode.FileSystemProvider = {
-    onDidChangeFile: changed.event,
-    watch: () => new vscode.Disposable(() => undefined),
-    stat: async (uri) => {
+  const files = registerStoredFiles(host, {
+    scheme: BASELINE_SCHEME,
+    read: async (uri) => {
       const asset = await assetOf(uri);
-      const mtime = Date.parse(asset.meta.updated_at ?? '') || 0;
-      const permissions = vscode.workspace.isTrusted ? undefined : vscode.FilePermission.Readonly;
-      return {
-        type: vscode.FileType.File,
-        ctime: 0,
-        mtime,
-        size: (await shown(uri, asset)).length,
-        permissions,
-      };
+      return { asset, content: await shown(uri, asset) };
     },
-    readFile: async (uri) => shown(uri, await assetOf(uri)),
-    writeFile: async (uri, content) => {
+    write: async (uri, content) => {
       const key = uri.toString();
       const isAutomatic = automatic.delete(key);
-      try {
-        const edited = readUnfinished(Buffer.from(content).toString());
-        const { asset, isNewer, isFinished } = await saveEdited(
-          await host.library(),
-          (await assetOf(uri)).dir,
-          edited,
-          { isAutomatic, last: sittings.get(key) },
+      const edited = readUnfinished(Buffer.from(content).toString());
+      const { asset, isNewer, isFinished } = await saveEdited(
+        await host.library(),
+        (await assetOf(uri)).dir,
+        edited,
+        { isAutomatic, last: sittings.get(key) },
+      );
+      saved.set(key, { asset, content });
+      if (!isAutomatic) sittings.delete(key);
+      else if (isNewer) sittings.set(key, asset);
+      if (!isAutomatic && !isFinished)
+        notify(
+          'info',
+          t`Saved. A case with no input, or a rubric with a problem, is kept in the editor and is not used until you finish it.`,
         );
-        saved.set(key, { asset, content });
-        if (!isAutomatic) sittings.delete(key);
-        else if (isNewer) sittings.set(key, asset);
-        if (!isAutomatic && !isFinished)
-          notify(
-            'info',
-            t`Saved. A case with no input, or a rubric with a problem, is kept in the editor and is not used until you finish it.`,
-          );
-        host.refresh();
-      } catch (error) {
-        throw new vscode.FileSystemError(toAssayError(error).advice);
-      }
     },
-    readDirectory: () => [],
-    createDirectory: () => undefined,
-    delete: refuse,
-    rename: refuse,
-  };
-  const reloadOpen = (): void => {
-    const open = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === BASELINE_SCHEME);
-    changed.fire(open.map(({ uri }) => ({ type: vscode.FileChangeType.Changed, uri })));
-  };
+    refusal: t`Use the Baselines view for this.`,
+  });
   const catchUpOpen = async ({ uri, isDirty }: vscode.TextDocument): Promise<void> => {
     if (uri.scheme !== BASELINE_SCHEME || isDirty) return;
     const library = await host.library();
@@ -135,7 +105,7 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
     );
   };
   return vscode.Disposable.from(
-    changed,
+    files,
     vscode.workspace.onWillSaveTextDocument(({ document: { uri }, reason }) => {
       if (uri.scheme === BASELINE_SCHEME && reason !== vscode.TextDocumentSaveReason.Manual)
         automatic.add(uri.toString());
@@ -146,9 +116,5 @@ export function registerBaselineFiles(host: Host): vscode.Disposable {
     host.caseEditor.onDidReturn((document) =>
       catchUpOpen(document).catch((error: unknown) => showFailure(host.log, error)),
     ),
-    host.onDidChangeFiles(reloadOpen),
-    vscode.workspace.registerFileSystemProvider(BASELINE_SCHEME, provider, {
-      isCaseSensitive: true,
-    }),
   );
 }

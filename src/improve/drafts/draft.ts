@@ -1,10 +1,8 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { estimateTokens } from '../../base/text';
 import { unique } from '../../base/values';
 import { readDesign } from '../../compare/design';
 import { locate } from '../../formats/parts/places';
-import { parseSkill } from '../../formats/skill';
 import { readAnalysis } from '../../workspace/projects/analysis';
 import type { Project } from '../../workspace/projects/project';
 import {
@@ -13,16 +11,11 @@ import {
   type DraftRecord,
   draftText,
   readDraft,
-  readDrafts,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
 import { inputHash, type Provenance } from '../../workspace/provenance';
-import type { DraftSummary, DraftTest } from '../report';
 import { anyPersonal, sourcesOf } from '../sources';
-import { missingFrom } from './kept';
 import { unsealedTrials } from './sealed';
-import { holdersOf } from './standing';
-import { statusOf, testsOf } from './status';
 
 type Making = Pick<DraftRecord, 'method' | 'base'> &
   Partial<Pick<DraftRecord, 'kept' | 'removed' | 'rules' | 'model'>>;
@@ -59,41 +52,6 @@ export async function findDraft(project: Project, number?: number): Promise<Skil
     t`"${project.config.name}" has no draft${number ? ` ${number}` : ''}.`,
     t`Recompose or trim first.`,
   );
-}
-
-/** Of the drafts that are applied to a skill, the one that was applied last. */
-export async function lastApplied(project: Project): Promise<SkillDraft | undefined> {
-  const appliedAt = ({ record }: SkillDraft): string => record.applications.at(-1)?.at ?? '';
-  const drafts = await readDrafts(project);
-  for (const draft of drafts.sort((a, b) => appliedAt(b).localeCompare(appliedAt(a))))
-    if ((await holdersOf(draft)).length > 0) return draft;
-  return undefined;
-}
-
-export async function describeDraft(
-  draft: SkillDraft,
-  tests?: readonly DraftTest[],
-): Promise<DraftSummary> {
-  const { number, file, record } = draft;
-  const content = await draftText(draft);
-  const tokens = estimateTokens(parseSkill(content).value.body);
-  return {
-    number,
-    method: record.method,
-    created_at: record.created_at,
-    file,
-    tokens,
-    missing: missingFrom(content, record.kept),
-    ...(await statusOf(draft, content, tests ?? (await testsOf(draft.project)))),
-  };
-}
-
-/** The newest first. One that is damaged is left out. */
-export async function draftsOf(project: Project): Promise<DraftSummary[]> {
-  const all = await readDrafts(project);
-  const tests = all.length > 0 ? await testsOf(project) : [];
-  const drafts = all.map((draft) => describeDraft(draft, tests).catch(() => undefined));
-  return (await Promise.all(drafts)).filter((draft) => draft !== undefined);
 }
 
 export async function provenanceOf(draft: SkillDraft): Promise<Provenance> {

@@ -1,12 +1,19 @@
 import { join } from 'node:path';
 import { t } from '../../base/l10n';
-import { oneLine } from '../../base/text';
+import { estimateTokens, oneLine } from '../../base/text';
 import { ResultStore } from '../../compare/result-store';
+import { parseSkill } from '../../formats/skill';
 import { readSkillContent } from '../../workspace/asset-kinds';
 import { listProjects, type Project } from '../../workspace/projects/project';
-import { draftText, readDraft, type SkillDraft } from '../../workspace/projects/skill-drafts';
-import type { DraftStatus, DraftTest, Proof } from '../report';
+import {
+  draftText,
+  readDraft,
+  readDrafts,
+  type SkillDraft,
+} from '../../workspace/projects/skill-drafts';
+import type { DraftStatus, DraftSummary, DraftTest, Proof } from '../report';
 import { sourcesOf, textHash } from '../sources';
+import { missingFrom } from './kept';
 import { hasEnded, proofOf } from './proof';
 import { holdersOf } from './standing';
 
@@ -110,4 +117,39 @@ function applicationInWords(one: DraftStatus['applied'][number]): string {
   const skill = [oneLine(one.name, 40), one.version].filter(Boolean).join(' ');
   if (one.interrupted) return t`cut off while it was applied as ${skill}; apply it again to finish`;
   return one.outdated ? t`edited since it was applied as ${skill}` : t`applied as ${skill}`;
+}
+
+/** Of the drafts that are applied to a skill, the one that was applied last. */
+export async function lastApplied(project: Project): Promise<SkillDraft | undefined> {
+  const appliedAt = ({ record }: SkillDraft): string => record.applications.at(-1)?.at ?? '';
+  const drafts = await readDrafts(project);
+  for (const draft of drafts.sort((a, b) => appliedAt(b).localeCompare(appliedAt(a))))
+    if ((await holdersOf(draft)).length > 0) return draft;
+  return undefined;
+}
+
+export async function describeDraft(
+  draft: SkillDraft,
+  tests?: readonly DraftTest[],
+): Promise<DraftSummary> {
+  const { number, file, record } = draft;
+  const content = await draftText(draft);
+  const tokens = estimateTokens(parseSkill(content).value.body);
+  return {
+    number,
+    method: record.method,
+    created_at: record.created_at,
+    file,
+    tokens,
+    missing: missingFrom(content, record.kept),
+    ...(await statusOf(draft, content, tests ?? (await testsOf(draft.project)))),
+  };
+}
+
+/** The newest first. One that is damaged is left out. */
+export async function draftsOf(project: Project): Promise<DraftSummary[]> {
+  const all = await readDrafts(project);
+  const tests = all.length > 0 ? await testsOf(project) : [];
+  const drafts = all.map((draft) => describeDraft(draft, tests).catch(() => undefined));
+  return (await Promise.all(drafts)).filter((draft) => draft !== undefined);
 }

@@ -17,10 +17,11 @@ import {
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
 import { rankedSkills } from '../analysis/leads';
-import { findDraft, lastApplied } from '../drafts/draft';
+import { findDraft } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';
 import { recomposeInputsOf } from '../drafts/recompose-inputs';
 import { unsealedTrials } from '../drafts/sealed';
+import { lastApplied } from '../drafts/status';
 import { sourceIn, sourcesOf } from '../sources';
 import { gradedIn } from './graded';
 import { given, GROWTH } from './search/start';
