@@ -12,7 +12,11 @@ export function decodeText(bytes: Buffer): Parsed<string> {
   const { encoding } = chardet.detect(sample, { includeEncodings: ENCODINGS });
   // It names none for a text with many control characters.
   const value = iconv.decode(bytes, encoding ?? 'utf-8');
-  if (value.includes('\0') || (!encoding && value.includes('\uFFFD')))
+  // One stray zero can pass for UTF-16 without a mark, in which all then reads as Chinese.
+  const isGarbled = encoding
+    ? /[lb]e$/i.test(encoding) && /^[^\t-~]/.test(value)
+    : value.includes('\uFFFD');
+  if (isGarbled || value.includes('\0'))
     return { value: '', problems: [error('it is not a text file')] };
   const isGuess = encoding && !/^utf/i.test(encoding);
   return {

@@ -161,6 +161,17 @@ describe('decoding a file', () => {
       assert.ok(decodeText(iconv.encode(text, encoding)).value === text, text.slice(-20));
   });
 
+  it('takes no text with a stray zero for UTF-16, and still reads Chinese with a mark', () => {
+    const stray =
+      'id,input,expected_output\n1,Write a sum of 1 and 2\0,three\n2,Größe café,large\n3,"Say a, b",done\n';
+    assert.match(messages(decodeText(Buffer.from(stray)), 'error'), /not a text file/);
+    for (const encoding of ['UTF-16LE', 'UTF-16BE'])
+      assert.equal(
+        decodeText(iconv.encode('请回答。', encoding, { addBOM: true })).value,
+        '请回答。',
+      );
+  });
+
   it('knows a binary file', () => {
     assert.match(
       messages(decodeText(Buffer.from('89504e470d0a1a0a0000000d', 'hex')), 'error'),
