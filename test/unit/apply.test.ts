@@ -151,6 +151,18 @@ describe('applying a draft', () => {
     await assert.rejects(undo(1), /not applied/);
   });
 
+  it('is still applied once the lines that it added are reworded', async () => {
+    const { store, dir, draft, apply, edit, status } = await compared();
+    await draft(`${A}Sign off with your name.\n请在结尾署名。\n`);
+    await apply(1);
+    edit('your name', 'your full name');
+    edit('署名', '署上全名');
+    assert.equal(await status(1), 'not tested · applied as a v2');
+    assert.equal((await openingOf(store, {})).params.start, 'draft_1');
+    write(dir, { 'a/SKILL.md': `${A}Something else entirely.\n` });
+    assert.equal(await status(1), 'not tested · not applied');
+  });
+
   it('goes to the skill that its source was joined to, and gives it its description', async () => {
     const { dir, library, draft, apply, undo, read, status } = await compared();
     const text = A.replace('name: a', 'name: a\ndescription: Better.');

@@ -1,3 +1,4 @@
+import { sum } from '../../base/values';
 import { parseSkill } from '../../formats/skill';
 import type { LibraryEntry } from '../../library/catalogue';
 import { readSkillContent, type SkillBody } from '../../workspace/asset-kinds';
@@ -81,14 +82,28 @@ export async function ancestorOf(
     }
   }
   const [nearest] = states
-    .map((state) => ({ ...state, distance: linesBetween(state.content, now) }))
+    .map((state) => ({ ...state, distance: distanceBetween(state.content, now) }))
     .sort((a, b) => a.distance - b.distance || (b.at ?? '').localeCompare(a.at ?? ''));
   const { content, files } = nearest ?? source;
   return { body: { content, files: await files() }, draft: nearest?.draft };
 }
 
-export function linesBetween(a: string, b: string): number {
-  return hunksBetween(a, b)
-    .flatMap(({ source, draft }) => [source, draft])
-    .reduce((sum, { from, to }) => sum + to - from, 0);
+/** The lines and the words that differ. By lines alone, a reworded line would be further off than a missing one. */
+export function distanceBetween(a: string, b: string): number {
+  return sum(
+    hunksBetween(a, b).flatMap(({ source, draft }) => [
+      source.to - source.from,
+      draft.to - draft.from,
+      wordsOnlyIn(source.text, draft.text),
+      wordsOnlyIn(draft.text, source.text),
+    ]),
+  );
+}
+
+/** Chinese has no spaces, so each of its characters counts as a word. */
+const WORD = /\p{Script=Han}|[^\s\p{Script=Han}]+/gu;
+
+function wordsOnlyIn(text: string, other: string): number {
+  const shared = new Set(other.match(WORD));
+  return (text.match(WORD) ?? []).filter((word) => !shared.has(word)).length;
 }

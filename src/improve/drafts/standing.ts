@@ -12,7 +12,7 @@ import {
   readDrafts,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
-import { applicationsTo, linesBetween } from './applications';
+import { applicationsTo, distanceBetween } from './applications';
 
 /** One Apply, with the skill's text before it and after. */
 interface AppliedStep {
@@ -47,7 +47,7 @@ function nearestOf(steps: readonly AppliedStep[], now: string): AppliedStep | un
       { index, text: after, isAfter: true },
       ...(before === undefined ? [] : [{ index, text: before, isAfter: false }]),
     ])
-    .map((state) => ({ ...state, distance: linesBetween(state.text, now) }))
+    .map((state) => ({ ...state, distance: distanceBetween(state.text, now) }))
     .sort((a, b) => a.distance - b.distance);
   if (!nearest) return undefined;
   const { index, text, isAfter } = nearest;
