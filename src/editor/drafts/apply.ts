@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
@@ -50,9 +51,13 @@ export async function writeDraft(
   await saveEditsTo((path) => isInside(folder, path) || path === file);
 
   const again = { file: draft.file, variant: source.variant };
+  const isMerge = (path: string): boolean =>
+    isInside(folder, path) && mergeStepOf(path)?.action === action;
   const plan = { apply: planApply, undo: planUndo }[action];
   const { writes, notes, apply } = await plan(library, draft, chosen, given?.prefer).catch(
     async (error: unknown) => {
+      // A merge that leaves nothing to write has ended too, and its copies are gone.
+      await closeDiffs((path) => isMerge(path) && !existsSync(path));
       if (!(error instanceof ConflictError)) throw error;
       await showConflicts(draft, error, `assay.draft.${action}`, again);
       throw dismissed();
@@ -66,7 +71,7 @@ export async function writeDraft(
       await confirmWrites(t`The draft comes with other files.`, writes, t`Apply`);
     else await confirmWrites(t`The draft came with other files.`, writes, t`Undo`);
   }
-  await closeDiffs((path) => isInside(folder, path) && mergeStepOf(path)?.action === action);
+  await closeDiffs(isMerge);
   const { asset, previous } = await apply();
   const [name, { version }] = [vscode.workspace.asRelativePath(file), asset.meta];
   const done =

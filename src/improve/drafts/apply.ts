@@ -125,8 +125,8 @@ export async function planApply(
     throw new AssayError(
       'BAD_USAGE',
       sameBody(SKILL, mine, theirs)
-        ? t`${file} is already the same as the draft.`
-        : t`${file} differs from the draft only by your own edits, so there is nothing to write.`,
+        ? t`${entry.name} is already the same as the draft.`
+        : t`${entry.name} differs from the draft only by your own edits, so there is nothing to write.`,
     );
   }
   const notes = [
