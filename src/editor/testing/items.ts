@@ -20,6 +20,8 @@ export class TestItems {
     const skills = [];
     for (const [skill, suites] of await suitesIn(library)) {
       const uri = skill.file ? vscode.Uri.file(skill.file) : undefined;
+      // A row's file cannot be changed, so a skill that has moved gets a new row.
+      if (items.get(rowId(skill.id))?.uri?.path !== uri?.path) items.delete(rowId(skill.id));
       const row = this.rowIn(items, skill.id, oneLine(skill.name), uri);
       const rows = suites.map((suite) => {
         const item = this.rowIn(row.children, suite.key, suite.label, suite.uri);
