@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { hashOf } from '../base/hash';
 import { unique } from '../base/values';
 import { z } from '../base/zod';
-import { type Asset, versionNumber } from './assets';
+import { type Asset, listVersions, versionNumber } from './assets';
 import { readJsonIfPresent, writeJson } from './storage';
 
 /** `provenance.json`: where a built skill came from, under SkillManager's field names and ours. */
@@ -51,11 +51,24 @@ export async function writeProvenance(asset: Asset, provenance: Provenance): Pro
   await writeJson(join(asset.dir, FILE), { ...provenance, ...stamp });
 }
 
-/** The hashes of the cases that this version, or an earlier one, was built on. */
+/** The hashes of the cases that this version, or one that it comes from, was built on. */
 export async function builtOn(asset: Asset, version: string): Promise<string[]> {
   const origins = await originsOf(asset).catch(() => []);
-  const applying = origins.filter(
-    (one) => versionNumber(one.skill_version) <= versionNumber(version),
-  );
+  if (origins.length === 0) return [];
+  const lineage = await lineageOf(asset, version);
+  const applying = origins.filter((one) => lineage.has(one.skill_version));
   return unique(applying.flatMap(({ built_on }) => built_on));
+}
+
+/** A restored version owes nothing to those that it passed over. */
+async function lineageOf(asset: Asset, version: string): Promise<Set<string>> {
+  const versions = await listVersions(asset);
+  const lineage = new Set<string>();
+  for (let number = versionNumber(version); number > 0;) {
+    const name = `v${number}`;
+    const from = versions.find((meta) => meta.version === name)?.restored_from ?? '';
+    lineage.add(name);
+    number = Math.min(number - 1, /^v\d+$/.test(from) ? versionNumber(from) : number);
+  }
+  return lineage;
 }

@@ -275,6 +275,27 @@ describe('applying a draft', () => {
   });
 });
 
+describe('a skill that has moved on from its comparison', () => {
+  it('is said to have edits that a search would not see, which an applied draft is not', async () => {
+    const { store, draft, apply, edit } = await compared();
+    const isWarned = async () => /does not see the edits/.test((await openingOf(store, {})).notes);
+    await draft(A.replace('two', 'better'));
+    await apply(1);
+    assert.equal(await isWarned(), false);
+    edit('four', 'mine');
+    assert.equal(await isWarned(), true);
+  });
+
+  it('was built on no case once its first version is restored', async () => {
+    const { draft, apply, restore } = await compared();
+    await draft(A.replace('two', 'better'));
+    await apply(1);
+    const counts = async (asset) => (await builtOn(asset, asset.meta.version)).length;
+    assert.equal(await counts(await restore('v1')), 0);
+    assert.equal(await counts(await restore('v2')), 2);
+  });
+});
+
 describe('a kill at any moment', () => {
   it('of an Apply leaves it to be finished, and then undone to what was there', async () => {
     const start = await compared();

@@ -9,9 +9,11 @@ import { type Asset, listAssets, versionDir } from '../../workspace/assets';
 import type { Project } from '../../workspace/projects/project';
 import {
   type DraftApplication,
+  draftText,
   readDrafts,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
+import { type FrozenSkill, textHash } from '../sources';
 import { applicationsTo, distanceBetween } from './applications';
 
 /** One Apply, with the skill's text before it and after. */
@@ -75,6 +77,15 @@ export async function holdersOf(
     return [{ id, name, application: own.find(({ at }) => at === standing.application.at) }];
   });
   return (await Promise.all(holders)).flat();
+}
+
+/** Whether a source has been edited into a text that neither the project nor any of its drafts has. */
+export async function hasOwnEdits(project: Project, source: FrozenSkill): Promise<boolean> {
+  const { items } = await listAssets(project.workspace, SKILL);
+  const asset = items.find(({ meta }) => meta.id === source.meta.id);
+  const now = asset && (await presentText(project, asset));
+  const drafts = await Promise.all((await readDrafts(project)).map(draftText));
+  return now !== undefined && ![source.content, ...drafts].map(textHash).includes(textHash(now));
 }
 
 /** Its file, if that lies beside the workspace, and else its latest version. */

@@ -21,6 +21,7 @@ import { findDraft } from '../drafts/draft';
 import { missingFrom } from '../drafts/kept';
 import { recomposeInputsOf } from '../drafts/recompose-inputs';
 import { unsealedTrials } from '../drafts/sealed';
+import { hasOwnEdits } from '../drafts/standing';
 import { lastApplied } from '../drafts/status';
 import { sourceIn, sourcesOf } from '../sources';
 import { gradedIn } from './graded';
@@ -117,6 +118,11 @@ export async function openingOf(
     },
     notes: [
       ...(usualStart ? [usualStart.note] : []),
+      ...((await hasOwnEdits(project, sourceIn(frozen, base)))
+        ? [
+            t`The search does not see the edits that you have made to the skill since this comparison, and Apply will merge them afterwards. To improve the skill as it is now, compare it again first.`,
+          ]
+        : []),
       ...(absent.length > 0
         ? [
             t`Some kept passages are not in the starting text, so nothing holds them. To bring them in, recompose, and start from that draft.`,
