@@ -32,8 +32,9 @@ describe("a skill's history in the editor", () => {
     await page.keyboard.press('ControlOrMeta+s');
     await page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
   };
-  const askIfItHelped = () =>
-    suite.editor.page.locator('.codelens-decoration a', { hasText: /Did\smy\sedit\shelp/ }).click();
+  const lens = () =>
+    suite.editor.page.locator('.codelens-decoration a', { hasText: /Did\smy\sedit\shelp/ });
+  const askIfItHelped = () => lens().click();
   afterEach(() => suite.editor.clearToasts());
 
   it('answers for the first edit outside git, and writes nothing until it is asked to run', async () => {
@@ -42,6 +43,8 @@ describe("a skill's history in the editor", () => {
     await editor.row('Skills', /^tidy/).click();
     await replace(/Be\ssloppy/, 'Be brief');
     await replace(/Be\sbrief/, 'Be careful');
+    // VS Code gives up on the lenses when the text loses the focus before they have come.
+    await lens().waitFor();
     await editor.row('Skills', /^tidy/).locator('.monaco-tl-twistie.collapsible').click();
     await editor.row('Skills', /^saved-3/).waitFor();
     await askIfItHelped();
