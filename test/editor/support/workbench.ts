@@ -98,6 +98,23 @@ export async function openWorkbench({
   return Object.assign(new Workbench(page, close), { userSettings });
 }
 
+/** A change on disk redraws the trees twice, a second or two apart, and a menu loses its row meanwhile. */
+const AT_REST_MS = 2500;
+
+/** Runs in the page. A sidebar that follows a run may never rest, so it waits only so long. */
+function sidebarAtRest(restMs) {
+  return new Promise((resolve) => {
+    let timer = setTimeout(resolve, restMs);
+    const observer = new globalThis.MutationObserver(() => {
+      clearTimeout(timer);
+      timer = setTimeout(resolve, restMs);
+    });
+    const sidebar = globalThis.document.querySelector('.part.sidebar');
+    observer.observe(sidebar, { subtree: true, childList: true, characterData: true });
+    setTimeout(() => resolve(observer.disconnect()), 3 * restMs);
+  });
+}
+
 const MENU_MS = 5000;
 
 /** Runs in the page, in one step, so that the focus cannot move between the look and the key. */
@@ -203,6 +220,8 @@ class Workbench {
 
   /** A webview that takes the focus closes any open menu, so the menu is opened until it has acted. */
   async contextMenu(target, item) {
+    await target.waitFor();
+    await this.page.evaluate(sidebarAtRest, AT_REST_MS);
     await until(async () => {
       // Away from any row, whose hover could cover the target.
       await this.page.mouse.move(0, 0);
