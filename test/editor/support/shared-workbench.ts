@@ -42,6 +42,7 @@ export function useSharedWorkbench(setUp) {
     await setUp(suite);
     await suite.editor.command('Skill Assay: Refresh');
     await suite.editor.showSidebar();
+    await suite.editor.treesAtRest();
     isSound = true;
   });
   afterEach(async function () {

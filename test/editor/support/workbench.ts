@@ -98,7 +98,7 @@ export async function openWorkbench({
   return Object.assign(new Workbench(page, close), { userSettings });
 }
 
-/** A change on disk redraws the trees twice, a second or two apart, and a menu loses its row meanwhile. */
+/** A change on disk redraws the trees twice, a second or two apart, and a click or a menu loses its row meanwhile. */
 const AT_REST_MS = 2500;
 
 /** Runs in the page. A sidebar that follows a run may never rest, so it waits only so long. */
@@ -218,10 +218,14 @@ class Workbench {
     return this.page.evaluate((value) => navigator.clipboard.writeText(value), text);
   }
 
+  treesAtRest() {
+    return this.page.evaluate(sidebarAtRest, AT_REST_MS);
+  }
+
   /** A webview that takes the focus closes any open menu, so the menu is opened until it has acted. */
   async contextMenu(target, item) {
     await target.waitFor();
-    await this.page.evaluate(sidebarAtRest, AT_REST_MS);
+    await this.treesAtRest();
     await until(async () => {
       // Away from any row, whose hover could cover the target.
       await this.page.mouse.move(0, 0);
