@@ -84,6 +84,7 @@ describe('jobs in the editor', () => {
     await editor.command('Skill Assay: Resume Run');
     await editor.dialog.getByText(/the budget of \$4\.00/).waitFor();
     await press('Resume');
-    await until(async () => (await assay(api, folder, 'run --json')).json.jobs.length === 0);
+    await editor.page.locator('.tab', { hasText: '↔ Draft 1' }).waitFor();
+    assert.deepEqual((await assay(api, folder, 'run --json')).json.jobs, []);
   });
 });

@@ -43,6 +43,9 @@ export function useSharedWorkbench(setUp) {
     await suite.editor.command('Skill Assay: Refresh');
     await suite.editor.showSidebar();
     await suite.editor.treesAtRest();
+    // The last suite's final step may have opened a tab after its test had ended.
+    await suite.editor.command('View: Close All Editors');
+    await suite.editor.page.locator('.tab').first().waitFor({ state: 'detached' });
     isSound = true;
   });
   afterEach(async function () {
