@@ -48,6 +48,7 @@ const openSetting = (key: string): NotificationButton => [
 const REMEDIES: Partial<Record<ErrorCode, NotificationButton>> = {
   CLI_NOT_FOUND: openSetting('assay.claude.path'),
   WORKSPACE_FOREIGN: openSetting('assay.workspace'),
+  WRITE_FAILED: [t`Show Log`, 'assay.showLog'],
   UNKNOWN: [t`Show Log`, 'assay.showLog'],
 };
 

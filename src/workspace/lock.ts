@@ -1,4 +1,6 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,7 +16,10 @@ const STALE_MS = 20_000;
 const DEAD_STALE_MS = 2000;
 const RETRY_MS = 250;
 
-const holder = z.object({ host: z.string(), pid: z.int().positive() });
+const holder = z.object({ host: z.string(), pid: z.int().positive(), id: z.string().optional() });
+
+/** Our locks that left with a moved workspace. Their holder lives on, so they would seem held where they turn up. */
+const carriedOff = new Set<string | undefined>();
 
 /** What a lock needs of a workspace. */
 export interface LockHome {
@@ -39,6 +44,7 @@ export async function tryLock(
 ): Promise<Lock | undefined> {
   await workspace.prepare();
   const path = workspace.localPath(name);
+  await releaseIfCarriedOff(path);
   const dead = await holderIsDead(path);
   const lost = new AbortController();
   const onCompromised = (): void =>
@@ -56,8 +62,9 @@ export async function tryLock(
   const patienceMs = Math.max(waitMs, dead ? 2 * DEAD_STALE_MS : 0);
   const release = await writing(path, () => acquire(path, options, patienceMs));
   if (!release) return undefined;
+  const id = randomUUID();
   try {
-    await writeJson(`${path}.holder`, { host: hostname(), pid: process.pid });
+    await writeJson(`${path}.holder`, { host: hostname(), pid: process.pid, id });
   } catch (error) {
     await release();
     throw error;
@@ -73,7 +80,10 @@ export async function tryLock(
       }
       lost.signal.throwIfAborted();
     },
-    release: () => (lost.signal.aborted ? Promise.resolve() : release()),
+    release: async () => {
+      if (!existsSync(dirname(path))) carriedOff.add(id);
+      if (!lost.signal.aborted) await release();
+    },
   };
 }
 
@@ -96,8 +106,15 @@ async function acquire(
 
 export async function isLocked(workspace: LockHome, name: string): Promise<boolean> {
   const path = workspace.localPath(name);
+  await releaseIfCarriedOff(path);
   const fresh = await lockfile.check(path, { realpath: false, stale: STALE_MS });
   return fresh && !(await holderIsDead(path));
+}
+
+async function releaseIfCarriedOff(path: string): Promise<void> {
+  if (carriedOff.size === 0) return;
+  const found = await readJsonIfPresent(`${path}.holder`, holder).catch(() => undefined);
+  if (carriedOff.delete(found?.id)) await rm(`${path}.lock`, { recursive: true, force: true });
 }
 
 async function holderIsDead(path: string): Promise<boolean> {

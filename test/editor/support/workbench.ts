@@ -78,7 +78,9 @@ export async function openWorkbench({
       command: 'runCommands',
       args: { commands },
     })),
-    'data/Machine/settings.json': { 'assay.claude.path': all['assay.claude.path'] },
+    'data/Machine/settings.json': Object.fromEntries(
+      Object.entries(all).filter(([name]) => name.startsWith('assay.claude.')),
+    ),
   });
   const packages = [join(ROOT, 'dist/skill-assay.vsix'), ...others];
   const ready = installed.get(packages.join());
