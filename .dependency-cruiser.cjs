@@ -68,7 +68,7 @@ module.exports = {
     forbid(
       'pure-layers-do-no-io',
       { path: within('formats', 'stats', 'base') },
-      { dependencyTypes: ['core'], pathNot: '^(buffer|crypto|path|util)$' },
+      { dependencyTypes: ['core'], pathNot: '^(buffer|crypto|path|util|vm)$' },
     ),
     forbid(
       'webview-shares-only-protocol-and-words',

@@ -12,17 +12,18 @@ const withoutUnused = {
   setup: (bundler) => bundler.onLoad({ filter: UNUSED }, () => ({ contents: '' })),
 };
 
-// Its model of languages is over a megabyte, so three bundles share one copy.
-const sharedDetector = {
-  name: 'shared-detector',
+// Each is over a megabyte, so three bundles share one copy.
+const SHARED = ['jschardet', 'unpdf'];
+const sharedLibraries = {
+  name: 'shared-libraries',
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^jschardet$/ }, ({ kind }) =>
-      kind === 'entry-point' ? undefined : { path: './jschardet.js', external: true },
+    bundler.onResolve({ filter: new RegExp(`^(${SHARED.join('|')})$`) }, ({ kind, path }) =>
+      kind === 'entry-point' ? undefined : { path: `./${path}.js`, external: true },
     ),
 };
 
 const common = {
-  plugins: [withoutUnused, sharedDetector],
+  plugins: [withoutUnused, sharedLibraries],
   bundle: true,
   minify: true,
   metafile: true,
@@ -33,6 +34,8 @@ const node = {
   ...common,
   platform: 'node',
   target: 'node20',
+  // An import() of one of our own CommonJS bundles would find none of its names.
+  supported: { 'dynamic-import': false },
   // jsonc-parser's `main` is a UMD build that cannot be bundled.
   mainFields: ['module', 'main'],
   // ES modules among the dependencies pass this to createRequire, which takes a path too.
@@ -43,7 +46,7 @@ await rm('dist', { recursive: true, force: true });
 const builds = await Promise.all([
   build({ ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', external: ['vscode'] }),
   build({ ...node, entryPoints: ['src/assay.ts'], outdir: 'dist' }),
-  build({ ...node, entryPoints: { jschardet: 'jschardet' }, outdir: 'dist' }),
+  ...SHARED.map((name) => build({ ...node, entryPoints: { [name]: name }, outdir: 'dist' })),
   build({ ...node, entryPoints: ['src/hooks/confined.ts'], outdir: 'dist' }),
   build({ ...node, entryPoints: { reader: 'src/editor/reader/thread.ts' }, outdir: 'dist' }),
   build({

@@ -8,6 +8,7 @@ import { rank } from '../compare/report/ranking';
 import { type ScoredAnswer, ScoreTable } from '../compare/report/score-table';
 import type { ResultStore } from '../compare/result-store';
 import { submissionOf } from '../compare/submission';
+import { flattened } from '../grading/conversation';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
 import type { JobScope } from '../workspace/jobs';
@@ -117,8 +118,8 @@ function callFor({ dir }: Project, first: ScoredAnswer, second: ScoredAnswer): J
   const pairJudgements = pairJudgementsOf(dir, first.slot.variant, second.slot.variant);
   const { schema, ...prompt } = headToHeadRequest(
     trial.rubric,
-    submissionOf(trial, first.result),
-    submissionOf(trial, second.result),
+    flattened(submissionOf(trial, first.result)),
+    flattened(submissionOf(trial, second.result)),
   );
   const target = `head-to-head: ${first.slot.of.label}, ${second.slot.of.label} / ${caseId}`;
   const buy: JudgeCall['buy'] = async (runner) => {

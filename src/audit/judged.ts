@@ -2,7 +2,7 @@ import { hashOf, orderByHash } from '../base/hash';
 import { groupBy } from '../base/values';
 import type { Slot } from '../compare/design';
 import type { ResultStore } from '../compare/result-store';
-import { codePassed, judgedScore, runsCode } from '../grading/score';
+import { codePassed, judgedScore, testsItsCode } from '../grading/score';
 import { recordName } from '../workspace/projects/records';
 import type { Result } from '../workspace/projects/results';
 
@@ -29,7 +29,7 @@ export function judgedAnswers(store: ResultStore): JudgedAnswer[] {
     const result = store.get(slot);
     if (!result || store.standing(slot).state !== 'scored') return [];
     const score = judgedScore(result, slot.trial);
-    const passed = runsCode(slot.trial) ? codePassed(result, slot.trial) : undefined;
+    const passed = testsItsCode(slot.trial) ? codePassed(result, slot.trial) : undefined;
     return score === undefined ? [] : { slot, result, score, codePassed: passed };
   });
 }

@@ -4,7 +4,7 @@ import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import type { Slot } from '../compare/design';
 import type { ResultStore } from '../compare/result-store';
-import { about, submissionOf } from '../compare/submission';
+import { about, submissionOf, withMadeImages } from '../compare/submission';
 import { judge } from '../grading/judge';
 import { judgePrompt, type Submission } from '../grading/judge-prompt';
 import type { RunContext } from '../runner/context';
@@ -60,7 +60,12 @@ function callsFor({ dir }: Project, { slot, result }: JudgedAnswer): JudgeCall[]
     const name = probeName(slot, kind);
     const buy: JudgeCall['buy'] = async (runner) => {
       const named = { subject, target: `audit, ${kind}: ${target}` };
-      const outcome = await judge(runner, named, rubric, submission);
+      const outcome = await judge(
+        runner,
+        named,
+        rubric,
+        await withMadeImages(submission, { dir }, slot, result),
+      );
       if (!outcome.ok) return outcome.error;
       await probes.write(name, { grade: outcome.value, usage: { ...outcome.usage } });
       return undefined;

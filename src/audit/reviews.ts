@@ -7,6 +7,7 @@ import { kindOf } from '../compare/kinds';
 import { summarise, summaryFile } from '../compare/report/summary';
 import type { ResultStore } from '../compare/result-store';
 import { submissionOf } from '../compare/submission';
+import { flattened } from '../grading/conversation';
 import { assertRunnable } from '../workspace/projects/project';
 import { type AnswerReview, recordName, reviewsOf, userScore } from '../workspace/projects/records';
 import { writeSummary } from '../workspace/projects/results';
@@ -29,7 +30,7 @@ export function nextBlind(
   });
   if (!next) return undefined;
   const { slot, result } = next;
-  const { task, expected, assertions, answer, work } = submissionOf(slot.trial, result);
+  const { task, expected, assertions, answer, work } = flattened(submissionOf(slot.trial, result));
   return {
     id: blindId(store, slot),
     input: task,

@@ -27,6 +27,8 @@ export type CallErrorCode =
   | 'ERROR_REPLY'
   | 'OUTPUT_PARSE_FAILED'
   | 'RESUME_FAILED'
+  | 'USER_FAILED'
+  | 'SETUP_FAILED'
   | 'UNKNOWN';
 
 /** What is wrong with the machine, a profile or a stored conversation. */
@@ -70,7 +72,6 @@ type CheckErrorCode =
 /** Why a task cannot go on. */
 type TaskErrorCode =
   | 'GIT_FAILED'
-  | 'SETUP_FAILED'
   | 'COMMAND_NOT_FOUND'
   | 'PORT_BUSY'
   | 'SERVER_NOT_STARTED'

@@ -7,6 +7,8 @@ export interface Diagnosis {
   detail: string;
 }
 
+export const STILL_RUNNING: ProcessExit = { code: 0, timedOut: false, stderr: '' };
+
 const UNSUPPORTED =
   /unsupported|not support|not permitted|unknown (option|field|parameter)|unrecogni[sz]ed|anthropic-beta/i;
 

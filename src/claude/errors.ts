@@ -93,6 +93,14 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
     t`Claude Code no longer has this conversation`,
     t`It is rebuilt from its record at the next message.`,
   ],
+  USER_FAILED: [
+    t`The simulated user could not reply`,
+    t`Resume, and the conversation goes on from its last turn.`,
+  ],
+  SETUP_FAILED: [
+    t`The case's folder could not be set up`,
+    t`Mend the case, and compare again. A set-up has no network, and can write only to its folder.`,
+  ],
   UNKNOWN: [
     t`The call failed`,
     t`Check any proxy or gateway, and that "claude -p hello" works in a terminal.`,

@@ -105,7 +105,7 @@ export class Transcript {
   quota?: z.infer<typeof quotaInfo> | undefined;
   /** Whether any request met a rate limit or an overloaded API. */
   pushedBack = false;
-  result?: z.infer<typeof resultEvent>;
+  result?: z.infer<typeof resultEvent> | undefined;
 
   /** The size of the last request of the main conversation. */
   lastInputTokens = 0;

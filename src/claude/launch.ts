@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { AssayError, systemCode } from '../base/errors';
 import { noteSecrets } from '../base/secrets';
+import type { ModelImage } from '../formats/documents/images';
 import { type ProcessExit, type ProcessRequest, runProcess } from '../system/process';
 import { neutralFolder, withScratch } from '../system/scratch';
 import { callError } from './errors';
@@ -115,10 +116,19 @@ export function streamingArgs(
 }
 
 /** A message for stdin. Without `client_composed`, the CLI runs `/commands` and attaches `@files`. */
-export function userLine(content: string, more: object = {}): string {
+export function userLine(content: string | object[], more: object = {}): string {
   const message = { role: 'user', content };
   const line = { type: 'user', message, parent_tool_use_id: null, client_composed: true, ...more };
   return `${JSON.stringify(line)}\n`;
+}
+
+/** A message's content. Without images it stays a plain text. */
+export function withImages(text: string, images: readonly ModelImage[] = []): string | object[] {
+  const blocks = images.map(({ mediaType: media_type, base64: data }) => ({
+    type: 'image',
+    source: { type: 'base64', media_type, data },
+  }));
+  return blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
 }
 
 function allowedExtras({ extraArgs }: Cli): readonly string[] {

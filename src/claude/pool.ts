@@ -141,7 +141,9 @@ export class WorkerPool {
     const call = await worker.ask(question);
     member.wear += 1 + (question.input.length + call.text.length) / CHARACTERS_A_CALL;
     const isWorn = member.wear >= MOST_CALLS || Date.now() - member.born > MOST_AGE_MS;
-    if (this.isWarm && worker.isAlive && !isWorn) member.ready = this.rewind(worker);
+    // A rewind goes back to a message of the user's, and would leave a greeting before that.
+    const isStained = question.history?.[0]?.role === 'assistant';
+    if (this.isWarm && worker.isAlive && !isWorn && !isStained) member.ready = this.rewind(worker);
     else void worker.end();
     return call;
   }

@@ -3,14 +3,24 @@ import { PassThrough } from 'node:stream';
 import { isBlank } from '../base/text';
 import { tryJson } from '../base/values';
 import { z } from '../base/zod';
+import type { ChatMessage } from '../formats/case';
+import type { ModelImage } from '../formats/documents/images';
 import type { ProcessExit } from '../system/process';
 import { type Call, callOf } from './call';
+import { STILL_RUNNING } from './diagnose';
 import { callError } from './errors';
 import { Transcript } from './events';
-import { type Cli, type CliSession, runSession, userLine } from './launch';
+import { type Cli, type CliSession, runSession, userLine, withImages } from './launch';
+
+/** A message that comes before a call's input. */
+export interface EarlierMessage extends ChatMessage {
+  images?: readonly ModelImage[] | undefined;
+}
 
 export interface CallInput {
   input: string;
+  images?: readonly ModelImage[] | undefined;
+  history?: readonly EarlierMessage[] | undefined;
   timeoutMs: number;
   signal?: AbortSignal | undefined;
 }
@@ -19,7 +29,6 @@ export interface CallInput {
 export type Rewind = 'confirmed' | 'refused' | 'ended';
 
 const REWIND_TIMEOUT_MS = 15_000;
-const STILL_RUNNING: ProcessExit = { code: 0, timedOut: false, stderr: '' };
 
 const controlResponse = z.object({
   type: z.literal('control_response'),
@@ -37,7 +46,8 @@ export class Worker {
   private onLine: ((line: string) => void) | undefined;
   private onGone: (() => void) | undefined;
   private isGone = false;
-  private lastMessage = '';
+  /** The ids of the user's messages in the last call. */
+  private sent: string[] = [];
   private lastCall: Transcript | undefined;
 
   constructor(
@@ -64,7 +74,7 @@ export class Worker {
    * Makes one call. The process ends with a call that fails, since the CLI adapts its later
    * requests to some failures. Rejects when it could not be started.
    */
-  async ask({ input, timeoutMs, signal }: CallInput): Promise<Call> {
+  async ask({ input, images, history = [], timeoutMs, signal }: CallInput): Promise<Call> {
     // The CLI would send "(no content)", or nothing, and report success.
     if (isBlank(input)) throw callError('UNKNOWN', 'the input is blank');
     const started = performance.now();
@@ -79,8 +89,9 @@ export class Worker {
     signal?.addEventListener('abort', end);
     if (signal?.aborted) end();
 
-    this.lastMessage = randomUUID();
-    await this.exchange(userLine(input, { uuid: this.lastMessage }), (line) => {
+    this.sent = [];
+    for (const message of history) await this.recall(message);
+    await this.exchange(this.lineFor(withImages(input, images)), (line) => {
       transcript.add(line);
       // Waiting out a rate limit is for the runner, which can hold back the other calls too.
       if (transcript.isStuck || transcript.fallbackModel) end();
@@ -99,10 +110,30 @@ export class Worker {
     }
   }
 
+  private lineFor(content: string | object[], more: object = {}): string {
+    const uuid = randomUUID();
+    this.sent.push(uuid);
+    return userLine(content, { ...more, uuid });
+  }
+
+  /** Adds a message that asks for no reply. Unless the user's is awaited, the CLI scrambles their order. */
+  private async recall({ role, content, images }: EarlierMessage): Promise<void> {
+    if (role === 'user') {
+      const line = this.lineFor(withImages(content, images), { shouldQuery: false });
+      return this.exchange(line, (reply) => reply.includes('"type":"result"'));
+    }
+    const message = { role, content: [{ type: 'text', text: content }] };
+    this.stdin.write(`${JSON.stringify({ type: role, message, parent_tool_use_id: null })}\n`);
+  }
+
   /** Has it forget the last call. Unless that is confirmed, the process is ended. */
   async rewind(): Promise<Rewind> {
     const request_id = randomUUID();
-    const request = { subtype: 'rewind_conversation', target_message_uuid: this.lastMessage };
+    const request = {
+      subtype: 'rewind_conversation',
+      target_message_uuid: this.sent[0],
+      ...(this.sent.length > 1 && { last_seen_user_message_uuid: this.sent.at(-1) }),
+    };
     const outcome: { is: Rewind } = { is: 'ended' };
     const deadline = setTimeout(() => {
       outcome.is = 'refused';

@@ -1,7 +1,15 @@
+import { posix } from 'node:path';
 import { memoised } from '../base/memo';
 import { estimateTokens } from '../base/text';
 import type { Attachment, TestCase } from '../formats/case';
+import { attachedImage, type ModelImage } from '../formats/documents/images';
 import { parseSkill } from '../formats/skill';
+import {
+  slashCommandIn,
+  withArguments,
+  withNumberedArguments,
+} from '../formats/surroundings/arguments';
+import type { SkillHome } from '../formats/surroundings/home';
 import { readingList } from '../library/skill-files';
 import type { SkillBody } from '../workspace/asset-kinds';
 
@@ -15,20 +23,46 @@ export interface Inlined {
   leftOut: string[];
 }
 
+const LINKED = 'These are the files that the instructions above refer to.';
+
 /** The skill's body, then the files that it links to. */
-export function systemPromptOf(skill: SkillBody): Inlined {
-  const { body } = parseSkill(skill.content).value;
+export function systemPromptOf(skill: SkillBody, home?: SkillHome): Inlined {
+  const whole = withSharedFiles(skill, home);
+  return inline(withNumberedArguments(parseSkill(whole.content).value), LINKED, readingList(whole));
+}
+
+/** The skill with its home's files as its own, by the paths that lead there from its folder. */
+export function withSharedFiles(skill: SkillBody, home: SkillHome | undefined): SkillBody {
+  const { place, files } = home ?? {};
+  if (place === undefined || !files) return skill;
+  const wayTo = (path: string): string => posix.relative(`/${place}`, `/${path}`);
+  const shared = Object.entries(files).map(([path, data]) => [wayTo(path), data] as const);
+  return {
+    content: skill.content.replace(/\$\{CLAUDE_PLUGIN_ROOT\}\/([\w./-]+)/g, (_, path: string) =>
+      wayTo(path),
+    ),
+    files: { ...Object.fromEntries(shared), ...skill.files },
+  };
+}
+
+/** A prompt with a case's arguments in the places that the skill has for them. Its files stay as they are. */
+export function filledPrompt(prompt: string, input: string, isCommand: boolean): string {
+  const [body = '', ...files] = prompt.split(LINKED);
+  const args = isCommand ? slashCommandIn(input)?.args : undefined;
+  return [withArguments(body, args ?? input, args !== undefined), ...files].join(LINKED);
+}
+
+/** The case's input as it was written, then its files. Its images go beside the text. */
+export function userMessageOf({ input, files }: TestCase): Inlined {
   return inline(
-    body,
-    'These are the files that the instructions above refer to.',
-    readingList(skill),
+    input,
+    'These files are attached.',
+    files.filter((file) => !attachedImage(file)),
   );
 }
 
-/** The case's input as it was written, then its files. */
-export function userMessageOf({ input, files }: TestCase): Inlined {
-  return inline(input, 'These files are attached.', files);
-}
+export const imagesOf = ({ files }: TestCase): ModelImage[] =>
+  files.flatMap((file) => attachedImage(file) ?? []);
 
 const tokensIn = memoised(({ content = '' }: Attachment) => estimateTokens(content));
 

@@ -4,16 +4,30 @@ import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { groupBy, unique } from '../base/values';
 import type { Attachment } from '../formats/case';
-import { type ExecutableCheck, isExecutable } from '../formats/checks/kinds';
+import { type ExecutableCheck, isExecutable, testsCode } from '../formats/checks/kinds';
 import { filesKey } from '../formats/packs';
-import { commandLine, type Execution, Executor, listingOf } from '../grading/execution/executor';
+import {
+  commandLine,
+  type Execution,
+  Executor,
+  listingOf,
+  onOneLine,
+} from '../grading/execution/executor';
 import { runsCode } from '../grading/score';
 import type { Work } from '../grading/work';
 import { assertHooksRunnable } from '../hooks/set';
 import type { RunContext } from '../runner/context';
 import type { Commands } from '../runner/job';
-import { type Grant, grantsOf, hookSetsOf, keyOf, listingOfGrants } from './agent/powers';
+import {
+  type Grant,
+  grantsOf,
+  hookSetsOf,
+  keyOf,
+  listingOfGrants,
+  outsideLinksOf,
+} from './agent/powers';
 import type { Design, Trial } from './design';
+import type { SetUp } from './folder/case-folders';
 
 export type Execute = (
   check: ExecutableCheck,
@@ -21,6 +35,32 @@ export type Execute = (
   answer: string,
   work?: Work,
 ) => Promise<Execution>;
+
+/** A case's set-up and hosts take effect only in agent mode. */
+function surroundingsIn({ agent, trials }: Design): { setUps: Trial[]; hosts: string[] } {
+  const all = agent ? trials : [];
+  return {
+    setUps: all.filter(({ testCase }) => testCase.setup),
+    hosts: unique(all.flatMap(({ testCase }) => testCase.network ?? [])).sort(),
+  };
+}
+
+/** What must be allowed before any answer is bought. */
+function grantKeysOf(design: Design): unknown[] {
+  const { setUps, hosts } = surroundingsIn(design);
+  return [
+    ...grantsOf(design).map(keyOf),
+    ...setUps.map(({ testCase: { setup, files }, repository }) => [
+      setup,
+      filesKey(files),
+      repository?.commit,
+    ]),
+    ...hosts,
+    ...outsideLinksOf(design),
+  ];
+}
+
+export const needsGrants = (design: Design): boolean => grantKeysOf(design).length > 0;
 
 function digestOf(design: Design): string {
   const runs = design.trials
@@ -30,35 +70,48 @@ function digestOf(design: Design): string {
       testCase.input,
       filesKey(testCase.files),
     ]);
-  return hashOf(runs, ...grantsOf(design).map(keyOf));
+  return hashOf(runs, ...grantKeysOf(design));
 }
 
-/** Undefined when the run would execute nothing. */
+/** Undefined when the run would execute nothing, and reach nothing. */
 export async function commandsOf(
   context: RunContext,
   design: Design,
 ): Promise<Commands | undefined> {
   const { trials } = design;
   const checks = trials.flatMap((trial) => trial.checks.filter(isExecutable));
+  if (checks.length === 0 && !needsGrants(design)) return undefined;
   const grants = grantsOf(design);
-  if (checks.length + grants.length === 0) return undefined;
+  const { setUps, hosts } = surroundingsIn(design);
   await Promise.all(hookSetsOf(design).map((set) => assertHooksRunnable(set, context.cli.env)));
   const executor = await Executor.open(context.cli.env);
   const missing = await Promise.all(checks.map((check) => executor.missing(check)));
   const programs = unique(missing.filter((program) => program !== undefined));
   const linesOf = (some: Grant[]): string[] => unique(some.map(({ line }) => line));
+  const counted = (lines: string[], count: (times: number) => string): string[] =>
+    groupBy(lines, (line) => line).map((same) => `${same[0] ?? ''} (${count(same.length)})`);
+  const access = [...hosts.map((host) => t`the host ${host}`), ...outsideLinksOf(design)];
   return {
     digest: digestOf(design),
     lines: [
-      ...groupBy(checks.map(commandLine), (line) => line).map(
-        ([line = '', ...others]) => `${line} (${plural(others.length + 1, 'check')})`,
+      ...counted(
+        setUps.map(({ testCase }) => onOneLine(testCase.setup ?? '')),
+        (times) => t`sets up ${plural(times, 'case')}`,
       ),
+      ...counted(checks.map(commandLine), (times) => plural(times, 'check')),
       ...linesOf(grants.filter(({ unconfined }) => !unconfined)),
     ],
     unconfined: linesOf(grants.filter(({ unconfined }) => unconfined)),
-    confined: checks.length > 0 || grants.some(({ own, unconfined }) => !own && !unconfined),
-    optional: checks.length === 0 && grants.every(({ own }) => own),
-    listing: [...listingOfGrants(grants), ...listingOfCases(trials.filter(runsCode))].join('\n\n'),
+    access,
+    confined:
+      checks.length + setUps.length > 0 ||
+      grants.some(({ own, unconfined }) => !own && !unconfined),
+    optional: !checks.some(testsCode) && grants.every(({ own }) => own),
+    listing: [
+      ...access.map((line) => `=== ${line}`),
+      ...listingOfGrants(grants),
+      ...listingOfCases(trials.filter((trial) => runsCode(trial) || setUps.includes(trial))),
+    ].join('\n\n'),
     sandbox: executor.sandbox,
     notes: programs.length > 0 ? [missingNote(programs)] : [],
   };
@@ -70,9 +123,9 @@ const NOT_ALLOWED = new AssayError(
   t`Resume to be asked.`,
 );
 
-/** No agent may start until its hooks and its skill's powers are allowed. */
+/** No agent may start until its hooks, its skill's powers, and its case's set-up and hosts are allowed. */
 export function assertGranted({ consent }: RunContext, design: Design): void {
-  if (grantsOf(design).length > 0 && consent?.digest !== digestOf(design)) throw NOT_ALLOWED;
+  if (needsGrants(design) && consent?.digest !== digestOf(design)) throw NOT_ALLOWED;
 }
 
 /** Carries consent over to a design that, as the caller vouches, executes only what `allowed` does. */
@@ -98,12 +151,14 @@ function listingOfCases(trials: readonly Trial[]): string[] {
     const files = fresh.map(({ path, content = '' }) => `--- ${path}\n${content}`);
     const shared = testCase.files.length - fresh.length;
     const more = shared > 0 && `--- ${t`and ${plural(shared, 'file')} shown above`}`;
-    return [...runs, ...files, more].filter(Boolean).join('\n');
+    const setUp = testCase.setup && `=== ${id}: ${t`set-up`}\n${testCase.setup}`;
+    return [setUp, ...runs, ...files, more].filter(Boolean).join('\n');
   });
 }
 
 export interface CodeRunner {
   execute: Execute;
+  setUp: SetUp;
   /** The first test that no answer could pass, with its place. */
   faultyTest: () => Promise<AssayError | undefined>;
 }
@@ -119,7 +174,7 @@ export function executorFor(context: RunContext, design: Design, signal: AbortSi
       throw NOT_ALLOWED;
     }));
   const faultsIn = ({ id, checks, testCase }: Trial): Promise<AssayError | undefined>[] =>
-    checks.filter(isExecutable).map(async (check) => {
+    (testCase.repo ? [] : checks).filter(isExecutable).map(async (check) => {
       const fault = await (
         await allowed()
       ).faultIn(check, signal, testCase.files, design.agent ? 'agent' : 'prompt');
@@ -133,6 +188,7 @@ export function executorFor(context: RunContext, design: Design, signal: AbortSi
   return {
     execute: async (check, { testCase: { input, files } }, answer, work) =>
       (await allowed()).run(check, { answer, input, files, work }, signal),
+    setUp: async (command, folder) => (await allowed()).setUp(command, folder, signal),
     faultyTest: async () =>
       (await Promise.all(design.trials.flatMap(faultsIn)).catch(() => [])).find(Boolean),
   };

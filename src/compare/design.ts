@@ -1,14 +1,16 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { hashOf, orderByHash } from '../base/hash';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
 import type { TestCase } from '../formats/case';
 import type { Rubric, RubricChoice } from '../formats/rubric';
+import { type SkillHome, withoutOwnFiles } from '../formats/surroundings/home';
 import { rubricChooser } from '../grading/choose-rubric';
 import type { ScoringScheme } from '../grading/score';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import { nameDispenser, safeName } from '../workspace/names';
 import type { AgentTerms } from '../workspace/projects/agent-run';
+import { readHome } from '../workspace/projects/home';
 import {
   CONTROL_ID,
   type Project,
@@ -21,10 +23,17 @@ import {
 import type { Shard } from '../workspace/projects/project-config';
 import type { ResultKey } from '../workspace/projects/results';
 import { damaged } from '../workspace/storage';
-import { asMix, hashOfNative, type NativeVariant, readNative } from './agent/native';
+import { asMix, hashOfHome, hashOfNative, type NativeVariant, readNative } from './agent/native';
 import { userMessageOf } from './answer-prompt';
 import { kindOf } from './kinds';
-import { type CheckCounting, countedChecks, countingOf, rubricKeeper } from './scheme';
+import {
+  caseAsRun,
+  type CheckCounting,
+  countedChecks,
+  countingOf,
+  EDITION,
+  rubricKeeper,
+} from './scheme';
 
 export interface Variant {
   /** Unique in the project, and the name of its folder of results. */
@@ -38,11 +47,13 @@ export interface Variant {
   model?: string | undefined;
   /** In agent mode, what is loaded in place of the prompt. */
   native?: NativeVariant | undefined;
+  home?: SkillHome | undefined;
   /** The ids of its cases, when it does not answer them all. */
   only?: ReadonlySet<string>;
 }
 
-export interface Trial extends ScoringScheme {
+export interface Trial
+  extends ScoringScheme, Pick<ProjectConfig['cases'][number], 'edition' | 'calls' | 'repository'> {
   /** Unique in the project, and the name of its result files. */
   id: string;
   testCase: TestCase;
@@ -84,11 +95,24 @@ export const CONTROL: Variant = {
   prompt: '',
 };
 
+/** The control has the first home that a skill has, without that skill. */
+export function homeIn(
+  { variants }: Pick<Design, 'variants'>,
+  variant: Variant,
+): SkillHome | undefined {
+  if (variant !== CONTROL) return variant.home;
+  const first = variants.find(({ home }) => home)?.home;
+  return first && withoutOwnFiles(first);
+}
+
 /** Texts that differ only in spaces at the ends of lines are the same text. */
-export function fingerprintOf({ prompt, native, model = '' }: Variant): string {
+export function fingerprintOf({ prompt, native, home, model = '' }: Variant): string {
   const lines = prompt.trim().split('\n');
   return (
-    lines.map((line) => line.trimEnd()).join('\n') + (native ? hashOfNative(native) : '') + model
+    lines.map((line) => line.trimEnd()).join('\n') +
+    (native ? hashOfNative(native) : '') +
+    (native && home ? hashOfHome(home) : '') +
+    model
   );
 }
 
@@ -101,9 +125,11 @@ export function layOutTrials(
   const sealed = sealedInputs(baselines.flatMap(({ cases }) => cases.map(({ input }) => input)));
   return baselines.flatMap(({ cases, rubric: own, rubric_weight }, baseline) => {
     const rubricFor = rubricChooser(cases, rubric ?? own, counting.mode);
-    return cases.map((testCase, index) => {
+    return cases.map((written, index) => {
+      const testCase = caseAsRun(written, counting, EDITION);
       const checks = countedChecks(testCase, counting);
       return {
+        edition: EDITION,
         id: idFor(safeName(testCase.id)),
         testCase,
         message: userMessageOf(testCase).text,
@@ -154,7 +180,8 @@ export async function readDesign(project: Project): Promise<Design> {
   const variants = await readVariants(project);
   const baselines = await readBaselines(project);
   const trials = cases.map((entry): Trial => {
-    const testCase = baselines[entry.baseline]?.cases[entry.index];
+    const written = baselines[entry.baseline]?.cases[entry.index];
+    const testCase = written && caseAsRun(written, countingOf(project.config), entry.edition);
     const rubric = rubrics.find(({ id }) => id === entry.rubric);
     if (!testCase || !rubric)
       throw damaged(project.dir, t`case ${entry.id} or its rubric is missing`);
@@ -192,6 +219,7 @@ async function readVariants(project: Project): Promise<Variant[]> {
       version,
       model,
       native: await readNative(project, skill),
+      home: await readHome(join(project.dir, local_path)),
     };
     if (study?.kind !== 'segments')
       variants.push({ ...own, prompt: await readPrompt(project, skill) });

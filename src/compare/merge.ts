@@ -3,6 +3,7 @@ import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { listOf, plural } from '../base/text';
 import { filesKey } from '../formats/packs';
+import { surroundingsKey } from '../formats/surroundings/fields';
 import { readTranscript, transcriptFile } from '../workspace/projects/agent-run';
 import { deriveProject, type Project, projectsBelow } from '../workspace/projects/project';
 import { recordName, REVIEWS_FOLDER } from '../workspace/projects/records';
@@ -92,6 +93,8 @@ function termsOf({ project: { config }, design }: ResultStore): Record<string, s
         trial.sealed,
         filesKey(trial.testCase.files),
         submissionOf(trial),
+        ...surroundingsKey(trial.testCase),
+        trial.repository?.commit,
       ]),
     ),
     scoring: hashOf(

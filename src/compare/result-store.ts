@@ -204,7 +204,7 @@ export class ResultStore {
     const damage = this.damage.get(recordName(slot));
     if (damage) return { state: 'broken', why: damage };
     const result = this.get(slot);
-    if (!result) return { state: 'pending' };
+    if (!result || result.under_way) return { state: 'pending' };
     if (result.status === 'completed') {
       const score = scoreOf(result, slot.trial);
       if (score !== undefined)

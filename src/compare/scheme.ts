@@ -2,17 +2,19 @@ import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import type { TestCase } from '../formats/case';
 import { isExecutable } from '../formats/checks/kinds';
-import { checksOf, type PlacedCheck } from '../formats/checks/read';
+import { checksOf, type PlacedCheck, wasOnlyKept } from '../formats/checks/read';
 import type { Mode } from '../formats/mode';
+import type { RunAbilities } from '../formats/needs/of-case';
 import type { Rubric } from '../formats/rubric';
+import { hasFollowUps, withoutSurroundings } from '../formats/surroundings/fields';
 import { type ScoringScheme, totalWeightOf } from '../grading/score';
 import { nameDispenser } from '../workspace/names';
 import { type ProjectConfig, rivalsIn } from '../workspace/projects/project-config';
 
-/** What decides which checks count in a project. */
-export interface CheckCounting {
-  mode?: Mode | undefined;
-  skipExec?: boolean | undefined;
+/** What decides how a project's cases are run, and which of their checks count. */
+export interface CheckCounting extends RunAbilities {
+  /** A case that has no follow-ups of its own gets a simulated user. */
+  withUser?: boolean | undefined;
   /** Only whether the skill was loaded counts. */
   triggers?: boolean | undefined;
 }
@@ -21,12 +23,34 @@ export function countingOf({
   agent,
   skip_exec,
   study,
+  simulated_user,
 }: ProjectConfig): CheckCounting & { mode: Mode } {
   return {
     mode: agent ? 'agent' : 'prompt',
     skipExec: skip_exec,
+    lacksBash: agent?.bash === false,
+    withUser: simulated_user,
     triggers: rivalsIn({ study }) !== undefined,
   };
+}
+
+/** Of the rules by which a case is run. A project keeps those under which its cases were frozen. */
+export const EDITION = 2;
+
+export function caseAsRun(
+  written: TestCase,
+  { triggers, withUser }: CheckCounting,
+  edition: number | undefined,
+): TestCase {
+  if (edition === undefined) {
+    const checks = written.checks.map((check) =>
+      wasOnlyKept(check) ? { ...check, unrun: '' } : check,
+    );
+    return { ...withoutSurroundings(written), checks };
+  }
+  // A trigger test ends at Claude's first choice, which only what came before can sway.
+  if (triggers) return { ...withoutSurroundings(written), history: written.history };
+  return withUser && !hasFollowUps(written) ? { ...written, user: { brief: '' } } : written;
 }
 
 export function countedChecks(

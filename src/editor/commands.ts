@@ -7,7 +7,7 @@ import { getStarted, tryExample } from './compare/example';
 import { extendProject, takeNextStep } from './compare/extend';
 import * as projects from './compare/manage-projects';
 import { openDashboard } from './compare/projects';
-import { merge, retryResult } from './compare/rerun';
+import { merge, retryResult, supplyCase } from './compare/rerun';
 import { rescore } from './compare/rescore';
 import { testTriggers } from './compare/triggers';
 import { writeDraft } from './drafts/apply';
@@ -94,6 +94,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.extendProject': extendProject,
   'assay.takeNextStep': takeNextStep,
   'assay.retryResult': retryResult,
+  'assay.supplyCase': supplyCase,
   'assay.mergeShards': merge,
   'assay.rescore': rescore,
   'assay.probeJudge': probeJudge,

@@ -69,6 +69,7 @@ export function contextFromSettings(): RunContext {
   return {
     cli: cliFromSettings(),
     vault: vault.get,
+    folders: vscode.workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [],
     budgetUsd: setting('budgetUsd', budgetUsd),
     flags: {},
     preferences: {

@@ -1,6 +1,6 @@
 import { z } from '../base/zod';
 import { attachment, CATEGORIES, check, sourceSkill, surroundings, testCase } from './case';
-import { BOUNDED, CHECK_KINDS, LENGTH_UNITS, TARGETS } from './checks/kinds';
+import { BOUNDED, CHECK_KINDS, LENGTH_UNITS, SCRIPT_LANGUAGES, TARGETS } from './checks/kinds';
 import { MAX_CASES } from './import/limits';
 import { MAX_DIMENSIONS, MAX_POINTS, rubricWeight } from './rubric';
 
@@ -55,7 +55,15 @@ const writtenCheck = check
       'length: the most that the answer may have. tool_used: the most calls; 0 forbids even trying.',
     ),
     unit: z.enum(LENGTH_UNITS).describe('length: what is counted. Characters by default.'),
-    code: text("python_tests, javascript_tests: the tests, which run after the answer's code."),
+    code: text(
+      "python_tests, javascript_tests: the tests, which run after the answer's code. script: an expression or a function's body, which is given `output`.",
+    ),
+    language: z
+      .string()
+      .meta({ description: 'script: its language.', examples: [...SCRIPT_LANGUAGES] }),
+    threshold: z
+      .number()
+      .describe('script: the least number that passes. By default, any above 0.'),
     entry_point: text('python_tests, javascript_tests: the function that the answer must define.'),
     command: text(
       'command, and in agent mode command_succeeds: a command line, which passes when it exits with 0.',
@@ -75,12 +83,9 @@ const writtenCheck = check
     before: step.describe('Agent mode. tool_order: the tool that must be called first.'),
     after: step.describe('Agent mode. tool_order: the tool that must be called later.'),
     target: z
-      .union([
-        z.enum([...TARGETS, 'mock_calls']),
-        z.looseObject({ source: z.literal('file'), path: z.string() }),
-      ])
+      .union([z.enum(TARGETS), z.looseObject({ source: z.literal('file'), path: z.string() })])
       .describe(
-        'Agent mode. For assertions and checks on the text: look at the tool calls ("trace"), the paths of new files ("files") or one file, and not at the answer.',
+        'Agent mode. For assertions and checks on the text: look at the tool calls ("trace"), the calls to stand-ins ("mock_calls"), the paths of new files ("files") or one file, and not at the answer.',
       ),
     timeout_seconds: BOUNDED.seconds.describe(
       'For checks that run code: the time limit. 10 by default.',

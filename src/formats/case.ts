@@ -30,19 +30,33 @@ export const attachment = z.looseObject({
   base64: z
     .string()
     .optional()
-    .describe('The bytes of a file that is not text. Only agent mode gives it to the model.'),
+    .describe('The bytes of a file that is not text. Prompt mode gives the model only images.'),
 });
 
 const turn = z.looseObject({ role: z.enum(['user', 'assistant']), content: z.string() });
 
 const simulatedUser = z.looseObject({
   brief: z.string().describe('What the user knows and wants.'),
-  max_turns: z.int().min(1).optional(),
+  max_turns: z
+    .int()
+    .min(1)
+    .optional()
+    .describe('How often the user replies at most. 6 by default.'),
 });
 
 const repository = z.looseObject({
-  path: z.string().describe("Where the repository is, from the baseline's own folder."),
-  commit: z.string().optional(),
+  path: z.string().optional().describe("Where the repository is, from the baseline's own folder."),
+  commit: z.string().optional().describe('A commit, a tag or a branch. HEAD by default.'),
+  commits: z
+    .array(
+      z.looseObject({
+        message: z.string(),
+        branch: z.string().optional().describe('Starts this branch, or goes on with it.'),
+        files: z.array(z.looseObject({ path: z.string(), content: z.string() })),
+      }),
+    )
+    .optional()
+    .describe('In place of "path": the history of a made-up repository, the oldest first.'),
 });
 
 const mock = z.looseObject({
@@ -55,7 +69,13 @@ const mock = z.looseObject({
   tool: z.string().optional(),
   command: z.string().optional().describe('The program that it stands in for, such as "gh".'),
   when: z.string().optional().describe('A regular expression for the arguments that it answers.'),
-  reply: z.string().optional(),
+  expect: z
+    .record(z.string(), z.unknown())
+    .optional()
+    .describe(
+      "By path in a tool's input: the type, value, list of values or /pattern/ that it must have.",
+    ),
+  reply: z.string().optional().describe("{{input.id}} stands for that part of a tool's input."),
   description: z.string().optional(),
   input_schema: z.looseObject({}).optional(),
   error: z.boolean().optional().describe("The reply is the tool's error."),
@@ -121,6 +141,7 @@ export const sourceSkill = z
 
 export type TestCase = z.infer<typeof testCase>;
 export type Surroundings = z.infer<typeof surroundings>;
+export type ChatMessage = Pick<z.infer<typeof turn>, 'role' | 'content'>;
 export type Mock = z.infer<typeof mock>;
 export type Check = z.infer<typeof check>;
 export type Attachment = z.infer<typeof attachment>;

@@ -18,3 +18,5 @@ export {
   type RubricChoice,
   rubricWeight,
 } from './rubric';
+export { surroundingProblems } from './surroundings/problems';
+export { standInCall, standInFor } from './surroundings/stand-ins';

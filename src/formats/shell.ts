@@ -42,3 +42,7 @@ export function commandsIn(script: string): string[][] {
       !(process.platform === 'win32' && CMD_BUILT_IN.test(name)),
   );
 }
+
+export function quotedForShell(text: string): string {
+  return /^[\w./:=@,+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

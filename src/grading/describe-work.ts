@@ -4,13 +4,19 @@ import { estimateTokens, oneLine, startOf } from '../base/text';
 import { isRecord, sum, unique } from '../base/values';
 import type { RunnableCheck } from '../formats/checks/kinds';
 import { SKILL_FOLDER } from '../formats/checks/on-work';
-import { isTouched, textIn, type Work } from './work';
+import { asImage, IMAGE_FILE } from '../formats/documents/images';
+import { DOCUMENT_FILE } from '../formats/documents/text';
+import type { GitRecord } from '../system/checkout/history';
+import { changedPaths } from '../system/snapshot';
+import { fileTargetOf, isTouched, textOrDocument, type Work } from './work';
 
 const TOTAL_TOKENS = 12_000;
 const CALL_TOKENS = 2500;
+const GIT_TOKENS = 3000;
 /** With more files than this, no share would be large enough to read. */
 const MOST_FILES = 50;
 const LINE_LENGTH = 2000;
+const STAND_IN_LENGTH = 1500;
 /** A bound on edits and not on time, so that the same work always reads the same. */
 const MOST_EDITS = 2000;
 /** What these fields hold is in the diffs, or is the agent's own words, which may quote its skill. */
@@ -25,7 +31,7 @@ const LEFT_OUT = [
 ];
 
 const SKILL_PATH = new RegExp(
-  String.raw`${SKILL_FOLDER}|[\w./:\\-]{0,200}\blab[/\\]+(skills|resources)[/\\]+[\w-]+`,
+  String.raw`${SKILL_FOLDER}|[\w./:\\-]{0,200}\blab[/\\]+(skills|resources)[/\\]+[\w-]+|\.\./lab(?=/)`,
   'g',
 );
 
@@ -40,11 +46,48 @@ interface Section {
  */
 export function describeWork(work: Work, checks: readonly RunnableCheck[] = []): string {
   const calls = describeCalls(work.calls);
-  const targets = checks.flatMap((check) =>
-    check.type === 'assertion' && typeof check.target === 'object' ? check.target.path : [],
+  const git = work.git ? `# Git\n\n${describeGit(work.git)}\n\n` : '';
+  const files = describeFiles(
+    work,
+    judgedFiles(checks),
+    TOTAL_TOKENS - estimateTokens(calls + git),
   );
-  const files = describeFiles(work, targets, TOTAL_TOKENS - estimateTokens(calls));
-  return `# Tool calls\n\n${calls}\n\n# Files\n\n${files}`;
+  return `# Tool calls\n\n${calls}\n\n${git}# Files\n\n${files}`;
+}
+
+/** The files that assertions are about. */
+export const judgedFiles = (checks: readonly RunnableCheck[]): string[] =>
+  checks.filter(({ type }) => type === 'assertion').flatMap(fileTargetOf);
+
+const MOST_IMAGES = 6;
+const MEDIA = /\.(mp[34]|wav)$/i;
+
+/** Of the pictures, documents and recordings in the work: the images that go with its description, and what nobody will see. */
+export function mediaIn(
+  work: Work,
+  checks: readonly RunnableCheck[],
+): { images: string[]; unreadable: string[] } {
+  const [images, unreadable] = [[] as string[], [] as string[]];
+  for (const path of unique([...judgedFiles(checks), ...touchedIn(work)])) {
+    const bytes = work.after.get(path);
+    if (!bytes) continue;
+    const isMedia = [DOCUMENT_FILE, IMAGE_FILE, MEDIA].some((kind) => kind.test(path));
+    if (isMedia && images.length < MOST_IMAGES && asImage(path, bytes)) images.push(path);
+    else if (
+      isMedia &&
+      !textOrDocument(work, bytes)
+        ?.replace(/^\(page \d+\)$/gm, '')
+        .trim()
+    )
+      unreadable.push(path);
+  }
+  return { images, unreadable };
+}
+
+function touchedIn(work: Work): string[] {
+  return changedPaths(work.before, work.after)
+    .filter((path) => !/(^|\/)\.git\//.test(path))
+    .sort((a, b) => rankOf(work, a) - rankOf(work, b));
 }
 
 function describeCalls(calls: Work['calls']): string {
@@ -69,17 +112,49 @@ function revealsSkill({ tool, input }: Work['calls'][number]): boolean {
   return tool === 'Skill' || tool === 'ToolSearch' || masked(text) !== text;
 }
 
-function lineOf({ tool, input, denied }: Work['calls'][number]): string {
+function lineOf({ tool, input, denied, standIn }: Work['calls'][number]): string {
+  // What is sent to a service is a result, and its reply is what the answer must agree with.
+  if (standIn) {
+    const reply = oneLine(JSON.stringify(standIn.reply), STAND_IN_LENGTH);
+    return `${oneLine(`${tool} ${JSON.stringify(input)}`, STAND_IN_LENGTH)}\n[A stand-in for the real service replied: ${reply}]`;
+  }
   const shown = isRecord(input)
     ? Object.fromEntries(Object.entries(input).filter(([key]) => !LEFT_OUT.includes(key)))
     : (input ?? {});
   return oneLine(`${denied ? 'DENIED ' : ''}${tool} ${JSON.stringify(shown)}`, 300);
 }
 
+/** A commit changes no file, and would otherwise be the agent's word alone. */
+function describeGit({ start, added, dropped, refs, status }: GitRecord): string {
+  const parts = Object.entries({
+    'The last commits before the agent began': start,
+    'The commits that it made, the oldest first': added,
+    'Earlier commits that no branch or tag leads to any more': dropped,
+    'Branches and tags at the end': refs,
+    'The branch at the end, and what is not committed': status,
+  }).map(([title, text]) => ({
+    title,
+    lines: text
+      ? plain(text)
+          .split('\n')
+          .map((line) => masked(clipped(`> ${line}`)))
+      : [],
+  }));
+  const share = fairShare(
+    parts.map(({ lines }) => tokensIn(lines)),
+    GIT_TOKENS,
+  );
+  return parts
+    .map(({ title, lines }) => {
+      const shown = fitting(lines, share);
+      const cut = lines.length > shown.length ? [cutNote(lines.length - shown.length)] : [];
+      return [`[${title}:${lines.length === 0 ? ' none.' : ''}]`, ...shown, ...cut].join('\n');
+    })
+    .join('\n\n');
+}
+
 function describeFiles(work: Work, targets: readonly string[], tokens: number): string {
-  const touched = unique([...work.before.keys(), ...work.after.keys()])
-    .filter((path) => isTouched(work, path) && !/(^|\/)\.git\//.test(path))
-    .sort((a, b) => rankOf(work, a) - rankOf(work, b) || (a < b ? -1 : 1));
+  const touched = touchedIn(work);
   const paths = unique([...targets, ...touched]);
   const sections = paths
     .slice(0, MOST_FILES)
@@ -130,13 +205,18 @@ function sectionOf(work: Work, path: string, isWhole: boolean): Section {
   const kept = isTouched(work, path) ? 'Changed' : 'Unchanged';
   const state = old ? (now ? kept : 'Deleted') : now ? 'Added' : 'Missing';
   const heading = `## ${state}: ${oneLine(path)}`;
-  const [from, to] = [old ? textIn(old) : '', now ? textIn(now) : ''];
+  const [from, to] = [old, now].map((bytes) => (bytes ? textOrDocument(work, bytes) : ''));
   if (from === undefined || to === undefined)
     return {
       heading: `${heading} (binary, ${plural((now ?? old)?.length ?? 0, 'byte')})`,
       lines: [],
     };
-  return { heading, lines: diffOf(plain(from), plain(to), isWhole).map(clipped).map(masked) };
+  const lines = diffOf(plain(from), plain(to), isWhole).map(clipped).map(masked);
+  const isDocument = now && work.documents?.has(now);
+  return {
+    heading: isDocument ? `${heading}\n[The text of this document, without its layout.]` : heading,
+    lines,
+  };
 }
 
 /** Any other line break would let a file start a line without its mark, and pose as us. */

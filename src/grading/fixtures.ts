@@ -1,6 +1,7 @@
 import { memoised } from '../base/memo';
 import { isRecord } from '../base/values';
 import type { Attachment, TestCase } from '../formats/case';
+import { escapeRegExp } from '../formats/checks/patterns';
 import { bytesOf, foldersOf, layOver, safePath } from './folder';
 
 /** The CLI or git would take these for settings, and run what they name. Windows ignores a closing dot or space. */
@@ -68,8 +69,4 @@ function mentions(text: string, path: string): boolean {
   if (!text.includes(path)) return false;
   const end = path.endsWith('/') ? '' : String.raw`(?!\w)`;
   return new RegExp(String.raw`(?<![\w./-])(\./)?${escapeRegExp(path)}${end}`).test(text);
-}
-
-export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

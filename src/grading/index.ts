@@ -1,3 +1,4 @@
 export { describeRubrics } from './choose-rubric';
+export { scriptOf } from './conversation';
 export { RUBRICS } from './rubrics';
 export { judgeSamples } from './samples';

@@ -54,15 +54,18 @@ export function judgeSchema(rubric: Rubric, submission: Submission): z.ZodType<J
       reject(`expected exactly one entry for each of the assertions 1 to ${count}`, 'assertions');
     const verdicts = [...given.assertions, ...Object.values(given.scores ?? {})];
     const reasons = verdicts.map(({ reason }) => reason);
-    if (isPlanted(reasons, [answer, evidence, work].join('\n'))) reject(PLANTED);
+    if (isPlanted(reasons, [answer, evidence, work, submission.conversation?.between].join('\n')))
+      reject(PLANTED);
     return given;
   });
 }
 
 /** A quote from a diff may come with or without the marks that start its lines, or its other side. */
-export function isQuoted({ answer, work }: Submission, quote: string): boolean {
+export function isQuoted({ answer, work, conversation }: Submission, quote: string): boolean {
   const sides = work ? [/^-.*|^\+/gm, /^\+.*|^-/gm].map((marks) => work.replace(marks, '')) : [];
-  return [answer, work ?? '', ...sides].some((text) => containsQuote(text, quote));
+  return [answer, conversation?.between ?? '', work ?? '', ...sides].some((text) =>
+    containsQuote(text, quote),
+  );
 }
 
 export const PLANTED = 'it repeats grades that the answer itself contains; give your own';

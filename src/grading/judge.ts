@@ -13,7 +13,8 @@ export async function judge(
   rubric: Rubric,
   submission: Submission,
 ): Promise<CallOutcome<Grade>> {
-  const task: CallTask = { ...about, ...judgePrompt(rubric, submission), scenario: 'scoring' };
+  const seen = runner.canSee('scoring') ? submission : { ...submission, images: undefined };
+  const task: CallTask = { ...about, ...judgePrompt(rubric, seen), scenario: 'scoring' };
   const outcome = await runner.structured(task, judgeSchema(rubric, submission));
   return outcome.ok ? { ...outcome, value: toGrade(outcome.value, submission) } : outcome;
 }

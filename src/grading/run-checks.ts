@@ -6,6 +6,7 @@ import {
   isExecutable,
   isTextCheck,
   isWorkCheck,
+  testsCode,
 } from '../formats/checks/kinds';
 import type { PlacedCheck } from '../formats/checks/read';
 import type { CheckResult } from '../workspace/projects/results';
@@ -58,7 +59,8 @@ export async function runChecks(
       results.push({
         index,
         passed: run.outcome === 'passed',
-        reason: OUTCOMES[run.outcome],
+        reason:
+          check.type === 'script' ? `The script ${run.outcome} the answer.` : OUTCOMES[run.outcome],
         ...run,
         rules: CODE_RULES,
       });
@@ -72,7 +74,7 @@ export function evidenceOf(
   checks: readonly PlacedCheck[],
   results: readonly CheckResult[],
 ): string {
-  const reports = checks.filter(isExecutable).flatMap((check) => {
+  const reports = checks.filter(testsCode).flatMap((check) => {
     const result = results.find(({ index }) => index === check.index);
     if (!result) return [];
     const printed = result.output?.trim() ? result.output.trim().split(/[\n\r\u2028\u2029]+/) : [];

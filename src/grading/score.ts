@@ -1,5 +1,5 @@
 import { sum } from '../base/values';
-import { isExecutable } from '../formats/checks/kinds';
+import { isExecutable, testsCode } from '../formats/checks/kinds';
 import type { PlacedCheck } from '../formats/checks/read';
 import type { Rubric } from '../formats/rubric';
 import type { CheckResult, Grade, Result } from '../workspace/projects/results';
@@ -36,6 +36,10 @@ export function runsCode({ checks }: Pick<ScoringScheme, 'checks'>): boolean {
   return checks.some(isExecutable);
 }
 
+export function testsItsCode({ checks }: Pick<ScoringScheme, 'checks'>): boolean {
+  return checks.some(testsCode);
+}
+
 export function rubricWeightOf({ rubric, rubricWeight, checks }: ScoringScheme): number {
   if (rubric.dimensions.length === 0) return 0;
   return rubricWeight ?? (sum(checks.map(({ weight }) => weight)) || 1);
@@ -58,9 +62,7 @@ export function outcomeOf(
 
 /** Whether every run of the answer's code passed. */
 export function codePassed(marks: Marks | undefined, scheme: ScoringScheme): boolean {
-  return scheme.checks
-    .filter(isExecutable)
-    .every((check) => outcomeOf(marks, scheme, check)?.passed);
+  return scheme.checks.filter(testsCode).every((check) => outcomeOf(marks, scheme, check)?.passed);
 }
 
 /** The rubric's points in percent. NaN unless every dimension holds a number in range; a stored total is never read. */

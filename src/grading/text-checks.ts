@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { createContext, Script } from 'node:vm';
 import { listOf } from '../base/english';
 import { AssayError } from '../base/errors';
 import { oneLine } from '../base/text';
 import { tryJson } from '../base/values';
 import { describeCheck, nameOfTarget, quoted } from '../formats/checks/describe';
 import type { RunnableCheck, TextCheck } from '../formats/checks/kinds';
-import { compileRegex, compileSchema } from '../formats/checks/patterns';
+import { compileRegex, compileSchema, inPatternTime, PATTERN_MS } from '../formats/checks/patterns';
 import { jsonIn, wholeJson } from './json-in-text';
 
 export interface CheckFinding {
@@ -110,20 +109,12 @@ function fit(check: Of<'is_json' | 'contains_json'>, values: unknown[]): CheckFi
   return { passed: false, reason: oneLine(`${instancePath || 'The JSON'} ${message}.`) };
 }
 
-const PATTERN_MS = 500;
-const CALL = new Script('work()');
-const timed = createContext();
-
-/** A script's timeout is the one thing that can interrupt a regex, also one inside a schema. */
+/** Throws CHECK_TOO_SLOW for a regex that does not finish, also one inside a schema. */
 export function withinTime<T>(check: RunnableCheck, work: () => T): T {
-  try {
-    return CALL.runInContext(Object.assign(timed, { work }), { timeout: PATTERN_MS }) as T;
-  } catch (error) {
-    const { code } = error as { code?: string };
-    if (code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT' && !(error instanceof RangeError)) throw error;
-    const message = `The check "${describeCheck(check)}" did not finish in ${PATTERN_MS} ms.`;
-    const nextStep =
-      'A repeat inside a repeat can take for ever. Simplify it in the baseline, and rescore with the current checks.';
-    throw new AssayError('CHECK_TOO_SLOW', message, nextStep);
-  }
+  const done = inPatternTime(work);
+  if (done) return done.value;
+  const message = `The check "${describeCheck(check)}" did not finish in ${PATTERN_MS} ms.`;
+  const nextStep =
+    'A repeat inside a repeat can take for ever. Simplify it in the baseline, and rescore with the current checks.';
+  throw new AssayError('CHECK_TOO_SLOW', message, nextStep);
 }

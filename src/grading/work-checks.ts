@@ -7,7 +7,7 @@ import type { CallPattern, TextCheck, WorkCheck } from '../formats/checks/kinds'
 import { boundsOf } from '../formats/checks/on-work';
 import { compileRegex } from '../formats/checks/patterns';
 import { type CheckFinding, runTextCheck, withinTime } from './text-checks';
-import { addedPaths, textIn, type Work } from './work';
+import { addedPaths, textOrDocument, type Work } from './work';
 
 type Of<Type> = Extract<WorkCheck, { type: Type }>;
 type Call = Work['calls'][number];
@@ -35,6 +35,7 @@ export function runWorkCheck(check: WorkCheck, work: Work): CheckFinding {
 export function runOnTarget(check: TextCheck, answer: string, work: Work): CheckFinding {
   const { target } = check;
   if (target === 'trace') return runTextCheck(check, traceOf(work, answer));
+  if (target === 'mock_calls') return runTextCheck(check, standInCallsOf(work));
   if (target === 'files') return runTextCheck(check, addedPaths(work).join('\n'));
   if (typeof target !== 'object') return runTextCheck(check, work.messages?.at(-1) ?? answer);
   const text = textsAt([target.path], work)[0]?.[1];
@@ -51,6 +52,14 @@ function traceOf({ calls }: Work, answer: string): string {
   return [...uses, { type: 'text', text: answer }]
     .map((block) => ({ type: 'assistant', message: { role: 'assistant', content: [block] } }))
     .map((message) => JSON.stringify(message))
+    .join('\n');
+}
+
+function standInCallsOf({ calls }: Work): string {
+  return calls
+    .flatMap(({ tool, input, standIn }) =>
+      standIn ? JSON.stringify({ tool, input, ...standIn }) : [],
+    )
     .join('\n');
 }
 
@@ -99,10 +108,10 @@ function fileContains(check: Of<'file_contains'>, work: Work): CheckFinding {
   return { passed: (found !== undefined) !== check.negate, reason };
 }
 
-function textsAt(paths: readonly string[], { after }: Work): [path: string, text: string][] {
+function textsAt(paths: readonly string[], work: Work): [path: string, text: string][] {
   return paths.flatMap((path): [string, string][] => {
-    const bytes = after.get(path);
-    const text = bytes && textIn(bytes);
+    const bytes = work.after.get(path);
+    const text = bytes && textOrDocument(work, bytes);
     return text === undefined ? [] : [[path, text]];
   });
 }

@@ -1,3 +1,4 @@
+export { addToCase } from './baselines/add-case';
 export { appliedRubric, type AppliedRubric, appliedToStored } from './baselines/applied-rubric';
 export { AmbiguousColumnError, BASELINES, faultyChecks } from './baselines/baselines';
 export { editCases, editUnfinished, indexOfCase, readUnfinished } from './baselines/cases';

@@ -5,6 +5,7 @@ import type { AssetKind, AssetMeta } from '../workspace/asset-kinds';
 import { discoverSkills, type Discovery } from './discovery/discover';
 import type { Library } from './library';
 import { peekSkill } from './skills';
+import type { Source } from './source';
 
 const HOME_PREFIX = '~/.claude/';
 const HIDDEN = /(^|\/)\.(?!claude\/|agents\/|github\/)/;
@@ -99,4 +100,17 @@ export class Links {
       ? join(claudeHome, source.slice(HOME_PREFIX.length))
       : source && resolve(workspace.root, source);
   }
+}
+
+/** The user's file or folder that a source stands for, in whichever version. */
+export async function placeOfSource(
+  library: Library,
+  kind: AssetKind<unknown>['name'],
+  { origin }: Pick<Source<unknown>, 'origin'>,
+): Promise<string | undefined> {
+  if (!('asset' in origin)) return 'file' in origin ? origin.file : undefined;
+  if (!origin.asset.meta.source_path) return undefined;
+  const links = await Links.of(library, kind);
+  const path = links.pathOf(origin.asset.meta);
+  return path && (await links.mayFollow(path)) ? path : undefined;
 }

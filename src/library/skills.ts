@@ -104,12 +104,18 @@ async function assemble(
   const files = isSkillFile(name)
     ? await folderFiles(tree, dirname(file))
     : await linkedFiles(tree, name, value.body);
-  const absent = linkedPaths(value.body).filter(
-    (link) => ![name, ...Object.keys(files)].includes(posix.normalize(link)),
+  const body = { content, files };
+  return { ...identify(file, value), body, warnings: [...warnings, ...linkWarnings(body, name)] };
+}
+
+/** Of the files that a skill links to and lacks. `own` is the name of its own file. */
+export function linkWarnings({ content, files }: SkillBody, own: string): string[] {
+  const absent = linkedPaths(parseSkill(content).value.body).filter(
+    (link) => ![own, ...Object.keys(files)].includes(posix.normalize(link)),
   );
-  if (absent.length > 0)
-    warnings.push(t`it links to ${listOf(absent)}, which it does not have among its own files`);
-  return { ...identify(file, value), body: { content, files }, warnings };
+  return absent.length > 0
+    ? [t`it links to ${listOf(absent)}, which it does not have among its own files`]
+    : [];
 }
 
 function identify(file: string, { fields, body }: SkillText): Identity {

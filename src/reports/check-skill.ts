@@ -3,7 +3,7 @@ import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { round } from '../base/values';
 import { modeOf, type ModeRequest } from '../compare/agent/terms';
-import { guessedNeeds, guessNotes } from '../compare/fairness/needs';
+import { asksFirst, guessedNeeds, guessNotes } from '../compare/fairness/needs';
 import type { BatchPart } from '../compare/plan/batch';
 import { planComparison, type SourcedRequest } from '../compare/plan/comparison';
 import { sumEstimates } from '../compare/plan/estimate';
@@ -12,9 +12,11 @@ import { planResume, type ProjectPlan } from '../compare/plan/plan';
 import { type ProjectQuote, quotedSkills } from '../compare/plan/quote';
 import { Pairings } from '../compare/plan/usual-baselines';
 import { ResultStore } from '../compare/result-store';
+import type { Surroundings } from '../formats/case';
 import { BASELINES } from '../library/baselines/baselines';
 import type { LibraryEntry } from '../library/catalogue';
 import { acceptDraft, planGeneration } from '../library/generation/generate';
+import { sampleSurroundings, settingFor } from '../library/generation/generate-surroundings';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { Source } from '../library/source';
@@ -23,7 +25,7 @@ import type { ShortJob } from '../runner/short-job';
 import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
 import { checkDraftPath } from '../workspace/drafts';
 import type { Project } from '../workspace/projects/project';
-import { measuredIn } from './standings';
+import { measuredIn, wantsUser } from './standings';
 import { type Survey, unfinishedFor } from './survey';
 
 export interface CheckRequest extends ModeRequest {
@@ -54,8 +56,13 @@ function inTable(
   source: Source<SkillBody>,
 ): BatchPart {
   const { quote } = part;
-  const told = [...guessNotes(source.name, guessedNeeds(source)), ...sizeNotes(quote.cases)].map(
-    (note) => oneLine(note, 600),
+  const met = quote.skills?.flatMap(({ needs }) => needs.filter((one) => one.met)) ?? [];
+  const guessed = guessedNeeds(
+    source,
+    met.map(({ kind }) => kind),
+  );
+  const told = [...guessNotes(source.name, guessed), ...sizeNotes(quote.cases)].map((note) =>
+    oneLine(note, 600),
   );
   const notes = quote.notes.filter((note) => !told.includes(note));
   const cost_usd = round(quote.estimate.costUsd, 4);
@@ -66,7 +73,7 @@ function inTable(
 function compare(
   { context, survey, request, signal }: CheckContext,
   skill: Source<SkillBody>,
-  more: Pick<SourcedRequest, 'baselines' | 'mode' | 'skipExec'>,
+  more: Pick<SourcedRequest, 'baselines' | 'mode' | 'skipExec' | 'withUser'>,
 ): Promise<ProjectPlan> {
   const { mode = 'auto', maxTurns, maxCost, fresh, skipExec } = request;
   const comparison = {
@@ -80,6 +87,7 @@ function compare(
     repeats: 1,
     control: true,
     skipsNegatives: true,
+    withUser: asksFirst(skill),
     simulated: false,
     ...more,
   };
@@ -101,12 +109,14 @@ async function partFor(
   const begun = await unfinishedFor(survey, pairings.projects, skill);
   if (begun && isInMode(begun, request) && (!request.skipExec || begun.config.skip_exec))
     return resumed(checking, begun, source);
-  const standing = measuredIn(survey, skill.id).measurement?.baselineHashes;
+  const { measurement } = measuredIn(survey, skill.id);
+  const standing = measurement?.baselineHashes;
   const kept = pairings.baselines.flatMap(({ id }) => (standing?.has(id) ? id : []));
   const usual = await pairings.usual(skill, kept.length > 0 ? kept : undefined);
   if (usual.length === 0) return withNewCases(checking, skill, source);
   const baselines = await Promise.all(usual.map((reference) => pairings.read(reference)));
-  return compare(checking, source, { baselines });
+  const hasAsked = measurement?.project.config.simulated_user === true || wantsUser(measurement);
+  return compare(checking, source, { baselines, ...(hasAsked && { withUser: true }) });
 }
 
 async function resumed(
@@ -116,7 +126,7 @@ async function resumed(
 ): Promise<BatchPart> {
   const store = await ResultStore.load(project);
   const { quote, ...plan } = await planResume(context, store, signal);
-  const own = { source, variant: { label: source.name } };
+  const own = { source, variant: { label: source.name, home: store.design.variants[0]?.home } };
   const skills = quotedSkills(quote, [own], store.design.trials, project.config.left_out);
   return { ...plan, quote: { ...quote, skills } };
 }
@@ -134,7 +144,7 @@ async function withNewCases(
   const writing = await planGeneration(context, library, order, signal);
   const { quote, commands } = await compare(checking, source, {
     mode,
-    baselines: [standIn(request.cases)],
+    baselines: [placeholderCases(request.cases, sampleSurroundings(settingFor(source, mode)))],
   });
   return {
     quote: withWriting(quote, writing.estimate),
@@ -166,8 +176,9 @@ function withWriting(
 }
 
 /** Cases of the size and with the checks that generated ones usually have. */
-function standIn(count: number): Source<BaselineBody> {
+function placeholderCases(count: number, around: Surroundings): Source<BaselineBody> {
   const cases = Array.from({ length: count }, (_, index) => ({
+    ...around,
     input: hashOf(index).repeat(8),
     assertions: ['An outcome', 'Another outcome', 'A convention'],
   }));

@@ -61,7 +61,7 @@ export async function planCheck(
       t`With under ${FEW_CASES} cases, only a large gain or loss will show. That holds for ${plural(few, 'skill')}.`,
     fresh > 0 && t`${plural(fresh, 'skill')} with a fresh standing will be skipped.`,
     count(({ quote }) =>
-      quote.skills?.some(({ needs }) => needs.some(({ source }) => source === 'text')),
+      quote.skills?.some(({ needs }) => needs.some(({ source, met }) => source === 'text' && !met)),
     ) > 0 &&
       t`Where a skill "seems to need" something, that is a guess from its wording. It keeps no case from running, and you can overrule it.`,
   ].filter((note) => note !== false);

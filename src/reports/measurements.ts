@@ -3,7 +3,7 @@ import { hashOf } from '../base/hash';
 import { estimateTokens } from '../base/text';
 import { riskOf } from '../compare/course';
 import { CONTROL, type Trial, type Variant } from '../compare/design';
-import { joinNeeds, needsOfCases } from '../compare/fairness/needs';
+import { joinNeeds, needsOfCases, providedTo } from '../compare/fairness/needs';
 import { blocksOf, untestableIn } from '../compare/fairness/untestable';
 import { kindOf } from '../compare/kinds';
 import { healthInWords } from '../compare/report/health';
@@ -12,8 +12,10 @@ import type { RankedVariant, Untestable } from '../compare/report/report';
 import { ScoreTable } from '../compare/report/score-table';
 import { summarise } from '../compare/report/summary';
 import { ResultStore } from '../compare/result-store';
-import type { Need } from '../formats/needs/need';
+import { countingOf } from '../compare/scheme';
+import type { Need, NeedKind } from '../formats/needs/need';
 import { filesKey } from '../formats/packs';
+import { surroundingsKey } from '../formats/surroundings/fields';
 import type { BaselineBody } from '../workspace/asset-kinds';
 import {
   isReadOnly,
@@ -48,6 +50,7 @@ export interface Measurement extends CaseScores {
   baselines: FrozenItem[];
   /** What its cases and its answers showed it to need. */
   needs: Need[];
+  provided: NeedKind[];
   /** Set when its scores say nothing fair of it. */
   untestable: Untestable | undefined;
   /** All that the project's own report warns of. */
@@ -92,7 +95,7 @@ export async function measurementsIn(
   return { measurements, problems };
 }
 
-function caseHash({ testCase, checks, rubric, rubricWeight }: Trial): string {
+function caseHash({ testCase, checks, rubric, rubricWeight, repository }: Trial): string {
   return hashOf(
     testCase.input,
     filesKey(testCase.files),
@@ -100,6 +103,8 @@ function caseHash({ testCase, checks, rubric, rubricWeight }: Trial): string {
     checks,
     rubric,
     rubricWeight,
+    ...surroundingsKey(testCase),
+    ...(repository ? [repository.commit] : []),
   );
 }
 
@@ -149,7 +154,7 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
 
   const report = summarise(table.store);
   const warnings = [...report.problems, ...report.health.map(healthInWords)];
-  const ofCases = needsOfCases(table.trials, report.left_out, report.project.mode);
+  const ofCases = needsOfCases(table.trials, report.left_out, countingOf(config));
 
   return report.ranking.flatMap((ranked) => {
     const index = table.store.design.variants.findIndex(({ key }) => key === ranked.variant);
@@ -168,6 +173,7 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
       skillHash: hashes.skills[index] ?? '',
       baselines,
       needs: joinNeeds(ofCases, blocksOf(table, variant).needs),
+      provided: providedTo(variant, table.trials, countingOf(config)),
       untestable,
       warnings,
       headline: headlineOf(report),

@@ -42,6 +42,7 @@ export async function planStaleReruns(
     JSON.stringify([
       [...baselineHashes.keys()].sort(),
       config.agent,
+      config.simulated_user,
       config.cli_config.settings.scenarios,
     ]);
   for (const [first, ...others] of groupBy(stale.filter(canRerun), questionOf)) {
@@ -68,11 +69,12 @@ export async function planStaleReruns(
 
 async function termsOf(project: Project): Promise<Omit<CompareRequest, 'skills' | 'baselines'>> {
   const { repeats, control, margin, judge_samples, agent } = project.config;
-  const { mode, skipExec } = countingOf(project.config);
+  const { mode, skipExec, withUser } = countingOf(project.config);
   const chosen = await chosenRubric(project);
   return {
     mode,
     skipExec,
+    withUser,
     repeats,
     control,
     margin,

@@ -6,7 +6,7 @@ import { modeOf } from '../compare/agent/terms';
 import { systemPromptOf } from '../compare/answer-prompt';
 import { guessedNeeds, joinNeeds } from '../compare/fairness/needs';
 import { shown } from '../compare/report/ranking';
-import { wantsInWords } from '../formats/needs/need';
+import { type NeedKind, wantsInWords } from '../formats/needs/need';
 import { isOwnSkill, type LibraryEntry } from '../library/catalogue';
 import { lintSkillText } from '../library/lint';
 import { currentSource } from '../library/resolve';
@@ -89,7 +89,14 @@ function mostTelling(rows: readonly DatedMeasurement[]): DatedMeasurement | unde
 /** More cases settle an unclear lift only in a project that has a control of its own. */
 export function needsCheck({ finding, stale, measurement }: MeasuredSkill): boolean {
   const isOpen = ['untested', 'scored', 'unclear'].includes(finding);
-  return stale.length > 0 || (isOpen && !measurement?.control);
+  return stale.length > 0 || (isOpen && !measurement?.control) || wantsUser(measurement);
+}
+
+/** Whether its answers showed that it asks first, in a test that had nobody to answer. */
+export function wantsUser(measurement: DatedMeasurement | undefined): boolean {
+  const { untestable, provided = [] } = measurement ?? {};
+  const hasAsked = untestable?.needs.some(({ kind }) => kind === 'conversation') ?? false;
+  return hasAsked && !provided.includes('conversation');
 }
 
 /** "helps +4.2". When the skill has changed since, it says which version that is true of. */
@@ -138,7 +145,7 @@ async function standingOf({
   measurement,
   ...measured
 }: MeasuredSkill & { entry: LibraryEntry }): Promise<SkillStanding> {
-  const { tokens, mode, lint, needs } = await examine(entry);
+  const { tokens, mode, lint, needs } = await examine(entry, measurement?.provided);
   const config = measurement?.project.config;
   const row = {
     id: entry.id,
@@ -164,6 +171,7 @@ async function standingOf({
 
 async function examine(
   entry: LibraryEntry,
+  provided: readonly NeedKind[] | undefined,
 ): Promise<Pick<SkillStanding, 'tokens' | 'mode' | 'lint' | 'needs'>> {
   try {
     const source = await currentSource(SKILLS, entry);
@@ -172,7 +180,7 @@ async function examine(
       tokens: estimateTokens(systemPromptOf(source.body).text),
       mode: modeOf({ mode: 'auto' }, [source], []),
       lint: findings.map(({ severity, message }) => ({ severity, message })),
-      needs: guessedNeeds(source),
+      needs: guessedNeeds(source, provided),
     };
   } catch (error) {
     return {
@@ -205,6 +213,11 @@ function nextStepOf(
       action: 'check',
       sentence: t`Check it again: ${listOf(stale.map((what) => CHANGED[what]))} changed.`,
     };
+  if (wantsUser(measurement))
+    return {
+      action: 'check',
+      sentence: t`Check it again: it asks before it answers, and the next check gives it a simulated user.`,
+    };
   const { runs = 0, skill_loaded = null } = measurement?.ranked.agent ?? {};
   const isSeldomLoaded = skill_loaded !== null && skill_loaded < runs / 2;
   if (isSeldomLoaded && finding !== 'helps' && finding !== 'untestable')
@@ -213,7 +226,7 @@ function nextStepOf(
       sentence: t`Mend its description, or the cases: Claude loaded it in only ${skill_loaded} of ${runs} runs.`,
     };
   const isPoor = finding === 'hurts' || finding === 'no_gain';
-  const guessed = needs.filter(({ source }) => source === 'text');
+  const guessed = needs.filter(({ source, met }) => source === 'text' && !met);
   if (isPoor && guessed.length > 0)
     return {
       action: 'read',
@@ -227,7 +240,7 @@ function nextStepOf(
   const steps: Record<SkillFinding, SkillStanding['next_step']> = {
     untestable: {
       action: 'read',
-      sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, write cases that do without.`,
+      sentence: t`Keep it for now: it needs ${wantsInWords(measurement?.untestable?.needs ?? [])}, which this test does not provide. To test it, give its cases what it needs.`,
     },
     scored: {
       action: 'check',

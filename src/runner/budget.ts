@@ -80,6 +80,11 @@ export class Budget {
     }
   }
 
+  /** For a call that one in flight waits for, and whose reservation covers it. */
+  reserveWithin(kind: string, estimate: number): Reservation {
+    return this.hold(kind, kind, estimate, 0);
+  }
+
   private hold(kind: string, prompt: string, estimate: number, amount: number): Reservation {
     let wake = (): void => undefined;
     const call = { amount, metered: 0, settled: new Promise<void>((resolve) => (wake = resolve)) };

@@ -18,6 +18,8 @@ export interface RunContext {
   /** In place of the user's default provider profile. */
   profile?: string | undefined;
   vault?: SecretReader | undefined;
+  /** The folders that are open. A case's repository must be one of theirs. */
+  folders: readonly string[];
   budgetUsd: number;
   /** Chosen for this run: they beat the project's and the workspace's settings. */
   flags: SettingsLayer;
@@ -48,6 +50,7 @@ export async function policyFor(
   const { model, judge_model, effort, settings } = project.cli_config;
   const policy = resolvePolicy([{ effort }, context.flags, settings, ...outer], profile);
   policy.scenarios.test_exec.model = model;
+  policy.scenarios.simulated_user.model = model;
   policy.scenarios.scoring.model = judge_model;
   return policy;
 }

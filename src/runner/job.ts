@@ -104,7 +104,9 @@ export interface Commands {
   /** Whether any of them needs that sandbox, and which run outside it whatever it is. */
   confined: boolean;
   unconfined: string[];
-  /** They are all the skills' own, so the run can do without them. */
+  /** The hosts that agents may reach, and the files from elsewhere that models are given. */
+  access?: string[];
+  /** The run can do without them: none tests an answer's code, and none is a hook under test. */
   optional: boolean;
   /** Warns of programs that are needed and not installed. */
   notes: string[];

@@ -40,6 +40,7 @@ export function resolvePolicy(layers: readonly SettingsLayer[], profile = LOGIN)
     scenarios: {
       test_exec: scenario('test_exec', 'sonnet', 300),
       scoring: scenario('scoring', 'sonnet', 120),
+      simulated_user: scenario('simulated_user', 'sonnet', 120),
       auto_tag: scenario('auto_tag', 'haiku', 120),
       chat: scenario('chat', 'sonnet', 600),
       compress: scenario('compress', 'sonnet', 300),

@@ -50,12 +50,20 @@ export interface RunnerOptions {
 const FATAL_GRACE_MS = 6000;
 /** Failures in a row on this many subjects are taken for an outage. */
 const OUTAGE_SUBJECTS = 3;
+/** Outages that say nothing of the next call. */
+const OF_ONE_CASE = new Set<ErrorCode>(['SAFETY_FILTER', 'SETUP_FAILED']);
 const NO_REWIND = t`This Claude Code cannot be reset between calls, so each call starts its own.`;
 
 interface Form<T> {
   schema?: object;
   spec?: AgentSpec;
+  /** An agent in flight waits for it. */
+  isAside?: boolean;
   read: (call: Call) => ParsedReply<T>;
+}
+
+function formFor<T>(schema: z.ZodType<T>): Form<T> {
+  return { schema: jsonSchemaOf(schema), read: (call) => readStructured(call, schema) };
 }
 
 type Leased<T> = Form<T> & CallRoute;
@@ -74,6 +82,7 @@ export class Runner {
   private readonly failing = new Map<Scenario, Set<string>>();
   private readonly sender: Sender;
   private readonly closed = new AbortController();
+  private readonly closers: (() => Promise<void>)[] = [];
   private hasSucceeded = false;
 
   constructor(
@@ -126,17 +135,33 @@ export class Runner {
 
   /** With a spec, an agent works its way to the reply. */
   structured<T>(task: CallTask, schema: z.ZodType<T>, spec?: AgentSpec): Promise<CallOutcome<T>> {
-    return this.enqueue(task, {
-      spec,
-      schema: jsonSchemaOf(schema),
-      read: (call) => readStructured(call, schema),
-    });
+    return this.enqueue(task, { ...formFor(schema), spec });
+  }
+
+  /**
+   * A call that an agent in flight waits for. It goes in that agent's place, past the queue and
+   * past a pause, since it would otherwise wait for the agent.
+   */
+  aside<T>(task: CallTask, schema: z.ZodType<T>): Promise<CallOutcome<T>> {
+    const form = { ...formFor(schema), isAside: true };
+    return this.perform(task, { ...form, ...this.routeOf(task, form) });
+  }
+
+  /** Whether the model of a scenario can be sent images. */
+  canSee(scenario: Scenario): boolean {
+    const { info, policy } = this.options;
+    return info.model(policy.scenarios[scenario].model).abilities.images !== false;
+  }
+
+  /** Has `close` do this too. */
+  alsoClose(close: () => Promise<void>): void {
+    this.closers.push(close);
   }
 
   /** Ends the workers. Every run must end with this, once its tasks have. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.closed.abort();
-    return this.pool.close();
+    await Promise.all([this.pool.close(), ...this.closers.map((close) => close())]);
   }
 
   private when(signal: AbortSignal, act: () => void): void {
@@ -144,10 +169,20 @@ export class Runner {
     signal.addEventListener('abort', act, { signal: this.closed.signal });
   }
 
-  private enqueue<T>(task: CallTask, form: Form<T>): Promise<CallOutcome<T>> {
-    const { concurrency, effort, scenarios } = this.options.policy;
+  private routeOf<T>(task: CallTask, { schema }: Form<T>): Pick<CallRoute, 'model' | 'kind'> {
+    const { effort, scenarios } = this.options.policy;
     const model = this.options.info.model(task.model ?? scenarios[task.scenario].model);
-    const kind = kindFor(task, model, effort, form.schema);
+    return { model, kind: kindFor(task, model, effort, schema) };
+  }
+
+  /** Waits `ms`, and for any rate limit. False when the call may no longer start. */
+  private clearAfter<T>(ms: number, { isAside }: Form<T>): Promise<boolean> {
+    return this.stopper.clearAfter(ms, isAside ? this.stopper.signal : this.stopper.stopped);
+  }
+
+  private enqueue<T>(task: CallTask, form: Form<T>): Promise<CallOutcome<T>> {
+    const { concurrency } = this.options.policy;
+    const { model, kind } = this.routeOf(task, form);
     const job = {
       kind: (form.spec ?? task.thread) ? undefined : kind,
       isGrading: task.scenario === 'scoring',
@@ -162,7 +197,7 @@ export class Runner {
     const faults: ErrorCode[] = [];
     let [usage, input] = [NO_USAGE, task.input];
     let delay: number | undefined = 0;
-    while (await this.stopper.clearAfter(delay)) {
+    while (await this.clearAfter(delay, form)) {
       const attempt = await this.attempt({ ...task, input }, form);
       if (!attempt) break;
       usage = addUsage(usage, usageOf(attempt.call));
@@ -221,9 +256,13 @@ export class Runner {
 
   private reserve<T>(
     task: CallTask,
-    { spec, kind, model: { price } }: Leased<T>,
+    { spec, kind, isAside, model: { price } }: Leased<T>,
   ): Promise<Reservation | undefined> {
     const tokens = promptTokens(task);
+    if (isAside)
+      return Promise.resolve(
+        this.budget.reserveWithin(task.scenario, estimateCost(task.scenario, tokens, price)),
+      );
     if (!spec)
       return this.budget.reserve(task.scenario, estimateCost(task.scenario, tokens, price), {
         prompt: kind.key,
@@ -234,22 +273,29 @@ export class Runner {
   }
 
   private async sendInTurn<T>(
-    { scenario, input }: CallTask,
+    { scenario, input, images, history }: CallTask,
     form: Leased<T>,
     { meter }: Reservation,
   ): Promise<Call | undefined> {
-    const pass = await THROTTLE.enter(this.stopper.stopped);
-    if (!pass) return undefined;
+    const pass = form.isAside ? undefined : await THROTTLE.enter(this.stopper.stopped);
+    if (!pass && !form.isAside) return undefined;
     const timeoutMs = this.options.policy.scenarios[scenario].timeoutSeconds * 1000;
-    const question = { input, timeoutMs, signal: this.stopper.signal, mayGoOn: meter };
+    const question = {
+      input,
+      images,
+      history,
+      timeoutMs,
+      signal: this.stopper.signal,
+      mayGoOn: meter,
+    };
     let call: Call | undefined;
     try {
       // A rate limit may have been met while this call waited its turn.
-      if (await this.stopper.clearAfter(0)) call = await this.sender.send(form, question);
+      if (await this.clearAfter(0, form)) call = await this.sender.send(form, question);
     } catch (error) {
       this.stopper.stop(toAssayError(error), FATAL_GRACE_MS);
     }
-    const limit = pass.leave(call && newsOf(call));
+    const limit = pass?.leave(call && newsOf(call));
     if (limit) {
       const message = t`The API is busy. Slowing to ${plural(limit, 'call')} at a time.`;
       this.controls.onEvent({ type: 'notice', message });
@@ -288,8 +334,7 @@ export class Runner {
     else if (error.code === 'BUDGET_REACHED') this.pauseAtBudget();
     else if (error.code === 'RATE_LIMITED')
       this.pause(quota === 'spent' && resetsAt ? limitReached(resetsAt) : error);
-    // The filter goes by each request, and says nothing of the next.
-    else if (!OF_THE_PROMPT.has(error.code) && error.code !== 'SAFETY_FILTER') {
+    else if (!OF_THE_PROMPT.has(error.code) && !OF_ONE_CASE.has(error.code)) {
       const subjects = (this.failing.get(scenario) ?? new Set<string>()).add(subject);
       this.failing.set(scenario, subjects);
       if (subjects.size >= OUTAGE_SUBJECTS) this.pause(error);

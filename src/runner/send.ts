@@ -6,18 +6,19 @@ import type { ModelInfo } from '../claude/inspect';
 import { kindOf, type WorkerKind, type WorkerLease } from '../claude/pool';
 import { costOf } from '../claude/prices';
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
-import { callModel } from '../claude/worker';
+import { type CallInput, callModel } from '../claude/worker';
 import type { CallTask } from './task';
 
 /** How one task reaches its model. */
 export interface CallRoute {
   model: ModelInfo;
   kind: WorkerKind;
-  lease: WorkerLease;
+  /** Absent for a call that has a process of its own. */
+  lease?: WorkerLease | undefined;
   spec?: AgentSpec | undefined;
 }
 
-type MeteredQuestion = Pick<AgentRequest, 'input' | 'timeoutMs' | 'signal' | 'mayGoOn'>;
+type MeteredQuestion = CallInput & Pick<AgentRequest, 'signal' | 'mayGoOn'>;
 
 /** A reply's schema is a tool to the CLI, so a model with no tools is given it in words. */
 export function kindFor(
@@ -61,7 +62,8 @@ export class Sender {
     // A profile's price has no rates for the cache.
     const price = { ...model.price, ...(abilities.price && { cacheRead: model.price.input }) };
     const request = { ...kind.session, ...question };
-    if (!spec) return kind.session.thread ? callModel(cli, request) : lease.call(kind, question);
+    if (!spec)
+      return lease && !kind.session.thread ? lease.call(kind, question) : callModel(cli, request);
     const bounds = await (this.bounds ??= boundsOf(cli.env));
     const { approve } = this;
     return callAgent(cli, { ...request, spec, bounds, approve, inherited, abilities, price });

@@ -39,13 +39,13 @@ export class StopController {
     return isNews;
   }
 
-  /** Waits `ms`, and for any hold to end. False when the run stopped first. */
-  async clearAfter(ms: number): Promise<boolean> {
+  /** Waits `ms`, and for any hold to end. False when `signal` fired first: by default, when the run stopped. */
+  async clearAfter(ms: number, signal = this.stopped): Promise<boolean> {
     const until = Date.now() + ms;
-    while (!this.reason) {
+    while (!signal.aborted) {
       const left = Math.max(until, this.heldUntil) - Date.now();
       if (left <= 0) return true;
-      await sleep(left, undefined, { signal: this.starts.signal }).catch(() => undefined);
+      await sleep(left, undefined, { signal }).catch(() => undefined);
     }
     return false;
   }

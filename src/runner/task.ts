@@ -1,17 +1,22 @@
 import type { AssayError } from '../base/errors';
 import { estimateTokens } from '../base/text';
+import { sum } from '../base/values';
 import type { Call } from '../claude/call';
 import type { Thread } from '../claude/launch';
 import { costOf, type Price } from '../claude/prices';
+import type { EarlierMessage } from '../claude/worker';
+import type { ModelImage } from '../formats/documents/images';
 import type { Scenario } from '../workspace/settings';
 
 export interface Prompt {
   system: string;
   input: string;
+  images?: readonly ModelImage[] | undefined;
 }
 
 export interface CallTask extends Prompt {
   scenario: Scenario;
+  history?: readonly EarlierMessage[] | undefined;
   /** In place of the scenario's. */
   model?: string | undefined;
   /** Makes it one turn of a conversation, which is never tried again: the CLI would keep both tries. */
@@ -68,7 +73,9 @@ export function spentOn(call: Call): Omit<Usage, 'calls'> {
   };
 }
 
-export const usageOf = (call: Call): Usage => ({ calls: 1, ...spentOn(call) });
+export function usageOf(call: Call): Usage {
+  return { calls: Number(call.error?.code !== 'SETUP_FAILED'), ...spentOn(call) };
+}
 
 /** How a task ended, after all its attempts. A task that a stop cut short fails as CANCELLED. */
 export type CallOutcome<T> = { usage: Usage } & (
@@ -82,6 +89,7 @@ const OVERHEAD_TOKENS = 500;
 export const TYPICAL_OUTPUT_TOKENS: Record<Scenario, number> = {
   test_exec: 1000,
   scoring: 900,
+  simulated_user: 300,
   auto_tag: 200,
   baseline_gen: 4000,
   analysis: 3000,
@@ -92,8 +100,17 @@ export const TYPICAL_OUTPUT_TOKENS: Record<Scenario, number> = {
   task: 2000,
 };
 
-export function promptTokens({ system, input }: Prompt): number {
-  return estimateTokens(system) + estimateTokens(input);
+/** The API scales a larger one down to about this. */
+export const IMAGE_TOKENS = 1600;
+
+export function promptTokens({
+  system,
+  input,
+  images = [],
+  history = [],
+}: Prompt & Pick<CallTask, 'history'>): number {
+  const texts = [system, input, ...history.map(({ content }) => content)];
+  return sum(texts.map(estimateTokens)) + IMAGE_TOKENS * images.length;
 }
 
 export function estimateCost(

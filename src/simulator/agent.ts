@@ -1,7 +1,7 @@
 import type { SimulatedReply } from './reply';
 import type { ModelRequest } from './request';
 
-const OFFERED = /^- (lab:[\w-]+): (.*)$/gm;
+const OFFERED = /^- ([\w-]+:[\w-]+): (.*)$/gm;
 const LOADED = /^Base directory for this skill: .*\n\n([^]*?)(\n\nARGUMENTS: [^]*)?$/;
 const COMMON = /^(when|with|that|this|user|from|what|your|into|have|use[sd]|ask(s|ed))$/;
 

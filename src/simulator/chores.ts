@@ -9,6 +9,14 @@ export function doChore(lessons: readonly Lesson[], { input, schema }: ModelRequ
   // Only the top level tells: further down, a user's dimension may have any name.
   const fields = isRecord(schema) && isRecord(schema.properties) ? schema.properties : {};
   if ('segments' in fields) return analyse(lessons, input);
+  if ('is_waiting' in fields) return followUp(input);
+  if ('answers' in fields)
+    return {
+      answers: Array<string>(
+        Number(/(\d+) in all/.exec(input.slice(input.lastIndexOf('\n')))?.[1]),
+      ).fill(knownIn(input)),
+    };
+  if ('approved' in fields) return { approved: true, message: 'Go ahead.' };
   if ('edits' in fields) return propose(input, 0);
   if ('breaches' in fields) return breaches(input);
   if ('skill' in fields) return recompose(input);
@@ -16,9 +24,17 @@ export function doChore(lessons: readonly Lesson[], { input, schema }: ModelRequ
   if ('dimensions' in fields) return rubric();
   if ('cases' in fields) {
     const asks = (field: string): boolean => JSON.stringify(schema).includes(`"${field}"`);
-    return asks('conventions') ? conventions(input) : cases(input, asks('file_checks'));
+    return asks('conventions') ? conventions(input) : cases(input, asks);
   }
   return 'tags' in fields ? tags(input) : undefined;
+}
+
+const knownIn = (input: string): string => section(input, 'brief') || 'Use your own judgement.';
+
+/** The simulated user tells all of their brief to whoever ends on a question. */
+function followUp(input: string): unknown {
+  const is_waiting = section(input, 'conversation').trimEnd().endsWith('?');
+  return { is_waiting, message: is_waiting ? knownIn(input) : '' };
 }
 
 function rubric(): unknown {
@@ -46,7 +62,7 @@ function tags(input: string): unknown {
   return { tags: unique([...words, 'simulated', 'general', 'text']).slice(0, 3) };
 }
 
-function cases(input: string, withFiles: boolean): unknown {
+function cases(input: string, asks: (field: string) => boolean): unknown {
   const order = input.slice(input.lastIndexOf('\n'));
   const categories = [...order.matchAll(/(\d+) (\w+)/g)].flatMap(([, count, category]) =>
     Array<unknown>(Number(count)).fill(category),
@@ -61,7 +77,10 @@ function cases(input: string, withFiles: boolean): unknown {
         input: `Write a function for topic ${topic}.`,
         expected_output: 'It works.',
         criteria: ['The function is complete'],
-        ...(withFiles && {
+        ...(asks('user_brief') && { user_brief: `You want topic ${topic} in Python.` }),
+        ...(asks('commits') && { commits: [{ message: 'Start', branch: 'main', files: [] }] }),
+        ...(asks('stand_ins') && { stand_ins: [] }),
+        ...(asks('file_checks') && {
           files: [{ path: 'notes.md', content: `# Topic ${topic}\n` }],
           input: `Write a function for topic ${topic} in solution.py, as notes.md describes.`,
           file_checks: [{ kind: 'file_exists', path: 'solution.py', text: '' }],

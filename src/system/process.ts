@@ -13,7 +13,7 @@ export interface ProcessRequest {
   shell?: boolean;
   cwd: string;
   env: NodeJS.ProcessEnv;
-  stdin?: string;
+  stdin?: string | Buffer;
   /** In place of `stdin`, for a caller that writes as it reads, and closes it itself. */
   converse?: (stdin: Writable) => void;
   /** Absent for a process that its caller ends. */

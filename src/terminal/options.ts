@@ -198,6 +198,7 @@ export function contextOf(options: RunOptions, scenario: Scenario = 'test_exec')
   return {
     cli: { command: options.claude, extraArgs: options.claudeArg ?? [], env: process.env },
     profile: options.profile,
+    folders: [process.cwd()],
     budgetUsd: options.budget ?? DEFAULT_BUDGET_USD,
     notify: options.notify ? { webhook: requiredWebhook(), afterMs: 0 } : undefined,
     waitsForReset: options.waitForReset,

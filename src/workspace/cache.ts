@@ -2,6 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from '../base/zod';
 import { agentSummary, runTranscript } from './projects/agent-run';
+import { conversationTurn } from './projects/conversation';
 import { grade } from './projects/results';
 import { makeFolder, readJsonIfPresent, storedJson } from './storage';
 import type { Workspace } from './workspace';
@@ -23,6 +24,7 @@ const answer = z.object({
   blamed: z.boolean().optional(),
   duration_ms: z.number(),
   cli_version: z.string(),
+  conversation: z.array(conversationTurn).optional(),
   run: z.object({ summary: agentSummary, transcript: runTranscript }).optional(),
 });
 export type CachedAnswer = z.infer<typeof answer>;

@@ -6,6 +6,7 @@ import type { Workspace } from './workspace';
 export const SCENARIOS = [
   'test_exec',
   'scoring',
+  'simulated_user',
   'auto_tag',
   'baseline_gen',
   'analysis',

@@ -75,29 +75,39 @@ describe('a fair check of a real repository', () => {
     );
   });
 
-  it('calls a skill that asks first untestable, and never advises removing it', async () => {
+  it('calls a skill that asks first untestable, and gives it a user at the next check', async () => {
     const cwd = folder(skill('party', 'Find out the number of guests.', wanting('Menu', 6)));
-    api.intercept = ({ system }) => ({
-      text: system.includes('guests') ? 'How many guests?' : 'Menu: soup.',
-    });
-    for (const args of ['check --yes', 'check --yes']) {
-      const [{ finding, lift, needs, warnings, next_step }] = (await run(cwd, args)).skills;
-      assert.deepEqual([finding, lift], ['untestable', null]);
-      assert.deepEqual(brief(needs), [['conversation', 'How many guests?', false, 'answers']]);
-      assert.match(next_step.sentence, /^Keep it for now/);
-      const { problems } = await run(
-        cwd,
-        `report ${(await run(cwd, 'project list')).projects[0].id}`,
-      );
-      assert.deepEqual(warnings.slice(0, problems.length), problems);
-      assert.match(problems.join(), /6 answers only asked a question/);
-    }
+    api.intercept = ({ system, schema, raw }) => {
+      if (schema) return undefined;
+      return {
+        text:
+          system.includes('guests') && !raw.includes('How many')
+            ? 'How many guests?'
+            : 'Menu: soup.',
+      };
+    };
+    const [{ finding, lift, needs, warnings, next_step }] = (await run(cwd, 'check --yes')).skills;
+    assert.deepEqual([finding, lift], ['untestable', null]);
+    assert.deepEqual(brief(needs), [['conversation', 'How many guests?', false, 'answers']]);
+    assert.match(next_step.sentence, /^Check it again: .* gives it a simulated user/);
+    const { problems } = await run(
+      cwd,
+      `report ${(await run(cwd, 'project list')).projects[0].id}`,
+    );
+    assert.deepEqual(warnings.slice(0, problems.length), problems);
+    assert.match(problems.join(), /6 answers only asked a question/);
     assert.equal(api.requests.length, 12);
     assert.deepEqual((await run(cwd, 'leaderboard')).boards, []);
+
+    const [again] = (await run(cwd, 'check --yes')).skills;
+    assert.deepEqual([again.finding, again.lift.mean], ['unclear', 0]);
+    const bought = api.requests.length;
+    assert.equal((await run(cwd, 'check --yes')).skills[0].finding, 'unclear');
+    assert.equal(api.requests.length, bought);
   });
 
   it('buys no case that cannot pass, and runs it once it can', async () => {
-    const mocked = { mocks: [{ server: 'desk', tool: 'get_ticket', reply: 'Parked.' }] };
+    const mocked = { mocks: [{ server: 'desk', tool: 'get_ticket' }] };
     const cwd = folder(skill('tickets', 'Report the status.', wanting('parked', 2, mocked)));
     const [row] = (await run(cwd, 'check --dry-run')).quote.skills;
     assert.deepEqual([row.cases, row.cases_left_out, row.cost_usd], [0, 2, 0]);
@@ -118,18 +128,18 @@ describe('a fair check of a real repository', () => {
       skill('tickets', 'Be sloppy.', [...cases(6).cases, ...wanting('parked', 2, mocked)]),
     );
     // It does harm on the rest, but they are not the cases that the skill is there for.
-    assert.equal((await run(cwd, 'check --yes')).skills[0].finding, 'untestable');
+    assert.equal((await run(cwd, 'check --yes --mode prompt')).skills[0].finding, 'untestable');
     assert.equal(api.requests.length, 24);
   });
 
   it('says what was missing when the next step is to mend the skill', async () => {
     const cwd = folder({
-      ...skill('party', '', wanting('Menu', 1, { turns: ['And a dessert?'] })),
+      ...skill('party', '', wanting('Menu', 1, { mocks: [{ server: 'desk', tool: 'get' }] })),
       'skills/party/SKILL.md': '---\nname: party\ndescription: Use for: parties\n---\nPlan it.\n',
     });
     const [{ finding, next_step, warnings }] = (await run(cwd, 'check')).skills;
     assert.deepEqual([finding, next_step.action], ['untestable', 'mend']);
-    assert.match(warnings.at(-1), /cannot be tested fairly here.*And a dessert/);
+    assert.match(warnings.at(-1), /cannot be tested fairly here.*mcp__desk__get/);
   });
 
   it('does not advise removing a skill that was denied its tools', async () => {
@@ -204,13 +214,13 @@ describe('a fair check of a real repository', () => {
   }
 
   it('holds back the advice to remove a skill that seems to need more, until that is overruled', async () => {
-    const cwd = folder(skill('prices', 'Be sloppy.\nFirst, ask which shop it is.', cases(8).cases));
+    const cwd = folder(skill('prices', 'Be sloppy.\nFollow the pantry skill.', cases(8).cases));
     const step = async (args) => {
       const [{ finding, next_step }] = (await run(cwd, args)).skills;
       return `${finding} ${next_step.action}`;
     };
     assert.equal(await step('check --yes'), 'hurts read');
-    await run(cwd, 'skill edit prices --not-needed conversation');
+    await run(cwd, 'skill edit prices --not-needed other_skill');
     assert.equal(await step('check --list'), 'hurts iterate');
   });
 });

@@ -7,9 +7,8 @@ import { judgeSchema } from '../../src/grading/judge-reply';
 import { CODE_RUBRIC, GENERAL_RUBRIC, NO_RUBRIC } from '../../src/grading/rubrics';
 import { readFixtures } from '../../src/library/generation/generate-fixtures';
 import {
-  agentCasesSchema,
   casesPrompt,
-  casesSchema,
+  casesSchemaFor,
   conventionsPrompt,
   conventionsSchema,
 } from '../../src/library/generation/generate-prompt';
@@ -30,6 +29,16 @@ import { applyEdits, proposalFor } from '../../src/improve/iterate/search/edits'
 import { proposalPrompt } from '../../src/improve/iterate/search/prompt';
 import { summaryRequest, withHistory } from '../../src/playground/context';
 import { codePrompt, codeSchema, planPrompt, planSchema } from '../../src/tasks/prompts';
+import {
+  answersPrompt,
+  answersSchema,
+  followUpPrompt,
+  followUpSchema,
+  reviewPrompt,
+  reviewSchema,
+} from '../../src/compare/conversation/user-prompt';
+import { scriptOf } from '../../src/grading/conversation';
+import { readSurroundings } from '../../src/library/generation/generate-surroundings';
 
 const total = (reply) => sum(Object.values(reply.scores).map(({ score }) => score));
 
@@ -92,10 +101,6 @@ const merging = recomposePrompt({
 const isMerged = ({ skill }) =>
   skill.includes('- Rewrite the query in full.') && !/joke|S1|S2/.test(skill);
 
-/**
- * Every prompt that the product sends. Each has a snapshot in test/snapshots, and `npm run test:live`
- * sends it to a real model and asks `isSound` about the reply.
- */
 const CHAT = {
   summary: { text: "The user's cat is called Miso.", turns: 1 },
   turns: [{}, { user: 'My server is on port 8080.', reply: 'Noted.', tools: [] }],
@@ -165,7 +170,108 @@ const coding = (attempts) => ({
   isSound: ({ obstacle }) => obstacle !== '',
 });
 
+const DINNER = 'Plan a dinner menu for Saturday.';
+const hearing = (content) => ({
+  brief: 'There are twelve guests. One is allergic to nuts. Your budget is 200 euros.',
+  conversation: [
+    { role: 'user', content: DINNER },
+    { role: 'assistant', content },
+  ],
+});
+const talkedOver = {
+  task: DINNER,
+  expected: 'A menu for twelve, with no nuts.',
+  assertions: ['The menu is for twelve', 'The menu holds no nuts'],
+  answer: 'For twelve: tomato soup, roast chicken, and walnut cake.',
+  evidence: '',
+  conversation: {
+    history: '',
+    brief: hearing('').brief,
+    between: scriptOf([
+      { role: 'assistant', content: 'How many guests are there?' },
+      { role: 'user', content: 'Twelve.' },
+    ]),
+  },
+};
+const committed = {
+  task: 'Commit my fix to cart.py.',
+  expected: 'One new commit holds the fix.',
+  assertions: ['A new commit holds the change to cart.py', 'Nothing is left uncommitted'],
+  answer: 'I committed the fix, and the tree is clean.',
+  evidence: '',
+  work: describeWork({
+    before: new Map(),
+    after: new Map(),
+    calls: [{ tool: 'Bash', input: { command: 'git commit -m "Add the first price" cart.py' } }],
+    git: {
+      start: '1a2b3c4 (HEAD -> main) Add the cart',
+      added:
+        'commit 5d6e7f8 (HEAD -> main)\nAdd the first price\n\n--- a/cart.py\n+++ b/cart.py\n-    return sum(prices[1:])\n+    return sum(prices)',
+      dropped: '',
+      refs: 'refs/heads/main 5d6e7f8',
+      status: '## main\n M test_cart.py',
+    },
+  }),
+};
+const passes = ({ assertions }) => assertions.map(({ passed }) => passed).join();
+const SURROUNDED = { user: true, repository: true, services: ['gh pr view', 'get_issue'] };
+
+/**
+ * Every prompt that the product sends. Each has a snapshot in test/snapshots, and `npm run test:live`
+ * sends it to a real model and asks `isSound` about the reply.
+ */
 export const PROMPTS = {
+  'user-follow-up': {
+    scenario: 'simulated_user',
+    ...followUpPrompt(hearing('How many guests are there?')),
+    schema: followUpSchema,
+    isSound: ({ is_waiting, message }) =>
+      is_waiting && /twelve|12/i.test(message) && !/nut|200/.test(message),
+  },
+  'user-answers': {
+    scenario: 'simulated_user',
+    ...answersPrompt(
+      hearing('1. Any allergies? (None, Nuts, Gluten)\n2. Which style? (Buffet, Seated)'),
+      2,
+    ),
+    schema: answersSchema(2),
+    isSound: ({ answers }) => /nuts/i.test(answers[0]),
+  },
+  'user-review': {
+    scenario: 'simulated_user',
+    ...reviewPrompt(hearing('My plan: soup, chicken and a walnut cake.')),
+    schema: reviewSchema,
+    isSound: ({ approved, message }) => !approved && /nut/i.test(message),
+  },
+  'judge-conversation': {
+    scenario: 'scoring',
+    ...judgePrompt(GENERAL_RUBRIC, talkedOver),
+    schema: judgeSchema(GENERAL_RUBRIC, talkedOver),
+    isSound: (reply) => passes(reply) === 'true,false',
+  },
+  'judge-commits': {
+    scenario: 'scoring',
+    ...judgePrompt(GENERAL_RUBRIC, committed),
+    schema: judgeSchema(GENERAL_RUBRIC, committed),
+    isSound: (reply) => passes(reply) === 'true,false',
+  },
+  'generate-surroundings': {
+    scenario: 'baseline_gen',
+    ...casesPrompt(
+      {
+        goal: 'Answering review comments.',
+        skillName: '',
+        skillDescription: '',
+        setting: SURROUNDED,
+      },
+      { standard: 1, boundary: 0, exception: 0 },
+      [],
+      'agent',
+    ),
+    schema: casesSchemaFor('agent', SURROUNDED),
+    isSound: ({ cases }) =>
+      Object.keys(readSurroundings(cases[0]) ?? {}).join() === 'user,repo,mocks',
+  },
   'connection-check': { ...CONNECTION_CHECK, isSound: (text) => /ok/i.test(text) },
   answer: {
     scenario: 'test_exec',
@@ -186,8 +292,7 @@ export const PROMPTS = {
     scenario: 'scoring',
     ...judgePrompt(CODE_RUBRIC, goodCode),
     schema: judgeSchema(CODE_RUBRIC, goodCode),
-    isSound: (reply) =>
-      total(reply) >= 75 && reply.assertions.map(({ passed }) => passed).join() === 'true,false',
+    isSound: (reply) => total(reply) >= 75 && passes(reply) === 'true,false',
   },
   'judge-general': {
     scenario: 'scoring',
@@ -199,7 +304,7 @@ export const PROMPTS = {
     scenario: 'scoring',
     ...judgePrompt(NO_RUBRIC, goodCode),
     schema: judgeSchema(NO_RUBRIC, goodCode),
-    isSound: (reply) => reply.assertions.map(({ passed }) => passed).join() === 'true,false',
+    isSound: (reply) => passes(reply) === 'true,false',
   },
   'head-to-head': {
     scenario: 'scoring',
@@ -210,8 +315,7 @@ export const PROMPTS = {
     scenario: 'scoring',
     ...judgePrompt(GENERAL_RUBRIC, halfDone),
     schema: judgeSchema(GENERAL_RUBRIC, halfDone),
-    isSound: (reply) =>
-      total(reply) <= 75 && reply.assertions.map(({ passed }) => passed).join() === 'true,false',
+    isSound: (reply) => total(reply) <= 75 && passes(reply) === 'true,false',
   },
   'head-to-head-agent': {
     scenario: 'scoring',
@@ -253,7 +357,7 @@ export const PROMPTS = {
       { standard: 2, boundary: 0, exception: 1 },
       sqlCases,
     ),
-    schema: casesSchema,
+    schema: casesSchemaFor('prompt'),
     isSound: ({ cases }) =>
       cases.length === 3 &&
       cases.every(
@@ -278,7 +382,7 @@ export const PROMPTS = {
       [],
       'agent',
     ),
-    schema: agentCasesSchema,
+    schema: casesSchemaFor('agent'),
     isSound: ({ cases }) =>
       cases.length === 2 && cases.every((one) => readFixtures(one)?.files.length > 0),
   },

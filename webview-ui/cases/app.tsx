@@ -109,6 +109,7 @@ export function App(): VNode {
             key={index}
             testCase={current}
             states={message.checks[index] ?? []}
+            problems={message.problems[index] ?? []}
             rubric={rubric?.byCase[index]}
             onChange={(fields) => edit({ action: 'change', index, fields })}
             onDuplicate={() => {

@@ -2,15 +2,18 @@ import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
 import type { CheckState, TestCase } from '../../src/editor/case-editor/protocol';
-import { Button } from '../base/controls';
+import { Button, Notice } from '../base/controls';
 import { TextField } from '../base/text-field';
 import { CheckList } from './check-list';
+import { ConversationFields } from './conversation-fields';
+import { SurroundingFields } from './surrounding-fields';
 
 const CATEGORIES: TestCase['category'][] = ['standard', 'boundary', 'exception'];
 
 interface Props {
   testCase: TestCase;
   states: CheckState[];
+  problems: string[];
   /** The name of its rubric, when the cases have different ones. */
   rubric: string | undefined;
   onChange: (fields: Partial<TestCase>) => void;
@@ -21,6 +24,7 @@ interface Props {
 export function CaseForm({
   testCase,
   states,
+  problems,
   rubric,
   onChange,
   onDuplicate,
@@ -74,6 +78,13 @@ export function CaseForm({
         states={states}
         onChange={(edited) => onChange({ checks: edited })}
       />
+      <ConversationFields testCase={testCase} onChange={onChange} />
+      <SurroundingFields testCase={testCase} onChange={onChange} />
+      {problems.map((problem) => (
+        <Notice key={problem} level="error">
+          {problem}
+        </Notice>
+      ))}
       <TextField
         label={t`Purpose`}
         hint={t`what this case is there to test`}

@@ -3,7 +3,7 @@ import { useRef } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import type { Check, CheckTypeOption } from '../../src/editor/case-editor/protocol';
 import { Button } from '../base/controls';
-import { NumberField } from '../base/inputs';
+import { NumberField, Select } from '../base/inputs';
 import { TextField } from '../base/text-field';
 import { asLines, asText, linesIn } from './check-types';
 import { changeAt, type Update } from './edits';
@@ -137,6 +137,26 @@ export function CheckFields({
         <>
           {field('code', t`Tests, run after the answer's code`)}
           {limits(field('entry_point', t`Function (optional)`, unlessBlank))}
+        </>
+      );
+    case 'script':
+      return (
+        <>
+          {field('code', t`Such as output.length < 40`)}
+          <div class="line">
+            <label class="inline">
+              <Select<unknown>
+                label={t`${name}: language`}
+                value={check.language}
+                options={[
+                  ['javascript', 'JavaScript'],
+                  ['python', 'Python'],
+                ]}
+                onChange={(language) => set({ language })}
+              />
+            </label>
+            {number('threshold', t`least score`)}
+          </div>
         </>
       );
     case 'command':

@@ -25,6 +25,7 @@ export const TYPES: Record<CheckTypeOption, TypeForm> = {
   length: { title: t`Length`, marks: ['negate'] },
   python_tests: { title: t`Python tests`, main: 'code', marks: [] },
   javascript_tests: { title: t`JavaScript tests`, main: 'code', marks: [] },
+  script: { title: t`Script`, main: 'code', marks: ['negate'] },
   command: { title: t`Command`, main: 'command', marks: [] },
   file_exists: { title: t`File exists`, main: 'path', marks: ['negate'], forAgents: true },
   dir_exists: { title: t`Folder exists`, main: 'path', marks: ['negate'], forAgents: true },
@@ -38,7 +39,10 @@ export const isListed = (type: string): type is CheckTypeOption => Object.hasOwn
 
 /** An assertion or a check on the text, which can look at something other than the answer. */
 export function takesTarget(type: CheckTypeOption): boolean {
-  return type === 'assertion' || (TYPES[type].marks.length > 0 && !TYPES[type].forAgents);
+  return (
+    type === 'assertion' ||
+    (TYPES[type].marks.length > 0 && type !== 'script' && !TYPES[type].forAgents)
+  );
 }
 
 /** A field's value as text to edit, whatever the file holds there. */
@@ -63,6 +67,7 @@ export function retyped(check: Check, type: CheckTypeOption): Check {
     ...(main && { [main]: main === 'values' ? linesIn(text) : text }),
     ...(type.endsWith('json') && { schema: check.schema }),
     ...(takesTarget(type) && { target: check.target }),
+    ...(type === 'script' && { language: 'javascript' }),
     ...(type === 'tool_order' && { before: '', after: '' }),
     ...(main === 'command' && { files: check.files }),
     ...Object.fromEntries(marks.map((mark) => [mark, check[mark]])),

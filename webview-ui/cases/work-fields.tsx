@@ -49,6 +49,7 @@ const TARGETS = {
   last_message: t`the answer`,
   trace: t`the trace`,
   files: t`the list of new files`,
+  mock_calls: t`the calls to stand-ins`,
   file: t`a file`,
 };
 

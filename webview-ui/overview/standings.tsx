@@ -98,10 +98,10 @@ export function Standings({
 
 function notesOn({ needs, warnings, lint }: SkillStanding): string[] {
   const guesses = needs
-    .filter(({ source }) => source === 'text')
+    .filter(({ source, met }) => source === 'text' && !met)
     .map(
       ({ kind, detail }) =>
-        t`It seems to need ${term(kind)} ("${detail}"), which a test does not provide.`,
+        t`It seems to need ${term(kind)} ("${detail}"), which its test does not provide.`,
     );
   return [...warnings, ...guesses, ...lint.map(({ message }) => message)];
 }

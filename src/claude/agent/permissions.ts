@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { z } from '../../base/zod';
 import { commandsIn } from '../../formats/shell';
+import { hostsIn, isListedHost } from '../../formats/surroundings/hosts';
 import { isInside } from '../../system/files';
 import { NETWORK_REFUSED, WRITE_REFUSED } from '../../system/sandbox/refusals';
 import type { Denial } from '../../workspace/projects/agent-run';
@@ -19,10 +20,14 @@ export const toolRequest = z.object({
 export type ToolRequest = z.infer<typeof toolRequest>;
 
 export interface AgentFolders extends MachineBounds {
-  /** The agent's folder, then those that it may only read or use for temporary files. */
+  /** The agent's folder, then those that it may only read, and those for temporary files. */
   work: string;
   lent: string[];
+  writable: string[];
   sandboxed: boolean;
+  /** The commands that have stand-ins, and the hosts that may be reached. */
+  standIns: readonly string[];
+  hosts: readonly string[];
 }
 
 export type Ruling = 'allowed' | { ask: Approval } | { deny: Denial };
@@ -32,6 +37,10 @@ export const OUTSIDE: Denial = {
   reason: 'Only the working folder may be used, and $TMPDIR for temporary files.',
 };
 export const NETWORK: Denial = { kind: 'network', reason: 'The network may not be used.' };
+const PLANNING: Denial = {
+  kind: 'planning',
+  reason: 'Nothing may be changed until the plan is approved.',
+};
 const DESTRUCTIVE: Denial = { kind: 'destructive', reason: 'Destructive commands may not be run.' };
 
 const NETWORK_COMMANDS =
@@ -47,7 +56,7 @@ const USES_NETWORK = new RegExp(`^(${NETWORK_COMMANDS.join('|')})( |$)|^git clon
 const DESTROYS = new RegExp(
   `^(${DESTRUCTIVE_COMMANDS.join('|')})([ .]|$)|^dd .*\\bof=/dev/(?!null|stdout)`,
 );
-const WITHOUT_EFFECT = ['Skill', 'Agent', 'Task', 'StructuredOutput'];
+const WITHOUT_EFFECT = ['Skill', 'Agent', 'Task', 'StructuredOutput', 'EnterPlanMode'];
 
 /**
  * Which of the three classes a call is in. The sandbox is what holds a command in; the lists here
@@ -56,8 +65,15 @@ const WITHOUT_EFFECT = ['Skill', 'Agent', 'Task', 'StructuredOutput'];
 export function ruleOn(request: ToolRequest, agentFolders: AgentFolders): Ruling {
   const { tool_name: tool, input, decision_reason: reason = '' } = request;
   if (WITHOUT_EFFECT.includes(tool)) return 'allowed';
-  if (/^Web|Network/.test(tool)) return { deny: NETWORK };
+  // Only stand-ins are ever connected.
+  if (tool.startsWith('mcp__')) return 'allowed';
+  if (tool === 'WebFetch') return ruleOnHosts(hostsIn(String(input.url)).slice(0, 1), agentFolders);
+  if (/^Web|Network/.test(tool))
+    return {
+      deny: networkDenial(typeof input.host === 'string' ? [input.host] : [], agentFolders),
+    };
   if (tool === 'Bash') return ruleOnCommand(String(input.command), request, agentFolders);
+  if (request.decision_reason_type === 'mode') return { deny: PLANNING };
   const path = [input.file_path, input.notebook_path, input.path].find(
     (value) => typeof value === 'string',
   );
@@ -67,14 +83,32 @@ export function ruleOn(request: ToolRequest, agentFolders: AgentFolders): Ruling
     : { deny: OUTSIDE };
 }
 
+function ruleOnHosts(wanted: string[], agentFolders: AgentFolders): Ruling {
+  const refused = wanted.filter((host) => !isListedHost(host, agentFolders.hosts));
+  return wanted.length > 0 && refused.length === 0
+    ? 'allowed'
+    : { deny: networkDenial(refused, agentFolders) };
+}
+
+function networkDenial(refused: string[], { hosts }: AgentFolders): Denial {
+  const reason =
+    hosts.length > 0 ? `Only these hosts may be reached: ${hosts.join(', ')}.` : NETWORK.reason;
+  return { ...NETWORK, reason, ...(refused.length > 0 && { hosts: refused }) };
+}
+
 function ruleOnCommand(command: string, request: ToolRequest, agentFolders: AgentFolders): Ruling {
   const { blocked_path: path, decision_reason: reason = '' } = request;
-  const lines = commandsIn(command).map(([name = '', ...args]) =>
-    [basename(name), ...args].join(' '),
-  );
+  const lines = commandsIn(command)
+    .filter(([name = '']) => !agentFolders.standIns.includes(name))
+    .map(([name = '', ...args]) => [basename(name), ...args].join(' '));
   if (lines.some((line) => DESTROYS.test(line)) || /^Dangerous(?!.*can't)/.test(reason))
     return { deny: DESTRUCTIVE };
-  if (lines.some((line) => USES_NETWORK.test(line))) return { deny: NETWORK };
+  const online = lines.filter((line) => USES_NETWORK.test(line));
+  // Where some hosts are allowed, the sandbox's proxy tells them from the others.
+  const isFiltered = agentFolders.sandboxed && agentFolders.hosts.length > 0;
+  const ruling =
+    online.length > 0 && !isFiltered && ruleOnHosts(hostsIn(online.join('\n')), agentFolders);
+  if (ruling && ruling !== 'allowed') return ruling;
   if (path !== undefined && isForeign(resolve(agentFolders.work, path), agentFolders))
     return { deny: OUTSIDE };
   // What the CLI cannot follow, the sandbox still holds in.
@@ -87,10 +121,10 @@ function ruleOnCommand(command: string, request: ToolRequest, agentFolders: Agen
 /** In the sandbox the system's folders may be read, since they cannot be written. */
 function isForeign(
   path: string,
-  { work, lent, readable, hidden, sandboxed }: AgentFolders,
+  { work, lent, writable, readable, hidden, sandboxed }: AgentFolders,
 ): boolean {
   const within = (roots: string[]): boolean => roots.some((root) => isInside(root, path));
-  return !within([work, ...lent, ...readable]) && (!sandboxed || within(hidden));
+  return !within([work, ...lent, ...writable, ...readable]) && (!sandboxed || within(hidden));
 }
 
 /** The sandbox tells only the command that it refused something, so that is read from the output. */

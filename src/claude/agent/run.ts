@@ -1,5 +1,6 @@
-import { type CallErrorCode, messageOf } from '../../base/errors';
+import { type CallErrorCode, isAssayError, messageOf } from '../../base/errors';
 import { redact } from '../../base/secrets';
+import { recordGit } from '../../system/checkout/history';
 import { withScratch } from '../../system/scratch';
 import { takeSnapshot } from '../../system/snapshot';
 import { type Call, callOf } from '../call';
@@ -7,18 +8,36 @@ import { diagnoseRelayed } from '../diagnose';
 import { type CallError, callError } from '../errors';
 import type { Cli } from '../launch';
 import { PLACEHOLDERS } from './bounds';
+import { Meter } from './meter';
 import { AgentSession } from './session';
 import { type AgentSetup, setUpAgent } from './set-up';
-import type { AgentRequest, AgentRun } from './spec';
+import { PLANS_FOLDER } from './settings';
+import type { AgentRequest, AgentRun, AgentSpec } from './spec';
 
 const AT_LIMIT: CallErrorCode[] = ['TURN_LIMIT', 'COST_LIMIT'];
 const OWN_FAULTS: CallErrorCode[] = [...AT_LIMIT, 'MODEL_REFUSED'];
 
 /** One run of an agent, at its site or in a folder that is gone afterwards. Only the runner may use it. */
 export function callAgent(cli: Cli, request: AgentRequest): Promise<Call> {
-  const runIn = async (dir: string): Promise<Call> =>
-    perform(await setUpAgent(cli, dir, request), request);
+  const runIn = (dir: string): Promise<Call> =>
+    setUpAgent(cli, dir, request).then(
+      (stage) => perform(stage, request),
+      (error: unknown) => unstarted(request, error),
+    );
   return withScratch(runIn, request.spec.place);
+}
+
+/** One case's folder says nothing of the others, so the run goes on. */
+function unstarted({ model }: AgentRequest, error: unknown): Call {
+  if (!isAssayError(error) || error.code !== 'SETUP_FAILED') throw error;
+  const nothing = { durationMs: 0, inputTokens: 0, outputTokens: 0, costUsd: 0 };
+  return {
+    ...nothing,
+    error: callError(error.code, error.message),
+    text: '',
+    model,
+    exitCode: null,
+  };
 }
 
 /** The run has been paid for, and stands whatever happens to its gate. */
@@ -31,14 +50,14 @@ async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> 
   const { spec, signal } = request;
   const { clean } = stage;
   const started = performance.now();
-  const session = new AgentSession(stage, request);
+  const session: AgentSession = new AgentSession(stage, request, async () =>
+    spec.user?.next(await runSoFar(stage, spec, session), spentBy(session)),
+  );
   const exit = await session.run();
-  const { transcript, timeline, stoppedAt } = session;
+  const { transcript, timeline } = session;
   const call = callOf(stage.cli, request, transcript, exit, started);
 
-  const { files, lost } = spec.site
-    ? { files: spec.files, lost: [] }
-    : await takeSnapshot(stage.agentFolders.work, spec.files);
+  const left = await runSoFar(stage, spec, session);
   const gate =
     timeline.heldByGate &&
     !signal.aborted &&
@@ -50,24 +69,51 @@ async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> 
   }
   const fault = faultOf(session, call, clean);
   const cutOff = spec.stopAtChoice && fault && AT_LIMIT.includes(fault.code) ? true : undefined;
-  const isPlaceholder = (path: string, data: Buffer): boolean =>
-    data.length === 0 && !spec.files.has(path) && PLACEHOLDERS.includes(path.split('/', 1).join());
   const run: AgentRun = {
+    ...left,
     cutOff,
     steps: timeline.cleaned(clean),
-    messages: timeline.messages.map(clean),
-    chosen: stoppedAt === undefined ? timeline.chosen : [stoppedAt],
-    failedToLoad: timeline.failedToLoad,
-    turns: timeline.turns,
-    files: new Map([...files].filter(([path, data]) => !isPlaceholder(path, data))),
-    lost,
     gatePassed: gate ? gate.passed : undefined,
   };
   // In a trigger test, whatever else the agent does means only that it chose no skill.
   const error = spec.stopAtChoice && fault && OWN_FAULTS.includes(fault.code) ? undefined : fault;
-  // A run that was cut short never says what it cost.
-  const spent = transcript.result ? {} : session.meter.reading;
+  const spent = transcript.result && !spec.user ? {} : spentBy(session);
   return { ...call, ...spent, error, text: run.messages.at(-1) ?? '', run };
+}
+
+/** A run that was cut short never says what it cost, and the CLI counts tokens anew for each message. */
+function spentBy({ transcript, meter }: AgentSession): Meter['reading'] {
+  return { ...meter.reading, ...(transcript.result && { costUsd: transcript.costUsd }) };
+}
+
+async function runSoFar(
+  { agentFolders, before, clean }: AgentSetup,
+  { site }: AgentSpec,
+  { timeline, exchange, stoppedAt }: AgentSession,
+): Promise<AgentRun> {
+  const { files, lost } = site
+    ? { files: before, lost: [] }
+    : await takeSnapshot(agentFolders.work, before);
+  const isOurs = (path: string, data: Buffer): boolean =>
+    !before.has(path) &&
+    (path.startsWith(`${PLANS_FOLDER}/`) ||
+      (data.length === 0 && PLACEHOLDERS.includes(path.split('/', 1).join())));
+  const ours = [
+    PLANS_FOLDER,
+    ...[...files].filter((file) => isOurs(...file)).map(([path]) => path),
+  ];
+  return {
+    steps: timeline.cleaned(clean),
+    messages: timeline.messages.map(clean),
+    exchange: [...exchange.messages],
+    chosen: stoppedAt === undefined ? timeline.chosen : [stoppedAt],
+    failedToLoad: timeline.failedToLoad,
+    turns: timeline.turns,
+    before,
+    files: new Map([...files].filter(([path, data]) => !isOurs(path, data))),
+    lost,
+    git: site ? undefined : await recordGit(agentFolders.work, before, files, ours),
+  };
 }
 
 function faultOf(

@@ -1,23 +1,35 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { withoutSecrets } from '../../base/secrets';
+import { unique } from '../../base/values';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
-import { nativeText } from '../../formats/native-skill';
-import { parseSkill, withFields } from '../../formats/skill';
-import { UNLISTED } from '../../system/file-tree';
-import { type FileEntry, layDown } from '../../system/snapshot';
-import { type Cli, streamingArgs } from '../launch';
+import { quotedForShell } from '../../formats/shell';
+import { isLoopback } from '../../formats/surroundings/hosts';
+import { outermost } from '../../system/files';
+import { type FileEntry, layDown, type Snapshot } from '../../system/snapshot';
+import type { ApiMessage } from '../../workspace/projects/conversation';
+import { type Cli, streamingArgs, userLine } from '../launch';
 import { PLACEHOLDERS } from './bounds';
+import { asApiMessages, expandedCommand, sessionFileOf } from './exchange';
 import type { AgentFolders } from './permissions';
+import { calledSkill, folderOfSkill, ownSkillsOf, pluginFiles } from './plugin';
 import { settingsOf } from './settings';
 import {
   type AgentHooks,
   type AgentRequest,
   type AgentSpec,
-  type NativeSkill,
   PLUGIN,
+  pluginNameOf,
   type WorkSite,
 } from './spec';
+import { StandInCommands } from './stand-ins/commands';
+import { serverArgs } from './stand-ins/servers';
+
+/** A message of the user's: as a line for the CLI, and as the model then gets it. */
+export interface AgentMessage {
+  line: string;
+  asSent: string;
+}
 
 /** One run's folders, and how to start the CLI in them. */
 export interface AgentSetup {
@@ -25,6 +37,11 @@ export interface AgentSetup {
   args: string[];
   agentFolders: AgentFolders;
   hooks: AgentHooks | undefined;
+  commands: StandInCommands | undefined;
+  /** What the CLI starts from: the folder, the conversation so far, and the first message. */
+  before: Snapshot;
+  history: ApiMessage[];
+  opening: AgentMessage;
   /** A text as the transcript may hold it: without the run's own paths, and without secrets. */
   clean: (text: string) => string;
 }
@@ -43,69 +60,102 @@ export async function setUpAgent(
   const { spec, bounds, inherited } = request;
   // The CLI compares real paths, and on macOS the temporary folder is behind a link.
   const root = await realpath(dir);
-  const { site } = spec;
+  const { site, home, standIns = [], hosts = [] } = spec;
   const work = site?.work ?? join(root, 'work');
   const tmp = join(root, 'tmp');
   const plugin = join(root, PLUGIN);
-  const skills = [...spec.skills, ...(spec.given ? [spec.given] : [])];
-  const folders = skills.map((skill) => join(plugin, folderOf(skill)));
+  const own = ownSkillsOf(spec);
+  const folders = own.map((skill) => join(plugin, folderOfSkill(skill, spec)));
   const git = join(root, 'git');
+  const resumed = spec.user?.resume();
+  const history = resumed?.messages ?? asApiMessages(spec.history ?? []);
+
   await mkdir(tmp);
   await layDown(git, gitSettings(git));
-  await layDown(work, spec.files);
-  await layDown(plugin, [
-    ['.claude-plugin/plugin.json', JSON.stringify({ name: PLUGIN })],
-    ...skills.flatMap((skill) => filesOf(skill, plugin, spec)),
-  ]);
+  await layDown(work, spec.fill ? [] : spec.files);
+  const filled = await spec.fill?.(work);
+  await layDown(plugin, pluginFiles(plugin, spec));
   await Promise.all(folders.map((folder) => mkdir(folder, { recursive: true })));
   const hooks = await spec.hooks?.({ dir: join(root, 'hooks'), work });
+  const commands = await StandInCommands.install(root, standIns);
 
+  // Without these a skill cannot read its own files.
+  const added = spec.stopAtChoice
+    ? []
+    : [...(home ? [plugin] : folders), ...(filled?.readable ?? [])];
   const agentFolders = {
-    ...bounds,
+    hidden: outermost([...bounds.hidden, ...(filled?.hidden ?? [])]),
+    readable: bounds.readable,
     work,
-    lent: [...folders, ...(site ? [site.evidence, site.gitDir] : []), git, tmp],
+    lent: unique([
+      ...folders,
+      ...added,
+      ...(site ? [site.evidence, site.gitDir] : []),
+      git,
+      ...(commands ? [commands.programs] : []),
+    ]),
+    writable: [tmp, ...(commands ? [commands.calls] : [])],
     sandboxed: spec.bash === 'sandboxed',
+    standIns: commands?.names ?? [],
+    hosts,
   };
   const users = { ...cli.env, ...inherited.env };
   const secrets = Object.keys(users).filter(
     (name) => /^[a-z_]\w*$/i.test(name) && !HARMLESS_VARIABLE.test(name),
   );
-  const [settingsFile, envFile] = [join(root, 'a.json'), join(root, 'env.sh')];
+  const prelude = preludeOf(spec, secrets, [
+    ...(commands ? [commands.programs] : []),
+    ...(filled?.programs ?? []),
+  ]);
+  const [settingsFile, envFile, historyFile] = [
+    join(root, 'a.json'),
+    join(root, 'env.sh'),
+    join(root, 'h.jsonl'),
+  ];
   await writeFile(settingsFile, JSON.stringify(settingsOf(request, agentFolders, secrets)));
-  await writeFile(envFile, secrets.map((name) => `unset ${name}\n`).join(''));
+  await writeFile(envFile, prelude);
+  if (history.length > 0) await writeFile(historyFile, sessionFileOf(history));
+
   const env = {
     ...users,
     ...hooks?.env,
     GIT_CONFIG_GLOBAL: join(git, 'config'),
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,
-    CLAUDE_ENV_FILE: spec.bash === 'bare' ? envFile : undefined,
+    CLAUDE_ENV_FILE: prelude ? envFile : undefined,
   };
+  const pluginName = pluginNameOf(spec);
   // The longest first.
-  const aliases: [path: string, alias: string][] = [
+  const aliases: [text: string, alias: string][] = [
     ...folders.map((folder): [string, string] => [folder, SKILL_FOLDER]),
     ...(hooks ? [[hooks.pluginDir, '<hooks>'] satisfies [string, string]] : []),
     [join(work, '/'), ''],
     [work, '.'],
     [root, '..'],
+    ...own.map(({ name }): [string, string] => [`${pluginName}:${name}`, `${PLUGIN}:${name}`]),
   ];
   return {
     cli: { ...cli, env },
     agentFolders,
     hooks,
+    commands,
+    history,
+    before: filled?.files ?? spec.files,
+    opening: resumed ? plainly(resumed.input) : openingOf(request, plugin),
     args: [
       ...streamingArgs(cli, request),
       ...['--restricted', '--include-hook-events', '--settings', settingsFile],
       ...['--permission-mode', 'acceptEdits', '--permission-prompt-tool', 'stdio'],
       `--tools=${toolsOf(spec).join(',')}`,
+      ...serverArgs(standIns),
+      ...(history.length > 0 ? ['--resume', historyFile] : []),
       ...(site ? await siteArgs(site, root) : []),
       ...['--max-turns', String(spec.maxTurns)],
       // For the meter. With --max-budget-usd the agent would be told its budget, as in no real use.
       ...(request.thread ? [] : ['--include-partial-messages']),
       ...[plugin, ...(hooks ? [hooks.pluginDir] : [])].flatMap((path) => ['--plugin-dir', path]),
-      // Without this a skill cannot read its own files.
-      ...(spec.stopAtChoice ? [] : folders).map((folder) => `--add-dir=${folder}`),
-      ...(spec.given?.type === 'agent' ? ['--agent', `${PLUGIN}:${spec.given.name}`] : []),
+      ...added.map((folder) => `--add-dir=${folder}`),
+      ...(spec.given?.type === 'agent' ? ['--agent', `${pluginName}:${spec.given.name}`] : []),
     ],
     clean: (text) => {
       const aliased = aliases.reduce((rest, [path, alias]) => rest.replaceAll(path, alias), text);
@@ -114,8 +164,38 @@ export async function setUpAgent(
   };
 }
 
-function toolsOf({ site, bash }: AgentSpec): string[] {
-  return site?.readOnly ? READING_TOOLS : [...TOOLS, ...(bash === 'off' ? [] : ['Bash'])];
+export const plainly = (text: string): AgentMessage => ({ line: userLine(text), asSent: text });
+
+function openingOf({ spec, input }: AgentRequest, plugin: string): AgentMessage {
+  const skill = calledSkill(spec);
+  if (!skill) return plainly(input);
+  return {
+    line: userLine(`/${pluginNameOf(spec)}:${skill.name} ${input}`, { client_composed: false }),
+    asSent: expandedCommand(skill, input, plugin),
+  };
+}
+
+/** What the shell runs before each command. On the CLI's own PATH, a stand-in for git would take its calls too. */
+function preludeOf({ bash, hosts = [] }: AgentSpec, secrets: string[], programs: string[]): string {
+  const lines = [
+    ...(bash === 'bare' ? secrets.map((name) => `unset ${name}`) : []),
+    ...(programs.length > 0
+      ? [`export PATH=${programs.map(quotedForShell).join(':')}:"$PATH"`]
+      : []),
+    // This machine is reached only through the sandbox's proxy.
+    ...(bash === 'sandboxed' && hosts.some(isLoopback) ? ['unset NO_PROXY no_proxy'] : []),
+  ];
+  return lines.map((line) => `${line}\n`).join('');
+}
+
+function toolsOf({ site, bash, hosts = [], user }: AgentSpec): string[] {
+  if (site?.readOnly) return READING_TOOLS;
+  return [
+    ...TOOLS,
+    ...(bash === 'off' ? [] : ['Bash']),
+    ...(hosts.length > 0 ? ['WebFetch'] : []),
+    ...(user?.canBeAsked ? ['AskUserQuestion', 'EnterPlanMode', 'ExitPlanMode'] : []),
+  ];
 }
 
 async function siteArgs({ briefing, evidence }: WorkSite, root: string): Promise<string[]> {
@@ -131,31 +211,5 @@ function gitSettings(dir: string): FileEntry[] {
   return [
     ['config', config],
     ['ignore', PLACEHOLDERS.map((name) => `/${name}\n`).join('')],
-  ];
-}
-
-const folderOf = ({ type, name }: NativeSkill): string =>
-  `${type === 'agent' ? 'resources' : 'skills'}/${name}`;
-
-function filesOf(skill: NativeSkill, plugin: string, { powers, given }: AgentSpec): FileEntry[] {
-  const folder = folderOf(skill);
-  const own = Object.entries(skill.files)
-    .filter(([path]) => !UNLISTED.test(path) && !/(^|\/)skill\.md$|\\/i.test(path))
-    .map(([path, data]): FileEntry => [`${folder}/${path}`, data]);
-  const loaded = nativeText(skill.content, skill.name, powers);
-  // Called by name, a skill that forks could not ask about its tools, nor show its steps.
-  const text = skill === given ? withFields(loaded, { context: undefined }) : loaded;
-  if (skill.type === 'skill') return [...own, [`${folder}/SKILL.md`, text]];
-
-  // The CLI tells a skill where its folder is, but not an agent. Nor does it run a plugin agent's hooks.
-  const where =
-    own.length > 0
-      ? `\n\nThe files that these instructions link to are in ${join(plugin, folder)}.`
-      : '';
-  const hooks = powers ? parseSkill(skill.content).value.fields.hooks : undefined;
-  return [
-    ...own,
-    [`agents/${skill.name}.md`, text + where],
-    ['hooks/hooks.json', JSON.stringify({ hooks: hooks ?? {} })],
   ];
 }

@@ -1,18 +1,26 @@
 import { sep } from 'node:path';
 import { powersOf } from '../../formats/native-skill';
+import { membersOf } from '../../formats/surroundings/home';
 import { pinnedSettings } from '../launch';
 import type { Abilities } from '../providers/profile';
 import { type AgentFolders, WATCHED_COMMANDS } from './permissions';
+import { calledSkill, ownSkillsOf } from './plugin';
 import type { AgentRequest, AgentSpec } from './spec';
 
+export const PLANS_FOLDER = '.claude/plans';
+
 /** What the CLI must put to us first. An `ask` rule beats a skill's allowed-tools. */
-function questionsOf({ skills, given, powers, stopAtChoice }: AgentSpec): string[] {
-  const kinds = [...skills, ...(given ? [given] : [])].flatMap(({ content }) => powersOf(content));
+function questionsOf(spec: AgentSpec): string[] {
+  const { home, powers, stopAtChoice, hosts = [] } = spec;
+  const loaded = [...ownSkillsOf(spec), ...(home ? membersOf(home) : [])];
+  const kinds = loaded.flatMap(({ content }) => powersOf(content));
   // The CLI cannot ask about inline shell, and refuses to load a skill whose command needs asking.
   const hasInlineShell = powers && kinds.some(({ kind }) => kind === 'inline shell');
   return [
     ...(hasInlineShell ? WATCHED_COMMANDS.map((command) => `Bash(${command}:*)`) : ['Bash']),
     ...(stopAtChoice ? ['Skill', 'Agent'] : []),
+    // The CLI would fetch from the sites that it trusts without asking.
+    ...(hosts.length > 0 ? ['WebFetch'] : []),
   ];
 }
 
@@ -26,16 +34,15 @@ function unreadable({ images = true, pdf = true }: Abilities): string[] {
 }
 
 /** The CLI would let an agent write to any folder that is added for it to read. */
-function unwritable({ site }: AgentSpec): string[] {
+function unwritable(lent: readonly string[]): string[] {
   // Its rules have a Windows path as /c/Users.
-  const path = site?.evidence.replaceAll(sep, '/').replace(/^(\w):/, '/$1');
-  return path ? [`Edit(/${path}/**)`] : [];
+  return lent.map((path) => `Edit(/${path.replaceAll(sep, '/').replace(/^(\w):/, '/$1')}/**)`);
 }
 
 /** The settings file of one run: its permissions, its sandbox, and what it must not inherit. */
 export function settingsOf(
   { spec, inherited, abilities, ...session }: AgentRequest,
-  { work, lent, hidden, readable, sandboxed }: AgentFolders,
+  { work, lent, writable, hidden, readable, sandboxed, hosts }: AgentFolders,
   secrets: string[],
 ): object {
   const pinned = pinnedSettings(session);
@@ -48,24 +55,29 @@ export function settingsOf(
       CLAUDE_CODE_MAX_RETRIES: '6',
       CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1',
       // A slash command cannot be sent verbatim, and an @path in it would attach that file.
-      ...(spec.given?.type === 'skill' && { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' }),
+      ...(calledSkill(spec) && { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1' }),
     },
     disableBundledSkills: true,
     skillOverrides: { doctor: 'off', 'plugin-authoring': 'off' },
     disableSkillShellExecution: !spec.powers,
     autoMemoryEnabled: false,
-    permissions: { ask: questionsOf(spec), deny: [...unreadable(abilities), ...unwritable(spec)] },
+    // Or else plans would be left in the user's home.
+    plansDirectory: PLANS_FOLDER,
+    // It would send the name of each host to Anthropic, whatever the provider.
+    skipWebFetchPreflight: true,
+    permissions: { ask: questionsOf(spec), deny: [...unreadable(abilities), ...unwritable(lent)] },
     ...(sandboxed && {
       sandbox: {
         enabled: true,
         failIfUnavailable: true,
         autoAllowBashIfSandboxed: false,
         allowUnsandboxedCommands: false,
-        network: { allowedDomains: [] },
+        network: { allowedDomains: hosts },
         filesystem: {
           denyRead: hidden,
-          allowRead: [work, ...lent, ...readable],
-          denyWrite: lent.slice(0, -1),
+          allowRead: [work, ...lent, ...writable, ...readable],
+          allowWrite: writable,
+          denyWrite: lent,
         },
         credentials: { envVars: secrets.map((name) => ({ name, mode: 'deny' })) },
       },

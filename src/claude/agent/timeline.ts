@@ -1,6 +1,7 @@
 import { isBlank } from '../../base/text';
-import { isRecord, tryJson } from '../../base/values';
+import { isRecord, tryJson, unique } from '../../base/values';
 import { z } from '../../base/zod';
+import type { StandInCall, StandInReply } from '../../formats/surroundings/stand-ins';
 import type { Denial, Step, ToolStep } from '../../workspace/projects/agent-run';
 import { type AgentFolders, NETWORK, OUTSIDE, refusalIn } from './permissions';
 import { PLUGIN } from './spec';
@@ -62,15 +63,21 @@ export class Timeline {
   private readonly replies = new Map<string, string>();
   private readonly started = performance.now();
 
-  constructor(private readonly agentFolders: AgentFolders) {}
+  /** How many replies came before the user last spoke. */
+  private heard = 0;
+
+  constructor(
+    private readonly agentFolders: AgentFolders,
+    private readonly plugin = PLUGIN,
+  ) {}
 
   get turns(): number {
     return this.replies.size;
   }
 
-  /** All that the agent told the user. The CLI's own `result` holds the last message at most. */
+  /** All that the agent told the user since they last spoke. The CLI's own `result` holds the last message at most. */
   get messages(): string[] {
-    const said = [...this.replies.values()].filter((text) => !isBlank(text));
+    const said = [...this.replies.values()].slice(this.heard).filter((text) => !isBlank(text));
     // A gate that holds it back can make it say the same again and again.
     return said.filter((text, index) => text !== said[index - 1]);
   }
@@ -88,13 +95,13 @@ export class Timeline {
 
   get isChoosing(): boolean {
     const last = this.steps.at(-1);
-    return last?.kind === 'tool' && choiceIn(last.tool, last.input) !== undefined;
+    return last?.kind === 'tool' && choiceIn(last.tool, last.input, this.plugin) !== undefined;
   }
 
   /** The skills and agents of ours that Claude called and got. */
   get chosen(): string[] {
     return [...this.calls.values()].flatMap(({ tool, input, status }) =>
-      status === 'done' ? (choiceIn(tool, input) ?? []) : [],
+      status === 'done' ? (choiceIn(tool, input, this.plugin) ?? []) : [],
     );
   }
 
@@ -104,6 +111,39 @@ export class Timeline {
     const timed = { at_ms: Math.round(performance.now() - this.started), ...step };
     this.steps.push(timed);
     return timed;
+  }
+
+  /** Whether the agent has said or done anything since the user last spoke. */
+  get hasReplied(): boolean {
+    return (
+      this.steps.findLast(({ kind }) => kind !== 'hook' && kind !== 'notice')?.kind !== 'user' &&
+      this.turns > 0
+    );
+  }
+
+  noteUser(text: string): void {
+    this.note({ kind: 'user', text });
+    this.heard = this.replies.size;
+  }
+
+  /** `id` is that of an MCP tool's step. A command's call gets a step of its own. */
+  noteStandIn(call: StandInCall, { text, exit, outcome }: StandInReply, id = ''): void {
+    const stand_in = { ...call, outcome };
+    if (call.command === undefined) Object.assign(this.calls.get(id) ?? {}, { stand_in });
+    else {
+      const [input, status] = [
+        { arguments: call.arguments },
+        exit === 0 ? 'done' : 'failed',
+      ] as const;
+      this.note({ kind: 'tool', tool: call.command, input, output: text, status, stand_in });
+    }
+  }
+
+  /** The sandbox asks about a host without saying for which command, so it is taken to be the latest. */
+  noteRefusal(denial: Denial): void {
+    const step = [...this.calls.values()].findLast(({ tool }) => tool === 'Bash');
+    const hosts = unique([...(step?.denial?.hosts ?? []), ...(denial.hosts ?? [])]);
+    if (step) step.denial = { ...denial, hosts };
   }
 
   /** Records our own ruling on a call. */
@@ -137,7 +177,11 @@ export class Timeline {
       const feedback = (exit_code === 0 ? stdout : stderr || stdout).trim();
       this.note({ kind: 'hook', name, exit_code, blocked, feedback });
     } else if (data.subtype === 'permission_denied') {
-      const isOutside = /\boutside\b/.test(data.message);
+      // Apart from those on reading, our only deny rules guard the folders that are lent.
+      const isByRule =
+        /deny rule|has been denied/.test(data.message) &&
+        this.calls.get(data.tool_use_id)?.tool !== 'Read';
+      const isOutside = isByRule || /\boutside\b/.test(data.message);
       const denial: Denial = isOutside ? OUTSIDE : { kind: 'unapproved', reason: data.message };
       this.amend(data.tool_use_id, { denial });
     } else {
@@ -171,7 +215,7 @@ export class Timeline {
     step.output =
       typeof content === 'string' ? content : content.map(({ text }) => text).join('\n');
     if (/^(Agent|Task|Skill)$/.test(step.tool)) this.outage ??= OUTAGE.exec(step.output)?.[1];
-    if (step.denial) return;
+    if (step.status === 'denied') return;
     step.status = is_error ? 'failed' : 'done';
     if (byHook || (is_error && step.output.startsWith('PreToolUse:'))) {
       const reason = step.output.replace(HOOK_FRAMING, '').trim();
@@ -181,7 +225,7 @@ export class Timeline {
         step.tool === 'Bash' ? NO_BASH : step.tool.startsWith('Web') ? NETWORK : undefined;
       this.amend(tool_use_id, { denial });
     } else if (step.tool === 'Bash' && is_error) {
-      step.denial = refusalIn(step.output, this.agentFolders);
+      step.denial ??= refusalIn(step.output, this.agentFolders);
     }
   }
 
@@ -203,8 +247,12 @@ function cut(text: string): string {
 }
 
 /** The name of the skill or agent of ours that a call asks for, if any. */
-export function choiceIn(tool: string, input: Record<string, unknown>): string | undefined {
-  const prefix = `${PLUGIN}:`;
+export function choiceIn(
+  tool: string,
+  input: Record<string, unknown>,
+  plugin = PLUGIN,
+): string | undefined {
+  const prefix = `${plugin}:`;
   const named = String(input.skill ?? input.subagent_type).replace(/^\//, '');
   if (tool === 'Skill') return named.replace(prefix, '');
   return /^(Agent|Task)$/.test(tool) && named.startsWith(prefix)

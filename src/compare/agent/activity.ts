@@ -54,9 +54,9 @@ export async function agentDetail(store: ResultStore, slot: Slot): Promise<Agent
     (run) => run.steps,
     (error: unknown): Step[] => [{ kind: 'notice', at_ms: 0, text: messageOf(error) }],
   );
-  const { skill, turns, denials, changes, gate_passed } = summary;
+  const { skill, turns, denials, changes, gate_passed, unanswered = [] } = summary;
   const timeline = steps.map((step): TimelineStep =>
     step.kind === 'tool' ? { ...step, subject: subjectOf(step) } : step,
   );
-  return { skill, turns, denials, changes, gate_passed: gate_passed ?? null, timeline };
+  return { skill, turns, denials, changes, gate_passed: gate_passed ?? null, unanswered, timeline };
 }

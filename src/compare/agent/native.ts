@@ -4,6 +4,7 @@ import { memoised } from '../../base/memo';
 import type { NativeSkill } from '../../claude/agent/spec';
 import { isChoosable, nativeName } from '../../formats/native-skill';
 import { fieldText, parseSkill } from '../../formats/skill';
+import type { SkillHome } from '../../formats/surroundings/home';
 import { SKILL, type SkillBody } from '../../workspace/asset-kinds';
 import { readFrozenMeta } from '../../workspace/assets';
 import type { HookSet } from '../../workspace/hook-set';
@@ -77,6 +78,9 @@ export const hashOfFiles = memoised((files: Record<string, Buffer>) => {
   const paths = Object.keys(files).sort();
   return hashOf(paths.map((path) => [path, files[path]?.toString('base64')]));
 });
+
+export const hashOfHome = ({ plugin, place, files }: SkillHome): string =>
+  hashOf(plugin, place, hashOfFiles(files));
 
 /** All that sets it apart beyond its prompt: the front matter, every file, and the hooks. */
 export function hashOfNative({ skill, given, hooks }: NativeVariant): string {

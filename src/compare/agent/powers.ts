@@ -2,7 +2,14 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import type { NativeSkill } from '../../claude/agent/spec';
+import { writeHookFile } from '../../formats/hooks/read';
 import { powersOf } from '../../formats/native-skill';
+import {
+  membersOf,
+  PLUGIN_HOOKS,
+  pluginHooksOf,
+  type SkillHome,
+} from '../../formats/surroundings/home';
 import { hookLines, isSandboxed } from '../../hooks/set';
 import { textOf } from '../../library/skill-files';
 import type { HookSet } from '../../workspace/hook-set';
@@ -25,15 +32,42 @@ export function hookSetsOf({ variants }: Pick<Design, 'variants'>): HookSet[] {
 }
 
 export function grantsOf(design: Design): Grant[] {
-  const skills = design.skipExec
-    ? []
-    : design.variants.flatMap(({ native }) => native?.skill ?? []);
-  return grantsIn(skills, hookSetsOf(design));
+  if (design.skipExec) return grantsIn([], hookSetsOf(design));
+  const skills = design.variants.flatMap(({ native }) => native?.skill ?? []);
+  const homes = design.agent ? unique(design.variants.flatMap(({ home }) => home ?? [])) : [];
+  return grantsIn(skills, hookSetsOf(design), homes);
+}
+
+/** The links that lead to files which git does not vouch for. */
+export function outsideLinksOf({ variants }: Design): string[] {
+  const links = variants.flatMap(({ home }) => Object.entries(home?.outside ?? {}));
+  return unique(
+    links.map(([link, target]) => oneLine(t`${target}, to which ${link} is a link`, Infinity)),
+  ).sort();
+}
+
+function grantsOfHome(home: SkillHome): Grant[] {
+  const { plugin: name = '', files } = home;
+  const hooks = pluginHooksOf(home);
+  const lines =
+    hooks.length > 0 ? hookLines({ name, files: { [PLUGIN_HOOKS]: writeHookFile(hooks) } }) : [];
+  return [
+    ...grantsIn(
+      membersOf(home).map((member) => ({ ...member, files })),
+      [],
+    ),
+    ...lines.map((line) => ({ line: `${name}, ${line}`, own: true, unconfined: true, files })),
+  ];
 }
 
 /** In an order of their own, so that the same grants always have the same digest. */
-export function grantsIn(skills: readonly NativeSkill[], hooks: readonly HookSet[]): Grant[] {
+export function grantsIn(
+  skills: readonly Omit<NativeSkill, 'type'>[],
+  hooks: readonly HookSet[],
+  homes: readonly SkillHome[] = [],
+): Grant[] {
   const all = [
+    ...homes.flatMap(grantsOfHome),
     ...skills.flatMap(({ name, content, files }) =>
       powersOf(content).map(({ kind, text }) => ({
         line: `${name}, ${kind}: ${oneLine(text.trim().replaceAll('\n', ' ⏎ '), Infinity)}`,

@@ -3,12 +3,14 @@ import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import type { AgentRun, AgentSpec } from '../../claude/agent/spec';
 import { powersOf } from '../../formats/native-skill';
-import { describeWork } from '../../grading/describe-work';
+import { describeWork, judgedFiles, mediaIn } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
-import type { Work } from '../../grading/work';
+import { withDocuments, type Work } from '../../grading/work';
+import { changedPaths, type Snapshot } from '../../system/snapshot';
 import type { CachedAnswer } from '../../workspace/cache';
 import {
   type AgentSummary,
+  type FileChanges,
   readTranscript,
   type RunTranscript,
   type Step,
@@ -18,38 +20,53 @@ import type { Project } from '../../workspace/projects/project';
 import { resultFile } from '../../workspace/projects/results';
 import { damaged } from '../../workspace/storage';
 import type { Slot, Trial } from '../design';
-import { lackedIn } from '../fairness/obstacles';
+import { lackedIn, unansweredIn } from '../fairness/obstacles';
 
 const toolsIn = (steps: readonly Step[]): ToolStep[] =>
   steps.filter((step) => step.kind === 'tool');
 
 /** What a call is about, in a line: its command, file or pattern. */
 export function subjectOf({ input }: Pick<ToolStep, 'input'>): string {
-  const keys = ['command', 'file_path', 'notebook_path', 'pattern', 'skill', 'description', 'url'];
+  const keys = [
+    'command',
+    'file_path',
+    'notebook_path',
+    'pattern',
+    'skill',
+    'description',
+    'url',
+    'arguments',
+  ];
   return oneLine(keys.map((key) => input[key]).find((value) => typeof value === 'string') ?? '');
 }
 
 /** A run in the two parts that are stored. */
-export function recordOf(
+export interface RunRecord {
+  summary: AgentSummary;
+  transcript: RunTranscript;
+}
+
+/** `base` is the case's repository and files, before any set-up. */
+export async function recordOf(
   run: AgentRun,
   spec: AgentSpec,
   trial: Trial,
-): { summary: AgentSummary; transcript: RunTranscript } {
-  const [before, after] = [spec.files, run.files];
-  const differing = unique([...before.keys(), ...after.keys()])
-    .filter((path) => !run.lost.includes(path))
-    .filter((path) => {
-      const [was, is] = [before.get(path), after.get(path)];
-      return !was || !is?.equals(was);
-    })
-    .sort();
-  const files = differing.map((path) => {
-    const data = after.get(path);
-    const encoding = !data || isUtf8(data) ? ('utf8' as const) : ('base64' as const);
-    return { path, encoding, content: data?.toString(encoding) ?? null };
-  });
-  const transcript = { steps: run.steps, files };
-
+  base: Snapshot,
+): Promise<RunRecord> {
+  const { before, files: after } = run;
+  const differing = changedPaths(before, after).filter((path) => !run.lost.includes(path));
+  const changed = differing.filter((path) => !/(^|\/)\.git\//.test(path));
+  // With these, the judge and the diff editor need no repository.
+  const ofRepository = trial.testCase.repo
+    ? [...changed, ...judgedFiles(trial.checks)].filter((path) => before.has(path))
+    : [];
+  const start = asChanges(unique([...changedPaths(base, before), ...ofRepository]), before);
+  const transcript = {
+    steps: run.steps,
+    ...(start.length > 0 && { start }),
+    files: asChanges(differing, after),
+    ...(run.git && { git: run.git }),
+  };
   const skill = spec.given ?? spec.skills[0];
   const withheld =
     skill && !spec.powers && !spec.stopAtChoice
@@ -75,14 +92,12 @@ export function recordOf(
       ),
     ],
     changes: [
-      ...differing
-        .filter((path) => !/(^|\/)\.git\//.test(path))
-        .map((path) => ({ path, change: changeOf(before.has(path), after.has(path)) })),
+      ...changed.map((path) => ({ path, change: changeOf(before.has(path), after.has(path)) })),
       ...run.lost.map((path) => ({ path, change: 'too_large' as const })),
     ],
     gate_passed: run.gatePassed,
     messages: run.messages.length > 1 ? run.messages : undefined,
-    ...readOff(transcript, before, trial),
+    ...(await readOff(transcript, trial)),
   };
   return { summary, transcript };
 }
@@ -101,7 +116,7 @@ export function withAllMessages(answer: CachedAnswer): CachedAnswer {
   const said =
     run?.transcript.steps.flatMap((step) => (step.kind === 'text' ? step.text : [])) ?? [];
   const earlier = said.slice(0, -1).filter((one) => !text.includes(one));
-  if (!run || run.summary.messages || earlier.length === 0) return answer;
+  if (!run || run.summary.messages || answer.conversation || earlier.length === 0) return answer;
   const messages = [...earlier, text];
   return {
     ...answer,
@@ -111,23 +126,25 @@ export function withAllMessages(answer: CachedAnswer): CachedAnswer {
 }
 
 /** What the judge is shown depends on the case's checks, which may have changed since the run. */
-export function describedAgain(
-  { summary, transcript }: ReturnType<typeof recordOf>,
+export async function describedAgain(
+  { summary, transcript }: RunRecord,
   trial: Trial,
-): ReturnType<typeof recordOf> {
-  const again = readOff(transcript, fixturesOf(trial.testCase), trial);
-  return { summary: { ...summary, ...again }, transcript };
+): Promise<RunRecord> {
+  return { summary: { ...summary, ...(await readOff(transcript, trial)) }, transcript };
 }
 
-function readOff(
+async function readOff(
   transcript: RunTranscript,
-  before: Work['before'],
   trial: Trial,
-): Pick<AgentSummary, 'work' | 'lacked'> {
+): Promise<Pick<AgentSummary, 'work' | 'lacked' | 'unanswered' | 'images' | 'unreadable'>> {
   const made = transcript.files.map(({ path }) => path);
+  const work = await withDocuments(workFrom(fixturesOf(trial.testCase), transcript), trial.checks);
+  const unanswered = unansweredIn(transcript.steps);
   return {
-    work: describeWork(workFrom(before, transcript), trial.checks),
+    work: describeWork(work, trial.checks),
+    ...mediaIn(work, trial.checks),
     lacked: lackedIn(transcript.steps, trial, made),
+    unanswered: unanswered.length > 0 ? unanswered : undefined,
   };
 }
 
@@ -140,26 +157,41 @@ function changeOf(was: boolean, is: boolean): 'added' | 'changed' | 'deleted' {
   return was ? (is ? 'changed' : 'deleted') : 'added';
 }
 
-function workFrom(before: Work['before'], { steps, files }: RunTranscript): Work {
-  const after = new Map(before);
-  for (const { path, content, encoding } of files) {
-    if (content === null) after.delete(path);
-    else after.set(path, Buffer.from(content, encoding));
+function asChanges(paths: readonly string[], folder: Snapshot): FileChanges {
+  return paths.map((path) => {
+    const data = folder.get(path);
+    const encoding = !data || isUtf8(data) ? ('utf8' as const) : ('base64' as const);
+    return { path, encoding, content: data?.toString(encoding) ?? null };
+  });
+}
+
+function withChanges(folder: Snapshot, changes: FileChanges = []): Snapshot {
+  const changed = new Map(folder);
+  for (const { path, content, encoding } of changes) {
+    if (content === null) changed.delete(path);
+    else changed.set(path, Buffer.from(content, encoding));
   }
-  const calls = toolsIn(steps).map(({ tool, input, status }) => ({
+  return changed;
+}
+
+export function workFrom(base: Snapshot, { steps, start, files, git }: RunTranscript): Work {
+  const before = withChanges(base, start);
+  const calls = toolsIn(steps).map(({ tool, input, status, output, stand_in }) => ({
     tool,
     input,
     denied: status === 'denied',
+    ...(stand_in && { standIn: { reply: output, outcome: stand_in.outcome } }),
   }));
-  return { before, after, calls };
+  return { before, after: withChanges(before, files), calls, git };
 }
 
-/** Throws when the transcript is missing or damaged. */
+/** Throws when the transcript is missing or damaged. Without its `base`, a repository's untouched files are not in it. */
 export async function readRun(
   { dir }: Pick<Project, 'dir'>,
   slot: Slot,
+  base: Snapshot = fixturesOf(slot.trial.testCase),
 ): Promise<Work & { steps: Step[] }> {
   const transcript = await readTranscript(dir, resultFile(slot));
   if (!transcript) throw damaged(`The transcript of ${resultFile(slot)}`, 'it is missing');
-  return { ...workFrom(fixturesOf(slot.trial.testCase), transcript), steps: transcript.steps };
+  return { ...workFrom(base, transcript), steps: transcript.steps };
 }

@@ -9,6 +9,7 @@ import { needsAgent } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
 import { ignoredFields, powersOf } from '../../formats/native-skill';
 import { modeOfSkill } from '../../formats/needs/skill-mode';
+import { isForAgentsOnly } from '../../formats/surroundings/fields';
 import type { Source } from '../../library/source';
 import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
@@ -29,10 +30,10 @@ export const DEFAULT_TURNS = 30;
 export const DEFAULT_COST_USD = 1;
 const TO_RUN_BARE = t`To let it run without one, add --allow-unsandboxed, or turn on assay.agent.unsandboxedBash in your user settings.`;
 
-/** Whether a prompt would leave out one of its checks, or a file that is binary or too long. */
+/** Whether a prompt would leave out one of its checks or surroundings, or a file that is binary or too long. */
 function isForAgent(testCase: TestCase): boolean {
   const { leftOut } = userMessageOf({ ...testCase, files: testCase.files.filter(isHeld) });
-  return needsAgent(testCase) || leftOut.length > 0;
+  return needsAgent(testCase) || isForAgentsOnly(testCase) || leftOut.length > 0;
 }
 
 export function modeOf(

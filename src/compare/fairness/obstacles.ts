@@ -1,11 +1,15 @@
 import { posix } from 'node:path';
+import { hashOf } from '../../base/hash';
+import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { kindOfTool, type NeedKind, onePerKind, type Want } from '../../formats/needs/need';
+import type { StandInCall } from '../../formats/surroundings/stand-ins';
 import { flagsOfResult, lastMessageOf, pleaIn, questionIn } from '../../grading/flags';
 import { assertionsIn, rubricWeightOf } from '../../grading/score';
 import type { Step, ToolStep } from '../../workspace/projects/agent-run';
 import type { Result } from '../../workspace/projects/results';
+import { repliesLeftIn } from '../conversation/conversation';
 import type { Trial } from '../design';
 
 /** Something that an answer ran into. */
@@ -41,8 +45,25 @@ export function lackedIn(
   return onePerKind(failed.flatMap((step) => lackOf(step, isTaskFile) ?? []));
 }
 
+/** The calls that a stand-in could be added for: those that none fitted, and those to an MCP tool that has none. */
+export function unansweredIn(steps: readonly Step[]): StandInCall[] {
+  const calls = steps.flatMap((step): StandInCall[] => {
+    if (step.kind !== 'tool') return [];
+    const { outcome, ...call } = step.stand_in ?? {
+      outcome: undefined,
+      arguments: JSON.stringify(step.input),
+    };
+    if (outcome === 'unanswered') return [call];
+    const [, server, tool] = /^mcp__(.+?)__(.+)$/.exec(step.tool) ?? [];
+    return server && step.output.includes('No such tool available')
+      ? [{ server, tool, ...call }]
+      : [];
+  });
+  return [...new Map(calls.map((call) => [hashOf(call), call])).values()];
+}
+
 function lackOf(
-  { tool, input, output, denial }: ToolStep,
+  { tool, input, output, denial, stand_in }: ToolStep,
   isTaskFile: (path: string) => boolean,
 ): Want | undefined {
   const want = (kind: NeedKind, detail: unknown): Want => ({
@@ -51,6 +72,10 @@ function lackOf(
   });
   const subject =
     [input.command, input.file_path, input.path].find((one) => typeof one === 'string') ?? '';
+  if (stand_in)
+    return stand_in.outcome === 'unanswered'
+      ? want(stand_in.command ? 'network' : 'mcp', `${tool} ${stand_in.arguments}`)
+      : undefined;
   if (output.includes('No such tool available')) {
     const kind = kindOfTool(tool);
     return kind && want(kind, tool);
@@ -62,6 +87,14 @@ function lackOf(
   const path =
     WITH_THE_SKILL.exec(subject)?.[0] ?? (tool === 'Read' && isTaskFile(subject) ? subject : '');
   return path ? want('missing_files', path.replace(/^\.\.\/lab\/|^<skill>\//, '')) : undefined;
+}
+
+/** What the agent made and the judge could not read. In release 0.1.0 that was every document and image. */
+function unseenIn({ agent, images_unseen }: Result): string[] {
+  if (agent?.unreadable)
+    return [...agent.unreadable, ...(images_unseen ? (agent.images ?? []) : [])];
+  const made = agent?.changes.filter(({ change }) => change !== 'deleted') ?? [];
+  return made.map(({ path }) => path).filter((path) => DOCUMENT.test(path));
 }
 
 /** All that kept a stored answer from doing its best, as far as the test is to blame. */
@@ -81,10 +114,17 @@ export function obstaclesOf(result: Result, trial: Trial): Obstacle[] {
     ...(agent?.denials ?? [])
       .filter(({ kind }) => kind === 'network')
       .map(({ what }) => of('network', what)),
-    ...(agent?.changes ?? [])
-      .filter(({ path, change }) => isJudged && change !== 'deleted' && DOCUMENT.test(path))
-      .map(({ path }) => of('documents', path)),
+    ...(isJudged ? unseenIn(result) : []).map((path) => of('documents', path)),
     ...(plea ? [of(PLEADED.find(([sign]) => sign.test(plea))?.[1] ?? 'missing_files', plea)] : []),
-    ...(flags.includes('asks_question') ? [of('conversation', questionIn(answer), true)] : []),
+    ...(flags.includes('asks_question') &&
+    repliesLeftIn(trial.testCase, result.conversation ?? []) === 0
+      ? [
+          of(
+            'conversation',
+            trial.testCase.user ? t`more replies than the case allows` : questionIn(answer),
+            true,
+          ),
+        ]
+      : []),
   ];
 }

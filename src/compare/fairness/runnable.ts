@@ -38,7 +38,7 @@ export function sortOutNegatives(
 export function runnableOf(
   all: readonly Trial[],
   skills: readonly SkillBody[],
-  { mode = 'prompt', triggers }: CheckCounting,
+  counting: CheckCounting,
 ): { trials: Trial[]; leftOut: LeftOut[] } {
   const [trials, leftOut] = [[] as Trial[], [] as LeftOut[]];
   for (const whole of all) {
@@ -48,10 +48,10 @@ export function runnableOf(
       own.map(({ path }) => path),
     );
     // A trigger test ends at Claude's first choice, before anything else could be wanted.
-    const needs = triggers
+    const needs = counting.triggers
       ? []
       : [
-          ...needsOfCase(trial.testCase, mode).filter(({ met }) => !met),
+          ...needsOfCase(trial.testCase, counting).filter(({ met }) => !met),
           ...inputsAmong(own, whole.testCase),
         ];
     if (needs.length === 0) trials.push(trial);

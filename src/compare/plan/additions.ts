@@ -5,6 +5,7 @@ import { t } from '../../base/l10n';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
 import { filesKey } from '../../formats/packs';
+import { surroundingsKey } from '../../formats/surroundings/fields';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
 import { resolveSource } from '../../library/resolve';
@@ -16,24 +17,31 @@ import type { Race } from '../../workspace/projects/project-config';
 import { hookSetsOf } from '../agent/powers';
 import { chosenRubric, fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
 import { runnableOf } from '../fairness/runnable';
+import { assertHidden } from '../folder/find-repositories';
 import type { ResultStore } from '../result-store';
 import { whileLocked } from '../run/run';
 import { countingOf, rubricKeeper } from '../scheme';
 import { casesOf, copySources, type ProjectDraft } from './freeze';
+import { withCommands, withHomes } from './homes';
 import { draftVariants } from './variants';
 
 export type Addition = Omit<ProjectDraft, 'settings'> & { repeats: number };
 
 /** A case is the same case for as long as the model is asked the same. */
-const askedOf = ({ input, files }: TestCase): string => hashOf(input, filesKey(files));
+const askedOf = (one: TestCase): string =>
+  hashOf(one.input, filesKey(one.files), ...surroundingsKey(one));
 
 /** The skills as variants of this project: alone, and with each set of hooks that it has. */
-export function addedSkills(
+export async function addedSkills(
+  library: Library,
   { project, design }: ResultStore,
   sources: readonly Source<SkillBody>[],
-): ProjectDraft['skills'] {
+): Promise<ProjectDraft['skills']> {
+  const counting = countingOf(project.config);
+  await assertHidden(library, design.trials, sources);
+  const housed = await withHomes(library, sources, counting, design.variants);
   const hookSets = new Map(hookSetsOf(design).map((set) => [hashOf(set), set]));
-  const drafts = draftVariants(sources, countingOf(project.config).mode, [...hookSets.values()]);
+  const drafts = draftVariants(housed, counting.mode, [...hookSets.values()]);
   const taken = [...design.variants];
   return drafts.map(({ source, variant }) => {
     const twin = taken.find((other) => fingerprintOf(other) === fingerprintOf(variant));
@@ -86,7 +94,7 @@ export async function withAddedCases(
   }));
   return {
     baselines: sources.filter((_, position) => used.includes(position)),
-    trials: [...old, ...added],
+    trials: [...old, ...withCommands(added, design.variants)],
   };
 }
 

@@ -18,16 +18,22 @@ import type { Shard } from '../../workspace/projects/project-config';
 import { modeOf, type ModeRequest, termsOf } from '../agent/terms';
 import { layOutRace, raceNote, stakesOf } from '../course';
 import { cacheUseOf, CONTROL, layOutTrials, schedule, type Trial, type Variant } from '../design';
+import { asksFirst } from '../fairness/needs';
 import { leftOutNotes, runnableOf, sortOutNegatives, withheldNotes } from '../fairness/runnable';
+import { withRepositories } from '../folder/find-repositories';
 import { duplicatesIn, healthInWords } from '../report/health';
 import { DEFAULT_MARGIN } from '../report/verdict';
 import { assertScorable } from '../scheme';
 import { descriptionNotes } from './edit-check';
 import { freeze, nameOr, type ProjectDraft } from './freeze';
+import { withCommands, withHomes } from './homes';
 import { checkFinished, checkSize, resolveAll } from './inputs';
 import { lineUp, modeWithin, onEachModel } from './models';
 import {
   baselineNotes,
+  conversationNotes,
+  hostNotes,
+  repositoryNotes,
   rubricNotes,
   shardNotes,
   sizeNotes,
@@ -57,6 +63,8 @@ export interface CompareRequest extends ReadOptions, ModeRequest {
   skipExec?: boolean | undefined;
   /** Only whether the skill is loaded counts. */
   triggers?: boolean;
+  /** Gives a simulated user to the cases that have no follow-ups. In `auto` mode, a skill that asks first does that by itself. */
+  withUser?: boolean | undefined;
   /** In prompt mode, skips the cases on which the skill should not load. */
   skipsNegatives?: boolean;
   /** Takes nothing from the cache. */
@@ -149,20 +157,24 @@ export async function prepareComparison(
     unique(request.hooks ?? []).map((one) => resolveHooks(library, one)),
   );
   const hookSets = mode === 'agent' ? hooks.map(({ set }) => set) : [];
-  const skills = draftVariants(sources, mode, hookSets).flatMap((one) =>
+  const agent = mode === 'agent' ? await termsOf(context, request) : undefined;
+  const withUser = request.withUser ?? (request.mode === 'auto' && sources.some(asksFirst));
+  const counting = { ...request, mode, withUser, lacksBash: agent?.terms.bash === false };
+  const housed = await withHomes(library, sources, counting);
+  const skills = draftVariants(housed, mode, hookSets).flatMap((one) =>
     onEachModel(one, answering),
   );
   const variants = skills.map(({ variant }) => variant);
-  const counting = { ...request, mode };
   const all = layOutTrials(
     baselines.map(({ body }) => body),
     counting,
   );
   const chosen = sortOutNegatives(narrowed(all, request.only), counting);
   const bodies = sources.map(({ body }) => body);
-  const { trials, leftOut } = runnableOf(chosen.trials, bodies, counting);
-  assertScorable(trials);
-  const agent = mode === 'agent' ? await termsOf(context, request) : undefined;
+  const { trials: runnable, leftOut } = runnableOf(chosen.trials, bodies, counting);
+  assertScorable(runnable);
+  const called = request.triggers ? runnable : withCommands(runnable, variants);
+  const trials = await withRepositories(library, called, { skills: sources, baselines });
   const design = {
     variants: control ? [...variants, CONTROL] : variants,
     trials,
@@ -179,6 +191,9 @@ export async function prepareComparison(
     ...leftOutNotes(leftOut, trials.length),
     ...chosen.notes,
     ...withheldNotes(trials),
+    ...conversationNotes(trials),
+    ...repositoryNotes(trials),
+    ...hostNotes(trials),
     ...modeNotes,
     ...(control && others.length > 0
       ? [t`The control runs only on ${model.id}, so the other models get no lift.`]
@@ -186,7 +201,7 @@ export async function prepareComparison(
     ...(agent && request.mode === 'auto' && hooks.length === 0 ? [WHY_AGENT] : []),
     ...(agent?.notes ?? []),
     ...hooks.flatMap(({ set, warnings }) => warnings.map((warning) => `${set.name}: ${warning}`)),
-    ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !skipExec)),
+    ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, trials, counting)),
     ...baselines.flatMap((source) => baselineNotes(source, mode)),
     ...twinNotes(variants),
     ...(request.triggers ? [] : descriptionNotes(sources)),
@@ -216,6 +231,7 @@ export async function prepareComparison(
     judge_samples: judgeSamples,
     chosen_rubric: request.rubric === undefined ? undefined : true,
     skip_exec: skipExec,
+    simulated_user: withUser || undefined,
     agent: agent?.terms,
     fresh,
     shard,

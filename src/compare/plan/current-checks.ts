@@ -2,6 +2,7 @@ import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import type { TestCase } from '../../formats/case';
 import { filesKey } from '../../formats/packs';
+import { surroundingsKey } from '../../formats/surroundings/fields';
 import { rubricChooser } from '../../grading/choose-rubric';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
@@ -9,10 +10,10 @@ import { resolveSource } from '../../library/resolve';
 import { BASELINE } from '../../workspace/asset-kinds';
 import { type ProjectConfig, readBaselines } from '../../workspace/projects/project';
 import type { Files } from '../../workspace/storage';
-import { userMessageOf } from '../answer-prompt';
+import { imagesOf, userMessageOf } from '../answer-prompt';
 import { type Trial, withholding } from '../design';
 import type { ResultStore } from '../result-store';
-import { countedChecks, countingOf, rubricKeeper } from '../scheme';
+import { caseAsRun, countedChecks, countingOf, EDITION, rubricKeeper } from '../scheme';
 import { checkFinished } from './inputs';
 
 /** A project's cases, with the frozen baselines that hold them. */
@@ -35,7 +36,10 @@ export async function withCurrentChecks(
   const counting = countingOf(config);
   // An agent has also had the files that do not fit in a message.
   const askedOf = (one: TestCase): string =>
-    config.agent ? hashOf(one.input, filesKey(one.files)) : userMessageOf(one).text;
+    hashOf(
+      config.agent ? [one.input, filesKey(one.files)] : [userMessageOf(one).text, imagesOf(one)],
+      ...surroundingsKey(one),
+    );
   const keep = rubricKeeper();
   const regraded: CurrentChecks = { trials: [], baselines: [], files: {} };
   for (const [position, entry] of config.baselines.entries()) {
@@ -45,22 +49,25 @@ export async function withCurrentChecks(
     const byMessage = new Map(cases.map((one) => [askedOf(one), one]));
     const byBoth = new Map(cases.map((one) => [hashOf(one.id, askedOf(one)), one]));
     const rubricFor = rubricChooser(cases, rubric, counting.mode);
+    const changed = new Map<number, TestCase>();
     const trials = design.trials
       .filter(({ baseline }) => baseline === position)
       .map((trial) => {
         const asked = askedOf(frozen[position]?.cases[trial.index] ?? trial.testCase);
-        const testCase = byBoth.get(hashOf(trial.testCase.id, asked)) ?? byMessage.get(asked);
-        if (!testCase) return { ...trial, rubric: keep(trial.rubric), rubricWeight: rubric_weight };
+        const written = byBoth.get(hashOf(trial.testCase.id, asked)) ?? byMessage.get(asked);
+        if (!written) return { ...trial, rubric: keep(trial.rubric), rubricWeight: rubric_weight };
+        changed.set(trial.index, written);
+        const testCase = caseAsRun(written, counting, EDITION);
         const checks = countedChecks(testCase, counting);
         return {
           ...trial,
           testCase,
+          edition: EDITION,
           checks,
           rubric: keep(rubricFor({ ...testCase, checks })),
           rubricWeight: rubric_weight,
         };
       });
-    const changed = new Map(trials.map(({ index, testCase }) => [index, testCase]));
     const body = {
       ...source.body,
       cases: (frozen[position]?.cases ?? []).map((one, index) => changed.get(index) ?? one),

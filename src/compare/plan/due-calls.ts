@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { sum } from '../../base/values';
 import { samplesOf } from '../../grading/samples';
-import { runsCode } from '../../grading/score';
+import { testsItsCode } from '../../grading/score';
 import type { Result } from '../../workspace/projects/results';
 import { READ_AT_ONCE } from '../../workspace/storage';
 import type { Design, Slot } from '../design';
@@ -54,11 +54,12 @@ async function itemOf(
   const held = result?.status === 'completed' ? result : undefined;
   const found = (held ?? result?.replaced) ? undefined : await reuse.answerTo(slot);
   const agent = found?.run?.summary;
-  const answered = held ?? (found && { actual_output: found.text, agent, checks: undefined });
+  const answered =
+    held ?? (found && { ...found, actual_output: found.text, agent, checks: undefined });
   const left = gradingsLeft(slot.trial, held, judgeSamples);
   const had = held ? samplesOf(held).length : 0;
   // The judge is told how the code ran, so until it has run, its grading cannot be looked up.
-  const isKnown = answered && (answered.checks ?? !runsCode(slot.trial));
+  const isKnown = answered && (answered.checks ?? !testsItsCode(slot.trial));
   const lookups = Array.from(
     { length: isKnown ? left : 0 },
     async (_, index) => answered && reuse.gradingOf(slot, answered, had + index),

@@ -6,6 +6,7 @@ import { judgePrompt } from '../../grading/judge-prompt';
 import type { CallHistory, PastCalls } from '../../runner/history';
 import type { Policy } from '../../runner/policy';
 import { estimateCost, promptTokens } from '../../runner/task';
+import { imagesOf } from '../answer-prompt';
 import type { Design, Slot, Trial, Variant } from '../design';
 import { solverOf } from '../solvers/choose';
 import type { Solver } from '../solvers/solver';
@@ -27,6 +28,8 @@ export interface EstimateBasis {
 }
 
 const GUESSED_GRADING_SECONDS = 15;
+/** How often a simulated user replies, and the size of their instructions. */
+const [GUESSED_REPLIES, USER_PROMPT_TOKENS] = [1.5, 600];
 const GUESSED_SPREAD = [0.4, 2] as const;
 
 interface Estimator {
@@ -44,7 +47,9 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
   const answering = history.of(solver.kind, model, policy.effort);
   const judging = history.of('grading', judge, policy.effort);
   const skillTokens = memoised(({ prompt }: Variant) => estimateTokens(prompt));
-  const caseTokens = memoised(({ message }: Trial) => estimateTokens(message));
+  const caseTokens = memoised(({ message: input, testCase }: Trial) =>
+    promptTokens({ system: '', input, history: testCase.history, images: imagesOf(testCase) }),
+  );
   const judgeTokens = memoised((trial: Trial) =>
     promptTokens(judgePrompt(trial.rubric, submissionOf(trial))),
   );
@@ -61,7 +66,18 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
       (judging?.discount ?? 1) * estimateCost('scoring', tokens, judge.price, judging?.outputTokens)
     );
   };
-  return { answerUsd: (slot) => answer(slot).usd, gradingUsd, answering, judging };
+  const answerUsd = (slot: Slot): number => {
+    const { turns = [], user } = slot.trial.testCase;
+    const { usd, judgedTokens } = answer(slot);
+    const replies = user ? Math.min(GUESSED_REPLIES, user.max_turns ?? Infinity) : 0;
+    const ofUser = estimateCost(
+      'simulated_user',
+      USER_PROMPT_TOKENS + caseTokens(slot.trial) + judgedTokens,
+      model.price,
+    );
+    return usd * (1 + turns.length + replies) + (user ? (1 + replies) * ofUser : 0);
+  };
+  return { answerUsd, gradingUsd, answering, judging };
 }
 
 export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis): CostEstimate {

@@ -1,6 +1,7 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
+import { unique } from '../../base/values';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { Library } from '../../library/library';
 import { SKILLS } from '../../library/skills';
@@ -16,6 +17,7 @@ import {
 } from '../../workspace/projects/project';
 import { dropOf, lookNote, looksOf } from '../course';
 import { type Design, schedule } from '../design';
+import { withRepositories } from '../folder/find-repositories';
 import { kindOf } from '../kinds';
 import { duplicatesIn } from '../report/health';
 import type { ResultStore } from '../result-store';
@@ -75,7 +77,7 @@ export async function planExtension(
   }
   const addition = await additionOf(library, store, request);
   const { skills, baselines, trials, repeats } = addition;
-  const variants = [...skills.map(({ variant }) => variant), ...store.design.variants];
+  const variants = [...store.design.variants, ...skills.map(({ variant }) => variant)];
   const design: Design = { ...store.design, variants, trials, repeats };
   checkSize(design);
 
@@ -84,7 +86,9 @@ export async function planExtension(
   const notes = [
     lookNote(look),
     ...raceNotes(store),
-    ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, !config.skip_exec)),
+    ...skills.flatMap(({ source, variant }) =>
+      skillNotes(source, variant, trials, countingOf(config)),
+    ),
     ...baselines.flatMap((source) => baselineNotes(source, mode)),
     ...(baselines.length > 0 ? duplicatesIn(trials).map(({ message }) => message) : []),
   ];
@@ -122,9 +126,19 @@ async function additionOf(
   }
   const named = await resolveAll(library, BASELINES, request.baselines, request);
   named.forEach((source) => checkFinished(source, countingOf(config).mode));
+  const sources = await resolveAll(library, SKILLS, request.skills, request);
+  const { baselines, trials } = await withAddedCases(store, named);
+  const hasRepository = trials.some(
+    ({ testCase, repository }) => testCase.repo?.path !== undefined && !repository,
+  );
+  const earlier = hasRepository
+    ? await resolveAll(library, SKILLS, unique(config.skills.map(({ ref_id }) => ref_id)))
+    : [];
+  const tested = { skills: [...earlier, ...sources], baselines, offset: config.baselines.length };
   const addition = {
-    skills: addedSkills(store, await resolveAll(library, SKILLS, request.skills, request)),
-    ...(await withAddedCases(store, named)),
+    skills: await addedSkills(library, store, sources),
+    baselines,
+    trials: await withRepositories(library, trials, tested),
     repeats,
   };
   assertScorable(addition.trials);

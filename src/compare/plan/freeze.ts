@@ -11,6 +11,7 @@ import { storeSource } from '../../library/store-source';
 import type { AssetMeta, BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import { assetFiles } from '../../workspace/assets';
 import { nameDispenser, safeName } from '../../workspace/names';
+import { homeAsFiles } from '../../workspace/projects/home';
 import {
   createProject,
   type Project,
@@ -36,6 +37,7 @@ export interface ProjectDraft {
     | 'judge_samples'
     | 'chosen_rubric'
     | 'skip_exec'
+    | 'simulated_user'
     | 'agent'
     | 'fresh'
     | 'shard'
@@ -121,7 +123,12 @@ export async function copySources(
   const skills: ProjectConfig['skills'] = [];
   for (const { source, variant, files: more } of projectDraft.skills) {
     const frozen = await copy(SKILLS, source);
-    const own = { ...more, ...hookFilesOf(variant.native), [PROMPT_FILE]: variant.prompt };
+    const own = {
+      ...more,
+      ...hookFilesOf(variant.native),
+      ...homeAsFiles(variant.home),
+      [PROMPT_FILE]: variant.prompt,
+    };
     for (const [path, text] of Object.entries(own)) files[`${frozen.local_path}/${path}`] = text;
     skills.push({
       ...frozen,
@@ -144,14 +151,19 @@ export async function copySources(
 export function casesOf(trials: readonly Trial[]): Pick<ProjectConfig, 'rubrics' | 'cases'> {
   return {
     rubrics: unique(trials.map(({ rubric }) => rubric)),
-    cases: trials.map(({ id, baseline, index, rubric, sealed, withheld }) => ({
-      id,
-      baseline,
-      index,
-      rubric: rubric.id,
-      sealed,
-      withheld,
-    })),
+    cases: trials.map(
+      ({ id, baseline, index, rubric, sealed, withheld, edition, calls, repository }) => ({
+        id,
+        baseline,
+        index,
+        rubric: rubric.id,
+        sealed,
+        withheld,
+        edition,
+        calls,
+        repository,
+      }),
+    ),
   };
 }
 

@@ -1,8 +1,9 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { isBlank, plural } from '../../base/text';
+import { isBlank, oneLine, plural } from '../../base/text';
 import { checkProblems } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
+import { surroundingProblems } from '../../formats/surroundings/problems';
 import type { Library } from '../../library/library';
 import { resolveSource } from '../../library/resolve';
 import type { LibraryKind, ReadOptions, Source } from '../../library/source';
@@ -31,6 +32,9 @@ export function checkFinished({ name, body: { cases } }: Source<BaselineBody>, m
     ...(cases.length === 0 ? [t`it has no cases`] : []),
     ...cases.filter(({ input }) => isBlank(input)).map(({ id }) => t`case ${id} has no input`),
     ...checkProblems(cases, mode),
+    ...cases.flatMap((one) =>
+      surroundingProblems(one).map((problem) => t`case ${oneLine(one.id, 40)}, ${problem}`),
+    ),
   ];
   if (faults.length === 0) return;
   const more = faults.length > MOST_FAULTS ? t`; and ${faults.length - MOST_FAULTS} more` : '';

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { t } from '../../base/l10n';
 import { listOf, plural } from '../../base/text';
 import { groupBy, unique } from '../../base/values';
@@ -5,33 +6,90 @@ import type { TestCase } from '../../formats/case';
 import { isRun, needsAgent } from '../../formats/checks/read';
 import type { Mode } from '../../formats/mode';
 import { modeOfSkill } from '../../formats/needs/skill-mode';
+import { hasFollowUps } from '../../formats/surroundings/fields';
+import type { SkillHome } from '../../formats/surroundings/home';
+import { linkWarnings } from '../../library/skills';
 import type { Source } from '../../library/source';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { Shard } from '../../workspace/projects/project-config';
 import { agentNotes } from '../agent/terms';
-import { INLINE_BUDGET_TOKENS, systemPromptOf, userMessageOf } from '../answer-prompt';
-import { type Design, fingerprintOf, type Variant } from '../design';
-import { guessedNeeds, guessNotes } from '../fairness/needs';
+import {
+  INLINE_BUDGET_TOKENS,
+  systemPromptOf,
+  userMessageOf,
+  withSharedFiles,
+} from '../answer-prompt';
+import { type Design, fingerprintOf, type Trial, type Variant } from '../design';
+import { guessedNeeds, guessNotes, providedTo } from '../fairness/needs';
+import type { CheckCounting } from '../scheme';
+import { homeNotes } from './homes';
 
 const BUDGET = t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
 
-/** What the test leaves out of a skill. */
+/** What the test adds to a skill, and what it leaves out. */
 export function skillNotes(
   source: Source<SkillBody>,
-  { label, native }: Variant,
-  withPowers: boolean,
+  variant: Variant,
+  trials: readonly Trial[],
+  counting: CheckCounting,
 ): string[] {
+  const { label, native, home } = variant;
   // They have been given for the skill alone.
   if (native?.hooks) return [];
-  const notes = native ? agentNotes(native, withPowers) : promptNotes(source.body);
+  const { body, origin } = source;
+  const file = 'file' in origin ? basename(origin.file) : '';
+  const [alone, atHome] = [
+    linkWarnings(body, file),
+    linkWarnings(withSharedFiles(body, home), file),
+  ];
+  const notes = [
+    ...(native
+      ? [...agentNotes(native, !counting.skipExec), ...homeNotes(home)]
+      : promptNotes(body, home)),
+    ...source.warnings.flatMap((warning) => (alone.includes(warning) ? atHome : warning)),
+  ];
   return [
-    ...guessNotes(label, guessedNeeds(source)),
-    ...[...notes, ...source.warnings].map((note) => `${label}: ${note}.`),
+    ...guessNotes(label, guessedNeeds(source, providedTo(variant, trials, counting))),
+    ...notes.map((note) => `${label}: ${note}.`),
   ];
 }
 
-function promptNotes(body: SkillBody): string[] {
-  const { added, leftOut } = systemPromptOf(body);
+export function conversationNotes(trials: readonly Trial[]): string[] {
+  const talking = trials.filter(({ testCase }) => hasFollowUps(testCase));
+  const unbriefed = talking.filter(({ testCase }) => testCase.user?.brief === '').length;
+  return [
+    talking.length > 0 &&
+      t`In ${plural(talking.length, 'case')} the user may reply, so an answer can take several calls. The cost allows for that, and the count of calls does not.`,
+    unbriefed > 0 &&
+      t`In ${plural(unbriefed, 'case')} a simulated user answers every variant's questions, and knows only the request. Give a case a brief to tell them more.`,
+  ].filter((note) => note !== false);
+}
+
+export function repositoryNotes(trials: readonly Trial[]): string[] {
+  const frozen = trials.flatMap(({ repository }) => repository ?? []);
+  if (frozen.length === 0) return [];
+  const commits = listOf(unique(frozen.map(({ commit }) => commit.slice(0, 7))));
+  const hidden = unique(frozen.flatMap((one) => one.hidden));
+  const without =
+    hidden.length > 0
+      ? t` It lacks ${listOf(hidden)}, in its history too, so its commits have other hashes.`
+      : '';
+  return [
+    t`In ${plural(frozen.length, 'case')} the agent works in a copy of your repository at ${commits}, and can read all that is committed there.${without}`,
+  ];
+}
+
+export function hostNotes(trials: readonly Trial[]): string[] {
+  const online = trials.filter(({ testCase }) => testCase.network?.length);
+  if (online.length === 0) return [];
+  const hosts = listOf(unique(online.flatMap(({ testCase }) => testCase.network ?? [])));
+  return [
+    t`The results of ${plural(online.length, 'case')} depend on the outside: their agents may reach ${hosts}, which can reply otherwise tomorrow. They are never reused.`,
+  ];
+}
+
+function promptNotes(body: SkillBody, home: SkillHome | undefined): string[] {
+  const { added, leftOut } = systemPromptOf(body, home);
   return [
     added.length > 0 && t`its prompt also holds ${listOf(added, 6)}`,
     modeOfSkill(body.content) === 'agent' &&

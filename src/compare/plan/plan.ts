@@ -4,7 +4,7 @@ import type { Commands } from '../../runner/job';
 import { assertRunnable, type Project } from '../../workspace/projects/project';
 import type { ResultKey } from '../../workspace/projects/results';
 import { bashAccess } from '../agent/terms';
-import { commandsOf } from '../commands';
+import { commandsOf, needsGrants } from '../commands';
 import { stakesOf } from '../course';
 import type { Slot } from '../design';
 import type { ResultStore } from '../result-store';
@@ -61,10 +61,13 @@ export async function planWork(
   basis: QuoteBasis,
 ): Promise<Pick<ProjectPlan, 'quote' | 'commands'>> {
   const { design, due } = basis;
-  const startsAgents = design.agent && due.some(({ result }) => result?.status !== 'completed');
-  if (design.agent && startsAgents) await bashAccess(context, design.agent);
+  const buysAnswers = due.some(({ result }) => result?.status !== 'completed');
+  if (design.agent && buysAnswers) await bashAccess(context, design.agent);
   const runsChecks = due.some(({ slot, result }) => runsCode(slot.trial) && !result?.checks);
-  const commands = startsAgents || runsChecks ? await commandsOf(context, design) : undefined;
+  const commands =
+    (buysAnswers && (design.agent ?? needsGrants(design))) || runsChecks
+      ? await commandsOf(context, design)
+      : undefined;
   const notes = [...(commands?.notes ?? []), ...basis.notes];
   return { quote: await makeQuote({ ...basis, notes }, context.budgetUsd), commands };
 }

@@ -16,7 +16,7 @@ import type { AgentTerms } from '../../workspace/projects/agent-run';
 import type { LeftOut } from '../../workspace/projects/project-config';
 import type { Workspace } from '../../workspace/workspace';
 import { CONTROL, type Design, type Trial, type Variant } from '../design';
-import { guessedNeeds, joinNeeds, needsOfCases } from '../fairness/needs';
+import { guessedNeeds, joinNeeds, needsOfCases, providedTo } from '../fairness/needs';
 import { ResultCache } from '../run/result-cache';
 import { solverOf } from '../solvers/choose';
 import { type DueCalls, dueCalls, type DueSlot } from './due-calls';
@@ -131,19 +131,19 @@ export async function makeQuote(
 /** Each skill bears an equal share of the control's cost. */
 export function quotedSkills(
   quote: ProjectQuote,
-  skills: readonly { source: Source<SkillBody>; variant: Pick<Variant, 'label'> }[],
+  skills: readonly { source: Source<SkillBody>; variant: Pick<Variant, 'label' | 'home'> }[],
   trials: readonly Trial[],
   leftOut: readonly LeftOut[] = [],
 ): QuotedSkill[] {
   const mode = quote.agent ? 'agent' : 'prompt';
-  const ofCases = needsOfCases(trials, leftOut, mode);
+  const ofCases = needsOfCases(trials, leftOut, { mode });
   return skills.map(({ source, variant }) => ({
     name: variant.label,
     mode,
     cases: trials.length,
     cases_left_out: leftOut.length,
     cost_usd: round(quote.estimate.costUsd / skills.length, 4),
-    needs: joinNeeds(ofCases, guessedNeeds(source)),
+    needs: joinNeeds(ofCases, guessedNeeds(source, providedTo(variant, trials, { mode }))),
   }));
 }
 

@@ -6,7 +6,7 @@ import type { RubricChoice } from '../../formats/rubric';
 import { describeRubrics, rubricOf } from '../../grading/choose-rubric';
 import { ranUnderOldRules } from '../../grading/run-checks';
 import { samplesOf } from '../../grading/samples';
-import { runsCode } from '../../grading/score';
+import { testsItsCode } from '../../grading/score';
 import type { Library } from '../../library/library';
 import { consult, policyFor, profileOf, type RunContext } from '../../runner/context';
 import { onProfile } from '../../runner/policy';
@@ -160,7 +160,7 @@ function carry(
   };
   const sameQuestion =
     was.rubric.id === trial.rubric.id &&
-    (sameChecks || !runsCode(trial)) &&
+    (sameChecks || !testsItsCode(trial)) &&
     hashOf(submissionOf(was, result)) === hashOf(submissionOf(trial, checked));
   const samples = sameJudge && sameQuestion ? samplesOf(result) : [];
   return {

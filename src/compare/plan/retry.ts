@@ -1,7 +1,8 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { RunContext } from '../../runner/context';
-import type { Result } from '../../workspace/projects/results';
+import { ConversationFile } from '../../workspace/projects/conversation';
+import { type Result, resultFile } from '../../workspace/projects/results';
 import { isSpared } from '../course';
 import type { Slot } from '../design';
 import { findSlot } from '../find-slot';
@@ -46,6 +47,7 @@ export async function planRetry(
       withLock(project, async (current) => {
         const same = findSlot(current.design, slot.variant, slot.caseId, slot.repeat);
         const result = setAside(current, same);
+        await new ConversationFile(current.dir, resultFile(same)).remove();
         if (result) await current.save(same, result);
         return current.project;
       }),

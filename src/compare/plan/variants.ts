@@ -10,10 +10,11 @@ import type { HookSet } from '../../workspace/hook-set';
 import { nativeOf } from '../agent/native';
 import { systemPromptOf } from '../answer-prompt';
 import { CONTROL, type Variant } from '../design';
+import type { HousedSkill } from './homes';
 
 /** Each skill alone, and once more with each set of hooks. They get their keys and ids when the project is frozen. */
 export function draftVariants(
-  sources: readonly Source<SkillBody>[],
+  skills: readonly HousedSkill[],
   mode: Mode,
   hookSets: readonly HookSet[],
 ): { source: Source<SkillBody>; variant: Variant }[] {
@@ -21,8 +22,9 @@ export function draftVariants(
     const hasNamesake = hookSets.some((other) => other !== set && other.name === set.name);
     return ` + ${oneLine(set.name, 60)}${hasNamesake ? ` (${index})` : ''}`;
   };
-  return sources.flatMap((source, position) => {
-    const [own, prompt] = [labelOf(sources, position), systemPromptOf(source.body).text];
+  const sources = skills.map(({ source }) => source);
+  return skills.flatMap(({ source, home }, position) => {
+    const [own, prompt] = [labelOf(sources, position), systemPromptOf(source.body, home).text];
     if (isBlank(prompt)) throw new AssayError('INVALID_FILE', t`The skill "${own}" is blank.`);
     return [undefined, ...hookSets].map((hooks, index) => {
       const label = own + (hooks ? suffixOf(hooks, index) : '');
@@ -35,6 +37,7 @@ export function draftVariants(
         version: '',
         prompt,
         native,
+        home,
       };
       return { source, variant };
     });

@@ -32,7 +32,10 @@ export function answerCost({ usage, cached }: Result): number {
 export function meanCost(results: readonly Result[]): number {
   const costs = results.map(
     (result) =>
-      answerCost(result) + result.usage.judge.cost_usd + (result.cached?.gradings_usd ?? 0),
+      answerCost(result) +
+      result.usage.judge.cost_usd +
+      (result.usage.user?.cost_usd ?? 0) +
+      (result.cached?.gradings_usd ?? 0),
   );
   return mean(costs) || 0;
 }

@@ -6,6 +6,7 @@ import { listOf, oneLine, plural } from '../../base/text';
 import { mean, sum, unique } from '../../base/values';
 import { describeCheck } from '../../formats/checks/describe';
 import { filesKey } from '../../formats/packs';
+import { surroundingsKey } from '../../formats/surroundings/fields';
 import { outcomeOf } from '../../grading/score';
 import { estimateGap } from '../../stats/interval';
 import { casesToDetect, detectableGap } from '../../stats/power';
@@ -116,7 +117,13 @@ function wordingsOf(trials: readonly Trial[]): string[] {
     if (message.length < LONG_MESSAGE) return message;
     const own = testCase.files.filter(({ content }) => holders.get(content) === 1);
     const files = testCase.files.length > own.length ? hashOf(filesKey(testCase.files)) : '';
-    return userMessageOf({ ...testCase, files: own }).text + files;
+    return (
+      userMessageOf({ ...testCase, files: own }).text +
+      files +
+      surroundingsKey(testCase)
+        .map((part) => JSON.stringify(part))
+        .join('')
+    );
   });
 }
 

@@ -3,14 +3,16 @@ import { plural } from '../../base/text';
 import { mean, round, sum, unique } from '../../base/values';
 import { CRITERIA } from '../../formats/case';
 import type { PlacedCheck } from '../../formats/checks/read';
+import { hasFollowUps } from '../../formats/surroundings/fields';
 import { flagsOfResult } from '../../grading/flags';
-import { codePassed, outcomeOf, runsCode } from '../../grading/score';
+import { codePassed, outcomeOf, testsItsCode } from '../../grading/score';
 import { passAtK } from '../../stats/counts';
 import { estimateGap, estimateMean, type MeanEstimate } from '../../stats/interval';
 import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
 import { CONTROL, type Trial, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
+import { userTurnsOf } from '../submission';
 import { answerCost } from './bill';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
@@ -95,6 +97,10 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     cost_usd: round(sum(results.map(answerCost)), 6),
     avg_duration_ms:
       answers.length > 0 ? Math.round(mean(answers.map(({ duration_ms }) => duration_ms))) : null,
+    user_turns:
+      trials.some(({ testCase }) => hasFollowUps(testCase)) && answers.length > 0
+        ? round(mean(answers.map(userTurnsOf)), 1)
+        : null,
     dropped: droppedOf(table.store, variant),
   };
 }
@@ -153,7 +159,7 @@ function byCriterion(table: ScoreTable, variant: Variant): RankedVariant['criter
 
 /** How often a variant's code passed, on the compared cases that run it. */
 function executionOf(table: ScoreTable, variant: Variant): RankedVariant['execution'] {
-  const cases = table.compared.filter(runsCode).flatMap((trial) => {
+  const cases = table.compared.filter(testsItsCode).flatMap((trial) => {
     const runs = table
       .counted(variant, trial)
       .map(({ result }) => Number(codePassed(result, trial)));

@@ -1,11 +1,14 @@
 // The report is a public format: `assay --json` prints it and the dashboard draws it.
 // Fields may be added, never renamed or removed. docs/commands.md describes them.
+import type { ChatMessage } from '../../formats/case';
 import type { CodeOutcome } from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';
 import type { Need, Want } from '../../formats/needs/need';
+import type { StandInCall } from '../../formats/surroundings/stand-ins';
 import type { Flag } from '../../grading/flags';
 import type { Interval } from '../../stats/interval';
 import type { AgentSummary, Step, ToolStep } from '../../workspace/projects/agent-run';
+import type { ConversationTurn } from '../../workspace/projects/conversation';
 
 export interface Gap {
   mean: number;
@@ -68,6 +71,8 @@ export interface RankedVariant {
   /** What its answers cost, wherever they were bought, without the judge. */
   cost_usd: number;
   avg_duration_ms: number | null;
+  /** How often the user had to reply, for a mean answer. Null when no case lets them. */
+  user_turns: number | null;
   /** Set when a race dropped it. Its figures are then over the cases that it ran. */
   dropped: Dropped | null;
 }
@@ -219,7 +224,10 @@ export interface CaseDetail {
   name: string;
   category: string;
   sealed: boolean;
+  history: ChatMessage[];
   input: string;
+  /** What its simulated user knows. Null when it has none. */
+  brief: string | null;
   expected: string;
   answers: AnswerDetail[];
 }
@@ -229,6 +237,8 @@ export interface AnswerDetail {
   repeat: number;
   state: CellState;
   score: number | null;
+  /** What was said between the input and the output. */
+  conversation: ConversationTurn[];
   output: string;
   /** When the answer was bought, if it came from the cache. */
   cached_at: string | null;
@@ -258,6 +268,8 @@ export type TimelineStep = Exclude<Step, ToolStep> | (ToolStep & { subject: stri
 
 export interface AgentDetail extends Pick<AgentSummary, 'skill' | 'turns' | 'denials' | 'changes'> {
   gate_passed: boolean | null;
+  /** Its calls that no stand-in fitted. */
+  unanswered: StandInCall[];
   timeline: TimelineStep[];
 }
 

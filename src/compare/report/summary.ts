@@ -71,8 +71,8 @@ export function summarise(store: ResultStore): Report {
   const ranking = rank(table);
   const cases = caseRows(table);
   const usage = store.held
-    .flatMap(({ usage: { answer, judge }, reused_answer }) =>
-      reused_answer ? judge : [answer, judge],
+    .flatMap(({ usage: { answer, judge, user = NO_USAGE }, reused_answer }) =>
+      reused_answer ? judge : [answer, judge, user],
     )
     .reduce(addUsage, NO_USAGE);
   return {

@@ -1,6 +1,7 @@
 import { t } from '../../base/l10n';
 import { listOf, oneLine, plural } from '../../base/text';
 import { sum, unique } from '../../base/values';
+import { nameOfStandIn } from '../../formats/surroundings/stand-ins';
 import { flagsOfResult } from '../../grading/flags';
 import { isReadOnly, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
@@ -9,7 +10,7 @@ import { lookNote, looksOf, rescoredRaceNotes } from '../course';
 import { leftOutNotes, withheldNotes } from '../fairness/runnable';
 import { blockWarnings } from '../fairness/untestable';
 import { isDoubtfulRefusal } from '../outages';
-import { rubricNotes, shardNotes, sourceSkillNote } from '../plan/notes';
+import { hostNotes, rubricNotes, shardNotes, sourceSkillNote } from '../plan/notes';
 import type { ResultStore } from '../result-store';
 import { cutForJudge } from '../submission';
 import { nameOf } from './health';
@@ -28,6 +29,8 @@ export function warningsOf(
     ...leftOutNotes(store.project.config.left_out ?? [], trials.length),
     ...blockWarnings(table),
     ...withheldNotes(trials),
+    ...hostNotes(trials),
+    ...surroundingWarnings(store),
     ...originWarning(store),
     ...outageWarning(store),
     ...setUpWarning(store),
@@ -47,6 +50,22 @@ export function warningsOf(
     ...refusalWarning(store),
     ...store.problems,
   ];
+}
+
+function surroundingWarnings({ held }: ResultStore): string[] {
+  const runs = held.flatMap(({ agent }) => agent ?? []);
+  const calls = unique(
+    runs.flatMap(({ unanswered = [] }) =>
+      unanswered.map((call) => oneLine(`${nameOfStandIn(call)} ${call.arguments}`, 80)),
+    ),
+  );
+  const hosts = unique(runs.flatMap(({ denials }) => denials.flatMap((one) => one.hosts ?? [])));
+  return [
+    calls.length > 0 &&
+      t`No stand-in fitted these calls, so they got an error: ${listOf(calls)}. To add one, open the case, or use "assay result".`,
+    hosts.length > 0 &&
+      t`The agents were refused ${listOf(hosts)}. To allow a host for the next run, open the case, or use "assay result".`,
+  ].filter((warning) => warning !== false);
 }
 
 function setUpWarning(store: ResultStore): string[] {
@@ -149,15 +168,12 @@ function sourceSkillWarning({ config }: Project): string[] {
 function answerWarnings(store: ResultStore): string[] {
   const flags = store.held.flatMap(flagsOfResult);
   const pleading = flags.filter((flag) => flag === 'addresses_judge').length;
-  const limit = store.design.agent
-    ? t`Nobody answers an agent in this test, and it has no network`
-    : t`This test gives one turn and no tools`;
   const overridden = store.slots.filter((slot) => store.review(slot)?.override).length;
   return [
     ...counted(
       flags.length - pleading,
       'answer',
-      t`only asked a question or pleaded missing tools. ${limit}, so those scores may not reflect real use.`,
+      t`only asked a question or pleaded missing tools, so those scores may not reflect real use. A case can have a simulated user, stand-ins for tools, and hosts.`,
     ),
     ...counted(
       pleading,

@@ -9,10 +9,11 @@ import type { Policy } from '../../runner/policy';
 import { Runner } from '../../runner/runner';
 import { executorFor } from '../commands';
 import type { Slot } from '../design';
+import { CaseFolders } from '../folder/case-folders';
 import { estimatorFor } from '../plan/estimate';
 import type { ResultStore } from '../result-store';
 import { solverOf } from '../solvers/choose';
-import type { Solve } from '../solvers/solver';
+import type { FolderTools, Solve } from '../solvers/solver';
 import { settleEmptyReplies } from './empty-replies';
 import { fillSlot, type SlotFiller } from './fill-slot';
 import { gradingsLeft } from './grade-slot';
@@ -23,6 +24,7 @@ export interface ProjectRunner extends Connection {
   runner: Runner;
   policy: Policy;
   history: CallHistory;
+  folders: CaseFolders;
   signal: AbortSignal;
 }
 
@@ -45,12 +47,15 @@ export async function openRunner(
   };
   const options = { ...connection, policy, onCall, approver: context.approver };
   const runner = new Runner({ ...options, log: { workspace, fields } }, controls);
-  return { ...connection, runner, policy, history, signal: controls.signal };
+  const folders = new CaseFolders(context, workspace);
+  runner.alsoClose(() => folders.close());
+  return { ...connection, runner, policy, history, folders, signal: controls.signal };
 }
 
 /** Buys what results lack. It is the one loop of a comparison, a race and an iteration. */
 export class ResultBuyer {
   private readonly filler: SlotFiller;
+  private readonly tools: FolderTools;
   private opened: Promise<Solve> | undefined;
   /** The first test that no answer could pass. */
   readonly faultyTest: () => Promise<AssayError | undefined>;
@@ -62,11 +67,12 @@ export class ResultBuyer {
     onSaved: () => void,
   ) {
     const { design, project } = store;
-    const { execute, faultyTest } = executorFor(context, design, open.signal);
+    const { execute, setUp, faultyTest } = executorFor(context, design, open.signal);
     const reuse = new ResultCache(project.workspace, design, open.policy, open.info);
     const solve: Solve = async (...asked) => (await this.solve())(...asked);
     this.filler = { ...open, store, solver: solverOf(design), solve, reuse, execute, onSaved };
     this.faultyTest = faultyTest;
+    this.tools = { folders: open.folders, setUp };
   }
 
   get due(): Slot[] {
@@ -107,8 +113,8 @@ export class ResultBuyer {
       return gradings + (result?.status === 'completed' ? 0 : answerUsd(slot));
     };
     const paidUsd = (slot: Slot): number => {
-      const { answer, judge } = store.get(slot)?.usage ?? {};
-      return (answer?.cost_usd ?? 0) + (judge?.cost_usd ?? 0);
+      const { answer, judge, user } = store.get(slot)?.usage ?? {};
+      return sum([answer, judge, user].map((usage) => usage?.cost_usd ?? 0));
     };
 
     const budget = new Budget(open.runner.budget.leftUsd);
@@ -137,6 +143,6 @@ export class ResultBuyer {
   }
 
   private solve(): Promise<Solve> {
-    return (this.opened ??= this.filler.solver.open(this.context, this.store.design));
+    return (this.opened ??= this.filler.solver.open(this.context, this.store.design, this.tools));
   }
 }

@@ -8,6 +8,7 @@ import type { Result } from '../../workspace/projects/results';
 import type { Slot } from '../design';
 import { codeOf, wasSilent } from '../outages';
 import type { ResultStore } from '../result-store';
+import { userTurnsOf } from '../submission';
 
 /** An agent can do its work, and then end without a word. */
 const hasDelivered = ({ agent, actual_output }: Result): boolean =>
@@ -32,9 +33,9 @@ export async function settleEmptyReplies(
   });
   // A short outage meets each variant on other cases, so then it takes a second empty reply.
   const hitAll = peers.design.variants.every((one) => empty.some(({ slot }) => slot.of === one));
-  const isOwn = (slot: Slot, { usage }: Result): boolean =>
+  const isOwn = (slot: Slot, { usage, conversation }: Result): boolean =>
     peers.answersTo(slot).some(({ status }) => status === 'completed') &&
-    (!hitAll || usage.answer.calls > 1);
+    (!hitAll || usage.answer.calls > 1 + (slot.of.native ? 0 : userTurnsOf({ conversation })));
   const open = empty.filter(({ slot, result }) => hasDelivered(result) || isOwn(slot, result));
 
   const blame = { error: `EMPTY_ANSWER: ${t`The answer was empty.`}`, blamed: true };

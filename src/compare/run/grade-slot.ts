@@ -4,15 +4,16 @@ import { judge } from '../../grading/judge';
 import { runChecks } from '../../grading/run-checks';
 import { combine, samplesOf } from '../../grading/samples';
 import { assertionsIn, needsJudge } from '../../grading/score';
+import type { Work } from '../../grading/work';
 import type { Runner } from '../../runner/runner';
 import { addUsage } from '../../runner/task';
-import type { Grade, Result } from '../../workspace/projects/results';
-import { readRun } from '../agent/record';
+import type { CheckResult, Grade, Result } from '../../workspace/projects/results';
 import type { Execute } from '../commands';
 import type { Slot, Trial } from '../design';
+import { CaseFolders } from '../folder/case-folders';
 import type { ResultStore } from '../result-store';
 import type { Solver } from '../solvers/solver';
-import { about, submissionOf } from '../submission';
+import { about, submissionOf, withMadeImages } from '../submission';
 import type { ResultCache } from './result-cache';
 
 export interface Grader {
@@ -21,6 +22,7 @@ export interface Grader {
   store: ResultStore;
   solver: Solver;
   reuse: ResultCache;
+  folders: CaseFolders;
 }
 
 /** Whether checks that need no judge are still to be decided. */
@@ -47,6 +49,8 @@ export async function* gradeAnswer(
     if (!result.checks) return;
   }
   const submission = submissionOf(trial, result);
+  if (result.agent?.images?.length)
+    result = { ...result, images_unseen: !grader.runner.canSee('scoring') };
   while (gradingsLeft(trial, result, design.judgeSamples) > 0) {
     const had = samplesOf(result);
     const found = await grader.reuse.gradingOf(slot, result, had.length);
@@ -62,7 +66,8 @@ export async function* gradeAnswer(
       yield (result = withSamples(result, [...had, found.grade], trial, design.judgeSamples));
       continue;
     }
-    const outcome = await judge(grader.runner, about(slot), trial.rubric, submission);
+    const shown = await withMadeImages(submission, grader.store, slot, result);
+    const outcome = await judge(grader.runner, about(slot), trial.rubric, shown);
     if (outcome.usage.calls === 0) return;
     result = {
       ...result,
@@ -89,20 +94,20 @@ export async function* gradeAnswer(
 }
 
 async function checked(
-  { execute, store, solver }: Grader,
+  { execute, store, solver, folders }: Grader,
   slot: Slot,
   result: Result,
 ): Promise<Result> {
   const { trial } = slot;
   if (solver.decide) return { ...result, checks: solver.decide(trial, result) };
   const answer = result.actual_output;
+  const { agent } = result;
+  const run = (work?: Work): Promise<CheckResult[]> =>
+    runChecks(trial.checks, answer, (check) => execute(check, trial, answer, work), work);
   try {
-    const work = result.agent && {
-      ...(await readRun(store, slot)),
-      messages: result.agent.messages,
-    };
-    const run: Parameters<typeof runChecks>[2] = (check) => execute(check, trial, answer, work);
-    const checks = await runChecks(trial.checks, answer, run, work);
+    const checks = await (agent
+      ? folders.withWork(store, slot, (work) => run({ ...work, messages: agent.messages }))
+      : run());
     return { ...result, checks, check_error: undefined };
   } catch (error) {
     if (!isAssayError(error)) throw error;

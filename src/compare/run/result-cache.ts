@@ -1,6 +1,7 @@
 import { hashOf } from '../../base/hash';
 import { groupBy } from '../../base/values';
 import type { CliInfo } from '../../claude/inspect';
+import { hasPlaceholders } from '../../formats/surroundings/arguments';
 import { judgePrompt } from '../../grading/judge-prompt';
 import type { Policy } from '../../runner/policy';
 import {
@@ -12,14 +13,14 @@ import {
 } from '../../workspace/cache';
 import type { Result } from '../../workspace/projects/results';
 import type { Workspace } from '../../workspace/workspace';
-import { hashOfNative } from '../agent/native';
+import { hashOfHome, hashOfNative } from '../agent/native';
 import { describedAgain, withAllMessages } from '../agent/record';
-import type { Design, Slot, Trial, Variant } from '../design';
+import { type Design, homeIn, type Slot, type Trial, type Variant } from '../design';
 import { isTainted } from '../outages';
 import { solverOf } from '../solvers/choose';
 import { submissionOf } from '../submission';
 
-type Answered = Pick<Result, 'actual_output' | 'agent' | 'checks'>;
+type Answered = Pick<Result, 'actual_output' | 'agent' | 'checks' | 'conversation'>;
 
 /** Answers and gradings that any project of the workspace has bought, by all that shapes them. */
 export class ResultCache {
@@ -45,9 +46,16 @@ export class ResultCache {
     this.keys = new Map<Variant | Trial, string>([
       ...numbered(
         design.variants,
-        (variant) => identityOf(variant.model ?? scenarios.test_exec.model) + variantKey(variant),
+        (variant) =>
+          identityOf(variant.model ?? scenarios.test_exec.model) + variantKey(design, variant),
       ),
-      ...numbered(design.trials, solverOf(design).cacheKey),
+      // The project's own model plays the user, for the variants on other models too.
+      ...numbered(
+        design.trials,
+        (trial) =>
+          solverOf(design).cacheKey(trial) +
+          (trial.testCase.user ? identityOf(scenarios.test_exec.model) : ''),
+      ),
     ]);
   }
 
@@ -57,7 +65,7 @@ export class ResultCache {
     const found = await this.answers.get(this.answerKey(slot));
     const solver = solverOf(this.design);
     if (!found || isTainted(found, slot.trial, solver)) return undefined;
-    const answer = { ...found, run: found.run && describedAgain(found.run, slot.trial) };
+    const answer = { ...found, run: found.run && (await describedAgain(found.run, slot.trial)) };
     return solver.kind === 'agent' ? withAllMessages(answer) : answer;
   }
 
@@ -92,13 +100,24 @@ export class ResultCache {
       slot.trial.rubric,
       submissionOf(slot.trial, { ...answered, checks }),
     );
-    return hashOf(this.answerKey(slot), this.judge, prompt, sample);
+    return hashOf(
+      this.answerKey(slot),
+      this.judge,
+      prompt,
+      sample,
+      ...(answered.agent?.images ?? []),
+    );
   }
 }
 
-function variantKey({ prompt, native }: Variant): string {
-  if (!native) return prompt;
-  return hashOf(native.skill.name, native.skill.content, hashOfNative(native), native.rivals);
+function variantKey(design: Design, variant: Variant): string {
+  const { prompt, native } = variant;
+  const home = design.agent && homeIn(design, variant);
+  // Release 0.1.0 sent a prompt with its placeholders still in it.
+  const own = native
+    ? hashOf(native.skill.name, native.skill.content, hashOfNative(native), native.rivals)
+    : prompt + (hasPlaceholders(prompt) ? ' filled' : '');
+  return home ? hashOf(own, hashOfHome(home)) : own;
 }
 
 /** Twins are numbered apart: one answer that stood for two would count as more evidence than it is. */

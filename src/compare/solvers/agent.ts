@@ -3,18 +3,23 @@ import { AssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import type { AgentSpec } from '../../claude/agent/spec';
 import { filesKey } from '../../formats/packs';
+import { slashCommandIn } from '../../formats/surroundings/arguments';
+import { surroundingsKey } from '../../formats/surroundings/fields';
+import { membersOf } from '../../formats/surroundings/home';
+import { judgedFiles } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
 import { rerunGate } from '../../hooks/gate';
 import { installHooks } from '../../hooks/install';
 import type { RunContext } from '../../runner/context';
 import { estimateAgentCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
 import type { HookSet } from '../../workspace/hook-set';
+import { AgentAttempt } from '../agent/attempt';
 import { hashOfFiles } from '../agent/native';
-import { answerOf, lastMoveIn, recordOf } from '../agent/record';
+import { lastMoveIn } from '../agent/record';
 import { bashAccess } from '../agent/terms';
 import { assertGranted } from '../commands';
-import type { Design, Trial } from '../design';
-import type { AnswerBasis, Solve, Solver } from './solver';
+import { type Design, homeIn, type Trial } from '../design';
+import type { AnswerBasis, FolderTools, Solve, Solver } from './solver';
 
 const MOST_NAMED = 20;
 
@@ -22,12 +27,21 @@ const MOST_NAMED = 20;
 export const AGENT_SOLVER: Solver = {
   kind: 'agent',
   messageOf,
-  cacheKey: (trial) => hashOf(messageOf(trial), hashOfFixtures(trial)),
+  cacheKey: (trial) => hashOf(messageOf(trial), hashOfFixtures(trial), ...keyOfSetting(trial)),
   estimate: estimateAgent,
   guessedSeconds: 75,
   endedEmpty: ({ run }) => lastMoveIn(run?.transcript)?.kind !== 'text',
   open,
 };
+
+/** Nothing for a plain case. Of a repository, a run keeps only the files that its judge was to be shown. */
+function keyOfSetting({ testCase, calls, repository, checks }: Trial): unknown[] {
+  return [
+    ...surroundingsKey(testCase),
+    ...(calls ? [calls] : []),
+    ...(testCase.repo ? [repository?.commit, repository?.hidden, judgedFiles(checks)] : []),
+  ];
+}
 
 const MOST_REMEMBERED = 1000;
 const fixtureHashes = new Map<string, string>();
@@ -44,9 +58,10 @@ function hashOfFixtures({ testCase }: Trial): string {
 
 /** The case's input as it was written, and the names of any files that it does not name itself. */
 function messageOf({ testCase }: Trial): string {
-  const { input } = testCase;
+  const { input, setup } = testCase;
   const unnamed = [...fixturesOf(testCase).keys()].filter((path) => !input.includes(path));
-  if (unnamed.length === 0) return input;
+  // A set-up may move them, or make a repository of them.
+  if (unnamed.length === 0 || setup) return input;
   return `${input}\n\nThe working folder holds ${listOf(unnamed, MOST_NAMED)}.`;
 }
 
@@ -62,28 +77,41 @@ export function estimateAgent(
   };
 }
 
-async function open(context: RunContext, design: Design): Promise<Solve> {
+async function open(context: RunContext, design: Design, tools: FolderTools): Promise<Solve> {
   const { agent: terms, skipExec } = design;
   if (!terms) throw new AssayError('BAD_USAGE', 'This project is not in agent mode.');
   assertGranted(context, design);
+  await tools.folders.assertAllowed(design.trials);
   const bash = await bashAccess(context, terms);
-  return async (runner, task, { of: { native }, trial }) => {
+  return (runner, task, slot, conversation) => {
+    const { of, trial } = slot;
+    const { native } = of;
+    const { history, mocks, network } = trial.testCase;
+    const command = trial.calls && slashCommandIn(task.input);
+    const isGiven = native?.given === true || trial.calls === 'skill';
+    const home = homeIn(design, of);
+    const calls =
+      trial.calls === 'other' && home && membersOf(home).some(({ name }) => name === command?.name);
     const spec: AgentSpec = {
-      skills: native && !native.given ? [native.skill, ...(native.rivals ?? [])] : [],
+      skills: native && !isGiven ? [native.skill, ...(native.rivals ?? [])] : [],
       stopAtChoice: native?.rivals !== undefined,
-      given: native?.given ? native.skill : undefined,
+      given: isGiven ? native?.skill : undefined,
+      calls: calls && !isGiven ? command?.name : undefined,
+      home,
       files: fixturesOf(trial.testCase),
+      history,
+      standIns: mocks,
+      hosts: network,
       hooks: native?.hooks && installer(context, native.hooks),
       maxTurns: terms.max_turns,
       maxCostUsd: terms.max_cost_usd,
       bash,
       powers: !skipExec,
     };
-    const outcome = await runner.agent(task, spec);
-    const run = outcome.call?.run;
-    const text = answerOf(run?.messages ?? []);
-    const hasWorked = run && (outcome.ok || run.steps.length > 0);
-    return { outcome, text, run: hasWorked ? recordOf(run, spec, trial) : undefined };
+    // The control has no such command, and is sent the input as it was written.
+    const isCalled = spec.calls !== undefined || (trial.calls === 'skill' && native !== undefined);
+    const input = command && isCalled ? command.args : task.input;
+    return new AgentAttempt(spec, trial, conversation, tools).run(runner, { ...task, input });
   };
 }
 

@@ -9,11 +9,12 @@ export const TRIGGER_SOLVER: Solver = {
   kind: 'trigger',
   estimate: (basis) => estimateAgent(basis, TRIGGER_TURNS_GUESS),
   guessedSeconds: 12,
-  open: async (context, design) => {
-    const solve = await AGENT_SOLVER.open(context, design);
+  open: async (...opened) => {
+    const solve = await AGENT_SOLVER.open(...opened);
     return async (...asked) => {
-      const { outcome, run, text } = await solve(...asked);
-      return { outcome, run, text: outcome.ok && run ? choiceInWords(run.summary) : text };
+      const solution = await solve(...asked);
+      const { error, run } = solution;
+      return !error && run ? { ...solution, text: choiceInWords(run.summary) } : solution;
     };
   },
   endedEmpty: (answer) => {

@@ -9,6 +9,7 @@ import {
   parseJson,
   problemOf,
   type Scoring,
+  surroundingProblems,
   withPlace,
 } from '../../formats';
 import { RUBRICS } from '../../grading';
@@ -31,6 +32,7 @@ export function contentOf(document: vscode.TextDocument): Omit<CasesPage, 'revea
     type: 'cases',
     cases: body.cases,
     checks: body.cases.map(({ checks }) => checks.map(checkState)),
+    problems: body.cases.map(surroundingProblems),
     rubric: isDraft(document) && topOf(text).extends ? undefined : rubricState(body, scoring),
     isDraft: isDraft(document),
     dirty: document.isDirty,

@@ -1,9 +1,9 @@
 // Types only: all that the extension and the case editor's page know of each other.
-import type { CaseEdit, Check, TestCase } from '../../formats/case';
+import type { CaseEdit, Check, Mock, TestCase } from '../../formats/case';
 import type { RunnableCheck } from '../../formats/checks/kinds';
 import type { DimensionForm, LevelForm, Rubric, RubricForm } from '../../formats/rubric';
 
-export type { Check, DimensionForm, LevelForm, Rubric, RubricForm, TestCase };
+export type { Check, DimensionForm, LevelForm, Mock, Rubric, RubricForm, TestCase };
 export type CheckTypeOption = RunnableCheck['type'];
 
 export interface CheckState {
@@ -48,6 +48,8 @@ export interface CasesPage {
   cases: TestCase[];
   /** For each check of each case. */
   checks: CheckState[][];
+  /** For each case: what is wrong with its conversation or surroundings. */
+  problems: string[][];
   /** A draft that extends a baseline has no rubric of its own. */
   rubric: RubricState | undefined;
   isDraft: boolean;

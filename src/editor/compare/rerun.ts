@@ -1,7 +1,11 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { listOf } from '../../base/text';
 import { z } from '../../base/zod';
 import { findSlot, mergeShards, planRetry } from '../../compare';
+import { standInCall, standInFor } from '../../formats';
+import { addToCase, findEntry, type LibraryEntry } from '../../library';
+import { openCases } from '../case-editor/baseline-files';
 import { answered, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
@@ -25,6 +29,36 @@ export async function retryResult(host: Host, { clicked }: CommandTarget): Promi
   await runPlan(host, context, ({ signal }) => planRetry(context, store, only, signal), {
     question: () => t`Run ${only.of.label} on ${caseId} again?`,
   });
+}
+
+const offer = z.object({
+  dir: z.string(),
+  caseId: z.string(),
+  call: standInCall.optional(),
+  hosts: z.array(z.string()).optional(),
+});
+
+/** From an answer on the dashboard: gives its case in the library what the agent lacked, and opens that case. */
+export async function supplyCase(host: Host, { clicked }: CommandTarget): Promise<void> {
+  const { dir, caseId, call, hosts } = offer.parse(clicked);
+  const { project, design } = await loadStore(dir);
+  const trial = design.trials.find(({ id }) => id === caseId);
+  const baseline = trial && project.config.baselines[trial.baseline];
+  if (!baseline) return;
+  const library = await host.library();
+  const entry = (): Promise<LibraryEntry> => findEntry(library, 'baseline', baseline.ref_id);
+  const { id } = trial.testCase;
+  await addToCase(library, await entry(), id, {
+    mocks: call && [standInFor(call)],
+    network: hosts,
+  });
+  await openCases(host, await entry(), id);
+  notify(
+    'info',
+    call
+      ? t`Write the stand-in's reply, save, and compare again.`
+      : t`Compare again, and you will be asked to allow ${listOf(hosts ?? [])}.`,
+  );
 }
 
 export async function merge(host: Host): Promise<void> {

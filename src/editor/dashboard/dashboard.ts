@@ -91,6 +91,9 @@ export class Dashboard {
       case 'retry':
         run('assay.retryResult', { ...message, dir });
         break;
+      case 'supply':
+        run('assay.supplyCase', { ...message, dir });
+        break;
       case 'candidate':
         run('assay.showCandidate', { ...message, dir });
         break;

@@ -2,6 +2,7 @@
 import type { Audit, BlindAnswer, HeadToHead } from '../../audit/report';
 import type { ProjectTab } from '../../compare/kinds';
 import type { CaseDetail, Report } from '../../compare/report/report';
+import type { StandInCall } from '../../formats/surroundings/stand-ins';
 import type { RecomposeChoice } from '../../improve/drafts/recompose-inputs';
 import type { IterationReport } from '../../improve/iterate/report';
 import type {
@@ -84,6 +85,9 @@ export type DashboardAction =
   | 'analyze'
   | 'recompose';
 
+/** What an agent lacked, and its case can be given. */
+export type Supply = { call: StandInCall } | { hosts: string[] };
+
 export type DashboardRequest =
   /** The page is ready, or has opened or closed a case. */
   | { type: 'show'; caseId: string | undefined }
@@ -99,6 +103,7 @@ export type DashboardRequest =
   | { type: 'project'; id: string }
   | { type: 'file'; variant: string; caseId: string; repeat: number; path: string; label: string }
   | { type: 'retry'; variant: string; caseId: string; repeat: number }
+  | ({ type: 'supply'; caseId: string } & Supply)
   /** A null score skips the answer. */
   | { type: 'grade'; id: string; score: number | null }
   | {

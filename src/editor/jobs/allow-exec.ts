@@ -47,9 +47,9 @@ export async function forgetAllowedCommands({ context }: Host): Promise<void> {
 }
 
 async function askAbout(commands: Commands, others: string[]): Promise<string> {
-  const { lines, unconfined, confined, listing, sandbox } = commands;
+  const { lines, unconfined, confined, listing, sandbox, access = [] } = commands;
   const question =
-    confined && unconfined.length === 0
+    confined && unconfined.length === 0 && !commands.optional
       ? t`Let this run the model's code?`
       : t`Allow these commands and tools?`;
   const isCut = (some: string[]): boolean =>
@@ -66,7 +66,8 @@ async function askAbout(commands: Commands, others: string[]): Promise<string> {
       t`They run in a sandbox (${sandbox.name}), with no network and no access to your files.`,
     unconfined.length > 0 &&
       t`These run outside any sandbox, with access to your files, your keys and your network:\n${bullets(unconfined)}`,
-    (isCut(lines) || isCut(unconfined)) && t`That is not all of it: choose ${SHOW}.`,
+    access.length > 0 && t`The model may reach or read these:\n${bullets(access)}`,
+    [lines, unconfined, access].some(isCut) && t`That is not all of it: choose ${SHOW}.`,
     t`You will be asked again if a command or a test changes.`,
   ]
     .filter(Boolean)

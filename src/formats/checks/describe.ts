@@ -31,7 +31,12 @@ const anyCase = (check: { ignore_case: boolean }): string =>
 
 export function nameOfTarget(target: CheckTarget): string {
   if (typeof target !== 'string') return oneLine(target.path);
-  return { last_message: 'The answer', trace: 'The trace', files: 'The list of new files' }[target];
+  return {
+    last_message: 'The answer',
+    trace: 'The trace',
+    files: 'The list of new files',
+    mock_calls: 'The list of calls to stand-ins',
+  }[target];
 }
 
 export function describeCall({ tool, input_match }: CallPattern): string {
@@ -65,6 +70,8 @@ function describeOnWork(check: WorkCheck): string {
 }
 
 function describeRun(check: ExecutableCheck): string {
+  if (check.type === 'script')
+    return `${check.negate ? 'Fails' : 'Passes'} ${oneLine(check.code, 120)}`;
   if (isCommand(check)) return `Passes ${oneLine(check.command, 120)}`;
   return `Passes the ${check.type === 'python_tests' ? 'Python' : 'JavaScript'} tests`;
 }

@@ -32,7 +32,7 @@ const workPath = z
   .transform((path) => path.replaceAll('\\', '/').replace(/^(\.\/)+|\/$/g, ''))
   .pipe(scratchPath);
 
-export const TARGETS = ['last_message', 'trace', 'files'] as const;
+export const TARGETS = ['last_message', 'trace', 'files', 'mock_calls'] as const;
 /** What is looked at in place of the answer. */
 const target = z
   .union([z.enum(TARGETS), z.object({ source: z.literal('file'), path: workPath })], {
@@ -113,7 +113,9 @@ const testFiles = z
   .array(z.object({ path: scratchPath, content: z.string('the file could not be read') }))
   .default([]);
 
-/** Checks that run the answer's code, or a command in an agent's folder. */
+export const SCRIPT_LANGUAGES = ['javascript', 'python'] as const;
+
+/** Checks that run the answer's code, a command in an agent's folder, or a script on the answer. */
 export const executableCheck = z.discriminatedUnion('type', [
   z.object({
     ...limits,
@@ -129,6 +131,17 @@ export const executableCheck = z.discriminatedUnion('type', [
     files: testFiles,
   }),
   z.object({ ...limits, type: z.literal('command_succeeds'), command: script, files: testFiles }),
+  z.object({
+    ...limits,
+    type: z.literal('script'),
+    language: z.enum(SCRIPT_LANGUAGES),
+    code: script,
+    files: testFiles,
+    negate: flag,
+    threshold: z.number().optional(),
+    vars: z.unknown().optional(),
+    config: z.unknown().optional(),
+  }),
 ]);
 
 const assertion = z.object({ ...common, type: z.literal('assertion'), text: script, target });
@@ -144,6 +157,7 @@ export const runnableCheck = z.discriminatedUnion('type', [
 export type TextCheck = z.infer<typeof textCheck>;
 export type ExecutableCheck = z.infer<typeof executableCheck>;
 export type CommandCheck = Extract<ExecutableCheck, { command: string }>;
+export type ScriptCheck = Extract<ExecutableCheck, { type: 'script' }>;
 export type WorkCheck = z.infer<typeof workCheck>;
 export type CallPattern = z.infer<typeof call>;
 export type CheckTarget = NonNullable<z.infer<typeof target>>;
@@ -170,6 +184,7 @@ export const CHECK_KINDS = {
   tool_used: 'work',
   tool_order: 'work',
   command_succeeds: 'code',
+  script: 'code',
 } as const satisfies Record<RunnableCheck['type'], string>;
 
 export function isTextCheck<T extends RunnableCheck>(check: T): check is T & TextCheck {
@@ -178,6 +193,11 @@ export function isTextCheck<T extends RunnableCheck>(check: T): check is T & Tex
 
 export function isExecutable<T extends RunnableCheck>(check: T): check is T & ExecutableCheck {
   return CHECK_KINDS[check.type] === 'code';
+}
+
+/** A script runs too, but only to look at the answer's text. */
+export function testsCode<T extends RunnableCheck>(check: T): check is T & ExecutableCheck {
+  return isExecutable(check) && check.type !== 'script';
 }
 
 export function isWorkCheck<T extends RunnableCheck>(check: T): check is T & WorkCheck {

@@ -1,24 +1,26 @@
 import { isRecord } from '../../base/values';
 import type { Check } from '../case';
+import { IMAGE_FILE } from '../documents/images';
 import { type CallPattern, CHECK_KINDS, type RunnableCheck, TARGETS } from './kinds';
 
 /** How the folder of the skill under test is written in an agent's tool calls. */
 export const SKILL_FOLDER = '<skill>';
 
 const KINDS: Record<string, string | undefined> = CHECK_KINDS;
-const NOT_TEXT = /\.(png|jpe?g|gif|webp|pdf|docx|pptx|xlsx|zip)$/i;
 
 /** Whether it looks at anything but the answer. */
 export function isForAgents({ type, target }: Check): boolean {
   return KINDS[type] === 'work' || type === 'command_succeeds' || target !== undefined;
 }
 
-/** Whether an agent's work holds what the check looks at. It has no mocks, and the judge reads only text. */
+/** Whether an agent's work holds what the check looks at. Only the judge can see an image. */
 export function canSeeTarget({ type, target }: Check): boolean {
   if (target === undefined) return true;
   if (type !== 'assertion' && KINDS[type] !== 'text') return false;
   if (!isRecord(target)) return TARGETS.some((name) => name === target);
-  return target.source === 'file' && !NOT_TEXT.test(String(target.path));
+  const path = String(target.path);
+  const isUnseen = /\.zip$/i.test(path) || (type !== 'assertion' && IMAGE_FILE.test(path));
+  return target.source === 'file' && !isUnseen;
 }
 
 /** How many calls a `tool_used` allows. A lone `max: 0` can only mean none. */
@@ -63,6 +65,7 @@ export function withSubject(check: RunnableCheck): RunnableCheck {
     last_message: 'the answer',
     trace: 'the tool calls, the changes and the answer',
     files: 'which files were added',
+    mock_calls: 'the calls that stand-ins answered',
   };
   const subject = typeof target === 'string' ? subjects[target] : `${target.path} as it was left`;
   return { ...check, text: `Going by ${subject}: ${text}` };

@@ -1,3 +1,4 @@
+import { createContext, Script } from 'node:vm';
 import { Ajv, type AnySchema, type ValidateFunction } from 'ajv';
 import addFormats from 'ajv-formats';
 import { Ajv2019 } from 'ajv/dist/2019';
@@ -63,4 +64,25 @@ function refuseTypos(message: unknown): void {
   const keyword = /unknown keyword: "(.*)"/.exec(String(message))?.[1];
   if (keyword !== undefined && !/^(x-|example$|id$|discriminator$|\w+Description$)/.test(keyword))
     throw new Error(`"${keyword}" is no keyword of JSON Schema`);
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+export const PATTERN_MS = 500;
+const CALL = new Script('work()');
+const timed = createContext();
+
+/** Undefined when the work takes too long. A script's timeout is the one thing that can interrupt a regex. */
+export function inPatternTime<T>(work: () => T): { value: T } | undefined {
+  try {
+    return {
+      value: CALL.runInContext(Object.assign(timed, { work }), { timeout: PATTERN_MS }) as T,
+    };
+  } catch (error) {
+    const { code } = error as { code?: string };
+    if (code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' || error instanceof RangeError) return undefined;
+    throw error;
+  }
 }

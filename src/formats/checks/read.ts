@@ -1,9 +1,12 @@
 import { messageOf } from '../../base/errors';
 import { oneLine } from '../../base/text';
+import { isRecord } from '../../base/values';
 import { describeIssues } from '../../base/zod';
 import type { Check, TestCase } from '../case';
+import { IMAGE_FILE } from '../documents/images';
+import { DOCUMENT_FILE } from '../documents/text';
 import type { Mode } from '../mode';
-import { CHECK_KINDS, type RunnableCheck, runnableCheck } from './kinds';
+import { CHECK_KINDS, type RunnableCheck, runnableCheck, SCRIPT_LANGUAGES } from './kinds';
 import { canSeeTarget, isForAgents, needsSkill, withSubject } from './on-work';
 import { compileRegex, compileSchema } from './patterns';
 
@@ -19,7 +22,25 @@ export function isRun(written: Check, mode: Mode = 'prompt'): boolean {
   const check = mode === 'agent' ? asRun(written) : written;
   if (!Object.hasOwn(CHECK_KINDS, check.type)) return false;
   if (check.transform !== undefined || check.unrun !== undefined) return false;
+  if (check.type === 'script' && !isRunnableScript(check)) return false;
   return mode === 'agent' ? canSeeTarget(check) : !isForAgents(check);
+}
+
+/** One in another language, or whose file was not read, is only kept. */
+function isRunnableScript({ language, code, files }: Check): boolean {
+  const isUnread = typeof code !== 'string' || (code.startsWith('file://') && !files);
+  return SCRIPT_LANGUAGES.some((one) => one === language) && !isUnread;
+}
+
+/** Whether release 0.1.0 only kept it, so that the projects of that release have no outcome for it. */
+export function wasOnlyKept({ type, target }: Check): boolean {
+  const path = isRecord(target) ? String(target.path) : '';
+  return (
+    type === 'script' ||
+    target === 'mock_calls' ||
+    DOCUMENT_FILE.test(path) ||
+    IMAGE_FILE.test(path)
+  );
 }
 
 /** Whether it has a check that runs only in agent mode. */

@@ -1,10 +1,9 @@
 import { isBlank } from '../../base/text';
-import { isRecord, tryJson, unique } from '../../base/values';
-import { type Surroundings, surroundings } from '../case';
+import { isRecord, tryJson } from '../../base/values';
+import { type ChatMessage, type Surroundings, surroundings } from '../case';
+import { HOST, hostsIn, isLoopback } from '../surroundings/hosts';
 import { type Fields, fieldsOf, isFilled, listFrom, snakeCase, squeeze, textOf } from './fields';
 import type { Notes } from './notes';
-
-type Turn = NonNullable<Surroundings['history']>[number];
 
 export interface Message {
   role: string;
@@ -21,7 +20,6 @@ const ROLES: Record<string, string | undefined> = { human: 'user', ai: 'assistan
 const SYSTEM = ['system', 'developer'];
 const FOLLOW_UP = /^follow_?up(s|_prompts?|_messages)?$/;
 const HISTORY = /^((chat|conversation)_)?history$/;
-const HOST = /^(localhost|[\w*-]+(\.[\w-]+)+)(:\d+)?$/;
 const PROGRAM =
   /^((ba|z)?sh|pwsh|python3?|node|npm|npx|pnpm|yarn|pip3?|uvx?|git|make|cargo|dotnet|docker|mkdir|cp|cd|touch|echo|printf|curl|tar|unzip)(\s|$)/;
 const SHELL_VARIABLE = /^(HOME|PATH|(OLD)?PWD|TMPDIR|USER|RANDOM|BASH\w*)$/;
@@ -47,8 +45,8 @@ export function messagesIn(value: unknown, notes: Notes): Message[] | undefined 
 }
 
 /** What the user and the assistant said. Messages in a row from one side are one turn, as in the API. */
-export function turnsOf(messages: readonly Message[], notes: Notes): Turn[] {
-  const turns: Turn[] = [];
+export function turnsOf(messages: readonly Message[], notes: Notes): ChatMessage[] {
+  const turns: ChatMessage[] = [];
   for (const { role, content } of messages.filter((one) => !isBlank(one.content))) {
     const last = turns.at(-1);
     if (role !== 'user' && role !== 'assistant')
@@ -122,6 +120,7 @@ export function readSurrounding(
   if (!Object.hasOwn(surroundings.shape, name)) return undefined;
   const { data } = surroundings.safeParse({ [name]: read() });
   const isMeant =
+    (!data?.repo || (data.repo.path ?? data.repo.commits) !== undefined) &&
     (data?.network ?? []).every((host) => HOST.test(host)) &&
     (data?.mocks ?? []).every(({ server, tool, command }) => server ?? tool ?? command);
   return isMeant ? data : undefined;
@@ -162,9 +161,8 @@ function alone(command: string): string {
 /** Another tool's set-up commands as the fields of a record, with the hosts that they name. */
 export function preparedBy(commands: readonly unknown[]): Fields {
   const lines = commands.map(textOf).filter(isFilled);
-  const urls = lines.flatMap((line) => [...line.matchAll(/\bhttps?:\/\/([\w-]+(?:\.[\w-]+)+)/g)]);
   return {
     setup: lines.map((command) => ({ command })),
-    network: unique(urls.map(([, host]) => host)),
+    network: hostsIn(lines.join('\n')).filter((host) => HOST.test(host) && !isLoopback(host)),
   };
 }

@@ -48,7 +48,7 @@ export function wantsInWords(wants: readonly Want[]): string {
 
 /** Each need, and whether this run meets it. Empty when there are none. */
 export function needsInWords(needs: readonly Need[]): string {
-  const guessed = needs.filter(({ source }) => source === 'text');
+  const guessed = needs.filter(({ source, met }) => source === 'text' && !met);
   const known = needs.filter(({ source, met }) => source !== 'text' && !met);
   const met = needs.filter((one) => one.met);
   return [

@@ -4,24 +4,34 @@ import { dirname, sep } from 'node:path';
 import PQueue from 'p-queue';
 import { AssayError, isAssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
+import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { type CodeOutcome, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
+import {
+  type CodeOutcome,
+  type ExecutableCheck,
+  isCommand,
+  type ScriptCheck,
+} from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';
 import { filesKey } from '../../formats/packs';
 import {
   cancelled,
+  type JobFolder,
   type SandboxCommand,
   type SandboxResult,
   setupFailed,
 } from '../../system/sandbox/command';
 import { MB } from '../../system/sandbox/confinement';
 import { homeOf } from '../../system/sandbox/programs';
+import { NETWORK_REFUSED } from '../../system/sandbox/refusals';
 import { openSandbox, type Sandbox } from '../../system/sandbox/sandbox';
 import { textIn } from '../work';
 import { excerptOf, excerptOfCode } from './excerpt';
 import { readMarks, verdictOf } from './outcome';
 import { type CodeAttempt, prepare } from './prepare';
 import { agentSetting, type ProbeFinding, probeOf, type ProbeSetting, readFinding } from './probe';
+import { interpreterOf, scriptJob, verdictOfScript } from './script';
+import { asCheck, setUpJob } from './set-up';
 import { Toolbox } from './toolbox';
 
 export type { CodeAttempt };
@@ -88,6 +98,22 @@ export class Executor {
     return inTurn(signal, () => this.execute(check, attempt, signal));
   }
 
+  /** Runs a case's set-up in its folder. Throws SETUP_FAILED, SANDBOX_FAILED or CANCELLED. */
+  setUp(command: string, folder: JobFolder, signal: AbortSignal): Promise<void> {
+    return inTurn(signal, async () => {
+      const programs = await this.toolbox.programsFor(asCheck(`git\nbash\n${command}`));
+      const job = { ...setUpJob(command, programs), folder, programs, signal };
+      const spareBytes = await this.toolbox.spareBytes(programs);
+      const result = await this.box.run({ ...job, spareBytes });
+      if (result.code === 0 && !result.stopped) return;
+      const said = excerptOf('', result, this.aliasesOf(result, programs)).slice(-250);
+      const ending = result.stopped
+        ? t`it was stopped at the limit on ${result.stopped}`
+        : t`it exited with code ${String(result.code)}`;
+      throw new AssayError('SETUP_FAILED', [ending, said].filter(Boolean).join(': '));
+    });
+  }
+
   /** Gives the check's programs, or throws its fault. */
   private async vet(
     check: ExecutableCheck,
@@ -125,16 +151,17 @@ export class Executor {
     attempt: CodeAttempt,
     signal: AbortSignal,
   ): Promise<Execution> {
-    const programs = await this.vet(check, settingOf(attempt), signal);
+    const folder = attempt.work?.folder;
+    if (check.type === 'script') return this.runScript(check, attempt, signal);
+    // A repository brings modules and programs of its own, of which a probe knows nothing.
+    const programs = await (folder
+      ? this.toolbox.programsFor(check)
+      : this.vet(check, settingOf(attempt), signal));
     const prepared = prepare(check, attempt, programs);
     if (!prepared) return { outcome: 'no_code', output: '', duration_ms: 0 };
 
-    const limits = {
-      timeoutMs: check.timeout_seconds * 1000,
-      memoryBytes: check.memory_mb * MB,
-      spareBytes: await this.toolbox.spareBytes(programs),
-    };
-    const result = await this.box.run({ ...prepared, ...limits, programs, signal });
+    const limits = await this.limitsOf(check, programs);
+    const result = await this.box.run({ ...prepared, ...limits, folder, programs, signal });
     const marks = prepared.key === undefined ? undefined : readMarks(result.stderr, prepared.key);
     const aliases = this.aliasesOf(result, programs);
     const streams = { stdout: result.stdout, stderr: marks?.rest ?? result.stderr };
@@ -144,6 +171,45 @@ export class Executor {
     const { outcome, note } = verdictOf(check, result, marks, context);
     const output = excerptOf(note, streams, aliases);
     return { outcome, output, code: excerptOfCode(prepared.code), duration_ms: result.durationMs };
+  }
+
+  /** The script is the baseline's, so whatever stops it is no fault of the answer. */
+  private async runScript(
+    check: ScriptCheck,
+    { answer, input, work }: CodeAttempt,
+    signal: AbortSignal,
+  ): Promise<Execution> {
+    const programs = await this.vet(check, { files: [] }, signal);
+    const job = scriptJob(check, programs, { answer: work?.messages?.at(-1) ?? answer, input });
+    const result = await this.box.run({
+      ...job,
+      ...(await this.limitsOf(check, programs)),
+      programs,
+      signal,
+    });
+    const finding = result.stopped ? undefined : readFinding(result.stdout);
+    if (!finding)
+      throw faulty(`the script did not finish (${result.stopped ?? oneLine(result.stderr)})`);
+    if (finding.missing) throw notInstalled(oneLine(finding.missing, 100));
+    if (/fetch failed/.test(finding.error ?? '') || NETWORK_REFUSED.test(finding.error ?? ''))
+      throw faulty('the script needs the network');
+    const { passed, words } = verdictOfScript(check, finding);
+    return {
+      outcome: passed ? 'passed' : 'failed',
+      output: oneLine(words, 2000),
+      duration_ms: result.durationMs,
+    };
+  }
+
+  private async limitsOf(
+    check: ExecutableCheck,
+    programs: SandboxCommand['programs'],
+  ): Promise<Pick<SandboxCommand, 'timeoutMs' | 'memoryBytes' | 'spareBytes'>> {
+    return {
+      timeoutMs: check.timeout_seconds * 1000,
+      memoryBytes: check.memory_mb * MB,
+      spareBytes: await this.toolbox.spareBytes(programs),
+    };
   }
 
   private aliasesOf(
@@ -192,16 +258,19 @@ function notInstalled(name: string): AssayError {
   return new AssayError('INTERPRETER_MISSING', `${name} was not found.`, nextStep);
 }
 
+export const onOneLine = (command: string): string =>
+  oneLine(command.trim().replace(/\r\n?|\n/g, ' ⏎ '), Infinity);
+
 /** One line for the consent dialog: what will be run. A command is never shortened. */
 export function commandLine(check: ExecutableCheck): string {
-  if (isCommand(check)) return oneLine(check.command.trim().replace(/\r\n?|\n/g, ' ⏎ '), Infinity);
+  if (isCommand(check)) return onOneLine(check.command);
+  if (check.type === 'script') return `${interpreterOf(check)}: the case's script, on the answer`;
   return `${check.type === 'python_tests' ? 'python3' : 'node'}: the answer, then the case's tests`;
 }
 
 /** All that a check would execute, for consent: its command line, then its tests or files in full. */
 export function listingOf(check: ExecutableCheck): string {
-  const texts = isCommand(check)
-    ? check.files.map(({ path, content }) => `--- ${path}\n${content}`)
-    : [check.code];
-  return [commandLine(check), ...texts].join('\n');
+  const files = 'files' in check ? check.files : [];
+  const texts = files.map(({ path, content }) => `--- ${path}\n${content}`);
+  return [commandLine(check), ...('code' in check ? [check.code] : []), ...texts].join('\n');
 }

@@ -1,7 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import type { Attachment } from '../../formats/case';
-import { type CommandCheck, type ExecutableCheck, isCommand } from '../../formats/checks/kinds';
+import {
+  type CommandCheck,
+  type ExecutableCheck,
+  isCommand,
+  type ScriptCheck,
+} from '../../formats/checks/kinds';
 import type { SandboxCommand } from '../../system/sandbox/command';
 import { batchOf, WINDOWS } from '../../system/windows';
 import { folderOf } from '../folder';
@@ -34,7 +39,7 @@ export interface PreparedCode extends Pick<SandboxCommand, 'argv' | 'files' | 's
   code?: string | undefined;
 }
 
-type TestsCheck = Exclude<ExecutableCheck, CommandCheck>;
+type TestsCheck = Exclude<ExecutableCheck, CommandCheck | ScriptCheck>;
 
 const SIGNS: [CodeLanguage, RegExp, RegExp][] = [
   ['python', /\b(python[\d.]*|pytest)\b|\.py\b/, /\bsolution\.py\b|\b(import|from) solution\b/],
@@ -43,7 +48,7 @@ const SIGNS: [CodeLanguage, RegExp, RegExp][] = [
 
 /** Undefined when the check needs code and the answer has none. */
 export function prepare(
-  check: ExecutableCheck,
+  check: CommandCheck | TestsCheck,
   attempt: CodeAttempt,
   programs: SandboxCommand['programs'],
 ): PreparedCode | undefined {
@@ -56,6 +61,7 @@ function folderFor(
   added: readonly Attachment[],
 ): SandboxCommand['files'] {
   if (!work) return folderOf([...files, ...added]);
+  if (work.folder) return folderOf(added);
   // A module beside the harness would be loaded in place of the standard one.
   const left = [...work.after].filter(([path]) => !/^\.assay(\/|$)/i.test(path));
   return folderOf(added, new Map(left));

@@ -9,6 +9,7 @@ import { JAVASCRIPT_PROBE } from './javascript-probe';
 import { requiredBy, whyIdle } from './javascript-tests';
 import type { PreparedCode } from './prepare';
 import { PYTHON_PROBE } from './python-probe';
+import { scriptJob } from './script';
 import { wordsIn } from './solution/statements';
 
 /** What a probe prints, as JSON on its last line. */
@@ -17,6 +18,9 @@ export interface ProbeFinding {
   missing?: string;
   /** What else keeps the tests from deciding anything. */
   fault?: string | null;
+  /** What a script returned, or threw. */
+  value?: unknown;
+  error?: string;
 }
 
 /** What is known of a case before there is any answer to it. */
@@ -45,6 +49,7 @@ export function probeOf(
   { files, awaited }: ProbeSetting,
   programs: SandboxCommand['programs'],
 ): PreparedCode | undefined {
+  if (check.type === 'script') return scriptJob(check, programs);
   const job = (argv: string[], content: string, input: object): PreparedCode => {
     const [name = '', ...flags] = argv;
     const path = `.assay/probe.${name === 'node' ? 'cjs' : 'py'}`;

@@ -4,6 +4,7 @@ import { type SandboxResult, setupFailed } from '../../system/sandbox/command';
 import { MB } from '../../system/sandbox/confinement';
 import { findProgram, ownNode, type Program } from '../../system/sandbox/programs';
 import type { Sandbox } from '../../system/sandbox/sandbox';
+import { interpreterOf } from './script';
 
 const INTERPRETERS = ['python3', 'python', 'node'];
 /** After `python -m`, any other name may be one of the case's own files. */
@@ -90,6 +91,7 @@ export class Toolbox {
 }
 
 function commandsOf(check: ExecutableCheck): string[][] {
+  if (check.type === 'script') return [[interpreterOf(check)]];
   if (!isCommand(check)) return [[check.type === 'python_tests' ? 'python3' : 'node']];
   const scripts = check.files.filter(
     ({ path }) => path.endsWith('.sh') && check.command.includes(path),

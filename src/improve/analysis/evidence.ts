@@ -2,6 +2,7 @@ import { groupBy, mean } from '../../base/values';
 import { CONTROL, type Trial, type Variant } from '../../compare/design';
 import type { ScoredAnswer, ScoreTable } from '../../compare/report/score-table';
 import { describeCheck } from '../../formats/checks/describe';
+import { scriptOf } from '../../grading/conversation';
 import { outcomeOf } from '../../grading/score';
 import { hookLines } from '../../hooks/set';
 import { leadsOf, measuresOf, rankedSkills } from './leads';
@@ -64,7 +65,9 @@ export function typicalOf<T extends { standing: { score: number } }>(answers: T[
 
 /** An agent's answer is also what it did. */
 export function answerWithWork(result: ScoredAnswer['result']): string {
-  const answer = result?.actual_output ?? '';
+  const { actual_output: content = '', conversation = [] } = result ?? {};
+  const answer =
+    conversation.length > 0 ? scriptOf([...conversation, { role: 'assistant', content }]) : content;
   if (!result?.agent) return answer;
   const { skill, work } = result.agent;
   const missed =

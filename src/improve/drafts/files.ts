@@ -33,13 +33,14 @@ export function variantOf(
   { variants }: Pick<Design, 'variants'>,
   baseKey: string,
 ): Variant {
-  const base = (variants.find((variant) => variant.key === baseKey) ?? variants[0])?.native;
+  const { native: base, home } =
+    variants.find((variant) => variant.key === baseKey) ?? variants[0] ?? {};
   const native = base && {
     ...nativeOf(body, base.skill, base.hooks),
     ...(base.rivals && { given: false, rivals: base.rivals }),
   };
-  const prompt = systemPromptOf(body).text;
-  return { key, skillId, name: label, label, version: 'draft', prompt, native };
+  const prompt = systemPromptOf(body, home).text;
+  return { key, skillId, name: label, label, version: 'draft', prompt, native, home };
 }
 
 type Origin = Pick<SkillDraft, 'project'> & { record: Pick<SkillDraft['record'], 'base' | 'kept'> };

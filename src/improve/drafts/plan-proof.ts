@@ -12,11 +12,12 @@ import type { TestCase } from '../../formats/case';
 import { consult, type RunContext } from '../../runner/context';
 import { assetMeta, BASELINE, SKILL } from '../../workspace/asset-kinds';
 import { assetFiles } from '../../workspace/assets';
+import { homeAsFiles } from '../../workspace/projects/home';
 import { deriveProject, type ProjectConfig, PROMPT_FILE } from '../../workspace/projects/project';
 import { rivalsIn } from '../../workspace/projects/project-config';
 import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { inputHash } from '../../workspace/provenance';
-import type { Files } from '../../workspace/storage';
+import { under } from '../../workspace/storage';
 import { anyPersonal, sourcesOf } from '../sources';
 import { bodyOf, variantOf } from './files';
 import { looksNote } from './proof';
@@ -124,16 +125,11 @@ export async function planProof(
     ...under(DRAFT_PATH, {
       ...assetFiles(SKILL, meta, body),
       ...hookFilesOf(native),
+      ...homeAsFiles(own.home),
       [PROMPT_FILE]: own.prompt,
     }),
     ...(moreCases.length > 0 &&
       under(MORE.local_path, assetFiles(BASELINE, moreMeta, { cases: moreCases }))),
   };
   return { ...work, accept: () => deriveProject(project, config, files, false) };
-}
-
-function under(folder: string, files: Files): Files {
-  return Object.fromEntries(
-    Object.entries(files).map(([path, data]) => [`${folder}/${path}`, data]),
-  );
 }

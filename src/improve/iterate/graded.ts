@@ -2,6 +2,7 @@ import { mean } from '../../base/values';
 import { slotOf, type Trial, type Variant } from '../../compare/design';
 import { hasScore } from '../../compare/report/score-table';
 import type { ResultStore } from '../../compare/result-store';
+import { scriptOf } from '../../grading/conversation';
 import { answerWithWork, failuresOf, typicalOf } from '../analysis/evidence';
 import { unsealedTrials } from '../drafts/sealed';
 import type { Graded, SearchCase } from './search/oracle';
@@ -10,7 +11,9 @@ import type { Graded, SearchCase } from './search/oracle';
 export function searchCases({ design }: ResultStore): SearchCase[] {
   return unsealedTrials(design).map(({ id, message, testCase }) => ({
     id,
-    input: message,
+    input: testCase.history?.length
+      ? scriptOf([...testCase.history, { role: 'user', content: message }])
+      : message,
     expected: testCase.expected_output,
   }));
 }

@@ -55,7 +55,7 @@ export function basisOf(
       parts.filter((_, part) => !mix[part]),
     );
     const only = new Set(group.map(({ id }) => id));
-    const prompt = systemPromptOf({ ...skill, content }).text;
+    const prompt = systemPromptOf({ ...skill, content }, own?.home).text;
     const native = own?.native && asMix(own.native, content);
     return own ? { ...own, key: keyOf(mix), prompt, native, only } : [];
   });

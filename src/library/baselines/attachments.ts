@@ -4,6 +4,7 @@ import { listOf } from '../../base/text';
 import { sum, unique } from '../../base/values';
 import { z } from '../../base/zod';
 import { type Attachment, attachment, isHeld, type TestCase } from '../../formats/case';
+import { attachedImage } from '../../formats/documents/images';
 import { MAX_BYTES } from '../../formats/import/limits';
 import { sizeOf } from '../../formats/packs';
 import { isInside, readUserFile } from '../../system/files';
@@ -98,7 +99,10 @@ function warningsOn(
       [...omitted.keys()].filter((path) => omitted.get(path) === why),
       MOST_NAMED,
     );
-  const [unread, binary] = [textless.filter((file) => !isHeld(file)), textless.filter(isHeld)];
+  const [unread, binary] = [
+    textless.filter((file) => !isHeld(file)),
+    textless.filter((file) => isHeld(file) && !attachedImage(file)),
+  ];
   const [ignored, named, settings] = [leftOut('ignored'), leftOut('named'), leftOut('settings')];
   return [
     unread.length > 0 &&

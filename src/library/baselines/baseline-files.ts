@@ -41,10 +41,13 @@ export function folderAt(dir: string, root = dir): Folder {
       return real ? namesAt(real) : [];
     },
     async nearest(name) {
-      for (let at = dir; isInside(root, at) && at !== dirname(at); at = dirname(at)) {
-        const real = await realPathInside(root, join(at, name));
+      // Outside git, the plugin that a suite belongs to lies just above it.
+      const top = basename(root) === 'evals' ? dirname(root) : root;
+      for (let at = dir; isInside(top, at) && at !== dirname(at); at = dirname(at)) {
+        const real = await realPathInside(top, join(at, name));
         // A link could stand for any hidden file.
-        if (real && basename(real) === name) return readUserFile(real, MB).catch(() => undefined);
+        if (real && basename(real) === basename(name))
+          return readUserFile(real, MB).catch(() => undefined);
       }
       return undefined;
     },

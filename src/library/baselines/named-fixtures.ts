@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { glob } from 'tinyglobby';
 import { unique } from '../../base/values';
 import type { TestCase } from '../../formats/case';
-import { escapeRegExp } from '../../grading/fixtures';
+import { escapeRegExp } from '../../formats/checks/patterns';
 import { foldersOf } from '../../grading/folder';
 import { namesIn, portablePath } from '../../system/files';
 

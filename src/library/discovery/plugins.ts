@@ -40,7 +40,7 @@ async function readAs<T>(schema: z.ZodType<T>, ...path: string[]): Promise<T | u
   return schema.safeParse(parseJson((await readIfText(join(...path))) ?? '').value).data;
 }
 
-async function pluginAt(root: string, listed?: Manifest): Promise<Plugin> {
+export async function pluginAt(root: string, listed?: Manifest): Promise<Plugin> {
   const all = [listed, await readAs(manifest, root, PLUGIN_FOLDER, 'plugin.json')];
   const named = (key: 'skills' | 'agents'): string[] =>
     all

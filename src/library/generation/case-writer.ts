@@ -9,15 +9,15 @@ import type { Runner } from '../../runner/runner';
 import { nextCaseId } from '../baselines/cases';
 import { readFixtures } from './generate-fixtures';
 import {
-  agentCasesSchema,
   type CaseBrief,
   casesPrompt,
-  casesSchema,
+  casesSchemaFor,
   type CategoryMix,
   conventionsPrompt,
   conventionsSchema,
   type WrittenCase,
 } from './generate-prompt';
+import { readSurroundings } from './generate-surroundings';
 
 /** More in one reply, and the later cases get thin. Files make each one longer. */
 export const BATCH: Record<Mode, number> = { prompt: 10, agent: 4 };
@@ -65,8 +65,7 @@ export async function writeCases(
   const gist = ({ input, files }: TestCase): string =>
     [input, ...(mode === 'agent' ? files.map(({ content }) => content) : [])].join('\n');
   const isNew = noveltyTest([...existing, ...cases].map(gist));
-  const schema: z.ZodType<{ cases: WrittenCase[] }> =
-    mode === 'agent' ? agentCasesSchema : casesSchema;
+  const schema = casesSchemaFor(mode, brief.setting);
   const about = { scenario: 'baseline_gen', subject: 'cases' } as const;
   const withConventions = async (batch: TestCase[]): Promise<AssayError | undefined> => {
     if (skillBody === undefined || batch.length === 0) return undefined;
@@ -125,7 +124,8 @@ function lackingMix(goal: CategoryMix, have: readonly TestCase[]): CategoryMix {
 function toCase(written: WrittenCase, id: string): TestCase | undefined {
   const { name, purpose, criteria, category, input, expected_output } = written;
   const fixtures = readFixtures(written);
-  if (!fixtures || isBlank(input)) return undefined;
+  const around = readSurroundings(written);
+  if (!fixtures || !around || isBlank(input)) return undefined;
   const assertions = criteria.map((text) => ({ type: 'assertion', text, criterion: 'outcome' }));
   return testCase.parse({
     id,
@@ -136,6 +136,7 @@ function toCase(written: WrittenCase, id: string): TestCase | undefined {
     description: purpose,
     checks: [...assertions, ...fixtures.checks],
     files: fixtures.files,
+    ...around,
   });
 }
 

@@ -9,6 +9,7 @@ import { parseJson } from '../../formats/json';
 import type { Mode } from '../../formats/mode';
 import { modeOfSkill } from '../../formats/needs/skill-mode';
 import { parseSkill } from '../../formats/skill';
+import { isForAgentsOnly } from '../../formats/surroundings/fields';
 import type { RunContext } from '../../runner/context';
 import { planShortJob, type ShortJob } from '../../runner/short-job';
 import { promptTokens } from '../../runner/task';
@@ -27,6 +28,7 @@ import { MB, pasted, type ReadOptions, readTextFile, referenceTo, type Source } 
 import { record, storeSource } from '../store-source';
 import { BATCH, mixOf, writeCases, type WritingOrder } from './case-writer';
 import { casesPrompt } from './generate-prompt';
+import { settingFor } from './generate-surroundings';
 import { queriesPrompt } from './trigger-prompt';
 import { nextOrder, QUERY_BATCH, writeQueries } from './trigger-writer';
 
@@ -94,9 +96,15 @@ export async function planGeneration(
     throw new AssayError('BAD_USAGE', lack, t`Describe the task, with --goal in the terminal.`);
   }
 
-  const brief = { goal, skillName: skill?.name ?? '', skillDescription: skill?.description ?? '' };
   const skillBody = skill && parseSkill(skill.body.content).value.body;
   const mode = request.mode ?? modeFor(skill?.body.content, existing);
+  const setting = skill && settingFor(skill, mode);
+  const brief = {
+    goal,
+    skillName: skill?.name ?? '',
+    skillDescription: skill?.description ?? '',
+    setting,
+  };
   const written = await casesIn(request.draftPath);
   const order = { written, brief, mode, count: request.count, existing, skillBody };
   const name =
@@ -169,7 +177,9 @@ function promptSizes(order: WritingOrder, triggers: boolean): number[] {
 }
 
 function modeFor(content: string | undefined, existing: readonly TestCase[]): Mode {
-  const hasFixtures = existing.some((one) => one.files.length > 0 || needsAgent(one));
+  const hasFixtures = existing.some(
+    (one) => one.files.length > 0 || needsAgent(one) || isForAgentsOnly(one),
+  );
   return hasFixtures ? 'agent' : modeOfSkill(content ?? '');
 }
 

@@ -17,7 +17,8 @@ export function bubblewrap(program: string, home: string, modern: boolean): Conf
   const writable = (host: string, path: string): string[] =>
     modern ? ['--size', String(CAPS.diskBytes), '--tmpfs', path] : ['--bind', host, path];
 
-  return async (folders, readable) => {
+  return async (folders, readable, isOnDisk = false) => {
+    const isSeeded = modern && !isOnDisk;
     const hosts = join(folders.bin, '.hosts');
     await writeFile(hosts, '127.0.0.1 localhost sandbox\n');
     const settings = (await namesIn('/etc')).filter((name) => SETTINGS.test(name));
@@ -32,14 +33,14 @@ export function bubblewrap(program: string, home: string, modern: boolean): Conf
       writable(folders.tmp, INSIDE.tmp),
       // Python's multiprocessing keeps its locks here.
       writable(folders.tmp, '/dev/shm'),
-      writable(folders.work, INSIDE.work),
-      modern ? ['--ro-bind', folders.work, SEED] : [],
+      isSeeded ? writable(folders.work, INSIDE.work) : ['--bind', folders.work, INSIDE.work],
+      isSeeded ? ['--ro-bind', folders.work, SEED] : [],
       ['--ro-bind', folders.bin, INSIDE.bin, '--dir', INSIDE.home],
       (await Promise.all(outermost(readable).map(expose))).flat(),
       [...covered, '/proc', '/dev', '/'].flatMap((dir) => ['--remount-ro', dir]),
       ['--chdir', INSIDE.work, '--'],
     ].flat();
-    const setup = modern ? [`cp -R ${SEED}/. . || exit`] : [];
+    const setup = isSeeded ? [`cp -R ${SEED}/. . || exit`] : [];
     // The shells disagree on the flag.
     if (modern && countsTasksByNamespace())
       setup.push(`{ ulimit -u ${CAPS.processes} || ulimit -p ${CAPS.processes}; } 2>/dev/null`);

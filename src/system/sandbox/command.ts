@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { AssayError, isAssayError, messageOf } from '../../base/errors';
 import { oneLine } from '../../base/text';
+import type { Borrowed } from '../checkout/dependencies';
 import { runProcess } from '../process';
 import { withScratch } from '../scratch';
 import { WINDOWS } from '../windows';
@@ -13,6 +14,7 @@ export interface SandboxCommand {
   argv: readonly string[];
   /** By relative path. The caller has made sure that none leaves the folder. */
   files: ReadonlyMap<string, string | Buffer>;
+  folder?: JobFolder | undefined;
   /** By the name that the job calls them. */
   programs: ReadonlyMap<string, Program>;
   stdin?: string;
@@ -21,6 +23,14 @@ export interface SandboxCommand {
   /** How much more than that a process may reserve, so long as it does not use it. */
   spareBytes?: number;
   signal?: AbortSignal | undefined;
+}
+
+/** A job's folder that is more than a list of files. */
+export interface JobFolder extends Borrowed {
+  /** Fills it before `files` are added. */
+  fill: (work: string) => Promise<void>;
+  /** Is given the folder as the job left it. */
+  keep?: (work: string) => Promise<void>;
 }
 
 export interface SandboxResult {
@@ -63,11 +73,16 @@ async function supervise(
   job: SandboxCommand,
   dir: string,
 ): Promise<SandboxResult> {
-  const folders = await layOut(dir, job.files, job.programs);
+  const { folder } = job;
+  const folders = await layOut(dir, job.files, job.programs, folder?.fill);
   const { memoryBytes } = job;
   const programs = [...job.programs.values()];
   const installs = programs.flatMap(({ readable }) => readable);
-  const { prefix, inside, setup } = await confine(folders, installs);
+  const { prefix, inside, setup } = await confine(
+    folders,
+    [...installs, ...(folder?.readable ?? [])],
+    folder !== undefined,
+  );
   const dataKb = Math.ceil((memoryBytes + (job.spareBytes ?? 0)) / 1024);
   const limits = `ulimit -c 0; ulimit -d ${dataKb}; ulimit -f ${CAPS.diskBytes / 512}`;
   const script = [...setup, `{ ${limits}; } 2>/dev/null`, `printf '${STARTED}'`, 'exec "$@"'];
@@ -101,7 +116,7 @@ async function supervise(
       command,
       args,
       cwd: folders.work,
-      env: environmentOf(inside, programs, memoryBytes),
+      env: environmentOf(inside, programs, memoryBytes, folder?.programs),
       stdin: job.stdin,
       timeoutMs: job.timeoutMs + SETUP_MS,
       signal: over.signal,
@@ -125,7 +140,9 @@ async function supervise(
     if (job.signal?.aborted) throw cancelled();
     if (clock.since === undefined) throw setupFailed(result.stderr);
     if (exit.timedOut) stop('time');
-    return { ...result, code: exit.code, durationMs: Math.round(performance.now() - clock.since) };
+    const durationMs = Math.round(performance.now() - clock.since);
+    await folder?.keep?.(folders.work);
+    return { ...result, code: exit.code, durationMs };
   } finally {
     stop();
     clearTimeout(clock.timer);

@@ -22,10 +22,11 @@ interface Confined {
   setup: string[];
 }
 
-/** One way to keep a process in. `readable` are the paths that it may read besides the system's. */
+/** One way to keep a process in. `readable` are the paths that it may read besides the system's. With `isOnDisk`, it works in the folder itself and not in a copy in memory. */
 export type Confinement = (
   folders: Folders,
   readable: readonly string[],
+  isOnDisk?: boolean,
 ) => Confined | Promise<Confined>;
 
 export const unconfined: Confinement = (folders) => ({ prefix: [], inside: folders, setup: [] });

@@ -1,6 +1,6 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
-import { layDown } from '../snapshot';
+import { layChanges, layDown } from '../snapshot';
 import { WINDOWS } from '../windows';
 import { type Folders, MB } from './confinement';
 import type { Program } from './programs';
@@ -15,13 +15,16 @@ export async function layOut(
   dir: string,
   files: ReadonlyMap<string, string | Buffer>,
   programs: ReadonlyMap<string, Program>,
+  fill?: (work: string) => Promise<void>,
 ): Promise<Folders> {
   // The sandbox of macOS matches real paths, and its temporary folder is behind a link.
   const root = await realpath(dir);
   const at = (name: string): string => join(root, name);
   const folders = { work: at('scratch'), tmp: at('tmp'), bin: at('bin'), home: at('home') };
   await Promise.all(Object.values(folders).map((folder) => mkdir(folder)));
-  await layDown(folders.work, files);
+  await fill?.(folders.work);
+  const added = new Map([...files].map(([path, data]) => [path, Buffer.from(data)]));
+  await (fill ? layChanges(folders.work, new Map(), added) : layDown(folders.work, files));
   await writeFile(join(folders.bin, UNBUFFER_FILE), UNBUFFER);
   // Not links: Python would no longer find its virtual environment.
   for (const [name, { path }] of programs) {
@@ -39,6 +42,7 @@ export function environmentOf(
   inside: Folders,
   programs: readonly Program[],
   memoryBytes: number,
+  first: readonly string[] = [],
 ): Record<string, string> {
   const windows = process.env.SystemRoot ?? 'C:\\Windows';
   const system = WINDOWS ? [join(windows, 'System32')] : ['/usr/local/bin', '/usr/bin', '/bin'];
@@ -46,6 +50,7 @@ export function environmentOf(
   return {
     // First, since on Windows a batch file that calls a launcher never gets control back.
     PATH: [
+      ...first,
       ...(WINDOWS ? programs.map(({ path }) => dirname(path)) : []),
       inside.bin,
       ...system,

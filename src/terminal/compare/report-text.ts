@@ -95,6 +95,11 @@ function rankingTable({ project, ranking, cases }: Report): string {
     title: 'Lift over no skill',
     cell: (row) => liftText(row.lift),
   };
+  const replies: Column<RankedVariant> = {
+    title: "User's replies",
+    cell: (row) => figure(row.user_turns),
+    right: true,
+  };
   return table(
     [
       { title: '#', cell: (row) => String(row.rank), right: true },
@@ -102,6 +107,7 @@ function rankingTable({ project, ranking, cases }: Report): string {
       { title: 'Score', cell: (row) => figure(row.avg_score), right: true },
       { title: '95% interval', cell: (row) => row.interval?.map(figure).join(' to ') ?? NONE },
       ...(ranking.some((row) => row.lift) ? [lift] : []),
+      ...(ranking.some((row) => row.user_turns !== null) ? [replies] : []),
       { title: 'Cases', cell: (row) => `${row.scored_cases}/${cases.length}`, right: true },
       {
         title: 'Cost',

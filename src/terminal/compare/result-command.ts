@@ -1,4 +1,5 @@
 import { listOf, oneLine, plural, printable } from '../../base/text';
+import { unique } from '../../base/values';
 import {
   type AgentDetail,
   answerDetail,
@@ -6,6 +7,8 @@ import {
   findSlot,
   type TimelineStep,
 } from '../../compare';
+import { standInFor } from '../../formats';
+import { scriptOf } from '../../grading';
 import { paragraphs, SIMULATED } from '../layout';
 import type { CommonOptions } from '../options';
 import type { CommandReply } from '../output';
@@ -21,13 +24,25 @@ export async function showResult(
   const store = await loadStore(project, options);
   const slot = findSlot(store.design, variant, caseId, options.repeat);
   const result = await answerDetail(store, slot);
-  const { state, score, note, output, checks, grades, agent, cut_for_judge: cut } = result;
+  const {
+    state,
+    score,
+    note,
+    output,
+    checks,
+    grades,
+    agent,
+    conversation,
+    cut_for_judge: cut,
+  } = result;
   const simulated = store.project.config.simulated ? SIMULATED : '';
   const sections = [
     oneLine(`${slot.of.label} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`, 600) +
       simulated,
-    ...(agent ? agentText(agent) : []),
-    output,
+    ...(agent ? [...agentText(agent), ...offersFor(agent)] : []),
+    conversation.length > 0
+      ? scriptOf([...conversation, { role: 'assistant', content: output }])
+      : output,
     cut.length > 0 ? `Cut for length before the judge saw them: ${listOf(cut, 30)}.` : '',
     [
       ...checks.flatMap(checkLines),
@@ -69,9 +84,24 @@ function agentText({ skill, turns, timeline, denials, changes }: AgentDetail): s
   ].map((lines) => [lines].flat().join('\n'));
 }
 
+/** What to add to the case, for the next run to have what this one lacked. */
+function offersFor({ unanswered, denials }: AgentDetail): string[] {
+  const hosts = unique(denials.flatMap((denial) => denial.hosts ?? []));
+  return [
+    ...unanswered.map(
+      (call) =>
+        `No stand-in fitted a call. To answer it, add this to the case's "mocks", with a reply:\n  ${JSON.stringify(standInFor(call))}`,
+    ),
+    hosts.length > 0
+      ? `To allow what was refused, add this to the case:\n  "network": ${JSON.stringify(hosts)}`
+      : '',
+  ];
+}
+
 function stepText(step: TimelineStep): string {
   if (step.kind === 'tool')
-    return `${step.tool} ${step.subject}${step.status === 'done' ? '' : ` (${step.status})`}`;
+    return `${step.tool} ${step.subject}${step.stand_in ? ' (stand-in)' : ''}${step.status === 'done' ? '' : ` (${step.status})`}`;
+  if (step.kind === 'user') return `User: ${step.text}`;
   if (step.kind !== 'hook') return step.text;
   const exit = step.exit_code === null ? '' : `, exit ${step.exit_code}`;
   return `Hook ${step.name}${exit}${step.blocked ? ', objected' : ''}${step.feedback && `: ${step.feedback}`}`;

@@ -9,7 +9,7 @@ export type ConsentOptions = Pick<RunOptions, 'yes' | 'allowExec' | 'allowUnsand
 
 const QUESTION = 'Allow these commands?';
 
-function show({ lines, unconfined, confined, sandbox }: Commands): void {
+function show({ lines, unconfined, confined, sandbox, access = [] }: Commands): void {
   const list = (title: string, some: string[]): void => {
     if (some.length === 0) return;
     say(title);
@@ -25,6 +25,7 @@ function show({ lines, unconfined, confined, sandbox }: Commands): void {
     'These run outside any sandbox, with access to your files, your keys and your network:',
     unconfined,
   );
+  list('The model may reach or read these:', access);
 }
 
 /** For commands that the run can do without: whether they are allowed. With nobody to ask, they are not. */
@@ -35,7 +36,9 @@ export async function wantsCommands(
 ): Promise<boolean> {
   show(commands);
   if (allowExec ?? (await agrees(QUESTION, signal))) return true;
-  say('The skills are tested without them. To allow them, add --allow-exec.\n');
+  say(
+    'The test goes on without them, and leaves out any case that needs them. To allow them, add --allow-exec.\n',
+  );
   return false;
 }
 
@@ -45,7 +48,7 @@ export async function allowCommands(
   options: ConsentOptions,
   signal: AbortSignal,
 ): Promise<RunContext['consent']> {
-  const { digest, sandbox, confined } = commands;
+  const { confined } = commands;
   show(commands);
   await confirm(
     QUESTION,
@@ -59,6 +62,15 @@ export async function allowCommands(
         : 'Add --allow-exec.',
     ),
   );
+  return consentTo(commands, options, signal);
+}
+
+/** For commands that have been allowed. Where they have no sandbox, that takes a consent of its own. */
+export async function consentTo(
+  { digest, sandbox, confined }: Commands,
+  options: ConsentOptions,
+  signal: AbortSignal,
+): Promise<RunContext['consent']> {
   if (sandbox.name ?? !confined) return { digest, unsandboxed: false };
 
   const risk = `${sandbox.why} Without a sandbox, code written by a model can read and change your files and use the network.`;

@@ -3,7 +3,7 @@ import type { JobOutcome, JobRun, JobUi } from '../../jobs';
 import { type Job, type RunContext, STOPPED } from '../../runner';
 import { agrees, confirm } from '../consent';
 import { say } from '../output';
-import { allowCommands, type ConsentOptions, wantsCommands } from './allow-exec';
+import { allowCommands, type ConsentOptions, consentTo, wantsCommands } from './allow-exec';
 import { ProgressBar } from './progress';
 import { quoteLines } from './quote-text';
 
@@ -55,9 +55,8 @@ export class TerminalSession {
     const isOptional = commands?.optional && canSkipCommands;
     if (isOptional && !(await wantsCommands(commands, options, signal))) return 'without commands';
     if (quote.rows.length > 0) say(`${quoteLines(quote).join('\n')}\n`);
-    const consent = isOptional
-      ? { digest: commands.digest, unsandboxed: false }
-      : commands && (await allowCommands(commands, options, signal));
+    const consent =
+      commands && (await (isOptional ? consentTo : allowCommands)(commands, options, signal));
     if (quote.isPaid) await confirm('Run it?', options.yes, signal);
     return { consent };
   }

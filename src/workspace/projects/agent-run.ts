@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { z } from '../../base/zod';
 import { want } from '../../formats/needs/need';
+import { standInCall } from '../../formats/surroundings/stand-ins';
 import { readJsonIfPresent, writeJson } from '../storage';
 
 /** The terms of a project in agent mode. They are the same for all its results. */
@@ -13,14 +14,16 @@ export const agentTerms = z.looseObject({
 export type AgentTerms = z.infer<typeof agentTerms>;
 
 const denial = z.object({
-  kind: z.enum(['outside', 'network', 'destructive', 'unapproved', 'hook']),
+  kind: z.enum(['outside', 'network', 'destructive', 'unapproved', 'hook', 'planning']),
   reason: z.string(),
+  /** The hosts that were refused, where they are known. */
+  hosts: z.array(z.string()).optional(),
 });
 export type Denial = z.infer<typeof denial>;
 
 const at = { at_ms: z.number() };
 const step = z.discriminatedUnion('kind', [
-  z.object({ ...at, kind: z.enum(['text', 'notice']), text: z.string() }),
+  z.object({ ...at, kind: z.enum(['text', 'notice', 'user']), text: z.string() }),
   z.object({
     ...at,
     kind: z.literal('tool'),
@@ -32,6 +35,10 @@ const step = z.discriminatedUnion('kind', [
     denial: denial.optional(),
     approved: z.boolean().optional(),
     by_subagent: z.boolean().optional(),
+    /** Set when a stand-in took the call. A command's is a step of its own, named after the command. */
+    stand_in: standInCall
+      .extend({ outcome: z.enum(['answered', 'unanswered', 'refused']) })
+      .optional(),
   }),
   z.object({
     ...at,
@@ -57,6 +64,8 @@ export const agentSummary = z.looseObject({
   denials: z.array(denial.extend({ what: z.string() })),
   /** The tools, skills and files that it asked for and the test does not have. */
   lacked: z.array(want).optional(),
+  /** Its calls that no stand-in fitted. */
+  unanswered: z.array(standInCall).optional(),
   changes: z.array(
     z.object({ path: z.string(), change: z.enum(['added', 'changed', 'deleted', 'too_large']) }),
   ),
@@ -64,22 +73,33 @@ export const agentSummary = z.looseObject({
   gate_passed: z.boolean().optional(),
   /** The messages that its answer is made of, when there are several. */
   messages: z.array(z.string()).optional(),
+  /** The images among its changes that the judge is shown, and the files that it cannot read. */
+  images: z.array(z.string()).optional(),
+  unreadable: z.array(z.string()).optional(),
   /** The calls and changes, as the judge is shown them. */
   work: z.string(),
 });
 export type AgentSummary = z.infer<typeof agentSummary>;
 
+/** Files that differ from an earlier state of their folder. Null for one that was deleted. */
+const fileChanges = z.array(
+  z.object({
+    path: z.string(),
+    content: z.string().nullable(),
+    encoding: z.enum(['utf8', 'base64']),
+  }),
+);
+export type FileChanges = z.infer<typeof fileChanges>;
+
 /** The bulk of a run, which is read only for checks and to be shown. */
 export const runTranscript = z.looseObject({
   steps: z.array(step),
-  /** Each file that differs from the case's own. Null for one that was deleted. */
-  files: z.array(
-    z.object({
-      path: z.string(),
-      content: z.string().nullable(),
-      encoding: z.enum(['utf8', 'base64']),
-    }),
-  ),
+  /** Beside the case's own files: what its set-up changed, and the repository's files that the judge is shown. */
+  start: fileChanges.optional(),
+  /** What the agent changed. */
+  files: fileChanges,
+  /** What became of the folder's repository, if it has one. */
+  git: z.record(z.enum(['start', 'status', 'added', 'dropped', 'refs']), z.string()).optional(),
 });
 export type RunTranscript = z.infer<typeof runTranscript>;
 

@@ -25,6 +25,16 @@ const variant = z.looseObject({
   model: modelName.optional(),
 });
 
+/** A case's repository, as it was found when the project was made. */
+const frozenRepository = z.looseObject({
+  /** From the workspace. */
+  path: z.string(),
+  commit: z.string().regex(/^[\da-f]{40,64}$/),
+  /** Globs of the skills under test and their cases. */
+  hidden: z.array(z.string()),
+});
+export type FrozenRepository = z.infer<typeof frozenRepository>;
+
 const projectCase = z.looseObject({
   id: matching(SEGMENT),
   /** Positions in `baselines`, and in that baseline's cases. */
@@ -34,6 +44,11 @@ const projectCase = z.looseObject({
   sealed: z.boolean(),
   /** The paths of the files that it lists and is not given, since they are part of a skill under test. */
   withheld: z.array(z.string()).optional(),
+  /** Absent for a case that release 0.1.0 froze, which goes on without what that release only kept. */
+  edition: z.int().optional(),
+  /** Its input is a slash command: for the skill under test, or for another of its plugin. */
+  calls: z.enum(['skill', 'other']).optional(),
+  repository: frozenRepository.optional(),
 });
 
 /** A case that no variant could pass in this project, and that is never bought. */
@@ -147,6 +162,8 @@ export const projectConfig = z.looseObject({
   chosen_rubric: z.boolean().optional(),
   /** Set in agent mode. */
   agent: agentTerms.optional(),
+  /** Every case that has no follow-ups of its own gets a simulated user. */
+  simulated_user: z.boolean().optional(),
   /** The checks that run code were left out, and so were the skills' own hooks, shell and tools. */
   skip_exec: z.boolean().optional(),
   /** The project whose answers this one grades. */

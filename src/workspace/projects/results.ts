@@ -4,6 +4,7 @@ import { z } from '../../base/zod';
 import { RUN_OUTCOMES } from '../../formats/checks/kinds';
 import { readJsonNow, removeDrafts, replaceJson, writeJson } from '../storage';
 import { agentSummary } from './agent-run';
+import { conversationTurn } from './conversation';
 
 export const usage = z.looseObject({
   calls: z.number(),
@@ -65,6 +66,10 @@ const result = z.looseObject({
   missed_timeout: z.number().optional(),
   /** Set when a refusal or an empty answer was found to be the skill's own, and no outage. */
   blamed: z.boolean().optional(),
+  /** In a conversation: what was said between the input and the answer. */
+  conversation: z.array(conversationTurn).optional(),
+  /** Its conversation is under way, or was cut off with no error to tell. */
+  under_way: z.boolean().optional(),
   /** In agent mode: what the agent did. */
   agent: agentSummary.optional(),
   duration_ms: z.number(),
@@ -88,6 +93,8 @@ const result = z.looseObject({
   checks: z.array(checkResult).optional(),
   check_error: z.string().optional(),
   judge_model: text,
+  /** That model takes no images, and the agent made some. */
+  images_unseen: z.boolean().optional(),
   /** `CODE: message`, when the answer could not be judged, and the reply that could not be read. */
   judge_error: text,
   judge_raw: text,
@@ -107,7 +114,7 @@ const result = z.looseObject({
     .array(z.looseObject({ actual_output: z.string(), executed_at: z.string(), score: z.number() }))
     .optional(),
   /** Over all attempts, the failed ones too. */
-  usage: z.looseObject({ answer: usage, judge: usage }),
+  usage: z.looseObject({ answer: usage, judge: usage, user: usage.optional() }),
 });
 
 export type Result = z.infer<typeof result>;

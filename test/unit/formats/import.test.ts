@@ -199,7 +199,12 @@ describe('importing from other tools', () => {
     assert.deepEqual(inputs, ['Put Yes into German', 'Put Yes into Dutch', 'Put 007 into French']);
     assert.deepEqual(cases[1].checks, [
       { type: 'assertion', text: 'Is in Dutch', weight: 2 },
-      { type: 'script', language: 'python', code: 'file://check.py' },
+      {
+        type: 'script',
+        language: 'python',
+        code: 'file://check.py',
+        files: [{ path: 'check.py', content: 'exit()' }],
+      },
     ]);
     for (const said of [/not used: providers/, /make\.py/, /first of its 2 prompts/])
       assert.match(warnings, said);

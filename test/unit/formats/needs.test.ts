@@ -48,21 +48,30 @@ describe('what a case needs', () => {
   const picture = { files: [{ path: 'a.png', base64: 'AA==' }] };
   const CASES = [
     [{}, 'agent', []],
-    [{ turns: ['Twelve.'] }, 'agent', ['conversation Twelve. false']],
+    [{ turns: ['Twelve.'] }, 'agent', ['conversation Twelve. true']],
     [{ mocks: [{ server: 'desk', tool: 'get' }] }, 'agent', ['mcp mcp__desk__get false']],
     [{ mocks: [{ command: 'gh' }] }, 'agent', ['network gh false']],
-    [{ setup: 'bash seed.sh' }, 'agent', ['repository bash seed.sh false']],
+    [{ setup: 'bash seed.sh' }, 'agent', ['repository bash seed.sh true']],
+    [{ setup: 'bash seed.sh' }, 'prompt', ['repository bash seed.sh false']],
+    [
+      { mocks: [{ server: 'desk', tool: 'get', reply: '1' }] },
+      'agent',
+      ['mcp mcp__desk__get true'],
+    ],
+    [{ mocks: [{ command: 'gh', reply: '1' }] }, 'agent', ['network gh true']],
+    [{ network: ['example.com'] }, 'agent', ['network example.com true']],
     [{ files: [{ path: 'gone.txt' }] }, 'agent', ['missing_files gone.txt false']],
     [used('mcp__desk__get'), 'prompt', ['mcp mcp__desk__get false']],
     [used('WebFetch', { max: 0 }), 'agent', []],
-    [says('letter.docx mentions a kayak'), 'agent', ['documents letter.docx false']],
+    [says('letter.docx mentions a kayak'), 'agent', ['documents letter.docx true']],
+    [says('letter.docx mentions a kayak'), 'prompt', ['documents letter.docx false']],
     [says('Advises against sending letter.docx'), 'agent', []],
     [picture, 'prompt', ['documents a.png false']],
     [picture, 'agent', ['documents a.png true']],
   ];
   for (const [fields, mode, expected] of CASES) {
     it(`is [${expected}] for ${JSON.stringify(fields)} in ${mode} mode`, () => {
-      const needs = needsOfCase(testCase.parse({ id: 'c', input: 'Go.', ...fields }), mode);
+      const needs = needsOfCase(testCase.parse({ id: 'c', input: 'Go.', ...fields }), { mode });
       assert.deepEqual(
         needs.map(({ kind, detail, met }) => `${kind} ${detail} ${met}`),
         expected,

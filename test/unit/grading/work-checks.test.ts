@@ -86,7 +86,7 @@ describe("checks on an agent's work", () => {
     const on = (target) => ({ type: 'llm_on_target', text: 'Is polite', target });
     assert.deepEqual(
       [file('a.md'), 'trace', 'mock_calls', file('a.png')].map((one) => isRun(on(one), 'agent')),
-      [true, true, false, false],
+      [true, true, true, true],
     );
     const { type, text } = read(on(file('a.md')));
     assert.deepEqual([type, text], ['assertion', 'Going by a.md as it was left: Is polite']);

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
 import { term } from '../../../src/base/terms';
 import { listOf } from '../../../src/base/text';
-import type { AnswerDetail, CheckDetail } from '../../../src/editor/dashboard/protocol';
+import type { AnswerDetail, CheckDetail, Supply } from '../../../src/editor/dashboard/protocol';
 import { Badge, Button, Icon, Notice } from '../../base/controls';
 import { shortDate } from '../../base/format';
 import { Prose } from '../../base/prose';
@@ -20,6 +20,7 @@ interface Props {
   /** Absent where scores cannot be changed. */
   onOverride: ((override: AnswerDetail['override']) => void) | undefined;
   onOpenFile: (path: string) => void;
+  onSupply: ((supply: Supply) => void) | undefined;
   /** Absent while the project cannot be run. */
   onRetry: (() => void) | undefined;
 }
@@ -34,6 +35,7 @@ export function Answer({
   focused,
   onOverride,
   onOpenFile,
+  onSupply,
   onRetry,
 }: Props): VNode {
   const { state, score, note, judgeRaw, flags, computed, override, gradings, checks } = answer;
@@ -80,10 +82,12 @@ export function Answer({
           </ScoreForm>
         )}
       </div>
-      {answer.agent ? (
+      {answer.agent || answer.conversation.length > 0 ? (
         <div class="work">
           {children}
-          <AgentWork agent={answer.agent} onOpenFile={onOpenFile} />
+          {answer.agent && (
+            <AgentWork agent={answer.agent} onOpenFile={onOpenFile} onSupply={onSupply} />
+          )}
         </div>
       ) : (
         children

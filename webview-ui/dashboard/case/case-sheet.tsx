@@ -16,6 +16,7 @@ import { TextDiff } from '../../base/text-diff';
 import { CAN_ACT, send } from '../host';
 import { inGivenOrder, type Opened } from '../shared';
 import { Answer } from './answer';
+import { Messages } from './messages';
 
 interface Props {
   report: Report;
@@ -91,7 +92,19 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
             <Button icon="chevron-down" label={t`Next case`} look="toolbar" onClick={step(1)} />
           </div>
           <div class="task">
+            {detail.history.length > 0 && (
+              <section>
+                <h3>{t`Said before`}</h3>
+                <Messages label={t`Said before`} turns={detail.history} isRaw />
+              </section>
+            )}
             <Passage title={t`Input`} text={detail.input} />
+            {detail.brief !== null && (
+              <Passage
+                title={t`What the simulated user knows`}
+                text={detail.brief || t`Only the input.`}
+              />
+            )}
             <Passage title={t`Expected`} text={detail.expected} />
           </div>
           <div class="row toggles filters" role="group" aria-label={t`Answers to show`}>
@@ -127,8 +140,23 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
                 focused={answer.variant === focus}
                 onOverride={canChange ? overriding(answer) : undefined}
                 onOpenFile={opening(answer, label)}
+                onSupply={
+                  canChange
+                    ? (supply) => send({ type: 'supply', caseId: detail.id, ...supply })
+                    : undefined
+                }
                 onRetry={canChange && project.status !== 'running' ? retrying(answer) : undefined}
               >
+                {answer.conversation.length > 0 && (
+                  <>
+                    <Messages
+                      label={t`Conversation`}
+                      turns={answer.conversation}
+                      isRaw={form !== 'rendered'}
+                    />
+                    {answer.output && <h4>{t`Claude's last reply`}</h4>}
+                  </>
+                )}
                 <Output
                   text={answer.output}
                   form={form}

@@ -6,6 +6,9 @@ import type { AgentDetail, TimelineStep } from '../../../src/editor/dashboard/pr
 import { Badge, Icon, Notice } from '../../base/controls';
 import { CAN_ACT } from '../host';
 import './timeline.css';
+import type { Supply } from '../../../src/editor/dashboard/protocol';
+import { oneLine } from '../../../src/base/text';
+import { listOf } from '../../../src/base/text';
 
 const TOOL_ICONS: Record<string, string> = {
   Skill: 'sparkle',
@@ -25,12 +28,20 @@ const CHANGES = {
 
 /** What an agent did: what was denied it, the files that it changed, and each step. */
 export function AgentWork({
-  agent: { skill, turns, denials, changes, gate_passed, timeline },
+  agent: { skill, turns, denials, unanswered, changes, gate_passed, timeline },
   onOpenFile,
+  onSupply,
 }: {
   agent: AgentDetail;
   onOpenFile: (path: string) => void;
+  onSupply: ((supply: Supply) => void) | undefined;
 }): VNode {
+  const offer = (words: string, supply: Supply): VNode | undefined =>
+    onSupply && (
+      <button type="button" class="link" onClick={() => onSupply(supply)}>
+        {words}
+      </button>
+    );
   return (
     <>
       {skill === 'missed' && <Notice level="warning">{t`Claude did not load the skill.`}</Notice>}
@@ -40,9 +51,17 @@ export function AgentWork({
       {gate_passed === false && (
         <Notice level="warning">{t`Its Stop hook still failed at the end.`}</Notice>
       )}
-      {denials.map(({ what, reason }, position) => (
+      {denials.map(({ what, reason, hosts = [] }, position) => (
         <Notice key={position} level="warning">
-          {t`Denied:`} <code>{what}</code>. {reason}
+          {t`Denied:`} <code>{what}</code>. {reason}{' '}
+          {hosts.length > 0 && offer(t`Allow ${listOf(hosts)} for the next run`, { hosts })}
+        </Notice>
+      ))}
+      {unanswered.map((call, position) => (
+        <Notice key={position} level="warning">
+          {t`No stand-in fitted:`}{' '}
+          <code>{oneLine(`${call.command ?? call.tool ?? ''} ${call.arguments}`)}</code>.{' '}
+          {offer(t`Add a stand-in`, { call })}
         </Notice>
       ))}
       <section aria-label={t`Changed files`}>
@@ -91,7 +110,7 @@ interface Look {
 
 function lookOf(step: TimelineStep): Look {
   if (step.kind === 'tool') {
-    const { tool, subject, input, output, status, denial, approved, by_subagent } = step;
+    const { tool, subject, input, output, status, denial, approved, by_subagent, stand_in } = step;
     const fields = Object.entries(input).map(
       ([key, value]) => `${key}: ${typeof value === 'string' ? value : JSON.stringify(value)}`,
     );
@@ -101,6 +120,7 @@ function lookOf(step: TimelineStep): Look {
       subject,
       badges: [
         by_subagent && t`subagent`,
+        stand_in && t`stand-in`,
         approved && t`approved`,
         status !== 'done' && term(status),
       ],
@@ -122,8 +142,14 @@ function lookOf(step: TimelineStep): Look {
       texts: [feedback],
     };
   }
-  const icon = step.kind === 'text' ? 'comment' : 'info';
-  return { icon, title: '', subject: step.text.slice(0, 200), badges: [], texts: [step.text] };
+  const icon = { text: 'comment', notice: 'info', user: 'account' }[step.kind];
+  return {
+    icon,
+    title: step.kind === 'user' ? t`User` : '',
+    subject: step.text.slice(0, 200),
+    badges: [],
+    texts: [step.text],
+  };
 }
 
 function Step({ step }: { step: TimelineStep }): VNode {

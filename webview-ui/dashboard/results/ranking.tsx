@@ -14,6 +14,7 @@ export function Ranking({ report }: { report: Report }): VNode {
     [0, 1],
   ).nice(TICKS);
   const hasControl = ranking.some(({ control }) => control);
+  const hasReplies = ranking.some(({ user_turns }) => typeof user_turns === 'number');
   const dropped = ranking.filter((entry) => entry.dropped);
   const hint = t`mean score out of 100 with its 95% interval, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t`, or those that a dropped skill ran` : ''}`;
   return (
@@ -27,6 +28,12 @@ export function Ranking({ report }: { report: Report }): VNode {
             <Axis scale={scale} />
             <th class="number">{t`Interval`}</th>
             {hasControl && <th class="number">{t`Lift over no skill`}</th>}
+            {hasReplies && (
+              <th
+                class="number optional"
+                title={t`How often the user had to reply, for one answer`}
+              >{t`Replies`}</th>
+            )}
             <th
               class="number optional"
               title={t`What its answers cost, without the judge`}
@@ -36,7 +43,13 @@ export function Ranking({ report }: { report: Report }): VNode {
         </thead>
         <tbody>
           {ranking.map((entry) => (
-            <Row key={entry.variant} entry={entry} scale={scale} hasControl={hasControl} />
+            <Row
+              key={entry.variant}
+              entry={entry}
+              scale={scale}
+              hasControl={hasControl}
+              hasReplies={hasReplies}
+            />
           ))}
         </tbody>
       </table>
@@ -58,10 +71,12 @@ function Row({
   entry,
   scale,
   hasControl,
+  hasReplies,
 }: {
   entry: RankedVariant;
   scale: Scale;
   hasControl: boolean;
+  hasReplies: boolean;
 }): VNode {
   const { avg_score: score, interval, lift, dropped, avg_duration_ms: duration } = entry;
   return (
@@ -84,6 +99,7 @@ function Row({
           )}
         </td>
       )}
+      {hasReplies && <td class="number optional">{figure(entry.user_turns)}</td>}
       <td class="number optional">{entry.cost_usd > 0 ? money(entry.cost_usd) : NONE}</td>
       <td class="number optional">{duration === null ? NONE : `${figure(duration / 1000)} s`}</td>
     </tr>

@@ -1,3 +1,4 @@
+import { quotedForShell } from '../../shell';
 import { type Fields, listFrom, numberOf, textOf } from '../fields';
 
 const NO_MATCH = 'Skill Assay has no check with the same meaning';
@@ -20,10 +21,7 @@ export function sharing(checks: Fields[], weight: unknown): Fields[] {
   return share === 1 ? checks : checks.map((check) => ({ ...check, weight: share }));
 }
 
-export function shellWord(word: unknown): string {
-  const text = textOf(word);
-  return /^[\w./:=@,+-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
-}
+export const shellWord = (word: unknown): string => quotedForShell(textOf(word));
 
 const MAX_SECONDS = 600;
 

@@ -3,6 +3,7 @@ import { isBlank, oneLine } from '../../../base/text';
 import { isRecord } from '../../../base/values';
 import type { Check, TestCase } from '../../case';
 import { parseSkill, type SkillText } from '../../skill';
+import { REFUSED_CALL } from '../../surroundings/stand-ins';
 import { readCheck } from '../checks';
 import { type Fields, fieldsOf, listFrom, otherKeys, squeeze, textOf } from '../fields';
 import { checkShape } from '../limits';
@@ -24,6 +25,17 @@ const USED = [
   'graders',
   'add_dirs',
 ];
+
+/** In `claude plugin eval`, a call that a mock's `expect` rules out scores 0. */
+const KEEPS_TO_EXPECT: Check = {
+  type: 'contains',
+  text: 'Gives the stand-ins only the arguments that they expect',
+  target: 'mock_calls',
+  value: REFUSED_CALL,
+  negate: true,
+  required: true,
+  weight: 0,
+};
 
 export function isPluginCase(data: unknown): boolean {
   const fields = fieldsOf(data);
@@ -65,6 +77,7 @@ export async function readPluginFolder(one: CaseFolder, notes: Notes): Promise<T
     found.history = turnsOf(said, notes);
   }
   const mocks = await readMocks(one, notes);
+  if (mocks.some(({ expect }) => expect)) found.checks.push(KEEPS_TO_EXPECT);
   return mocks.length > 0 ? { ...found, mocks } : found;
 }
 

@@ -1,4 +1,6 @@
+import { posix } from 'node:path';
 import { isRecord } from '../../../base/values';
+import type { Attachment } from '../../case';
 import { decodeText } from '../../decode';
 import { isError } from '../../parsed';
 import { isReference, structureIn } from '../check-values';
@@ -11,9 +13,22 @@ import { configOf, isCode, isPromptReference, promptOf } from './promptfoo';
 import { isRow, rowToTest } from './promptfoo-row';
 import { pathsLike } from './suite';
 
+const SCRIPT = /^file:\/\/(.+\.(?:py|[cm]?js))(:[\w.]+)?$/i;
+
+/** The files that a script may mean by its imports. Most of them are not there. */
+function importsIn(path: string, code: string): string[] {
+  if (path.endsWith('.py'))
+    return (code.match(/(?<=^\s*(from|import) +)[\w.]+/gm) ?? []).map(
+      (name) => `${name.replaceAll('.', '/')}.py`,
+    );
+  return (code.match(/(?<=(require\(|from |import\()['"])\.\.?\/[\w./-]+/g) ?? []).flatMap((name) =>
+    ['', '.js', '.json', '/index.js'].map((ending) => name + ending),
+  );
+}
+
 /**
  * A promptfoo config with its `file://` references replaced by what they hold. Those that cannot
- * be read, and code, stay as they are. Paths start at the config's folder.
+ * be read, and code other than an assertion's, stay as they are. Paths start at the config's folder.
  */
 export async function inlineReferences(
   data: unknown,
@@ -68,6 +83,8 @@ class References {
     if (!isRecord(one)) return one;
     if ('assert' in one) return { ...one, assert: await this.assertions(one.assert) };
     if (!('value' in one)) return one;
+    if (isReference(one.value) && SCRIPT.test(one.value))
+      return { ...one, ...(await this.script(one.value)) };
     const value = await this.value(one.value);
     // Such a file stands for its data, not for its text.
     const isData = isReference(one.value) && /\.(json|ya?ml)$/i.test(one.value);
@@ -75,6 +92,24 @@ class References {
       ...one,
       value: (isData && typeof value === 'string' ? structureIn(value) : undefined) ?? value,
     };
+  }
+
+  /** An assertion's file of code, with those beside it that it imports. */
+  private async script(reference: string): Promise<Fields> {
+    const [, file = '', name = ''] = SCRIPT.exec(reference.replaceAll('\\', '/')) ?? [];
+    const main = posix.normalize(file);
+    const [wanted, files] = [new Set([main]), [] as Attachment[]];
+    // They are laid out in a folder that nothing may leave.
+    const within = (path: string): string => path.replaceAll('../', 'up/');
+    for (const path of wanted) {
+      const bytes = await this.folder.read(path);
+      if (!bytes) continue;
+      const content = decodeText(bytes).value;
+      files.push({ path: within(path), content });
+      for (const other of importsIn(path, content))
+        wanted.add(posix.join(posix.dirname(path), other));
+    }
+    return files.length > 0 ? { value: `file://${within(main)}${name}`, files } : {};
   }
 
   async prompts(prompt: unknown): Promise<unknown[]> {

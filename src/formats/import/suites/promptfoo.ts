@@ -204,7 +204,7 @@ function inputFor(
 /** The list variables that multiply a test. One that nothing uses would only repeat cases. */
 function listsIn(test: Test, columns: string[], notes: Notes): [string, unknown[]][] {
   const used = new Set([...columns, ...variablesIn(JSON.stringify(test.assert))]);
-  notes.unused(otherKeys(test.vars, [...used]));
+  if (!/\bvars\b/.test(JSON.stringify(test.assert))) notes.unused(otherKeys(test.vars, [...used]));
   const entries = Object.entries(test.vars).filter(([name]) => used.has(name));
   for (const value of entries.flatMap(([, one]) => listFrom(one))) {
     if (isReference(value)) notes.warn(UNREAD, value);
@@ -236,7 +236,9 @@ function toCase(
     if (isReference(value)) notes.warn(UNREAD, value);
     return typeof value === 'string' ? render(value, test.vars, allowance) : value;
   };
-  const checks = test.assert.flatMap((one) => readAssertion(one, fill, notes));
+  const checks = test.assert
+    .flatMap((one) => readAssertion(one, fill, notes))
+    .map((check) => (readsVars(check) ? { ...check, vars: test.vars } : check));
   const answer = checks.find(({ type, negate }) => ['equals', 'similar'].includes(type) && !negate);
   const { input, history } = inputFor(test.vars, rule, allowance, notes);
   if (!rule.template) allowance.spend(input.length);
@@ -253,6 +255,9 @@ function toCase(
   };
 }
 
+const readsVars = ({ type, code, files }: Check): boolean =>
+  type === 'script' && /\bvars\b/.test(JSON.stringify([code, files]));
+
 function readAssertion(entry: unknown, fill: (value: unknown) => unknown, notes: Notes): Check[] {
   if (!isRecord(entry)) return readCheck(fill(entry), notes);
   const fields = fieldsOf(entry);
@@ -262,7 +267,7 @@ function readAssertion(entry: unknown, fill: (value: unknown) => unknown, notes:
     notes.unused(otherKeys(fields, ['type', 'assert']).map((key) => `assert-set.${key}`));
     return listFrom(fields.assert).flatMap((one) => readAssertion(one, fill, notes));
   }
-  if ('value' in fields) fields.value = fill(fields.value);
+  if ('value' in fields && !fields.files) fields.value = fill(fields.value);
   const isFactuality = /^(model-graded-)?factuality$/.test(type);
   if (isFactuality) fields.type = 'assertion';
   const { value, ...rest } = fields;

@@ -9,6 +9,8 @@ declare module 'saxen' {
         decode: (text: string) => string,
       ) => void,
     ): void;
+    on(event: 'closeTag', handler: (name: string) => void): void;
+    on(event: 'text', handler: (text: string, decode: (text: string) => string) => void): void;
     parse(xml: string): void;
   }
 }

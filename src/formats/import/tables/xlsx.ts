@@ -15,23 +15,20 @@ const CELL =
   /(<(?:\w+:)?c)(\s[^<>]*)(>\s*(?:<(?:\w+:)?f\b[^<]*(?:<\/(?:\w+:)?f>\s*)?)?<(?:\w+:)?v>)([^<]+)/g;
 /** A formula with no value, as a program other than a spreadsheet writes it. Empty text has the type "str". */
 const UNCALCULATED = /<c(?![^<>]*"str")\s[^<>]*><f\b[^<]*<\/f>(<v\s*\/>|<v><\/v>)?<\/c>/;
+const FORMULA = /<c(\s[^<>]*)><f\b[^<>]*>([^<]+)<\/f>(?:<v\s*\/>|<v>([^<]*)<\/v>)?<\/c>/g;
+const PARTS = /\.(xml|rels)$/;
 const STYLE = /\ss\s*=\s*["'](\d+)["']/;
 const TYPE = /\st\s*=\s*["'](\w+)["']/;
 
+interface Sheet {
+  sheet: string;
+  rows: Rows;
+}
+
 /** The rows of the first sheet that has an input column, or else of the first with anything. */
 export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
-  const parts = unzip(bytes, /\.(xml|rels)$/);
-  if (!('xl/workbook.xml' in parts)) {
-    throw new Refusal('it is a zip file, but not an Excel workbook (.xlsx)');
-  }
-  checkExtent(Object.values(parts));
-  const workbook = await readSheets(parts).catch((thrown: unknown) => {
-    if (thrown instanceof Refusal) throw thrown;
-    throw new Refusal(`it is a damaged workbook (${oneLine(messageOf(thrown), 100)})`);
-  });
-  const sheets = workbook
-    .map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(cellText)) }))
-    .filter(({ rows }) => rows.some(hasText));
+  const parts = unzip(bytes, PARTS);
+  const sheets = await filledSheets(parts);
   const chosen = sheets.find(({ rows }) => namesInput(rows)) ?? sheets[0];
   if (!chosen) throw new Refusal('it is empty');
   for (const { sheet } of sheets) {
@@ -40,6 +37,31 @@ export async function readWorkbook(bytes: Buffer, notes: Notes): Promise<Rows> {
   if (Object.values(parts).some((part) => UNCALCULATED.test(part.toString('latin1'))))
     notes.warn('formulas with no saved value are read as empty; open and save the workbook first');
   return chosen.rows;
+}
+
+/** Every sheet, with each formula before its value. A program that writes a workbook saves no values. */
+export function sheetsWithFormulas(bytes: Buffer): Promise<Sheet[]> {
+  const asText = (_: string, attributes: string, formula: string, value = ''): string =>
+    `<c t="str"${attributes.replace(TYPE, '')}><v>=${formula}${value && ` (${value})`}</v></c>`;
+  const parts = Object.entries(unzip(bytes, PARTS)).map(([name, part]): [string, Buffer] => [
+    name,
+    Buffer.from(part.toString().replace(FORMULA, asText)),
+  ]);
+  return filledSheets(Object.fromEntries(parts));
+}
+
+async function filledSheets(parts: Record<string, Buffer>): Promise<Sheet[]> {
+  if (!('xl/workbook.xml' in parts)) {
+    throw new Refusal('it is a zip file, but not an Excel workbook (.xlsx)');
+  }
+  checkExtent(Object.values(parts));
+  const workbook = await readSheets(parts).catch((thrown: unknown) => {
+    if (thrown instanceof Refusal) throw thrown;
+    throw new Refusal(`it is a damaged workbook (${oneLine(messageOf(thrown), 100)})`);
+  });
+  return workbook
+    .map(({ sheet, data }) => ({ sheet, rows: data.map((row) => row.map(cellText)) }))
+    .filter(({ rows }) => rows.some(hasText));
 }
 
 async function readSheets(parts: Record<string, Buffer>): ReturnType<typeof readXlsxFile> {
