@@ -101,7 +101,7 @@ export const TYPICAL_OUTPUT_TOKENS: Record<Scenario, number> = {
 };
 
 /** The API scales a larger one down to about this. */
-export const IMAGE_TOKENS = 1600;
+const IMAGE_TOKENS = 1600;
 
 export function promptTokens({
   system,

@@ -5,6 +5,8 @@ import { useTyping } from './typing';
 
 interface Props {
   label: string;
+  /** What a screen reader calls it, when several fields have this label. */
+  name?: string;
   hint?: string;
   value: string;
   /** Makes it multi-line, and at least this tall. */
@@ -34,7 +36,7 @@ export function TextField(props: Props): VNode {
   const lacking = required && typed.trim() === '';
   const common = {
     value: typed,
-    'aria-label': label,
+    'aria-label': props.name ?? label,
     'aria-invalid': lacking,
     placeholder: props.placeholder ?? (bare ? label : undefined),
     spellcheck: code ? false : undefined,

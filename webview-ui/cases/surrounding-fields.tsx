@@ -25,15 +25,15 @@ export function SurroundingFields({
   );
   return (
     <Fold
-      title={t`Around an agent`}
-      hint={t`a repository, a set-up, stand-ins for tools, or hosts`}
+      title={t`Repository and tools`}
+      hint={t`for agent mode: a repository, a set-up, stand-ins, or hosts`}
       isUsed={Boolean(repo ?? setup ?? mocks ?? network)}
     >
       {repo?.commits ? (
         <p class="faint">{t`A made-up repository, with ${plural(repo.commits.length, 'commit')}. Choose Edit as JSON to change them.`}</p>
       ) : (
         <div class="line">
-          {repoField('path', t`Repository`, t`. is the one that holds these cases`)}
+          {repoField('path', t`Repository`, t`its path, or . for the one with these cases`)}
           {repoField('commit', t`Commit`, t`HEAD by default`)}
         </div>
       )}
@@ -49,7 +49,7 @@ export function SurroundingFields({
         label={t`Hosts`}
         hint={t`all that the agent may reach, once you allow it`}
         code
-        placeholder="docs.example.com"
+        placeholder={t`such as docs.example.com`}
         value={network?.join(' ') ?? ''}
         onCommit={(text) => onChange({ network: text.match(/[^\s,]+/g) ?? undefined })}
       />
@@ -78,16 +78,16 @@ function StandInFields({
   const set = (fields: Partial<Mock>): void => update((now) => ({ ...now, ...fields }));
   const field = (
     key: 'command' | 'server' | 'tool' | 'when' | 'reply' | 'description',
-    words: string,
-    lines?: number,
+    label: string,
+    hint?: string,
   ): VNode => (
     <TextField
       key={key}
-      label={`${name}: ${words}`}
-      placeholder={words}
-      bare
+      label={label}
+      name={`${name}: ${label}`}
+      {...(hint ? { hint } : { bare: true })}
+      {...(key === 'reply' && { lines: 2 })}
       code
-      lines={lines}
       value={mock[key] ?? ''}
       onCommit={(text) => set({ [key]: text })}
     />
@@ -95,6 +95,7 @@ function StandInFields({
   return (
     <>
       <div class="line wrap">
+        <strong>{name}</strong>
         <Select<boolean>
           label={t`${name}: kind`}
           value={isCommand}
@@ -130,9 +131,9 @@ function StandInFields({
           />
         )}
       </div>
-      {!isCommand && field('description', t`What Claude is told of the tool (optional)`)}
-      {field('when', t`Pattern in the arguments (optional)`)}
-      {field('reply', t`Reply`, 2)}
+      {!isCommand && field('description', t`Description`, t`what Claude is told of the tool`)}
+      {field('when', t`When`, t`a pattern in the arguments; leave it empty for every call`)}
+      {field('reply', t`Reply`, t`what the real one would say`)}
     </>
   );
 }

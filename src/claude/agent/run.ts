@@ -8,11 +8,10 @@ import { diagnoseRelayed } from '../diagnose';
 import { type CallError, callError } from '../errors';
 import type { Cli } from '../launch';
 import { PLACEHOLDERS } from './bounds';
-import { Meter } from './meter';
 import { AgentSession } from './session';
 import { type AgentSetup, setUpAgent } from './set-up';
 import { PLANS_FOLDER } from './settings';
-import type { AgentRequest, AgentRun, AgentSpec } from './spec';
+import type { AgentRequest, AgentRun, AgentSpec, Spending } from './spec';
 
 const AT_LIMIT: CallErrorCode[] = ['TURN_LIMIT', 'COST_LIMIT'];
 const OWN_FAULTS: CallErrorCode[] = [...AT_LIMIT, 'MODEL_REFUSED'];
@@ -82,7 +81,7 @@ async function perform(stage: AgentSetup, request: AgentRequest): Promise<Call> 
 }
 
 /** A run that was cut short never says what it cost, and the CLI counts tokens anew for each message. */
-function spentBy({ transcript, meter }: AgentSession): Meter['reading'] {
+function spentBy({ transcript, meter }: AgentSession): Spending {
   return { ...meter.reading, ...(transcript.result && { costUsd: transcript.costUsd }) };
 }
 

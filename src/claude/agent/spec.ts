@@ -12,7 +12,6 @@ import type { CliSession } from '../launch';
 import type { Price } from '../prices';
 import type { Abilities } from '../providers/profile';
 import type { MachineBounds } from './bounds';
-import { Meter } from './meter';
 
 export interface NativeSkill extends SkillBody {
   /** From `nativeName`. */
@@ -55,6 +54,9 @@ export interface FilledFolder extends Borrowed {
   hidden: string[];
 }
 
+/** What a run has used so far. */
+export type Spending = Record<'inputTokens' | 'outputTokens' | 'costUsd', number>;
+
 /** Whoever an agent talks to, in a run of several turns. A method gives undefined when they failed. */
 export interface AgentUser {
   /** Whether they answer the tools that ask questions and present plans. */
@@ -62,7 +64,7 @@ export interface AgentUser {
   /** Asked at each start of the CLI: where an earlier process left the conversation, if one did. */
   resume: () => { messages: ApiMessage[]; input: string } | undefined;
   /** Is told of each finished turn, with what this process has cost, and gives the next message if there is one. */
-  next: (sofar: AgentRun, spent: Meter['reading']) => Promise<string | undefined>;
+  next: (sofar: AgentRun, spent: Spending) => Promise<string | undefined>;
   answer: (said: string, questions: string[]) => Promise<string[] | undefined>;
   review: (
     said: string,

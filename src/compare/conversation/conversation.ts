@@ -4,8 +4,7 @@ import type { z } from '../../base/zod';
 import type { AgentUser } from '../../claude/agent/spec';
 import { isErrorReply } from '../../claude/error-reply';
 import { callError } from '../../claude/errors';
-import type { TestCase } from '../../formats/case';
-import { USER_TURNS } from '../../formats/surroundings/fields';
+import { repliesLeftIn } from '../../formats/surroundings/fields';
 import { masked } from '../../grading/describe-work';
 import { STOPPED } from '../../runner/job';
 import { Runner } from '../../runner/runner';
@@ -173,9 +172,3 @@ export class CaseConversation {
 }
 
 const GONE = 'I have no more time for questions. Use your own judgement.';
-
-/** How often a case's simulated user would still reply after these turns. */
-export function repliesLeftIn({ user }: TestCase, turns: readonly ConversationTurn[]): number {
-  const most = user ? (user.max_turns ?? USER_TURNS) : 0;
-  return Math.max(0, most - turns.filter(({ simulated }) => simulated).length);
-}

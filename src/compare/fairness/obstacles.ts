@@ -4,12 +4,12 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { kindOfTool, type NeedKind, onePerKind, type Want } from '../../formats/needs/need';
+import { repliesLeftIn } from '../../formats/surroundings/fields';
 import type { StandInCall } from '../../formats/surroundings/stand-ins';
 import { flagsOfResult, lastMessageOf, pleaIn, questionIn } from '../../grading/flags';
 import { assertionsIn, rubricWeightOf } from '../../grading/score';
 import type { Step, ToolStep } from '../../workspace/projects/agent-run';
 import type { Result } from '../../workspace/projects/results';
-import { repliesLeftIn } from '../conversation/conversation';
 import type { Trial } from '../design';
 
 /** Something that an answer ran into. */

@@ -1,10 +1,9 @@
 import { AssayError } from '../../base/errors';
-import type { Call } from '../../claude/call';
 import type { Price } from '../../claude/prices';
 import type { RunContext } from '../../runner/context';
 import type { CallKind, PastCalls } from '../../runner/history';
 import type { Runner } from '../../runner/runner';
-import type { CallTask } from '../../runner/task';
+import type { CallOutcome, CallTask } from '../../runner/task';
 import type { CachedAnswer } from '../../workspace/cache';
 import type { CheckResult, Result } from '../../workspace/projects/results';
 import { CaseConversation, type Effort } from '../conversation/conversation';
@@ -54,5 +53,5 @@ export type Solve = (
 export interface Solution extends Effort, Pick<CachedAnswer, 'text' | 'run'> {
   error?: AssayError | undefined;
   /** The last call. A conversation that was only found to be over needs none. */
-  call?: Call | undefined;
+  call?: CallOutcome<unknown>['call'];
 }

@@ -22,8 +22,11 @@ const READERS: Record<string, ((bytes: Buffer) => string | Promise<string>) | un
       .flatMap(({ sheet, rows }) => [`(sheet ${sheet})`, ...rows.map((row) => row.join(' | '))])
       .join('\n'),
   '.pdf': async (bytes) => {
-    const { extractText } = await import('unpdf');
-    const { text } = await extractText(new Uint8Array(bytes));
+    const { extractText, getDocumentProxy } = await import('unpdf');
+    // Its warnings would land in the user's terminal.
+    const { text } = await extractText(
+      await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }),
+    );
     return text.map((page, index) => `(page ${index + 1})\n${page}`).join('\n');
   },
 };

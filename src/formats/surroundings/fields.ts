@@ -32,3 +32,12 @@ export const isConversation = (testCase: Surroundings): boolean =>
 export function isForAgentsOnly({ repo, setup, mocks = [], network = [] }: Surroundings): boolean {
   return repo !== undefined || Boolean(setup) || mocks.length + network.length > 0;
 }
+
+/** How often a case's simulated user would still reply after these turns. */
+export function repliesLeftIn(
+  { user }: Surroundings,
+  turns: readonly { simulated?: boolean | undefined }[],
+): number {
+  const most = user ? (user.max_turns ?? USER_TURNS) : 0;
+  return Math.max(0, most - turns.filter(({ simulated }) => simulated).length);
+}

@@ -24,7 +24,7 @@ export interface StandInReply {
 export const REFUSED_CALL = '"outcome":"refused"';
 
 /** The name by which Claude Code offers a server's tool. */
-export const mcpName = ({ server = '', tool = '' }: Pick<Mock, 'server' | 'tool'>): string =>
+const mcpName = ({ server = '', tool = '' }: Pick<Mock, 'server' | 'tool'>): string =>
   `mcp__${server}__${tool}`.replace(/[^\w-]/g, '_');
 
 /** What a stand-in or a call is of, in a word. */

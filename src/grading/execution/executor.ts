@@ -191,7 +191,7 @@ export class Executor {
     if (!finding)
       throw faulty(`the script did not finish (${result.stopped ?? oneLine(result.stderr)})`);
     if (finding.missing) throw notInstalled(oneLine(finding.missing, 100));
-    if (/fetch failed/.test(finding.error ?? '') || NETWORK_REFUSED.test(finding.error ?? ''))
+    if (finding.error?.includes('fetch failed') || NETWORK_REFUSED.test(finding.error ?? ''))
       throw faulty('the script needs the network');
     const { passed, words } = verdictOfScript(check, finding);
     return {

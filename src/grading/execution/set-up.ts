@@ -1,7 +1,7 @@
 import { type ExecutableCheck, executableCheck } from '../../formats/checks/kinds';
 import { quotedForShell } from '../../formats/shell';
-import { MB } from '../../library/source';
 import type { SandboxCommand } from '../../system/sandbox/command';
+import { MB } from '../../system/sandbox/confinement';
 
 const [SECONDS, MEGABYTES] = [300, 2048];
 

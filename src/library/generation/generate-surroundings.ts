@@ -39,8 +39,9 @@ export function settingFor(
   if (mode === 'prompt') return { ...NO_SETTING, user: has('conversation') };
   const text = [body.content, ...readingList(body).map(({ content }) => content)].join('\n');
   const tools = text.match(MCP_TOOL) ?? body.content.match(BARE_TOOL) ?? [];
+  const usesMcp = has('mcp') || (body.content.search(MCP_TOOL) >= 0 && !notNeeded.includes('mcp'));
   const services = [
-    ...(has('mcp') ? (tools.length > 0 ? tools : ['the MCP tools that the task calls for']) : []),
+    ...(usesMcp ? (tools.length > 0 ? tools : ['the MCP tools that the task calls for']) : []),
     ...(has('network') || has('repository') ? (text.match(REMOTE_COMMAND) ?? []) : []),
   ];
   return {

@@ -8,6 +8,7 @@ import { filesIn, folder, readJson, write } from '../../support/files';
 import { commit, git } from '../../support/git';
 import { answerOf, compareOn, outputsOf, skillFile } from '../../support/one-case';
 import { assay } from '../../support/quick-assay';
+import { execFileSync } from 'node:child_process';
 
 const AGENT = '--mode agent --no-control';
 const SKILL = { 'tools/fixer/SKILL.md': skillFile('fixer', 'The SECRET method.') };
@@ -187,7 +188,7 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
     assert.match(input, /committed:]\n> ## fix\/a\n> \?\? left\.txt\n\n# Files/);
   });
 
-  it('refuses an unknown commit, and a repository outside the open folder, also from a project file', async () => {
+  it('refuses an unknown or huge commit, and a repository outside the open folder, also from a project file', async () => {
     const [cwd, elsewhere] = [folder(SKILL), folder()];
     const [own, foreign] = [commit(cwd, 'Start'), commit(elsewhere, 'Private')];
     const api = await startApi();
@@ -200,6 +201,15 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
     assert.match(
       await refusal({ path: elsewhere }),
       /case c1, repo: .* is outside the open folder/,
+    );
+    const blob = git(cwd, 'hash-object', '-w', 'cases.json');
+    const entries = Array.from({ length: 15_001 }, (_, n) => `100644 blob ${blob}\t${n}\n`).join(
+      '',
+    );
+    const tree = String(execFileSync('git', ['mktree'], { cwd, input: entries })).trim();
+    assert.match(
+      await refusal({ path: '.', commit: git(cwd, 'commit-tree', '-m', 'Huge', tree) }),
+      /case c1, repo: That commit has 15,001 files/,
     );
     assert.ok(!existsSync(join(cwd, 'workspace')));
 
