@@ -70,3 +70,31 @@ export function containsQuote(text: string, quote: string): boolean {
   }
   return true;
 }
+
+/** "96.1 to 99.4". From a few cases an interval can span most of the scale, and then that is said instead. */
+export function intervalInWords(
+  [low, high]: readonly [number, number],
+  cases: number,
+  format: (end: number) => string = (end) => end.toFixed(1),
+): string {
+  const isVague = cases < 10 && high - low > 25;
+  return isVague ? t`too few cases to say` : t`${format(low)} to ${format(high)}`;
+}
+
+/** An interval that clears zero is worth reading, however wide. */
+export function gapIntervalInWords(
+  interval: readonly [number, number],
+  cases: number,
+  format = signed,
+): string {
+  const [low, high] = interval;
+  return intervalInWords(interval, low > 0 || high < 0 ? Infinity : cases, format);
+}
+
+/** "+4.2 (+1.9 to +6.5)" */
+export function liftText(
+  lift: { mean: number; interval: readonly [number, number] } | null | undefined,
+  cases: number,
+): string {
+  return lift ? `${signed(lift.mean)} (${gapIntervalInWords(lift.interval, cases)})` : '';
+}

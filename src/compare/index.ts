@@ -19,6 +19,7 @@ export { type Batch, batchOf } from './plan/batch';
 export { type CompareRequest, planComparison } from './plan/comparison';
 export { type EarlierState, earlierStates, lastTerms } from './plan/edit-check';
 export { assertExtendable, type ExtendRequest, isExtendable, planExtension } from './plan/extend';
+export { harderCasesFor } from './plan/harder';
 export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
 export { planResume, type ProjectPlan, workLeft } from './plan/plan';
 export type { ProjectQuote } from './plan/quote';
@@ -32,7 +33,6 @@ export type {
   AgentDetail,
   CaseDetail,
   CheckDetail,
-  Gap,
   NextStep,
   RankedVariant,
   Report,

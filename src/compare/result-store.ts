@@ -68,6 +68,13 @@ export class ResultStore {
     return store;
   }
 
+  /** For answers that belong to no listed project. */
+  static async unlisted(project: Project, design: Design): Promise<ResultStore> {
+    const store = new ResultStore(project, design, project.dir);
+    await store.catchUp();
+    return store;
+  }
+
   static async load(project: Project): Promise<ResultStore> {
     const store = new ResultStore(project, await readDesign(project), project.dir);
     if (isReadOnly(project.config)) return store.inherit();

@@ -4,7 +4,7 @@ import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { compare } from './compare/compare';
 import { checkEdit } from './compare/edit-check';
 import { getStarted, tryExample } from './compare/example';
-import { extendProject, takeNextStep } from './compare/extend';
+import { extendProject, takeNextStep, writeHarderCases } from './compare/extend';
 import * as projects from './compare/manage-projects';
 import { openDashboard } from './compare/projects';
 import { merge, retryResult, supplyCase } from './compare/rerun';
@@ -93,6 +93,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.resume': resume,
   'assay.extendProject': extendProject,
   'assay.takeNextStep': takeNextStep,
+  'assay.writeHarderCases': writeHarderCases,
   'assay.retryResult': retryResult,
   'assay.supplyCase': supplyCase,
   'assay.mergeShards': merge,

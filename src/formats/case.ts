@@ -125,6 +125,14 @@ export const testCase = z.looseObject({
     .boolean()
     .optional()
     .describe('Whether this request should make the model load the skill.'),
+  screened_from: z
+    .int()
+    .min(1)
+    .optional()
+    .catch(undefined)
+    .describe(
+      'Set on a generated case that was kept because Claude failed it with no skill: how many were tried.',
+    ),
   // A stored case may have a key of one of these names that means something else, and must still open.
   history: around.history.catch(undefined),
   turns: around.turns.catch(undefined),

@@ -55,11 +55,13 @@ function toJson(baseline: BaselineFile): Parsed<string> {
 
 function toCsv(baseline: BaselineFile): Parsed<string> {
   const { description, rubric, rubric_weight, source_skill, cases } = baseline;
-  const extra = SURROUNDINGS.filter((key) => cases.some((one) => one[key] !== undefined));
+  const extra = [...SURROUNDINGS, 'screened_from'].filter((key) =>
+    cases.some((one) => one[key] !== undefined),
+  );
   const rows = cases.map((one) =>
     [
       ...Object.values(COLUMNS).map((cell) => cell(one)),
-      ...extra.map((key) => cellOf(surroundingsOf(one)[key])),
+      ...extra.map((key) => cellOf({ ...one, ...surroundingsOf(one) }[key])),
     ].map(defuse),
   );
   const rowsWith = (test: (cell: string) => boolean): number =>
@@ -127,6 +129,7 @@ function toEval(one: TestCase): object {
     expectations: assertionsOf(one),
     checks: one.checks.every(isPlain) ? undefined : one.checks,
     should_trigger: one.should_trigger,
+    screened_from: one.screened_from,
     ...surroundingsOf(one),
   };
 }

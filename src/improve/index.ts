@@ -25,6 +25,7 @@ export {
 export { describeDraft, draftsOf, lastApplied, proofNow, statusOf, testsOf } from './drafts/status';
 export { trim } from './drafts/trim';
 export { exportSkill, SKILL_FORMATS, type SkillFormat, slugOf } from './export-skill';
+export { planCases, screeningInWords } from './harder/plan';
 export { SmallBudgetError } from './iterate/costs';
 export { canIterate, type IterationRequest } from './iterate/opening';
 export { isUnfinished, type IterationPlan, planIteration, planResumption } from './iterate/plan';

@@ -9,11 +9,11 @@ import { planResume } from '../compare/plan/plan';
 import { ResultStore } from '../compare/result-store';
 import { planAnalysis } from '../improve/analysis/analyse';
 import { planRecomposition } from '../improve/drafts/recompose';
+import { planCases } from '../improve/harder/plan';
 import { planResumption } from '../improve/iterate/plan';
 import { spentOn } from '../improve/iterate/summary';
 import { catalogue } from '../library/catalogue';
 import { planRubricDraft } from '../library/generation/draft-rubric';
-import { planGeneration } from '../library/generation/generate';
 import type { Library } from '../library/library';
 import { planTagSuggestions, withoutSuggestions } from '../library/tags/suggest-tags';
 import { planCheck } from '../reports/check';
@@ -125,7 +125,7 @@ export async function planRest(
     }
     case 'cases': {
       const draftPath = join(draftsFolder(workspace), scope.draft);
-      return planGeneration(context, library, { ...scope, draftPath }, signal);
+      return planCases(context, library, { ...scope, draftPath }, signal);
     }
     case 'rubric':
       return planRubricDraft(context, library, scope.skill, signal);

@@ -25,13 +25,7 @@ export {
 } from './catalogue';
 export { foldersAbove } from './discovery/discover';
 export { planRubricDraft } from './generation/draft-rubric';
-export {
-  acceptDraft,
-  caseCount,
-  DEFAULT_COUNT,
-  type GenerateRequest,
-  planGeneration,
-} from './generation/generate';
+export { acceptDraft, caseCount, DEFAULT_COUNT, type GenerateRequest } from './generation/generate';
 export { QUERY_BATCH } from './generation/trigger-writer';
 export { keepStates, unkept } from './history/keep-states';
 export { linkFile, settleMoves, unlinkFile } from './history/moves';

@@ -1,4 +1,3 @@
-import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import { round } from '../base/values';
@@ -12,17 +11,17 @@ import { planResume, type ProjectPlan } from '../compare/plan/plan';
 import { type ProjectQuote, quotedSkills } from '../compare/plan/quote';
 import { Pairings } from '../compare/plan/usual-baselines';
 import { ResultStore } from '../compare/result-store';
-import type { Surroundings } from '../formats/case';
-import { BASELINES } from '../library/baselines/baselines';
+import { planCases } from '../improve/harder/plan';
 import type { LibraryEntry } from '../library/catalogue';
-import { acceptDraft, planGeneration } from '../library/generation/generate';
-import { sampleSurroundings, settingFor } from '../library/generation/generate-surroundings';
+import { acceptDraft } from '../library/generation/generate';
+import { settingFor } from '../library/generation/generate-surroundings';
+import { placeholderCases } from '../library/generation/placeholders';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
 import type { Source } from '../library/source';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
-import type { BaselineBody, SkillBody } from '../workspace/asset-kinds';
+import type { SkillBody } from '../workspace/asset-kinds';
 import { checkDraftPath } from '../workspace/drafts';
 import type { Project } from '../workspace/projects/project';
 import { measuredIn, wantsUser } from './standings';
@@ -37,6 +36,9 @@ export interface CheckRequest extends ModeRequest {
   skipExec?: boolean | undefined;
   onProgress?: (message: string) => void;
 }
+
+/** Fewer than on request, since a check pays for many skills. */
+const TRIES_EACH = 2;
 
 export const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
   mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
@@ -140,11 +142,21 @@ async function withNewCases(
   const { library } = survey;
   const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
   const draftPath = checkDraftPath(library.workspace, skill.id);
-  const order = { skill: source, count: request.cases, mode, draftPath };
-  const writing = await planGeneration(context, library, order, signal);
+  const { maxTurns, maxCost, cases: count } = request;
+  const order = {
+    skill: source,
+    count,
+    mode,
+    maxTurns,
+    maxCost,
+    draftPath,
+    hard: true,
+    triesEach: TRIES_EACH,
+  };
+  const writing = await planCases(context, library, order, signal);
   const { quote, commands } = await compare(checking, source, {
     mode,
-    baselines: [placeholderCases(request.cases, sampleSurroundings(settingFor(source, mode)))],
+    baselines: [placeholderCases(request.cases, settingFor(source, mode))],
   });
   return {
     quote: withWriting(quote, writing.estimate),
@@ -173,14 +185,4 @@ function withWriting(
     { costUsd: usd, rangeUsd: [usd / 2, 2 * usd], seconds: 0, learntFrom: 0 },
   ]);
   return { ...quote, rubrics: '', writing: { what: 'cases', calls, model }, estimate };
-}
-
-/** Cases of the size and with the checks that generated ones usually have. */
-function placeholderCases(count: number, around: Surroundings): Source<BaselineBody> {
-  const cases = Array.from({ length: count }, (_, index) => ({
-    ...around,
-    input: hashOf(index).repeat(8),
-    assertions: ['An outcome', 'Another outcome', 'A convention'],
-  }));
-  return BASELINES.readText(JSON.stringify({ cases }), 'cases to be written');
 }

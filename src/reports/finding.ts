@@ -29,7 +29,8 @@ export interface Headline {
   sentence: string | undefined;
 }
 
-export function headlineOf({ verdict, ranking }: Report): Headline | undefined {
+export function headlineOf(report: Report): Headline | undefined {
+  const { verdict, ranking } = report;
   const { kind, leader, winner_variant, sentence } = verdict;
   if (leader) return { words: t`${oneLine(leader.label, 40)} leads`, sentence: undefined };
   const { label = '', lift } = ranking.find(({ variant }) => variant === winner_variant) ?? {};
@@ -42,8 +43,14 @@ export function headlineOf({ verdict, ranking }: Report): Headline | undefined {
     helps: t`helps`,
     hurts: t`hurts`,
     equivalent: t`equivalent`,
-    undecided: verdict.gap ? t`undecided` : undefined,
+    undecided: verdict.gap ? undecidedInWords(report) : undefined,
     incomplete: undefined,
   };
   return words[kind] ? { words: words[kind], sentence } : undefined;
+}
+
+function undecidedInWords({ verdict: { edge, saturated }, ranking }: Report): string {
+  const holder = ranking.find(({ variant }) => variant === edge?.variant);
+  if (holder) return t`${oneLine(holder.label, 40)} has an edge`;
+  return saturated ? t`too easy` : t`undecided`;
 }

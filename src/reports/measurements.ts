@@ -8,7 +8,7 @@ import { blocksOf, untestableIn } from '../compare/fairness/untestable';
 import { kindOf } from '../compare/kinds';
 import { healthInWords } from '../compare/report/health';
 import { passRates } from '../compare/report/ranking';
-import type { RankedVariant, Untestable } from '../compare/report/report';
+import type { NextStep, RankedVariant, Untestable } from '../compare/report/report';
 import { ScoreTable } from '../compare/report/score-table';
 import { summarise } from '../compare/report/summary';
 import { ResultStore } from '../compare/result-store';
@@ -57,6 +57,8 @@ export interface Measurement extends CaseScores {
   warnings: string[];
   /** How the project came out. */
   headline: Headline | undefined;
+  /** What its verdict advises. */
+  nextStep: NextStep | null;
 }
 
 /** A finished project changes only with its `config.json` or its reviews. */
@@ -177,6 +179,7 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
       untestable,
       warnings,
       headline: headlineOf(report),
+      nextStep: report.verdict.next_step,
     };
   });
 }

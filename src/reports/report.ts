@@ -42,7 +42,16 @@ export interface SkillStanding {
   /** All that the report of its project warns of. */
   warnings: string[];
   next_step: {
-    action: 'check' | 'mend' | 'read' | 'measure' | 'extend' | 'iterate' | 'archive' | 'triggers';
+    action:
+      | 'check'
+      | 'mend'
+      | 'read'
+      | 'measure'
+      | 'extend'
+      | 'harder'
+      | 'iterate'
+      | 'archive'
+      | 'triggers';
     sentence: string;
   };
   project: ProjectLink | null;

@@ -237,6 +237,18 @@ function nextStepOf(
       action: 'read',
       sentence: t`Read its answers before you decide: it seems to work with files or commands, and was tested in prompt mode, without them.`,
     };
+  const advised =
+    finding === 'unclear' || finding === 'no_gain' ? measurement?.nextStep?.kind : undefined;
+  if (advised === 'harder')
+    return {
+      action: 'harder',
+      sentence: t`Write harder cases: Claude passes these with or without it.`,
+    };
+  if (advised === 'accept' && finding === 'unclear' && measurement?.control)
+    return {
+      action: 'read',
+      sentence: t`Keep it or not, as you like: it shows no clear gain, and more cases would probably not settle that.`,
+    };
   const steps: Record<SkillFinding, SkillStanding['next_step']> = {
     untestable: {
       action: 'read',

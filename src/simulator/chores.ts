@@ -17,6 +17,8 @@ export function doChore(lessons: readonly Lesson[], { input, schema }: ModelRequ
       ).fill(knownIn(input)),
     };
   if ('approved' in fields) return { approved: true, message: 'Go ahead.' };
+  if ('own_result' in fields)
+    return { own_result: 'It works.', reason: 'It is fair.', finding: 'fair' };
   if ('edits' in fields) return propose(input, 0);
   if ('breaches' in fields) return breaches(input);
   if ('skill' in fields) return recompose(input);

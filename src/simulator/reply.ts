@@ -4,6 +4,7 @@ import { estimateTokens } from '../base/text';
 import type { ModelRequest } from './request';
 
 interface MessageReply {
+  thinking?: string | undefined;
   text?: string;
   /** Sent as a call to the StructuredOutput tool. */
   structured?: unknown;
@@ -13,7 +14,7 @@ interface MessageReply {
   category?: string;
   headers?: Record<string, string>;
   /** In place of the counts that follow from the texts. */
-  usage?: Record<string, unknown>;
+  usage?: Record<string, unknown> | undefined;
   /** Ends the stream badly, after the first piece of content. */
   breaks?: 'cut' | 'early-eof' | 'error-event' | 'stall';
 }
@@ -46,7 +47,9 @@ function sendWhole(response: ServerResponse, { status, body, headers }: ErrorRep
 }
 
 type Block =
-  { type: 'text'; text: string } | { type: 'tool_use'; id: string; name: string; input: unknown };
+  | { type: 'thinking'; thinking: string; signature: string }
+  | { type: 'text'; text: string }
+  | { type: 'tool_use'; id: string; name: string; input: unknown };
 
 interface Message extends Record<string, unknown> {
   content: Block[];
@@ -56,7 +59,8 @@ interface Message extends Record<string, unknown> {
 
 function toMessage(request: ModelRequest, reply: MessageReply): Message {
   const content: Block[] = reply.text ? [{ type: 'text', text: reply.text }] : [];
-  const { structured, tools = [] } = reply;
+  const { thinking, structured, tools = [] } = reply;
+  if (thinking) content.unshift({ type: 'thinking', thinking, signature: 'simulated' });
   const calls =
     structured === undefined ? tools : [{ name: 'StructuredOutput', input: structured }];
   for (const call of calls)
@@ -77,6 +81,13 @@ function toMessage(request: ModelRequest, reply: MessageReply): Message {
   };
 }
 
+function piecesOf(block: Block): [empty: object, delta: object] {
+  if (block.type === 'text') return [{ text: '' }, { type: 'text_delta', text: block.text }];
+  if (block.type === 'thinking')
+    return [{ thinking: '' }, { type: 'thinking_delta', thinking: block.thinking }];
+  return [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+}
+
 function sendStream(response: ServerResponse, request: ModelRequest, reply: MessageReply): void {
   const { content, stop_reason, stop_details, ...message } = toMessage(request, reply);
   const emit = (type: string, data: object = {}): void => {
@@ -86,10 +97,7 @@ function sendStream(response: ServerResponse, request: ModelRequest, reply: Mess
   const usage = { ...message.usage, output_tokens: 1 };
   emit('message_start', { message: { ...message, usage, content: [], stop_reason: null } });
   for (const [index, block] of content.entries()) {
-    const [empty, delta] =
-      block.type === 'text'
-        ? [{ text: '' }, { type: 'text_delta', text: block.text }]
-        : [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
+    const [empty, delta] = piecesOf(block);
     emit('content_block_start', { index, content_block: { ...block, ...empty } });
     emit('content_block_delta', { index, delta });
     if (reply.breaks) break;

@@ -4,6 +4,7 @@ import { z } from '../base/zod';
 import { act } from './agent';
 import { normal, uniform } from './chance';
 import { doChore } from './chores';
+import { PromptCache } from './prompt-cache';
 import { advice } from './proposer';
 import type { SimulatedReply } from './reply';
 import { type ModelRequest, section } from './request';
@@ -33,6 +34,11 @@ export interface World {
   noise: number;
   /** The points that the judge adds each time that an answer's length doubles. */
   lengthBias?: number;
+  /** The chance that an answer fails its case's first assertion, and no other. By default each goes by the answer's score. */
+  failChance?: (task: string, habits: readonly Habit[]) => number;
+  /** What the model thinks before it answers. */
+  think?: (task: string) => string;
+  cache?: PromptCache;
   /** Writes the answer, which must hold the mark of each habit given. */
   write: (task: string, habits: readonly Habit[]) => string;
 }
@@ -41,8 +47,10 @@ export interface World {
 export function replyIn(world: World, request: ModelRequest): SimulatedReply {
   if (!request.schema && request.tools.length > 0)
     return act(request, (seen) => answer(world, seen));
-  if (!request.schema) return { text: answer(world, request) };
-  return { structured: doChore(world.habits, request) ?? grade(world, request) };
+  const usage = world.cache?.usageOf(request);
+  if (request.schema)
+    return { usage, structured: doChore(world.habits, request) ?? grade(world, request) };
+  return { usage, thinking: world.think?.(request.input), text: answer(world, request) };
 }
 
 function answer(world: World, { system, input }: Pick<ModelRequest, 'system' | 'input'>): string {
@@ -118,7 +126,9 @@ function grade(world: World, { input, schema }: ModelRequest): unknown {
   });
 
   const assertions = [...section(input, 'assertions').matchAll(/^(\d+)\. /gm)].map(([, number]) => {
-    const passed = uniform(world.seed, output, number) < level / 100;
+    const fails = world.failChance?.(section(input, 'task'), shown);
+    const chance = fails === undefined ? level / 100 : number === '1' ? 1 - fails : 1;
+    const passed = uniform(world.seed, output, number) < chance;
     const reason = passed ? 'The answer does this.' : 'The answer does not show this.';
     return { number: Number(number), reason, quote: passed ? output.slice(0, 30) : '', passed };
   });

@@ -1,6 +1,6 @@
+import { median } from '../base/values';
 import { casesToSettle } from './decision';
-import { type MeanEstimate, USUAL_RISK } from './interval';
-import { casesToDetect } from './power';
+import type { MeanEstimate } from './interval';
 
 /** A gap that is neither shown nor ruled out. */
 export interface OpenGap {
@@ -18,43 +18,41 @@ export interface ScoreSample {
   risk: number;
 }
 
-/** `cases` is how many in all would settle every gap, and `repeats` how many would instead. */
+/** `cases` and `repeats` are how many to have in all. */
 export type Advice =
-  { kind: 'cases' | 'accept'; cases: number } | { kind: 'repeats'; cases: number; repeats: number };
+  | { kind: 'accept' }
+  | { kind: 'cases'; cases: number; settles: boolean }
+  | { kind: 'repeats'; repeats: number };
 
 /** An answer to a new case always tells more than a repeat, but the case has to be written and read. */
 const REPEATS_ALLOWANCE = 1.5;
-/** A lead that cannot be more than this many margins is not worth doubling the bill for. */
-const SMALL_MARGINS = 2.5;
+/** No advice buys more than twice what has been bought, except after very few cases. */
+const MOST_GROWTH = 3;
+/** With under half of this, too little is known to stop, so the advice is at least to have this many. */
+const USUAL_CASES = 30;
+const MOST_AFTER_FEW = 100;
+const SATURATED_FROM = 95;
 
-/** What would settle these gaps most cheaply if they held, or that it is not worth it. */
+/** Whether the cases are too easy to tell these variants apart. */
+export const isSaturated = (variants: readonly (readonly number[])[]): boolean =>
+  variants.length > 0 && variants.every((scores) => median(scores) >= SATURATED_FROM);
+
+/** What would settle these gaps most cheaply if they held, or that no sensible purchase would. */
 export function adviseOn(open: readonly OpenGap[], sample: ScoreSample): Advice {
   const { margin, risk } = sample;
   const cases = Math.max(
     sample.cases + 1,
     ...open.map(({ gap }) => casesToSettle(gap, margin, risk)),
   );
-  const isSmall = ({ gap }: OpenGap): boolean =>
-    gap.mean <= margin && gap.interval[1] <= SMALL_MARGINS * margin;
-  if (open.every(isSmall) && cases > 2 * sample.cases) return { kind: 'accept', cases };
-
-  const allowed = REPEATS_ALLOWANCE * (cases - sample.cases) * sample.repeats;
-  const most = Math.min(sample.mostRepeats, sample.repeats + allowed / sample.cases);
-  for (let repeats = sample.repeats + 1; repeats <= most; repeats++) {
-    if (open.every((one) => isSettledBy(repeats, one, sample)))
-      return { kind: 'repeats', cases, repeats };
+  const isFew = sample.cases < USUAL_CASES / 2;
+  const most = Math.max(MOST_GROWTH * sample.cases, isFew ? MOST_AFTER_FEW : 0);
+  const growth = Math.min(MOST_GROWTH, 1 + REPEATS_ALLOWANCE * (cases / sample.cases - 1));
+  const mostRepeats = Math.min(sample.mostRepeats, growth * sample.repeats);
+  for (let repeats = sample.repeats + 1; repeats <= mostRepeats; repeats++) {
+    if (open.every((one) => isSettledBy(repeats, one, sample))) return { kind: 'repeats', repeats };
   }
-  return { kind: 'cases', cases };
-}
-
-/** Where settling is out of reach: the cases in all that would show a gap that matters, and at least twice those there are. */
-export function casesToNarrow(
-  open: readonly OpenGap[],
-  { cases, margin, risk }: ScoreSample,
-): number {
-  const toShow = ({ gap }: OpenGap): number =>
-    casesToDetect(SMALL_MARGINS * margin, gap.spread, USUAL_RISK / risk);
-  return Math.max(2 * cases, ...open.map(toShow));
+  if (cases <= most) return { kind: 'cases', cases, settles: true };
+  return isFew ? { kind: 'cases', cases: USUAL_CASES, settles: false } : { kind: 'accept' };
 }
 
 /** Repeats shrink only the noise within a case, not the way that the gap differs between cases. */

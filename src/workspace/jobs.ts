@@ -41,6 +41,8 @@ const jobScope = z.discriminatedUnion('kind', [
     count: z.int().min(1),
     mode: z.enum(MODES),
     triggers: z.boolean(),
+    hard: z.boolean().optional(),
+    like: text,
     ...{ goal: text, requirements: text, skill: text, extend: text, name: text, inputColumn: text },
   }),
   z.object({ kind: z.literal('rubric'), skill: z.string() }),

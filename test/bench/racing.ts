@@ -41,7 +41,9 @@ console.table(
     { skills: 2, cases: 100, raced: true, ...byCases },
     { skills: 2, cases: 30, raced: true, ...byCases },
     { skills: 2, cases: 30, raced: true, ...byCases, scores: 'pass/fail' },
+    { skills: 2, cases: 30, raced: true, ...byCases, scores: 'realistic' },
     { skills: 2, cases: 30, raced: false, ...byCases },
+    { skills: 2, cases: 30, raced: false, ...byCases, scores: 'realistic' },
     { skills: 2, cases: 30, raced: false, by: 'a repeat', extensions: fiveTimes({ repeats: 1 }) },
     { skills: 2, cases: 30, raced: false, by: 'a skill', extensions: fiveTimes({ skill: 70 }) },
   ].map(({ extensions, ...setting }) => {
@@ -51,11 +53,17 @@ console.table(
     // Two skills that are not raced have spent their 5% at the first look.
     const most = raced || skills > 2 ? 0.05 : rates.firstWinner + 0.005;
     demand(rates.anyWinner <= most, `false winners, ${JSON.stringify(setting)}`);
+    const samplingError = 2 * Math.sqrt((0.05 * 0.95) / trials);
+    demand(
+      rates.anyWinnerOrEdge <= 0.05 + samplingError,
+      `false edges, ${JSON.stringify(setting)}`,
+    );
     return {
       ...setting,
       trials,
       first: percent(rates.firstWinner),
       any: percent(rates.anyWinner),
+      'any, or an edge': percent(rates.anyWinnerOrEdge),
       'a given one kept': percent(rates.bestKept),
     };
   }),

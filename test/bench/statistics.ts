@@ -1,12 +1,16 @@
 // Prints the figures of docs/statistics.md.
 import {
+  endings,
   equivalence,
   errorRates,
   missedRareFailure,
   power,
   SETTINGS,
+  SHAPES,
+  steadyLead,
   TRIALS,
 } from '../support/simulations/trials';
+import { mean } from '../../src/base/values';
 
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
@@ -35,4 +39,33 @@ console.table(
     'equal skills': percent(equivalence(cases)),
     'one fails 4% of cases': percent(missedRareFailure(cases)),
   })),
+);
+
+console.log('A steady 1-point lead, in the realistic world');
+console.table(
+  [
+    [15, 0.7],
+    [30, 0.95],
+  ].map(([cases, target]) => {
+    const { named, wins } = steadyLead(cases);
+    if (named < target) {
+      console.error(
+        `Missed: a steady lead named ${percent(target)} of the time on ${cases} cases.`,
+      );
+      process.exitCode = 1;
+    }
+    return { cases, 'a win or an edge': percent(named), 'a win': percent(wins) };
+  }),
+);
+
+console.log('How a run on 30 cases ends, as the mean over true gaps of 0, 1, 3 and 5 points');
+console.table(
+  Object.keys(SHAPES).map((shape) => {
+    const all = [0, 1, 3, 5].map((gap) => endings(shape, gap));
+    const shares = Object.keys(all[0]).map((end) => [
+      end,
+      percent(mean(all.map((one) => one[end]))),
+    ]);
+    return { shape, ...Object.fromEntries(shares) };
+  }),
 );

@@ -9,6 +9,7 @@ import { figure, money, NONE, range } from '../base/format';
 import { Axis, Plot, TICKS } from '../base/interval-plot';
 import { CostChart } from './cost-chart';
 import { Lift, Named, Stale } from './shared';
+import { intervalInWords } from '../../src/base/text';
 
 export function BoardView({ board }: { board: Board }): VNode {
   const {
@@ -70,8 +71,8 @@ export function BoardView({ board }: { board: Board }): VNode {
               </th>
               <td class="number score">{figure(row.score.mean)}</td>
               <Plot scale={scale} {...row.score} />
-              <td class="number faint">{range(row.score.interval)}</td>
-              <Lift lift={row.lift} />
+              <td class="number faint">{intervalInWords(row.score.interval, cases)}</td>
+              <Lift lift={row.lift} cases={cases} />
               <td class="number optional">{row.cost_usd > 0 ? money(row.cost_usd) : NONE}</td>
               <td class="optional">
                 <Trend trend={row.trend} />
@@ -84,7 +85,7 @@ export function BoardView({ board }: { board: Board }): VNode {
               <th scope="row">{t`No skill`}</th>
               <td class="number">{figure(control.mean)}</td>
               <Plot scale={scale} {...control} />
-              <td class="number faint">{range(control.interval)}</td>
+              <td class="number faint">{intervalInWords(control.interval, cases)}</td>
               <td />
               <td class="optional" colSpan={2} />
             </tr>

@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
 import type { Gap, ProjectLink, Staleness } from '../../src/editor/overview/protocol';
-import { NONE, range, shortDate, signed } from '../base/format';
+import { NONE, shortDate, signed } from '../base/format';
 import { send } from './host';
+import { gapIntervalInWords } from '../../src/base/text';
+import { figure } from '../base/format';
 
 const CHANGED: Record<Staleness, string> = {
   skill: t`skill changed`,
@@ -30,11 +32,13 @@ export function Named({ name, project }: { name: string; project: ProjectLink | 
   );
 }
 
-export function Lift({ lift }: { lift: Gap | null }): VNode {
+export function Lift({ lift, cases }: { lift: Gap | null; cases: number }): VNode {
   return (
     <td class="number">
       {lift ? signed(lift.mean) : NONE}{' '}
-      {lift && <span class="faint interval">({range(lift.interval)})</span>}
+      {lift && (
+        <span class="faint interval">({gapIntervalInWords(lift.interval, cases, figure)})</span>
+      )}
     </td>
   );
 }

@@ -32,6 +32,7 @@ const ACTIONS: Record<SkillStanding['next_step']['action'], string> = {
   read: t`Read the answers`,
   measure: t`Measure parts...`,
   extend: t`Add cases...`,
+  harder: t`Harder cases...`,
   iterate: t`Iterate...`,
   archive: t`Archive`,
   triggers: t`Test triggers...`,
@@ -139,7 +140,7 @@ function Row({
         <Stale stale={stale} />
       </td>
       <Plot scale={scale} mean={lift?.mean ?? null} interval={lift?.interval ?? null} />
-      <Lift lift={lift} />
+      <Lift lift={lift} cases={skill.cases} />
       <td class="number optional">{tokens.toLocaleString('en')}</td>
       <td class="optional mode">{term(mode)}</td>
       <td>

@@ -19,7 +19,8 @@ import { dropOf, lookNote, looksOf } from '../course';
 import { type Design, schedule } from '../design';
 import { withRepositories } from '../folder/find-repositories';
 import { kindOf } from '../kinds';
-import { duplicatesIn } from '../report/health';
+import { duplicatesIn, measuredSpread } from '../report/health';
+import { ScoreTable } from '../report/score-table';
 import type { ResultStore } from '../result-store';
 import { assertScorable, countingOf } from '../scheme';
 import { addedSkills, type Addition, applyAddition, withAddedCases } from './additions';
@@ -103,6 +104,7 @@ export async function planExtension(
     ...(await consult(context, project, signal)),
     notes: notes.map((note) => oneLine(note, 600)),
     risk: riskAt(look),
+    spread: spreadAfter(store, repeats),
   });
   const scope = t`${quote.scope}, after adding ${listOf(inWords(store, addition))}`;
   return {
@@ -149,6 +151,12 @@ async function additionOf(
     t`There is nothing to add to "${config.name}"${why}.`,
     t`Name another skill, a baseline with new cases, or more than ${plural(config.repeats, 'repeat')}.`,
   );
+}
+
+/** More repeats lower the spread at best by this much, if all of it is noise. */
+function spreadAfter(store: ResultStore, repeats: number): number | undefined {
+  const spread = measuredSpread(new ScoreTable(store).running());
+  return spread && spread * Math.sqrt(store.design.repeats / repeats);
 }
 
 function inWords({ design }: ResultStore, { skills, trials, repeats }: Addition): string[] {

@@ -53,19 +53,20 @@ export interface ProjectDraft {
 
 /** Records the sources in the library, and creates a project with its own copy of each. */
 export async function freeze(library: Library, projectDraft: ProjectDraft): Promise<Project> {
-  const { files, skills, baselines } = await copySources(library, projectDraft);
+  const { files, ...frozen } = await copySources(library, projectDraft);
+  return createProject(library.workspace, configOf(projectDraft, frozen), files);
+}
+
+export function configOf({ settings, trials }: ProjectDraft, frozen: Frozen): ProjectConfig {
   const now = new Date().toISOString();
-  const { settings, trials } = projectDraft;
-  const config: ProjectConfig = {
+  return {
     ...settings,
     status: 'pending',
     created_at: now,
     updated_at: now,
-    skills,
-    baselines,
+    ...frozen,
     ...casesOf(trials),
   };
-  return createProject(library.workspace, config, files);
 }
 
 /** The same settings for a new project that has not run. */

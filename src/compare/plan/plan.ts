@@ -7,6 +7,9 @@ import { bashAccess } from '../agent/terms';
 import { commandsOf, needsGrants } from '../commands';
 import { stakesOf } from '../course';
 import type { Slot } from '../design';
+import { kindOf } from '../kinds';
+import { measuredSpread } from '../report/health';
+import { ScoreTable } from '../report/score-table';
 import type { ResultStore } from '../result-store';
 import type { DueSlot } from './due-calls';
 import { makeQuote, type ProjectQuote, type QuoteBasis } from './quote';
@@ -50,6 +53,9 @@ export async function planResume(
     info,
     notes: [],
     ...stakesOf(project.config),
+    spread: kindOf(project.config).isRanked
+      ? measuredSpread(new ScoreTable(store).running())
+      : undefined,
     ...(some && { isRace: false }),
   });
   return { ...work, accept: () => Promise.resolve(project) };

@@ -27,7 +27,9 @@ function quoteRows(quote: ProjectQuote): [label: string, value: string][] {
   const detects =
     gap === null
       ? t`no gap: there is too little to compare`
-      : t`a gap of about ${gap} points or more, at typical noise`;
+      : quote.isNoiseMeasured
+        ? t`a gap of about ${gap} points or more, at the noise measured so far`
+        : t`a gap of about ${gap} points or more, at a guessed level of noise`;
   const rows = {
     [t`Compares`]: quote.scope,
     [t`Mode`]: agent && !isTriggerTest && describeTerms(agent),

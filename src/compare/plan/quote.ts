@@ -50,6 +50,7 @@ export interface ProjectQuote {
   rubrics: string;
   /** In points; null when there are too few cases, or nothing to compare. */
   detectableGap: number | null;
+  isNoiseMeasured: boolean;
   /** What goes untested, and other things to know first. */
   notes: string[];
   /** For a new comparison, and for a check. */
@@ -85,10 +86,22 @@ export interface QuoteBasis {
   isRace?: boolean;
   /** What the verdict may risk. The less that is, the larger a gap it needs. */
   risk?: number;
+  /** How much the gap between its variants has varied from case to case, once that is known. */
+  spread?: number | undefined;
 }
 
 export async function makeQuote(
-  { workspace, design, due, policy, info, isRace = false, risk = USUAL_RISK, ...given }: QuoteBasis,
+  {
+    workspace,
+    design,
+    due,
+    policy,
+    info,
+    isRace = false,
+    risk = USUAL_RISK,
+    spread,
+    ...given
+  }: QuoteBasis,
   budgetUsd: number,
 ): Promise<ProjectQuote> {
   const list = await dueCalls(design, due, new ResultCache(workspace, design, policy, info));
@@ -96,7 +109,7 @@ export async function makeQuote(
   const judge = info.model(policy.scenarios.scoring.model);
   const others = unique(design.variants.flatMap((one) => one.model ?? [])).map(info.model);
   const gap = detectableGap(
-    answerNoise(design.trials) * Math.sqrt(2 / design.repeats),
+    spread ?? answerNoise(design.trials) * Math.sqrt(2 / design.repeats),
     design.trials.length,
     USUAL_RISK / risk,
   );
@@ -124,6 +137,7 @@ export async function makeQuote(
     account: jointAccount([model.account, ...[judge, ...others].map(({ account }) => account)]),
     judgeSamples: design.judgeSamples,
     rubrics: describeRubrics(design.trials.map(({ rubric }) => rubric)),
+    isNoiseMeasured: spread !== undefined,
     detectableGap: design.variants.length > 1 && gap <= 100 ? round(gap, 1) : null,
   };
 }

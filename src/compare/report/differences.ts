@@ -9,11 +9,34 @@ import type { ScoreTable } from './score-table';
 
 const SHOWN = 3;
 
+/** More than the rubric's noise, and less than a failed assertion usually costs. */
+const MUCH = 15;
+const MOST_WORSE = 10;
+
 /** The cases on which two variants differ most, with the reason that the lower one lost. */
 export function largestDifferences(
   table: ScoreTable,
   leader: Variant,
   rival: Variant,
+): Verdict['differences'] {
+  return differencesOf(table, leader, rival, (gap) => gap !== 0, SHOWN);
+}
+
+/** The cases on which the leader is far behind, which a mean hides. */
+export function muchWorseCases(
+  table: ScoreTable,
+  leader: Variant,
+  rival: Variant,
+): Verdict['differences'] {
+  return differencesOf(table, leader, rival, (gap) => gap <= -MUCH, MOST_WORSE);
+}
+
+function differencesOf(
+  table: ScoreTable,
+  leader: Variant,
+  rival: Variant,
+  counts: (gap: number) => boolean,
+  most: number,
 ): Verdict['differences'] {
   if (!table.started.includes(leader) || !table.started.includes(rival)) return [];
   return table.compared
@@ -21,9 +44,9 @@ export function largestDifferences(
       trial,
       gap: (table.score(leader, trial) ?? 0) - (table.score(rival, trial) ?? 0),
     }))
-    .filter(({ gap }) => gap !== 0)
+    .filter(({ gap }) => counts(gap))
     .sort((a, b) => Math.abs(b.gap) - Math.abs(a.gap))
-    .slice(0, SHOWN)
+    .slice(0, most)
     .map(({ trial, gap }) => ({
       case_id: trial.id,
       name: trial.testCase.name || trial.id,

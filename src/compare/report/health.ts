@@ -9,7 +9,7 @@ import { filesKey } from '../../formats/packs';
 import { surroundingsKey } from '../../formats/surroundings/fields';
 import { outcomeOf } from '../../grading/score';
 import { estimateGap } from '../../stats/interval';
-import { casesToDetect, detectableGap } from '../../stats/power';
+import { detectableGap } from '../../stats/power';
 import { userMessageOf } from '../answer-prompt';
 import { CONTROL, type Trial } from '../design';
 import type { HealthFinding } from './report';
@@ -96,16 +96,21 @@ function tooSmall(table: ScoreTable): HealthFinding[] {
   const skills = table.started.filter((variant) => variant !== CONTROL);
   // The cases were enough to drop every rival.
   if (skills.length < 2 && table.store.project.config.race?.drops.length) return [];
+  const spread = measuredSpread(table);
+  const cases = table.store.design.trials.length;
+  const gap = spread === undefined ? 0 : detectableGap(spread, cases);
+  if (gap <= WANTED_GAP) return [];
+  const message = t`At the noise measured here, ${plural(cases, 'case')} can reliably show only a gap of about ${Math.min(100, Math.ceil(gap))} points.`;
+  return [{ kind: 'too_small', message, cases: [] }];
+}
+
+/** How much the gap between the two best variants varies from case to case. */
+export function measuredSpread(table: ScoreTable): number | undefined {
+  const skills = table.started.filter((variant) => variant !== CONTROL);
   const [leader, rival] = (skills.length > 1 ? skills : table.started)
     .map((variant) => table.scores(variant))
     .sort((a, b) => mean(b) - mean(a));
-  if (!leader || !rival || leader.length < 2) return [];
-  const cases = table.store.design.trials.length;
-  const { spread } = estimateGap(leader, rival);
-  const gap = detectableGap(spread, cases);
-  if (gap <= WANTED_GAP) return [];
-  const message = t`At the noise measured here, ${plural(cases, 'case')} can reliably show only a gap of about ${Math.min(100, Math.ceil(gap))} points. A ${WANTED_GAP}-point gap would take about ${plural(casesToDetect(WANTED_GAP, spread), 'case')}.`;
-  return [{ kind: 'too_small', message, cases: [] }];
+  return leader && rival && leader.length >= 2 ? estimateGap(leader, rival).spread : undefined;
 }
 
 /** In a long message, the files that cases share tell no two apart and are slow to search, so a hash stands for them. */

@@ -1,22 +1,59 @@
 import { t } from '../../base/l10n';
 import { dollars, plural } from '../../base/text';
-import { clamp, groupBy, unique } from '../../base/values';
+import { clamp, groupBy, round, unique } from '../../base/values';
 import { MOST_GENERATED } from '../../library/generation/generate';
 import { pooledSpread } from '../../stats/agreement';
 import type { Duel } from '../../stats/decision';
 import { riskAt } from '../../stats/looks';
-import { adviseOn, casesToNarrow, type OpenGap } from '../../stats/next-step';
-import { MOST_CASES } from '../../stats/power';
+import { adviseOn, type OpenGap } from '../../stats/next-step';
 import { isReadOnly } from '../../workspace/projects/project';
-import { MAX_REPEATS } from '../../workspace/projects/project-config';
+import { MAX_REPEATS, type ProjectConfig } from '../../workspace/projects/project-config';
 import { looksOf } from '../course';
 import type { Variant } from '../design';
 import { kindOf } from '../kinds';
-import { type Bill, billFor } from './bill';
+import { ResultStore } from '../result-store';
+import { type Bill, billFor, meanCost } from './bill';
 import type { RaceEntrant } from './race-field';
-import { shown } from './ranking';
 import type { NextStep } from './report';
 import type { ScoreTable } from './score-table';
+
+const BLANK = { cases: null, baseline_id: null, repeats: null, results: 0, cost_usd: 0 };
+/** How many harder cases are advised, by how many the project has. */
+const [FEWEST_HARDER, MOST_HARDER] = [15, 30];
+
+function canGoOn({ store }: ScoreTable): boolean {
+  const { config } = store.project;
+  const isUnderWay = store.slots.some((slot) =>
+    ['pending', 'answered'].includes(store.standing(slot).state),
+  );
+  return kindOf(config).comparesSkills && !config.shard && !isReadOnly(config) && !isUnderWay;
+}
+
+function priceIn({ simulated, paid_by }: ProjectConfig, { cost_usd }: Bill): string {
+  return t`about ${dollars(cost_usd)}${simulated ? t` simulated` : paid_by === 'subscription' ? t` at list prices` : ''}`;
+}
+
+/** The baseline that most of a project's cases have come from. */
+export function mainBaselineOf({ project: { config }, design }: ResultStore): string | null {
+  const [largest] = groupBy(design.trials, ({ baseline }) => config.baselines[baseline]?.ref_id)
+    .sort((a, b) => b.length - a.length)
+    .flat();
+  return config.baselines[largest?.baseline ?? 0]?.ref_id ?? null;
+}
+
+export const harderCountFor = ({ design }: ResultStore): number =>
+  clamp(design.trials.length, FEWEST_HARDER, MOST_HARDER);
+
+/** The step after cases that were too easy: a new comparison, on harder ones. */
+export function harderStepOf(table: ScoreTable): NextStep | null {
+  if (!canGoOn(table)) return null;
+  const { store, variants } = table;
+  const cases = harderCountFor(store);
+  const results = cases * variants.length;
+  const bill = { results, cost_usd: round(results * meanCost(store.held), 6) };
+  const sentence = t`Write ${cases} harder cases, and compare on those. Comparing costs ${priceIn(store.project.config, bill)}, and finding the cases is quoted first.`;
+  return { kind: 'harder', sentence, ...BLANK, ...bill, cases, baseline_id: mainBaselineOf(store) };
+}
 
 /** What would best settle the leader's open duels, and its price. Null where nothing can be added. */
 export function nextStepOf(
@@ -24,66 +61,39 @@ export function nextStepOf(
   leader: RaceEntrant,
   open: readonly Duel<RaceEntrant>[],
 ): NextStep | null {
+  if (!canGoOn(table)) return null;
   const { store } = table;
   const [{ config }, { trials, repeats }] = [store.project, store.design];
-  const isUnderWay = store.slots.some((slot) =>
-    ['pending', 'answered'].includes(store.standing(slot).state),
-  );
-  if (!kindOf(config).comparesSkills || config.shard || isReadOnly(config) || isUnderWay)
-    return null;
   const gaps = open.map(({ rival, gap }): OpenGap => ({
     gap,
     repeatVariance: repeatVarianceOf(table, leader.variant, rival.variant),
   }));
-  const sample = {
+  const advice = adviseOn(gaps, {
     cases: table.compared.length,
     repeats,
     mostRepeats: MAX_REPEATS,
     margin: config.margin,
     risk: riskAt(looksOf(config) + 1),
-  };
-  const advice = adviseOn(gaps, sample);
+  });
+  if (advice.kind === 'accept') {
+    const sentence = t`Stop here: even three times as many cases would probably not settle it.`;
+    return { kind: 'accept', sentence, ...BLANK };
+  }
   // A dropped rival that the leader has not beaten would be called back.
   const variants = unique([...table.variants, ...open.map(({ rival }) => rival.variant)]);
-  const blank = { cases: null, baseline_id: null, repeats: null };
-  const price = ({ cost_usd }: Bill): string =>
-    t`about ${dollars(cost_usd)}${config.simulated ? t` simulated` : config.paid_by === 'subscription' ? t` at list prices` : ''}`;
-  const strictly = t`A further look is held to a stricter test`;
-
   if (advice.kind === 'repeats') {
     const bill = billFor(store, variants, trials.length * advice.repeats);
-    const sentence = t`Raise the repeats to ${advice.repeats}, for ${price(bill)}: most of the noise is between answers to the same case. ${strictly}, which this allows for.`;
-    return { kind: 'repeats', sentence, ...blank, ...bill, repeats: advice.repeats };
+    const sentence = t`Raise the repeats to ${advice.repeats}, for ${priceIn(config, bill)}: most of the noise is between answers to the same case.`;
+    return { kind: 'repeats', sentence, ...BLANK, ...bill, repeats: advice.repeats };
   }
-  const lacking = Math.max(1, advice.cases - trials.length);
-  const billForMore = (cases: number): Bill =>
-    billFor(store, variants, (trials.length + cases) * repeats);
-  const needed = `${advice.cases >= MOST_CASES ? t`over` : t`about`} ${plural(lacking, 'more case')}`;
-  if (advice.kind === 'accept') {
-    const most = Math.max(...open.map(({ gap }) => shown(gap).interval[1]));
-    const sentence = t`Accept that the gap is too small to matter: it is at most ${most.toFixed(1)} points, and settling it would take ${needed}, for ${price(billForMore(lacking))}.`;
-    return { kind: 'accept', sentence, ...blank, results: 0, cost_usd: 0 };
-  }
-  const more =
-    lacking > MOST_GENERATED
-      ? clamp(casesToNarrow(gaps, sample) - trials.length, 1, MOST_GENERATED)
-      : lacking;
-  const bill = billForMore(more);
-  const why =
-    more < lacking
-      ? t`That narrows the interval. ${strictly}, so settling a gap as small as this may take ${needed}`
-      : t`${strictly}, which this allows for`;
-  const [largest] = groupBy(trials, ({ baseline }) => config.baselines[baseline]?.ref_id)
-    .sort((a, b) => b.length - a.length)
-    .flat();
-  return {
-    kind: 'cases',
-    sentence: t`Add ${plural(more, 'case')}, for ${price(bill)}. ${why}.`,
-    ...blank,
-    ...bill,
-    cases: more,
-    baseline_id: config.baselines[largest?.baseline ?? 0]?.ref_id ?? null,
-  };
+  const cases = clamp(advice.cases - trials.length, 1, MOST_GENERATED);
+  const bill = billFor(store, variants, (trials.length + cases) * repeats);
+  const hope =
+    advice.settles && cases >= advice.cases - trials.length
+      ? t`If the gap holds, that should settle it.`
+      : t`That will narrow it down, and may not settle it.`;
+  const sentence = t`Add ${plural(cases, 'case')}, for ${priceIn(config, bill)}. ${hope}`;
+  return { kind: 'cases', sentence, ...BLANK, ...bill, cases, baseline_id: mainBaselineOf(store) };
 }
 
 function repeatVarianceOf(table: ScoreTable, a: Variant, b: Variant): number | undefined {

@@ -86,11 +86,11 @@ export interface Dropped {
   reason: string;
 }
 
-/** What would help an undecided comparison most. */
+/** What to do about a comparison that has no winner. */
 export interface NextStep {
-  kind: 'cases' | 'repeats' | 'accept';
+  kind: 'cases' | 'repeats' | 'accept' | 'harder';
   sentence: string;
-  /** For `cases`: how many to add, and the baseline that most have come from. */
+  /** For `cases` and `harder`: how many to get, and the baseline that most have come from. */
   cases: number | null;
   baseline_id: string | null;
   /** For `repeats`: how many in all. */
@@ -109,6 +109,21 @@ export interface Untestable {
   sentence: string;
 }
 
+/** A steady lead over the nearest rival, counted in cases. It may be far too small to make a winner. */
+export interface Edge {
+  variant: string;
+  better: number;
+  worse: number;
+  tied: number;
+}
+
+/** Which to take when no variant has won. */
+export interface Choice {
+  variant: string;
+  by: 'score' | 'cost' | 'tokens' | 'time';
+  sentence: string;
+}
+
 export interface Verdict {
   kind: VerdictKind;
   sentence: string;
@@ -123,6 +138,13 @@ export interface Verdict {
   /** For `undecided`: the cases in all that would settle it, and those that differ most. */
   cases_needed: number | null;
   differences: { case_id: string; name: string; gap: number; why: string }[];
+  /** Set only when there is no winner. */
+  edge: Edge | null;
+  choice: Choice | null;
+  /** The cases on which the winner, or else the variant that is ahead, is far behind its nearest rival. */
+  much_worse: Verdict['differences'];
+  /** The cases are too easy: every variant's median score is at least 95. */
+  saturated: boolean;
   next_step: NextStep | null;
   /** Set when it is `incomplete` for something that the test lacks, which resuming cannot mend. */
   untestable: Untestable | null;

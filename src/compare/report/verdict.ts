@@ -3,14 +3,15 @@ import { listOf, plural, signed } from '../../base/text';
 import { mean, round } from '../../base/values';
 import { casesToSettle, decide, type Decision, type Duel } from '../../stats/decision';
 import { estimateGap } from '../../stats/interval';
-import { MOST_CASES } from '../../stats/power';
+import { isSaturated } from '../../stats/next-step';
 import { decideField } from '../../stats/race';
 import { isReadOnly } from '../../workspace/projects/project';
 import { casesBy, looksOf } from '../course';
 import { CONTROL } from '../design';
 import { firstUntestable } from '../fairness/untestable';
-import { largestDifferences } from './differences';
+import { largestDifferences, muchWorseCases } from './differences';
 import { nextStepOf } from './next-step';
+import { withoutWinner } from './no-winner';
 import { fieldOf, type RaceEntrant } from './race-field';
 import { gapInWords, shown } from './ranking';
 import type { Verdict, VerdictKind } from './report';
@@ -28,6 +29,10 @@ function verdict(kind: VerdictKind, sentence: string, more: Partial<Verdict> = {
     leader: null,
     cases_needed: null,
     differences: [],
+    edge: null,
+    choice: null,
+    much_worse: [],
+    saturated: false,
     next_step: null,
     untestable: null,
     look: 1,
@@ -79,9 +84,20 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const decision =
     hasRivals || !control ? decideField(field, margin) : decide([...running, control], margin);
   const caveat = hasRivals && control ? controlCaveat(decision.leader, control) : '';
-  if (decision.kind === 'undecided') return undecided(table, decision, margin);
-  if (decision.kind === 'equivalent') return equivalent(decision, margin, caveat);
-  return hasRivals ? winner(table, decision, caveat) : alone(decision);
+  const saturated = isSaturated(table.variants.map((variant) => table.scores(variant)));
+  if (decision.kind === 'winner') {
+    const { variant } = nearest(decision, 'beaten').rival;
+    const much_worse = muchWorseCases(table.with(variant), decision.leader.variant, variant);
+    const won = hasRivals ? winner(table, decision, caveat) : alone(decision);
+    return { ...won, saturated, much_worse: won.kind === 'hurts' ? [] : much_worse };
+  }
+  const level =
+    decision.kind === 'undecided'
+      ? undecided(table, decision, margin)
+      : equivalent(decision, margin, caveat);
+  return level.identical
+    ? { ...level, saturated }
+    : withoutWinner(table, decision, { ...level, saturated });
 }
 
 /** Who is ahead in a project that has more to come, among the same variants that its verdict will judge. */
@@ -174,8 +190,7 @@ function undecided(table: ScoreTable, decision: Decision<RaceEntrant>, margin: n
     ...open.map((one) => casesToSettle(one.gap, margin, one.risk)),
   );
   const lead = shown(gap).mean === 0 ? t`and ${rival.label} differ by` : t`leads ${rival.label} by`;
-  const size = `${needed >= MOST_CASES ? t`over` : t`about`} ${plural(needed, 'case')}`;
-  const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be noise; settling it would take ${size}.`;
+  const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be noise.`;
   const differences = largestDifferences(table.with(rival.variant), leader.variant, rival.variant);
   return verdict('undecided', sentence, {
     ...gapOf(duel),

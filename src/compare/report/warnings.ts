@@ -7,6 +7,7 @@ import { isReadOnly, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 import { activityWarnings } from '../agent/activity';
 import { lookNote, looksOf, rescoredRaceNotes } from '../course';
+import type { Trial } from '../design';
 import { leftOutNotes, withheldNotes } from '../fairness/runnable';
 import { blockWarnings } from '../fairness/untestable';
 import { isDoubtfulRefusal } from '../outages';
@@ -40,6 +41,7 @@ export function warningsOf(
     ...courseWarnings(store.project),
     ...shardNotes(store.project.config.shard),
     ...sourceSkillWarning(store.project),
+    ...screeningNote(trials),
     ...builtOnWarning(store),
     ...rubricNotes(store.design),
     ...skipWarning(store.project),
@@ -66,6 +68,14 @@ function surroundingWarnings({ held }: ResultStore): string[] {
     hosts.length > 0 &&
       t`The agents were refused ${listOf(hosts)}. To allow a host for the next run, open the case, or use "assay result".`,
   ].filter((warning) => warning !== false);
+}
+
+function screeningNote(trials: readonly Trial[]): string[] {
+  const tried = trials.flatMap(({ testCase }) => testCase.screened_from ?? []);
+  if (tried.length === 0) return [];
+  return [
+    t`${tried.length} of the ${plural(trials.length, 'case')} were picked for being hard: Claude failed them with no skill, among ${sum(unique(tried))} that were tried. The lift is for such cases, and is likely smaller in everyday use.`,
+  ];
 }
 
 function setUpWarning(store: ResultStore): string[] {

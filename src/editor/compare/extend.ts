@@ -6,6 +6,7 @@ import {
   assertExtendable,
   ENOUGH_CASES,
   type ExtendRequest,
+  harderCasesFor,
   isExtendable,
   planExtension,
   ResultStore,
@@ -21,6 +22,7 @@ import type { CommandTarget } from '../library/pick-entries';
 import { GENERATE, pickSources } from '../library/pick-sources';
 import { notify } from '../messages';
 import { contextFromSettings } from '../settings';
+import { quoteAndRun } from './compare';
 import { budgetOption, numberField, type QuoteOption, repeatCount } from './compare-options';
 import { projectDir, runPlan } from './projects';
 
@@ -38,7 +40,9 @@ export async function extendProject(host: Host, target: CommandTarget): Promise<
 export async function takeNextStep(host: Host, target: CommandTarget): Promise<void> {
   const store = await finishedStore(host, target);
   const { sentence, next_step: step } = summarise(store).verdict;
-  if (step?.repeats) {
+  if (step?.kind === 'harder') {
+    await compareOnHarderCases(host, store);
+  } else if (step?.repeats) {
     await quoteAndExtend(host, store, { ...NOTHING, repeats: step.repeats });
   } else if (step?.cases && step.baseline_id) {
     const extend = step.baseline_id;
@@ -53,6 +57,23 @@ export async function takeNextStep(host: Host, target: CommandTarget): Promise<v
   } else {
     notify('info', step?.sentence ?? sentence);
   }
+}
+
+export async function writeHarderCases(host: Host, target: CommandTarget): Promise<void> {
+  await compareOnHarderCases(host, await finishedStore(host, target));
+}
+
+/** They get a comparison of their own: among the easy cases they would count for little. */
+async function compareOnHarderCases(host: Host, store: ResultStore): Promise<void> {
+  const { request, skills } = harderCasesFor(store);
+  const { meta } = await generateAndReview(host, request);
+  const { control } = store.project.config;
+  await quoteAndRun(host, await host.library(), {
+    skills,
+    baselines: [meta.id],
+    control,
+    ...(request.mode && { mode: request.mode }),
+  });
 }
 
 async function finishedStore(host: Host, target: CommandTarget): Promise<ResultStore> {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { z } from '../../base/zod';
 import { type CompareRequest, ENOUGH_CASES } from '../../compare';
+import { planCases, screeningInWords } from '../../improve';
 import {
   BASELINES,
   caseCount,
@@ -10,7 +11,6 @@ import {
   findEntry,
   type GenerateRequest,
   noteExport,
-  planGeneration,
   storeSource,
 } from '../../library';
 import { type Asset, safeName, writeText } from '../../workspace';
@@ -92,6 +92,11 @@ export async function generateBaseline(host: Host, target: CommandTarget): Promi
       ask: async () => ({ requirements: (await browse(t`Requirements`))[0] }),
     },
     { label: t`A skill`, ask: fromSkill },
+    {
+      label: t`A skill, with hard cases`,
+      description: t`keeps those that Claude fails without it, and costs more`,
+      ask: async () => ({ ...(await fromSkill()), hard: true }),
+    },
   ];
   const { ask } =
     target.clicked instanceof EntryRow
@@ -117,8 +122,9 @@ export async function extendBaseline(host: Host, target: CommandTarget): Promise
 export async function generateAndReview(host: Host, request: GenerateRequest): Promise<Asset> {
   const library = await host.library();
   const { value, stop: shortfall } = await runShortJob(host, (context, signal) =>
-    planGeneration(context, library, request, signal),
+    planCases(context, library, request, signal),
   );
+  if (value.screened) notify('info', screeningInWords(value.screened, value.cases.length));
   if (shortfall && shortfall.code !== 'CANCELLED')
     notify('warning', t`Not all the cases were written. ${shortfall.advice}`);
   return answered(host.caseEditor.review(vscode.Uri.file(value.path)));

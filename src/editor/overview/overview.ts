@@ -30,6 +30,7 @@ const STEPS: Record<
   archive: ['assay.archive', 'skill'],
   triggers: ['assay.testTriggers', 'skill'],
   extend: ['assay.takeNextStep', 'project'],
+  harder: ['assay.writeHarderCases', 'project'],
   iterate: ['assay.iterate', 'project'],
 };
 

@@ -25,6 +25,7 @@ const ALIASES = {
   files: 'files input_files attachments 附件 文件',
   trigger:
     'should_trigger should_activate should_invoke expect_activation expect_trigger expected_trigger 应触发 是否触发',
+  screened: 'screened_from',
   skill: 'expected_skill expected_skills',
 };
 export type CaseField = keyof typeof ALIASES;

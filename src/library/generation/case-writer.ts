@@ -2,7 +2,6 @@ import type { AssayError } from '../../base/errors';
 import { likeness, shingles } from '../../base/likeness';
 import { containsQuote, isBlank, oneLine } from '../../base/text';
 import { sum } from '../../base/values';
-import type { z } from '../../base/zod';
 import { CATEGORIES, type TestCase, testCase } from '../../formats/case';
 import type { Mode } from '../../formats/mode';
 import type { Runner } from '../../runner/runner';
@@ -23,6 +22,7 @@ import { readSurroundings } from './generate-surroundings';
 export const BATCH: Record<Mode, number> = { prompt: 10, agent: 4 };
 export const FRUITLESS_ROUNDS = 2;
 const SAME_ABOVE = 0.85;
+const ABOUT = { scenario: 'baseline_gen', subject: 'cases' } as const;
 
 export interface WritingOrder {
   brief: CaseBrief;
@@ -66,17 +66,11 @@ export async function writeCases(
     [input, ...(mode === 'agent' ? files.map(({ content }) => content) : [])].join('\n');
   const isNew = noveltyTest([...existing, ...cases].map(gist));
   const schema = casesSchemaFor(mode, brief.setting);
-  const about = { scenario: 'baseline_gen', subject: 'cases' } as const;
   const withConventions = async (batch: TestCase[]): Promise<AssayError | undefined> => {
     if (skillBody === undefined || batch.length === 0) return undefined;
-    const found = await runner.structured(
-      { ...about, ...conventionsPrompt(skillBody, batch, mode), target: 'conventions' },
-      conventionsSchema,
-    );
-    if (!found.ok) return runner.stopReason ?? found.error;
-    addConventions(batch, found.value, skillBody);
-    await onBatch(cases);
-    return undefined;
+    const error = await findConventions(runner, batch, skillBody, mode);
+    if (!error) await onBatch(cases);
+    return error;
   };
   // An earlier run may have stopped between its last batch and that batch's conventions.
   const isDone = ({ checks }: TestCase): boolean =>
@@ -87,7 +81,7 @@ export async function writeCases(
     const lacking = lackingMix(mixOf(Math.min(count, cases.length + BATCH[mode])), cases);
     const prompt = casesPrompt(brief, lacking, [...existing, ...cases], mode);
     const outcome = await runner.structured(
-      { ...about, ...prompt, target: `cases from ${cases.length + 1}` },
+      { ...ABOUT, ...prompt, target: `cases from ${cases.length + 1}` },
       schema,
     );
     if (!outcome.ok) return { cases, error: runner.stopReason ?? outcome.error };
@@ -140,16 +134,24 @@ function toCase(written: WrittenCase, id: string): TestCase | undefined {
   });
 }
 
-/** A convention that the skill does not really state is dropped. */
-function addConventions(
+/** Adds the skill's conventions to these cases. One that the skill does not really state is dropped. */
+export async function findConventions(
+  runner: Runner,
   batch: readonly TestCase[],
-  reply: z.infer<typeof conventionsSchema>,
   skillBody: string,
-): void {
-  for (const { number, conventions } of reply.cases) {
+  mode: Mode,
+): Promise<AssayError | undefined> {
+  const prompt = conventionsPrompt(skillBody, batch, mode);
+  const found = await runner.structured(
+    { ...ABOUT, ...prompt, target: 'conventions' },
+    conventionsSchema,
+  );
+  if (!found.ok) return runner.stopReason ?? found.error;
+  for (const { number, conventions } of found.value.cases) {
     for (const { quote, criterion: text } of conventions) {
       if (containsQuote(skillBody, quote))
         batch[number - 1]?.checks.push({ type: 'assertion', text, criterion: 'convention' });
     }
   }
+  return undefined;
 }

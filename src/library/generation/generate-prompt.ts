@@ -23,6 +23,8 @@ export interface CaseBrief {
   skillName: string;
   skillDescription: string;
   setting?: CaseSetting | undefined;
+  /** Asks for hard cases. It says how the earlier tries went, and is empty at first. */
+  tries?: string | undefined;
 }
 
 const text = z.string().min(1);
@@ -61,6 +63,16 @@ const fieldsFor = ({ user, services }: CaseSetting): Record<Mode, string> => ({
 - file_checks: up to three exact checks that a program makes on the folder afterwards. Each has a kind, a path and a text. "file_exists": the file is there. "file_absent": it is not. "file_contains": it holds the text, character for character. "file_lacks": it is there and does not hold the text. Leave the text empty for the first two. The path is one of the files, or stands in the input. Every correct result must pass each check, however it is worded or formatted, so look only for short texts that the task fixes, such as a name that the input gives or a computed value that has one spelling. Prefer checks that the untouched folder fails. Give none when nothing is that certain.`,
 });
 
+const HARD = `
+
+# Make them hard
+
+Each case will be tried on a strong model with no instructions, and kept only if that model fails one of its criteria. Such a model does textbook tasks perfectly, so write what an experienced specialist gets right and a capable generalist gets wrong: a fault that looks like correct work, an obvious approach that the material rules out, a requirement that is stated once and in passing, two constraints that pull apart, or a pitfall of the trade that the user would not know to mention.
+
+A case must stay fair. An expert must be able to meet every criterion from what the case gives, and the user would have to agree that missing it is a real fault. Do not get a failure by a criterion on wording, layout or length, by a fact that is withheld, by trivia, or by sheer amount of work. Make the criterion that you expect to be missed specific, and work out the right result with care.
+
+The part "tries", if there is one, says how earlier cases went. Write more cases that turn on the same kinds of weakness as those that failed, in other situations and on other material, and leave the kinds that were passed.`;
+
 const EXISTING_SHOWN = 200;
 
 export function casesPrompt(
@@ -81,6 +93,7 @@ export function casesPrompt(
     skill_name: brief.skillName,
     skill_description: brief.skillDescription,
     existing_cases: listed.join('\n'),
+    ...(brief.tries && { tries: brief.tries }),
     ...(setting.services.length > 0 && { services: setting.services.join('\n') }),
   };
   return {
@@ -99,7 +112,7 @@ ${setting.services.length > 0 ? '- services: the outside tools that such work ma
 - category: "standard" is an everyday request. "boundary" is valid but at an edge: very little or very much material, limits, competing constraints. "exception" holds something wrong, contradictory or impossible, which a good answer notices and deals with.
 - purpose: one sentence on what this case tests that the others do not.
 - name: two to five words.
-${fieldsFor(setting)[mode]}${surroundingRules(setting)}
+${fieldsFor(setting)[mode]}${surroundingRules(setting)}${brief.tries === undefined ? '' : HARD}
 
 Vary the subject, the length, the difficulty and the user's way of writing. Write in the language of the material.
 

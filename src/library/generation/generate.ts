@@ -17,6 +17,7 @@ import { readUserFile, statOf } from '../../system/files';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { Asset } from '../../workspace/assets';
 import { discardDraft, DRAFT_ENDING, newDraftPath, writeDraft } from '../../workspace/drafts';
+import type { JobScope } from '../../workspace/jobs';
 import { BASELINES } from '../baselines/baselines';
 import { addCases, readEditedCases } from '../baselines/cases';
 import { findEntry } from '../catalogue';
@@ -43,6 +44,10 @@ export interface GenerateRequest extends ReadOptions {
   /** The skill that the cases are for, and the baseline that they are added to. */
   skill?: string | Source<SkillBody> | undefined;
   extend?: string | undefined;
+  /** A baseline to take after, which is left as it is. */
+  like?: string | undefined;
+  /** Keeps the cases that Claude fails with no skill. */
+  hard?: boolean | undefined;
   name?: string | undefined;
   count: number;
   /** The mode that the cases are for. By default the skill and the baseline decide. */
@@ -57,6 +62,8 @@ export interface GenerateRequest extends ReadOptions {
 export interface CasesDraft {
   path: string;
   cases: TestCase[];
+  /** Of hard cases: how many were tried with no skill, and how many of those were kept for failing. */
+  screened?: { tried: number; kept: number };
 }
 
 const draftHead = z.object({
@@ -65,15 +72,27 @@ const draftHead = z.object({
   extends: z.string().optional(),
 });
 
-export async function planGeneration(
-  context: RunContext,
+/** A request that has been read and checked. */
+export interface PreparedGeneration {
+  order: WritingOrder;
+  skill: Source<SkillBody> | undefined;
+  path: string;
+  scope: Extract<JobScope, { kind: 'cases' }>;
+  /** Records the sources in the library, and gives what saves the draft. */
+  openDraft: () => Promise<(cases: TestCase[]) => Promise<void>>;
+}
+
+export async function prepareGeneration(
   library: Library,
   request: GenerateRequest,
-  signal: AbortSignal,
-): Promise<ShortJob<CasesDraft>> {
-  const base = request.extend
-    ? await resolveSource(library, BASELINES, request.extend, request)
-    : undefined;
+): Promise<PreparedGeneration> {
+  if (request.extend && request.like)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`Cases can be added to a baseline or take after one, but not both.`,
+    );
+  const model = request.extend ?? request.like;
+  const base = model ? await resolveSource(library, BASELINES, model, request) : undefined;
   const existing = base?.body.cases ?? [];
   const ownSkill =
     existing.length > 0 && existing.every(isQuery) ? base?.body.source_skill?.id : undefined;
@@ -109,43 +128,59 @@ export async function planGeneration(
   const order = { written, brief, mode, count: request.count, existing, skillBody };
   const name =
     request.name ??
-    base?.name ??
+    (base && request.like ? `${base.name}, ${request.hard ? 'harder' : 'more'}` : base?.name) ??
     (skill ? `${skill.name} ${triggers ? 'triggers' : 'cases'}` : openingOf(goal, 40));
   const path = request.draftPath ?? newDraftPath(library.workspace, name);
+  return {
+    order,
+    skill,
+    path,
+    scope: {
+      ...{ kind: 'cases', draft: basename(path), name, mode, triggers, count: request.count },
+      ...{ goal: request.goal, inputColumn: request.inputColumn, hard: request.hard },
+      requirements: request.requirements && resolve(request.requirements),
+      skill: skill && referenceTo(skill),
+      [request.like ? 'like' : 'extend']: base && referenceTo(base),
+    },
+    openDraft: async () => {
+      const source = skill && (await storeSource(library, SKILLS, skill)).asset.meta;
+      const extended = request.extend && base && (await storeSource(library, BASELINES, base));
+      const head = {
+        name,
+        description: oneLine(request.goal ?? skill?.description ?? '', 500),
+        extends: extended ? extended.asset.meta.id : undefined,
+        source_skill: source && { id: source.id, name: source.name },
+        ...(request.like && { rubric: base?.body.rubric, rubric_weight: base?.body.rubric_weight }),
+      };
+      return (cases) => writeDraft(library.workspace, path, { ...head, cases });
+    },
+  };
+}
+
+export async function planGeneration(
+  context: RunContext,
+  library: Library,
+  request: GenerateRequest,
+  signal: AbortSignal,
+): Promise<ShortJob<CasesDraft>> {
+  const { order, path, scope, openDraft } = await prepareGeneration(library, request);
+  const { triggers, count } = scope;
   return planShortJob(
     context,
     library.workspace,
     {
       name: t`Generating cases`,
-      scope: {
-        ...{ kind: 'cases', draft: basename(path), name, mode, triggers, count: request.count },
-        ...{ goal: request.goal, inputColumn: request.inputColumn },
-        requirements: request.requirements && resolve(request.requirements),
-        skill: skill && referenceTo(skill),
-        extend: base && referenceTo(base),
-      },
+      scope,
       scenario: 'baseline_gen',
       prompts: promptSizes(order, triggers),
       work: async (runner, onStep) => {
-        const source = skill && (await storeSource(library, SKILLS, skill)).asset.meta;
-        const head = {
-          name,
-          description: oneLine(request.goal ?? skill?.description ?? '', 500),
-          extends: base && (await storeSource(library, BASELINES, base)).asset.meta.id,
-          source_skill: source && { id: source.id, name: source.name },
-        };
+        const save = await openDraft();
         const keep = async (soFar: TestCase[]): Promise<void> => {
-          if (soFar.length > 0)
-            await writeDraft(library.workspace, path, { ...head, cases: soFar });
-          onStep(t`${soFar.length} of ${request.count} cases`);
+          if (soFar.length > 0) await save(soFar);
+          onStep(t`${soFar.length} of ${count} cases`);
         };
         const { cases, error } = await (triggers ? writeQueries : writeCases)(runner, order, keep);
-        const repeated = new AssayError(
-          'TOO_FEW_CASES',
-          t`The model ran out of distinct cases after ${cases.length}.`,
-          t`Describe the task more widely.`,
-        );
-        const shortfall = error ?? (cases.length < request.count ? repeated : undefined);
+        const shortfall = error ?? (cases.length < count ? ranOut(cases.length) : undefined);
         if (shortfall && cases.length === 0) throw shortfall;
         const sentence = t`${plural(cases.length, 'case')} are written, and wait for your review.`;
         return { value: { path, cases }, stop: shortfall, sentence, file: path };
@@ -155,6 +190,13 @@ export async function planGeneration(
   );
 }
 
+export const ranOut = (count: number): AssayError =>
+  new AssayError(
+    'TOO_FEW_CASES',
+    t`The model ran out of distinct cases after ${count}.`,
+    t`Describe the task more widely.`,
+  );
+
 async function casesIn(draft: string | undefined): Promise<TestCase[]> {
   if (!draft || !(await statOf(draft))) return [];
   return readEditedCases((await readUserFile(draft, 100 * MB)).toString()).cases;
@@ -162,7 +204,7 @@ async function casesIn(draft: string | undefined): Promise<TestCase[]> {
 
 const isQuery = ({ should_trigger }: TestCase): boolean => should_trigger !== undefined;
 
-function promptSizes(order: WritingOrder, triggers: boolean): number[] {
+export function promptSizes(order: WritingOrder, triggers: boolean): number[] {
   const { brief, mode, count, existing, written = [], skillBody } = order;
   const perBatch = triggers
     ? [promptTokens(queriesPrompt(nextOrder(order, [])))]

@@ -1,5 +1,5 @@
-import { dollars, oneLine, signed } from '../../base/text';
-import type { Gap, Report } from '../../compare/report/report';
+import { dollars, intervalInWords, liftText, listOf, oneLine, signed } from '../../base/text';
+import type { Report } from '../../compare/report/report';
 import type { Gate, ReportFile } from '../report';
 
 const MOST_CASES = 10;
@@ -23,9 +23,6 @@ function table(head: string[], rows: string[][]): string {
 const folded = (summary: string, body: string): string =>
   `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
-const liftText = (lift: Gap | null): string =>
-  lift ? `${signed(lift.mean)} (${lift.interval.map(signed).join(' to ')})` : '';
-
 /** Short enough for a comment on a pull request, whatever the size of the project. */
 export function toMarkdown(
   { report, proof, facts }: Omit<ReportFile, 'details'>,
@@ -37,6 +34,14 @@ export function toMarkdown(
     `## Skill Assay: ${plain(project.name)}`,
     project.simulated && '> **Simulated:** these results are not from a real model.',
     `**${plain(proof?.sentence ?? verdict.sentence)}**`,
+    !proof && verdict.choice && plain(verdict.choice.sentence),
+    verdict.much_worse.length > 0 &&
+      plain(
+        `It is much worse on ${listOf(
+          verdict.much_worse.map(({ name, gap }) => `${name} (${signed(gap)})`),
+          MOST_CASES,
+        )}.`,
+      ),
     gates
       .map(({ passed, sentence }) => `- **${passed ? 'Passed' : 'Failed'}:** ${plain(sentence)}`)
       .join('\n'),
@@ -53,9 +58,9 @@ export function toMarkdown(
         String(row.rank),
         row.label,
         row.avg_score?.toFixed(1) ?? '',
-        row.interval?.map((end) => end.toFixed(1)).join(' to ') ?? '',
+        row.interval ? intervalInWords(row.interval, row.scored_cases) : '',
         String(row.scored_cases),
-        ...(hasLift ? [liftText(row.lift)] : []),
+        ...(hasLift ? [liftText(row.lift, row.scored_cases)] : []),
       ]),
     ),
     problems

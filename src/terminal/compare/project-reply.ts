@@ -1,7 +1,14 @@
 import { relative } from 'node:path';
 import { AssayError, toAssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import { findProject, type NextStep, ResultStore, spareCases, summarise } from '../../compare';
+import {
+  findProject,
+  harderCasesFor,
+  type NextStep,
+  ResultStore,
+  spareCases,
+  summarise,
+} from '../../compare';
 import { creditOf, proofNow } from '../../improve';
 import { libraryOf } from '../../library';
 import { type Gate, type GateRequest, gatesOf, hasGates } from '../../reports';
@@ -59,6 +66,7 @@ async function nextCommands(store: ResultStore, step: NextStep | null): Promise<
   const where = root === 'workspace' ? '' : ` --workspace ${oneLine(JSON.stringify(root), 500)}`;
   const extend = (how: string): string =>
     `assay extend ${asWord(config.id).slice(0, 8)} ${how}${where}`;
+  if (step.kind === 'harder') return harderCommands(store, where);
   if (step.repeats) return [extend(`--repeats ${step.repeats}`)];
 
   const baseline = asWord(step.baseline_id ?? '');
@@ -71,6 +79,18 @@ async function nextCommands(store: ResultStore, step: NextStep | null): Promise<
       ? [`assay baseline generate --extend ${baseline} --count ${lacking}${where}`]
       : []),
     extend(`--baseline ${baseline}`),
+  ];
+}
+
+function harderCommands(store: ResultStore, where: string): string[] {
+  const { request, skills } = harderCasesFor(store);
+  const { like = '', skill, count, mode = 'prompt' } = request;
+  const { id, control } = store.project.config;
+  const name = `harder-${asWord(id).slice(0, 8)}`;
+  const named = skills.map((one) => one.replace(/[^\w@:-]/g, '')).join(' ');
+  return [
+    `assay baseline generate --hard --like ${asWord(like)}${skill ? ` --skill ${named}` : ''} --count ${count} --mode ${mode} --name ${name}${where}`,
+    `assay compare ${named} --baseline ${name} --mode ${mode}${control ? '' : ' --no-control'}${where}`,
   ];
 }
 

@@ -1,5 +1,13 @@
-import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
-import { type Gap, healthInWords, type RankedVariant, type Report } from '../../compare';
+import {
+  dollars,
+  intervalInWords,
+  liftText,
+  listOf,
+  oneLine,
+  plural,
+  signed,
+} from '../../base/text';
+import { healthInWords, type RankedVariant, type Report } from '../../compare';
 import { CRITERIA } from '../../formats';
 import { type Column, paragraphs, problemLines, SIMULATED, table } from '../layout';
 
@@ -13,6 +21,9 @@ export function reportText(
   nextCommands: string[] = [],
 ): string {
   const { project, verdict, problems } = report;
+  const others = verdict.differences.filter(
+    ({ case_id }) => !verdict.much_worse.some((one) => one.case_id === case_id),
+  );
   return paragraphs(
     titleOf(project),
     rankingTable(report),
@@ -21,18 +32,19 @@ export function reportText(
     criteriaTable(report),
     executionTable(report),
     agentTable(report),
-    [
-      oneLine(sentence, 1000),
-      ...verdict.differences.map(
-        ({ name, gap, why }) => `  ${oneLine(name, 40)} (${signed(gap)}): ${why}`,
-      ),
-    ].join('\n'),
+    [oneLine(sentence, 1000), ...others.map(differenceLine)].join('\n'),
+    verdict.much_worse.length > 0 &&
+      ['Where it is much worse:', ...verdict.much_worse.map(differenceLine)].join('\n'),
+    verdict.choice?.sentence ?? '',
     verdict.next_step && [`Next: ${verdict.next_step.sentence}`, ...nextCommands].join('\n  '),
     problemLines('Note', problems).join('\n'),
     report.health.map((finding) => `Baseline: ${healthInWords(finding)}`).join('\n'),
     footer(report),
   );
 }
+
+const differenceLine = ({ name, gap, why }: Report['verdict']['differences'][number]): string =>
+  `  ${oneLine(name, 40)} (${signed(gap)}): ${why}`;
 
 export function titleOf({ name, simulated }: Report['project']): string {
   return oneLine(name) + (simulated ? SIMULATED : '');
@@ -93,7 +105,7 @@ function raceText({ spared, ranking }: Report): string {
 function rankingTable({ project, ranking, cases }: Report): string {
   const lift: Column<RankedVariant> = {
     title: 'Lift over no skill',
-    cell: (row) => liftText(row.lift),
+    cell: (row) => liftText(row.lift, row.scored_cases),
   };
   const replies: Column<RankedVariant> = {
     title: "User's replies",
@@ -105,7 +117,10 @@ function rankingTable({ project, ranking, cases }: Report): string {
       { title: '#', cell: (row) => String(row.rank), right: true },
       { title: 'Skill', cell: (row) => row.label + (row.dropped ? ' (dropped)' : '') },
       { title: 'Score', cell: (row) => figure(row.avg_score), right: true },
-      { title: '95% interval', cell: (row) => row.interval?.map(figure).join(' to ') ?? NONE },
+      {
+        title: '95% interval',
+        cell: (row) => (row.interval ? intervalInWords(row.interval, row.scored_cases) : NONE),
+      },
       ...(ranking.some((row) => row.lift) ? [lift] : []),
       ...(ranking.some((row) => row.user_turns !== null) ? [replies] : []),
       { title: 'Cases', cell: (row) => `${row.scored_cases}/${cases.length}`, right: true },
@@ -151,16 +166,12 @@ function criteriaTable({ ranking }: Report): string {
     ranking.some(({ criteria }) => criteria[criterion]),
   ).map((criterion) => ({
     title: `${criterion === 'outcome' ? 'Outcomes' : 'Conventions'} passed %, and lift`,
-    cell: ({ criteria }: RankedVariant) =>
-      `${figure(criteria[criterion]?.passed)} ${liftText(criteria[criterion]?.lift)}`,
+    cell: ({ criteria, scored_cases }: RankedVariant) =>
+      `${figure(criteria[criterion]?.passed)} ${liftText(criteria[criterion]?.lift, scored_cases)}`,
   }));
   return columns.length > 0
     ? table([{ title: 'Skill', cell: (row) => row.label }, ...columns], ranking)
     : '';
-}
-
-export function liftText(lift: Gap | null | undefined): string {
-  return lift ? `${signed(lift.mean)} (${lift.interval.map(signed).join(' to ')})` : '';
 }
 
 export function footer({ project, progress, usage, reused }: Report): string {

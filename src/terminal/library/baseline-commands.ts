@@ -1,6 +1,7 @@
 import { AssayError } from '../../base/errors';
 import { printable } from '../../base/text';
 import type { CaseEdit, ExportFormat, TestCase } from '../../formats';
+import { planCases, screeningInWords } from '../../improve';
 import {
   acceptDraft,
   BASELINES,
@@ -9,7 +10,6 @@ import {
   type GenerateRequest,
   indexOfCase,
   noteExport,
-  planGeneration,
   record,
   revise,
 } from '../../library';
@@ -54,9 +54,10 @@ export async function generate(
   const { library } = commands;
   const request = { ...options, goal: goal ?? options.goal };
   const { value, stop, cause } = await runShortJob(options, 'baseline_gen', (context, signal) =>
-    planGeneration(context, library, request, signal),
+    planCases(context, library, request, signal),
   );
-  const { path, cases } = value;
+  const { path, cases, screened } = value;
+  if (screened) say(screeningInWords(screened, cases.length));
   const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
   if (stop && isUsersDoing(stop))
     throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
@@ -66,7 +67,8 @@ export async function generate(
       throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
   }
   // Saving ends the draft, and with it the job.
-  return { ...(await accept(commands, path)), error: cause };
+  const { json, text } = await accept(commands, path);
+  return { json: { ...json, screened }, text, error: cause };
 }
 
 export async function accept(commands: LibraryCommands, draft: string): Promise<CommandReply> {

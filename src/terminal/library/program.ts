@@ -160,6 +160,8 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .option('--requirements <file>', 'a file that describes it')
     .option('--skill <skill>', 'the skill to test')
     .option('--extend <baseline>', 'add to this baseline')
+    .option('--like <baseline>', 'make a new baseline for the same task as this one')
+    .option('--hard', 'try each case with no skill, and keep mostly those that Claude fails')
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
     .number('--count <n>', 'how many to write', caseCount, DEFAULT_COUNT)

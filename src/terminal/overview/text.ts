@@ -1,4 +1,4 @@
-import { dollars, oneLine, plural } from '../../base/text';
+import { dollars, intervalInWords, liftText, oneLine, plural } from '../../base/text';
 import { groupBy } from '../../base/values';
 import { casesInWords } from '../../compare';
 import { needsInWords, type QuotedSkill } from '../../formats';
@@ -9,7 +9,6 @@ import {
   type SkillStanding,
   withStaleness,
 } from '../../reports';
-import { liftText } from '../compare/report-text';
 import { paragraphs, SIMULATED, table } from '../layout';
 
 /** The lines of a check's quote that go through its skills. */
@@ -37,7 +36,7 @@ export function standingsText(skills: readonly SkillStanding[]): string {
         title: 'Finding',
         cell: (skill) => withStaleness(FINDING_WORDS[skill.finding], skill),
       },
-      { title: 'Lift over no skill', cell: ({ lift }) => liftText(lift) },
+      { title: 'Lift over no skill', cell: ({ lift, cases }) => liftText(lift, cases) },
       { title: 'Cases', cell: ({ cases }) => (cases > 0 ? String(cases) : ''), right: true },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
       { title: 'Mode', cell: ({ mode }) => mode },
@@ -74,9 +73,9 @@ function boardText(board: Board): string {
       { title: 'Score', cell: ({ score }) => score.mean.toFixed(1), right: true },
       {
         title: '95% interval',
-        cell: ({ score }) => score.interval.map((end) => end.toFixed(1)).join(' to '),
+        cell: ({ score }) => intervalInWords(score.interval, cases),
       },
-      { title: 'Lift over no skill', cell: ({ lift }) => liftText(lift) },
+      { title: 'Lift over no skill', cell: ({ lift }) => liftText(lift, cases) },
       { title: 'An answer', cell: ({ cost_usd }) => dollars(cost_usd), right: true },
       {
         title: 'Trend',

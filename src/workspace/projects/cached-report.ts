@@ -7,6 +7,8 @@ import type { Project } from './project';
 
 /** Fewer results than this are read at once anyway. */
 const FEWEST_RESULTS = 1000;
+/** Raised when the dashboard comes to need a field that earlier reports lack. */
+const SHAPE = 2;
 
 const pathOf = ({ workspace, dir }: Project): string =>
   workspace.localPath(`${basename(dir)}.glimpse.json`);
@@ -17,13 +19,17 @@ export async function keepCachedReport(
   report: { progress: { total: number } },
 ): Promise<void> {
   if (report.progress.total < FEWEST_RESULTS) return;
-  const cachedReport = JSON.stringify({ of: project.config.updated_at, report });
+  const cachedReport = JSON.stringify({ of: project.config.updated_at, shape: SHAPE, report });
   await writeText(pathOf(project), cachedReport).catch(() => undefined);
 }
 
 /** Undefined when there is none, or the project has moved on. */
 export async function readCachedReport(project: Project): Promise<unknown> {
-  const schema = z.object({ of: z.literal(project.config.updated_at), report: z.unknown() });
+  const schema = z.object({
+    of: z.literal(project.config.updated_at),
+    shape: z.literal(SHAPE),
+    report: z.unknown(),
+  });
   return (await readJsonIfPresent(pathOf(project), schema).catch(() => undefined))?.report;
 }
 

@@ -3,6 +3,8 @@ import { clamp, mean, sum } from '../../../src/base/values';
 import { riskAt } from '../../../src/stats/looks';
 import { closeRound, decideField, roundEnds } from '../../../src/stats/race';
 import { MARGIN } from './trials';
+import { edgeAmong } from '../../../src/stats/edge';
+import { realisticCases } from './realistic';
 
 export const EIGHT = [80, 76, 74, 72, 70, 68, 66, 60];
 export const equal = (skills) => Array(skills).fill(70);
@@ -19,6 +21,14 @@ const graded = (caseSpread) => (random) => {
 export const SCORES = {
   'noise SD 6': graded(0),
   'cases differ, SD 25': graded(25),
+  // Its median is 98 for a `level` of 80.
+  realistic: (random) => {
+    const drawCase = realisticCases(random);
+    return () => {
+      const { score } = drawCase();
+      return (level) => score(80 - level);
+    };
+  },
   'pass/fail': (random) => () => (level) => (random() < level / 100 ? 100 : 0),
 };
 
@@ -43,7 +53,7 @@ function project(drawCase, { means, cases, raced = false, control = undefined, e
   };
 
   const ends = raced ? roundEnds(cases) : [cases];
-  let [lostBest, recalled] = [false, false];
+  let [lostBest, recalled, hadEdge] = [false, false, false];
   const runFrom = (first) => {
     for (let round = first, over = false; !over;) {
       buy(ends[round - 1]);
@@ -60,6 +70,8 @@ function project(drawCase, { means, cases, raced = false, control = undefined, e
   const winnerAt = (look, changed = skills) => {
     for (const one of changed) one.risk = riskAt(look, raced);
     const { kind, leader } = decideField(field, MARGIN);
+    hadEdge ||=
+      kind !== 'winner' && field.running.length > 1 && edgeAmong(field.running) !== undefined;
     return kind === 'winner' ? skills.indexOf(leader) : undefined;
   };
 
@@ -75,7 +87,7 @@ function project(drawCase, { means, cases, raced = false, control = undefined, e
     runFrom(ends.length);
     winners.push(winnerAt(winners.length + 1, more.skill && !raced ? added : skills));
   }
-  return { share, lostBest, recalled, winners };
+  return { share, lostBest, recalled, hadEdge, winners };
 }
 
 /** Shares of seeded trials. The first of `means` is the best, or as good as any. */
@@ -89,6 +101,9 @@ export function raceRates({ scores = 'noise SD 6', trials, ...setting }) {
     recalled: rate(({ recalled }) => recalled),
     firstWinner: rate(({ winners }) => winners[0] !== undefined),
     anyWinner: rate(({ winners }) => winners.some((one) => one !== undefined)),
+    anyWinnerOrEdge: rate(
+      ({ winners, hadEdge }) => hadEdge || winners.some((one) => one !== undefined),
+    ),
     /** By each look, for a user who stops at the first winner. */
     bestWins: all[0].winners.map((_, look) =>
       rate(({ winners }) => winners.slice(0, look + 1).find((one) => one !== undefined) === 0),

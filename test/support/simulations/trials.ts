@@ -2,12 +2,16 @@ import { randomExponential, randomLcg, randomNormal } from 'd3-random';
 import { clamp, mean } from '../../../src/base/values';
 import { decide } from '../../../src/stats/decision';
 import { estimateGap, estimateMean } from '../../../src/stats/interval';
+import { edgeAmong } from '../../../src/stats/edge';
+import { riskAt } from '../../../src/stats/looks';
+import { adviseOn, isSaturated } from '../../../src/stats/next-step';
+import { realisticCases } from './realistic';
 
 export const TRIALS = 2000;
 export const MARGIN = 2;
 
 /** Each shape draws a case, then scores on it for a skill that is `handicap` points worse. */
-const SHAPES = {
+export const SHAPES = {
   continuous: (random) => {
     const normal = randomNormal.source(random)();
     return () => {
@@ -38,6 +42,10 @@ const SHAPES = {
       const difficulty = 4 * normal();
       return (handicap) => 80 + difficulty + 2 * normal() - handicap;
     };
+  },
+  realistic: (random) => {
+    const drawCase = realisticCases(random);
+    return () => drawCase().score;
   },
   // Most cases are easy for everyone, so variants often agree on every one.
   'pass/fail': (random) => () => {
@@ -83,6 +91,10 @@ export function errorRates(shape, cases, variants) {
   return {
     trueGap: gap,
     falseWinner: rate(equal, (all) => decide(all, MARGIN).kind === 'winner'),
+    falseWinnerOrEdge: rate(
+      equal,
+      (all) => decide(all, MARGIN).kind === 'winner' || edgeAmong(all),
+    ),
     falseEquivalent: rate(apart, (all) => decide(all, MARGIN).kind === 'equivalent'),
     meanCoverage: rate(equal, ([a]) => covers(estimateMean(a.scores), best)),
     gapCoverage: rate(apart, ([a, b]) => covers(estimateGap(a.scores, b.scores), gap)),
@@ -95,6 +107,39 @@ export function power(cases, variants) {
     const { kind, leader } = decide(all, MARGIN);
     return kind === 'winner' && leader === all[0];
   });
+}
+
+/** How often a steady lead of 1 point is named, as a win or as an edge, and as a win alone. */
+export function steadyLead(cases) {
+  const setting = { shape: 'realistic', cases, handicaps: [0, 1] };
+  const wins = (all) => {
+    const { kind, leader } = decide(all, MARGIN);
+    return kind === 'winner' && leader === all[0];
+  };
+  return {
+    named: rate(setting, (all) => wins(all) || edgeAmong(all)?.holder === all[0]),
+    wins: rate(setting, wins),
+  };
+}
+
+/** How runs on 30 cases end, by the true gap between two skills. */
+export function endings(shape, gap) {
+  const found = { decided: 0, harder: 0, 'take one': 0, 'buy more': 0, 'buy too much': 0 };
+  rate({ shape, cases: 30, handicaps: [0, gap] }, (all) => {
+    const { kind, duels } = decide(all, MARGIN);
+    const advice = adviseOn(duels, {
+      cases: 30,
+      repeats: 1,
+      mostRepeats: 100,
+      margin: MARGIN,
+      risk: riskAt(2),
+    });
+    const purchase = advice.cases <= 90 ? 'buy more' : 'buy too much';
+    const open = advice.kind === 'accept' ? 'take one' : purchase;
+    const isEasy = kind !== 'winner' && isSaturated(all.map(({ scores }) => scores));
+    found[isEasy ? 'harder' : kind === 'undecided' ? open : 'decided'] += 1 / TRIALS;
+  });
+  return found;
 }
 
 export function equivalence(cases) {

@@ -2,7 +2,8 @@ import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import type { RankedVariant } from '../../../src/editor/dashboard/protocol';
 import { Section } from '../../base/controls';
-import { figure, NONE, range, signed } from '../../base/format';
+import { figure, NONE, signed } from '../../base/format';
+import { gapIntervalInWords } from '../../../src/base/text';
 
 const KINDS = [
   ['outcome', t`Outcomes`],
@@ -29,7 +30,7 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
           </tr>
         </thead>
         <tbody>
-          {ranking.map(({ variant, label, criteria }) => (
+          {ranking.map(({ variant, label, criteria, scored_cases }) => (
             <tr key={variant}>
               <th scope="row">{label}</th>
               {kinds.flatMap(([kind, title]) => {
@@ -40,7 +41,9 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
                   </td>,
                   <td key={title} class="number">
                     {lift && signed(lift.mean)}{' '}
-                    <span class="faint">{lift && `(${range(lift.interval)})`}</span>
+                    <span class="faint">
+                      {lift && `(${gapIntervalInWords(lift.interval, scored_cases, figure)})`}
+                    </span>
                   </td>,
                 ];
               })}

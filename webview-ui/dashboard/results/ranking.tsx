@@ -3,8 +3,10 @@ import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import type { RankedVariant, Report } from '../../../src/editor/dashboard/protocol';
 import { Section } from '../../base/controls';
-import { figure, money, NONE, range, signed } from '../../base/format';
+import { figure, money, NONE, signed } from '../../base/format';
 import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
+import { gapIntervalInWords } from '../../../src/base/text';
+import { intervalInWords } from '../../../src/base/text';
 
 export function Ranking({ report }: { report: Report }): VNode {
   const { ranking, compared_cases, cases } = report;
@@ -89,12 +91,17 @@ function Row({
       </th>
       <td class="number score">{figure(score)}</td>
       <Plot scale={scale} mean={score} interval={interval} />
-      <td class="number faint">{interval ? range(interval) : NONE}</td>
+      <td class="number faint">
+        {interval ? intervalInWords(interval, entry.scored_cases) : NONE}
+      </td>
       {hasControl && (
         <td class="number">
           {lift && (
             <>
-              {signed(lift.mean)} <span class="faint optional">({range(lift.interval)})</span>
+              {signed(lift.mean)}{' '}
+              <span class="faint optional">
+                ({gapIntervalInWords(lift.interval, entry.scored_cases, figure)})
+              </span>
             </>
           )}
         </td>

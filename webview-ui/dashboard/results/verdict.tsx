@@ -36,6 +36,9 @@ export function ProofCard({ proof: { outcome, sentence, outdated } }: { proof: P
 
 export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen }): VNode {
   const { verdict, project } = report;
+  const others = verdict.differences.filter(
+    ({ case_id }) => !verdict.much_worse.some((one) => one.case_id === case_id),
+  );
   const isClose =
     verdict.gap && ['undecided', 'equivalent'].includes(verdict.kind) && !verdict.identical;
   return (
@@ -43,16 +46,10 @@ export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen
       <Icon name={ICONS[verdict.kind]} />
       <div class="grow">
         <p>{verdict.sentence}</p>
-        {verdict.differences.length > 0 && (
-          <ul class="plain" aria-label={t`The cases that differ most`}>
-            {verdict.differences.map(({ case_id, name, gap, why }) => (
-              <li key={case_id}>
-                <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
-                <span class="faint">{why}</span>
-              </li>
-            ))}
-          </ul>
-        )}
+        <Cases title={t`The cases that differ most`} cases={others} onOpen={onOpen} />
+        {verdict.much_worse.length > 0 && <p>{t`Where it is much worse:`}</p>}
+        <Cases title={t`Where it is much worse:`} cases={verdict.much_worse} onOpen={onOpen} />
+        {verdict.choice && <p>{verdict.choice.sentence}</p>}
         {verdict.next_step && <Next step={verdict.next_step} />}
         {CAN_ACT && isClose && !project.read_only && (
           <div class="row actions">
@@ -65,12 +62,39 @@ export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen
   );
 }
 
+function Cases({
+  title,
+  cases,
+  onOpen,
+}: {
+  title: string;
+  cases: Report['verdict']['differences'];
+  onOpen: OnOpen;
+}): VNode | null {
+  if (cases.length === 0) return null;
+  return (
+    <ul class="plain" aria-label={title}>
+      {cases.map(({ case_id, name, gap, why }) => (
+        <li key={case_id}>
+          <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
+          <span class="faint">{why}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const STEP_LABELS = {
+  cases: t`Add Cases...`,
+  repeats: t`Raise Repeats...`,
+  harder: t`Write Harder Cases...`,
+};
+
 function Next({ step: { kind, sentence } }: { step: NextStep }): VNode {
-  const label = kind === 'repeats' ? t`Raise Repeats...` : t`Add Cases...`;
   return (
     <div class="row actions">
       {CAN_ACT && kind !== 'accept' && (
-        <Button icon="add" label={label} look="primary" onClick={act('nextStep')} />
+        <Button icon="add" label={STEP_LABELS[kind]} look="primary" onClick={act('nextStep')} />
       )}
       <span class="grow">{sentence}</span>
     </div>

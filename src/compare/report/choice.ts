@@ -1,0 +1,79 @@
+import { t } from '../../base/l10n';
+import { estimateTokens, plural } from '../../base/text';
+import { mean } from '../../base/values';
+import { estimateGap } from '../../stats/interval';
+import { CONTROL } from '../design';
+import { answerCost } from './bill';
+import type { RaceEntrant } from './race-field';
+import type { Choice } from './report';
+import type { ScoreTable } from './score-table';
+
+/** What decides between variants of level quality, in order, with the least saving that counts. Times vary most by themselves. */
+const SAVINGS = [
+  { by: 'cost', least: 0.1 },
+  { by: 'tokens', least: 0.1 },
+  { by: 'time', least: 0.25 },
+] as const;
+
+/** Which of these to take, when none has won. `ahead` is the one with an edge, or else with the best mean. */
+export function choiceAmong(
+  table: ScoreTable,
+  ahead: RaceEntrant,
+  others: readonly RaceEntrant[],
+): Choice {
+  const { margin } = table.store.project.config;
+  const level = [
+    ahead,
+    ...others.filter(({ scores }) => mean(ahead.scores) - mean(scores) <= margin),
+  ];
+  const { chosen, by, saved } = cheapestOf(table, level) ?? {
+    chosen: ahead,
+    by: 'score',
+    saved: 0,
+  };
+  const why = {
+    score:
+      level.length > 1
+        ? t`no other is clearly cheaper or faster`
+        : t`it is ahead, though not for certain`,
+    cost: t`its answers cost ${saved}% less`,
+    tokens: t`its instructions are ${saved}% shorter`,
+    time: t`it answers in ${saved}% less time`,
+  }[by];
+  const hiding = Math.max(
+    ...[ahead, ...others]
+      .filter((one) => one !== chosen)
+      .map((one) => estimateGap(one.scores, chosen.scores).interval[1]),
+  );
+  const isControl = chosen.variant === CONTROL;
+  const advice = isControl
+    ? t`On these cases you can do without the skill, which adds no clear gain.`
+    : t`Take ${chosen.label}: ${why}.`;
+  const points = plural(Math.ceil(hiding), 'point');
+  const risk = isControl
+    ? t`A gain of up to ${points} could still be hiding.`
+    : t`It could still be worse by up to ${points}.`;
+  return { variant: chosen.key, by, sentence: hiding > 0 ? `${advice} ${risk}` : advice };
+}
+
+function cheapestOf(
+  table: ScoreTable,
+  level: readonly RaceEntrant[],
+): { chosen: RaceEntrant; by: Choice['by']; saved: number } | undefined {
+  for (const { by, least } of SAVINGS) {
+    const [first, second] = level
+      .map((one) => ({ one, price: priceOf(table, one, by) }))
+      .sort((a, b) => a.price - b.price);
+    const share = first && second ? 1 - first.price / second.price : 0;
+    if (first && share >= least) return { chosen: first.one, by, saved: Math.round(100 * share) };
+  }
+  return undefined;
+}
+
+function priceOf(table: ScoreTable, { variant }: RaceEntrant, by: Choice['by']): number {
+  if (by === 'tokens') return estimateTokens(variant.prompt);
+  const results = table.compared.flatMap((trial) =>
+    table.counted(variant, trial).flatMap(({ result }) => result ?? []),
+  );
+  return mean(results.map((result) => (by === 'cost' ? answerCost(result) : result.duration_ms)));
+}
