@@ -82,11 +82,14 @@ const AUTHOR = ['-c', 'user.name=User', '-c', 'user.email=user@example.com'];
 /** Fills an empty folder. The dates are fixed, so that the same commits always have the same hashes. */
 export async function commitAll(commits: readonly WrittenCommit[], dir: string): Promise<void> {
   await init(dir);
-  const branches = new Set(['main']);
+  const first = commits[0]?.branch ?? 'main';
+  await inCopy(dir, 'symbolic-ref', 'HEAD', `refs/heads/${first}`);
+  const branches = new Set([first]);
   for (const [index, { message, branch, files }] of commits.entries()) {
-    if (branch && (index > 0 || branch !== 'main'))
+    if (branch && index > 0) {
       await inCopy(dir, 'switch', '--quiet', ...(branches.has(branch) ? [] : ['--create']), branch);
-    branches.add(branch ?? 'main');
+      branches.add(branch);
+    }
     await layChanges(dir, new Map(), files);
     await inCopy(dir, 'add', '--all');
     const date = new Date(Date.UTC(2025, 0, 6 + index, 10)).toISOString();

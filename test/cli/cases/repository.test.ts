@@ -163,6 +163,16 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
     ]);
   });
 
+  it('starts a made-up history on any branch, and makes main later', async () => {
+    const commits = ['develop', 'main'].map((branch) => ({ message: branch, branch, files: [] }));
+    const cwd = withCase(folder(SKILL), { repo: { commits } });
+    const api = await startApi({ intercept: scripted(bash('git log --format=%s%d')) });
+    await compareOn(api, cwd, 'fixer', AGENT);
+    assert.deepEqual(outputsOf(await answerOf(api, cwd, 'fixer')), [
+      'main (HEAD -> main)\ndevelop (develop)',
+    ]);
+  });
+
   it('shows the judge the commits that were made and lost', async () => {
     const commits = ['Start', 'Second'].map((message) => ({
       message,
