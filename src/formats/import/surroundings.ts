@@ -118,12 +118,24 @@ export function readSurrounding(
   }
   if (name === 'setup') return setupIn(read(), notes);
   if (!Object.hasOwn(surroundings.shape, name)) return undefined;
-  const { data } = surroundings.safeParse({ [name]: read() });
+  const { data } = surroundings.safeParse({ [name]: withTexts(name, read()) });
   const isMeant =
     (!data?.repo || (data.repo.path ?? data.repo.commits) !== undefined) &&
     (data?.network ?? []).every((host) => HOST.test(host)) &&
     (data?.mocks ?? []).every(({ server, tool, command }) => server ?? tool ?? command);
   return isMeant ? data : undefined;
+}
+
+/** YAML reads a hash of digits alone as a number, and a reply that is JSON as an object. */
+function withTexts(name: string, value: unknown): unknown {
+  if (name === 'repo' && isRecord(value) && typeof value.commit === 'number')
+    return { ...value, commit: String(value.commit) };
+  if (name !== 'mocks' || !Array.isArray(value)) return value;
+  return value.map((mock: unknown) =>
+    isRecord(mock) && mock.reply !== undefined && typeof mock.reply !== 'string'
+      ? { ...mock, reply: mock.reply === null ? '' : JSON.stringify(mock.reply) }
+      : mock,
+  );
 }
 
 /** A command line, or steps that are command lines or `{command}`. */

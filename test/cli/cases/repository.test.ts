@@ -208,6 +208,7 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
       await refusal({ path: '.', commit: 'abc1234' }),
       /case c1, repo: There is no commit "abc1234"/,
     );
+    assert.match(await refusal({ path: '.', commit: 1234567 }), /no commit "1234567"/);
     assert.match(
       await refusal({ path: elsewhere }),
       /case c1, repo: .* is outside the open folder/,

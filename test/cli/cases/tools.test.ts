@@ -41,7 +41,7 @@ describe('tools and hosts in a case', () => {
           reply: 'Ticket {{input.id}} is parked.',
           description: 'Reads a ticket.',
         },
-        { command: 'gh', when: '^pr view', reply: '{"state":"OPEN"}' },
+        { command: 'gh', when: '^pr view', reply: { state: 'OPEN' } },
         { command: 'gh', when: '^pr merge', reply: 'HIDDEN conflict', exit: 4 },
       ],
       checks: [
