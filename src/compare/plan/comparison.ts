@@ -160,7 +160,7 @@ export async function prepareComparison(
   const agent = mode === 'agent' ? await termsOf(context, request) : undefined;
   const withUser = request.withUser ?? (request.mode === 'auto' && sources.some(asksFirst));
   const counting = { ...request, mode, withUser, lacksBash: agent?.terms.bash === false };
-  const housed = await withHomes(library, sources, counting);
+  const housed = await withHomes(library, sources, counting, [], baselines);
   const skills = draftVariants(housed, mode, hookSets).flatMap((one) =>
     onEachModel(one, answering),
   );

@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { t } from '../../base/l10n';
 import { listOf, plural } from '../../base/text';
 import { nativeName } from '../../formats/native-skill';
@@ -12,7 +13,7 @@ import { homeOfSkill } from '../../library/home/collect';
 import type { Library } from '../../library/library';
 import { placeOfSource } from '../../library/links';
 import type { Source } from '../../library/source';
-import type { SkillBody } from '../../workspace/asset-kinds';
+import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { Trial, Variant } from '../design';
 import type { CheckCounting } from '../scheme';
 
@@ -28,16 +29,19 @@ export async function withHomes(
   sources: readonly Source<SkillBody>[],
   { mode = 'prompt', skipExec, triggers }: CheckCounting,
   others: readonly Variant[] = [],
+  cases: readonly Source<BaselineBody>[] = [],
 ): Promise<HousedSkill[]> {
   const tested = [...sources, ...others].map(({ name }) => nativeName(name));
+  const baselines: string[] = [];
+  for (const source of cases) {
+    const place = await placeOfSource(library, 'baseline', source);
+    if (place) baselines.push(await realpath(place).catch(() => place));
+  }
+  const request = { mode, mayAsk: !skipExec, tested, baselines };
   const homes: (SkillHome | undefined)[] = [];
   for (const source of triggers ? [] : sources) {
     const file = await placeOfSource(library, 'skill', source);
-    homes.push(
-      file
-        ? await homeOfSkill(library, file, source.body, { mode, mayAsk: !skipExec, tested })
-        : undefined,
-    );
+    homes.push(file ? await homeOfSkill(library, file, source.body, request) : undefined);
   }
   const first = [...others.map(({ home }) => home), ...homes].find(Boolean);
   return sources.map((source, index) => ({

@@ -23,6 +23,8 @@ export interface HomeRequest {
   mayAsk: boolean;
   /** The names of all the skills under test, none of which may be in another's home. */
   tested: readonly string[];
+  /** The real paths of the baselines, which would give the answers away. */
+  baselines?: readonly string[];
 }
 
 /** A plugin with more gives a skill only those that it names. */
@@ -177,6 +179,9 @@ class HomeCollector {
   private async take(at: string, real: string): Promise<boolean> {
     const name = this.pathInHome(at);
     if (this.files.has(name) || this.files.size >= MOST_FILES) return false;
+    const { baselines = [] } = this.request;
+    if (baselines.some((one) => isInside(one, real) && !isInside(one, this.place.own)))
+      return false;
     const data = await readUserFile(real, this.room).catch(() => undefined);
     if (!data) return false;
     this.room -= data.length;

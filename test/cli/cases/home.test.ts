@@ -74,6 +74,18 @@ describe('a skill in its home', () => {
     assert.equal(await cached(), 2);
   });
 
+  it('leaves out the cases that lie beside one of its scripts', async () => {
+    const cwd = folder({
+      '.claude-plugin/plugin.json': { name: 'kitchen' },
+      'skills/soup/SKILL.md': skillFile('soup', 'Run ${CLAUDE_PLUGIN_ROOT}/tests/taste.sh.'),
+      'tests/taste.sh': 'echo Salty',
+      'tests/cases.json': casesOf('Cook.')['cases.json'],
+    });
+    const args = 'compare soup -b tests/cases.json --mode agent --dry-run';
+    const { stdout } = await assay(await startApi(), cwd, args);
+    assert.match(stdout, /it comes with 1 file, such as tests\/taste\.sh;/);
+  });
+
   it('runs a case that starts with /name as a command, with its arguments', async () => {
     const soup = { 'skills/soup/SKILL.md': skillFile('soup', 'Borscht for [$ARGUMENTS].') };
     const cwd = folder({
