@@ -70,6 +70,12 @@ describe('conversations and stand-ins in the editor', () => {
       /How many guests\?[^]*There are twelve guests[^]*For twelve/,
     );
     await assertUsable(editor, 'conversations');
+
+    await editor.command('View: Close All Editors');
+    await editor.row('Baselines', /^dinners/).click();
+    await editor.webview.getByRole('checkbox', { name: /simulated user/ }).uncheck();
+    await save();
+    assert.equal((await stored('dinners')).user, undefined);
   });
 
   it('adds a stand-in for a call that had none, and the next run has it', async () => {

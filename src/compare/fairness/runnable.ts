@@ -89,12 +89,24 @@ function inputsAmong(own: readonly Attachment[], { input }: TestCase): Want[] {
     .map(({ path }) => ({ kind: 'missing_files', detail: path }));
 }
 
-export function leftOutNotes(leftOut: readonly LeftOut[], running: number): string[] {
+export function leftOutNotes(
+  leftOut: readonly LeftOut[],
+  running: number,
+  skipExec = false,
+): string[] {
   if (leftOut.length === 0) return [];
   const share = t`${leftOut.length} of ${plural(leftOut.length + running, 'case')}`;
   const wants = wantsInWords(leftOut.flatMap(({ needs }) => needs));
   return [
     t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(leftOut.map(({ name }) => name))}.`,
+    ...(skipExec &&
+    leftOut.some(({ needs }) =>
+      needs.some(({ kind }) => kind === 'repository' || kind === 'network'),
+    )
+      ? [
+          t`A set-up and a host need your consent, which this run does not have. Start it again, and allow them.`,
+        ]
+      : []),
   ];
 }
 

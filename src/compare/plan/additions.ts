@@ -39,7 +39,13 @@ export async function addedSkills(
 ): Promise<ProjectDraft['skills']> {
   const counting = countingOf(project.config);
   await assertHidden(library, design.trials, sources);
-  const housed = await withHomes(library, sources, counting, design.variants);
+  // A baseline that has left the library has no file to hide.
+  const baselines = await Promise.all(
+    project.config.baselines.map(({ ref_id }) =>
+      resolveSource(library, BASELINES, ref_id).catch(() => []),
+    ),
+  );
+  const housed = await withHomes(library, sources, counting, design.variants, baselines.flat());
   const hookSets = new Map(hookSetsOf(design).map((set) => [hashOf(set), set]));
   const drafts = draftVariants(housed, counting.mode, [...hookSets.values()]);
   const taken = [...design.variants];

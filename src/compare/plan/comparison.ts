@@ -188,7 +188,7 @@ export async function prepareComparison(
 
   const id = randomUUID();
   const notes = [
-    ...leftOutNotes(leftOut, trials.length),
+    ...leftOutNotes(leftOut, trials.length, skipExec),
     ...chosen.notes,
     ...withheldNotes(trials),
     ...conversationNotes(trials),

@@ -26,7 +26,7 @@ export function warningsOf(
   const { store } = table;
   const { trials } = store.design;
   return [
-    ...leftOutNotes(store.project.config.left_out ?? [], trials.length),
+    ...leftOutNotes(store.project.config.left_out ?? [], trials.length, store.design.skipExec),
     ...blockWarnings(table),
     ...withheldNotes(trials),
     ...hostNotes(trials),

@@ -121,13 +121,16 @@ export function readSurrounding(
   const { data } = surroundings.safeParse({ [name]: withTexts(name, read()) });
   const isMeant =
     (!data?.repo || (data.repo.path ?? data.repo.commits) !== undefined) &&
-    (data?.network ?? []).every((host) => HOST.test(host)) &&
+    // A web address is kept, to be refused with its place.
+    (data?.network ?? []).every((host) => HOST.test(host) || /^https?:\/\//.test(host)) &&
     (data?.mocks ?? []).every(({ server, tool, command }) => server ?? tool ?? command);
   return isMeant ? data : undefined;
 }
 
 /** YAML reads a hash of digits alone as a number, and a reply that is JSON as an object. */
 function withTexts(name: string, value: unknown): unknown {
+  if (name === 'repo' && typeof value === 'string' && /^\.\.?(\/|$)/.test(value))
+    return { path: value };
   if (name === 'repo' && isRecord(value) && typeof value.commit === 'number')
     return { ...value, commit: String(value.commit) };
   if (name !== 'mocks' || !Array.isArray(value)) return value;

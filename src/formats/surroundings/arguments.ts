@@ -8,7 +8,7 @@ export function slashCommandIn(input: string): { name: string; args: string } | 
 }
 
 const PLACEHOLDER =
-  /\$ARGUMENTS(?:\[(\d+)\])?|\$\{CLAUDE_(?:(SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)|SESSION_ID|EFFORT)\}/g;
+  /\$ARGUMENTS(?:\[(\d+)\])?|\$\{CLAUDE_(?:(SKILL_DIR|PLUGIN_ROOT|PLUGIN_DATA|PROJECT_DIR)|SESSION_ID|EFFORT)\}|\$\{user_config\.\w+\}/g;
 
 export const hasPlaceholders = (text: string): boolean => text.search(PLACEHOLDER) >= 0;
 

@@ -3,6 +3,7 @@ import { t } from '../../base/l10n';
 import { isBlank, oneLine } from '../../base/text';
 import type { Mock, Surroundings } from '../case';
 import { compileRegex } from '../checks/patterns';
+import { USER_TURNS } from './fields';
 import { HOST } from './hosts';
 import { patternIn } from './stand-ins';
 
@@ -28,7 +29,7 @@ export function surroundingProblems(testCase: Surroundings): string[] {
     ...each('turns', turns, (text) => isBlank(text) && t`it is blank`),
     ...at(
       'turns',
-      turns.length + (user?.max_turns ?? 0) > MOST_TURNS &&
+      turns.length + (user ? (user.max_turns ?? USER_TURNS) : 0) > MOST_TURNS &&
         t`a conversation can have ${MOST_TURNS} turns at most`,
     ),
     ...at('repo', repo && problemOfRepository(repo)),

@@ -240,12 +240,13 @@ describe('a case that is a conversation', () => {
     const cwd = withCases(
       party({ history: [{ role: 'user', content: 'Hello.' }] }),
       party({ mocks: [{ command: 'gh', when: '(', reply: '' }] }, 'c2'),
+      party({ network: ['https://example.com/docs'] }, 'c3'),
     );
     const { code, json } = await compareOn(api, cwd, 'party');
     assert.deepEqual([code, api.requests.length], [2, 0]);
     assert.match(
       json.error.message,
-      /case c1, history: it ends on the user's turn.*case c2, mocks 1: when: Invalid regular/,
+      /case c1, history: it ends on the user's turn.*case c2, mocks 1: when: Invalid regular.*case c3, network 1: .* is no host name/,
     );
   });
 });

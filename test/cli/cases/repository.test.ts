@@ -213,6 +213,7 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
       await refusal({ path: elsewhere }),
       /case c1, repo: .* is outside the open folder/,
     );
+    assert.match(await refusal('../..'), /case c1, repo: /);
     const blob = git(cwd, 'hash-object', '-w', 'cases.json');
     const entries = Array.from({ length: 15_001 }, (_, n) => `100644 blob ${blob}\t${n}\n`).join(
       '',
