@@ -8,7 +8,7 @@ import { Button, Notice } from '../base/controls';
 import { IsEcho } from '../base/typing';
 import { CaseForm } from './case-form';
 import { CaseList } from './case-list';
-import { edit, send, useSettled } from './edits';
+import { changeCase, edit, send, useSettled } from './edits';
 import { RubricView } from './rubric-view';
 import { Views } from './views';
 import './cases.css';
@@ -111,7 +111,7 @@ export function App(): VNode {
             states={message.checks[index] ?? []}
             problems={message.problems[index] ?? []}
             rubric={rubric?.byCase[index]}
-            onChange={(fields) => edit({ action: 'change', index, fields })}
+            onChange={(fields) => changeCase(index, fields)}
             onDuplicate={() => {
               edit({ action: 'duplicate', index });
               choose(index + 1);

@@ -4,6 +4,7 @@ import type {
   CaseEditorEdit,
   CaseEditorRequest,
   CaseEditorUpdate,
+  TestCase,
 } from '../../src/editor/case-editor/protocol';
 import { vscode } from '../base/channel';
 
@@ -14,6 +15,16 @@ export const send = (message: CaseEditorRequest): void => vscode?.postMessage(me
 export function edit(change: CaseEditorEdit): void {
   sent += 1;
   send({ type: 'edit', edit: change });
+}
+
+/** A field that is `undefined` is taken out of the case. */
+export function changeCase(index: number, fields: Partial<TestCase>): void {
+  for (const [field, value] of Object.entries<unknown>(fields))
+    edit(
+      value === undefined
+        ? { action: 'clear', index, field }
+        : { action: 'change', index, fields: { [field]: value } },
+    );
 }
 
 interface Settled {

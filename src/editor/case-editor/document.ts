@@ -78,7 +78,10 @@ export async function applyEdits(
   for (const edit of edits) {
     if (edit.action === 'score')
       head = { ...head, rubric: undefined, rubric_weight: undefined, ...edit.scoring };
-    else body = editUnfinished(body, edit);
+    else if (edit.action === 'clear') {
+      const fields = { [edit.field]: undefined };
+      body = editUnfinished(body, { action: 'change', index: edit.index, fields });
+    } else body = editUnfinished(body, edit);
   }
   const edited = {
     ...head,

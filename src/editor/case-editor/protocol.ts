@@ -61,7 +61,11 @@ export interface CasesPage {
 
 export type CaseEditorUpdate = CasesPage | { type: 'failure'; message: string };
 
-export type CaseEditorEdit = CaseEdit | { action: 'score'; scoring: ScoringForm };
+export type CaseEditorEdit =
+  | CaseEdit
+  /** Messages travel as JSON, so a change cannot take a field away by setting it to `undefined`. */
+  | { action: 'clear'; index: number; field: string }
+  | { action: 'score'; scoring: ScoringForm };
 
 export type CaseEditorRequest =
   | { type: 'ready' | 'save' | 'discard' | 'showJson' | 'draftRubric' }
