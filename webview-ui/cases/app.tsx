@@ -100,7 +100,13 @@ export function App(): VNode {
         </div>
         <Views rubric={rubric} showsRubric={showsRubric} onShow={showRubric} />
         {!(rubric && showsRubric) && (
-          <CaseList cases={cases} checks={message.checks} chosen={index} onChoose={choose} />
+          <CaseList
+            cases={cases}
+            checks={message.checks}
+            problems={message.problems}
+            chosen={index}
+            onChoose={choose}
+          />
         )}
         {rubric && showsRubric ? (
           <RubricView state={rubric} />

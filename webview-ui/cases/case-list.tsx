@@ -9,11 +9,13 @@ const MOST_LISTED = 1000;
 export function CaseList({
   cases,
   checks,
+  problems,
   chosen,
   onChoose,
 }: {
   cases: TestCase[];
   checks: CheckState[][];
+  problems: string[][];
   chosen: number;
   onChoose: (index: number) => void;
 }): VNode {
@@ -45,7 +47,9 @@ export function CaseList({
       >
         {listed.map(({ one, index }) => (
           <option key={index} value={index}>
-            {(one.input.trim() === '' || checks[index]?.some(({ problem }) => problem)) &&
+            {(one.input.trim() === '' ||
+              Boolean(problems[index]?.length) ||
+              checks[index]?.some(({ problem }) => problem)) &&
               '⚠\uFE0E '}
             {one.name && one.name !== one.id ? one.name : one.input.slice(0, 80) || t`New case`}
           </option>
