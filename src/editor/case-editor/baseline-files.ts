@@ -22,6 +22,14 @@ export async function openCases(host: Host, entry: LibraryEntry, caseId?: string
   warnOf(entry, warnings);
 }
 
+/** Call before changing a stored baseline, or its unsaved edits could be saved only over that change. False if the save failed. */
+export async function saveOpenCases({ id }: LibraryEntry): Promise<boolean> {
+  const unsaved = vscode.workspace.textDocuments.find(
+    ({ uri, isDirty }) => isDirty && uri.scheme === BASELINE_SCHEME && uri.query === id,
+  );
+  return unsaved ? unsaved.save() : true;
+}
+
 /** Takes in what has changed in a baseline's file. That is a write, which an untrusted folder does without. */
 async function catchUp(host: Host, entry: LibraryEntry): Promise<string[]> {
   if (!vscode.workspace.isTrusted) return [];

@@ -5,7 +5,7 @@ import { z } from '../../base/zod';
 import { findSlot, mergeShards, planRetry } from '../../compare';
 import { standInCall, standInFor } from '../../formats';
 import { addToCase, findEntry, type LibraryEntry } from '../../library';
-import { openCases } from '../case-editor/baseline-files';
+import { openCases, saveOpenCases } from '../case-editor/baseline-files';
 import { answered, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
@@ -48,6 +48,7 @@ export async function supplyCase(host: Host, { clicked }: CommandTarget): Promis
   const library = await host.library();
   const entry = (): Promise<LibraryEntry> => findEntry(library, 'baseline', baseline.ref_id);
   const { id } = trial.testCase;
+  if (!(await saveOpenCases(await entry()))) return;
   await addToCase(library, await entry(), id, {
     mocks: call && [standInFor(call)],
     network: hosts,
