@@ -8,7 +8,7 @@ import { Button, Notice } from '../base/controls';
 import { IsEcho } from '../base/typing';
 import { CaseForm } from './case-form';
 import { CaseList } from './case-list';
-import { edit, send, useSettled } from './edits';
+import { changeCase, edit, send, useSettled } from './edits';
 import { RubricView } from './rubric-view';
 import { Views } from './views';
 import './cases.css';
@@ -100,7 +100,13 @@ export function App(): VNode {
         </div>
         <Views rubric={rubric} showsRubric={showsRubric} onShow={showRubric} />
         {!(rubric && showsRubric) && (
-          <CaseList cases={cases} checks={message.checks} chosen={index} onChoose={choose} />
+          <CaseList
+            cases={cases}
+            checks={message.checks}
+            problems={message.problems}
+            chosen={index}
+            onChoose={choose}
+          />
         )}
         {rubric && showsRubric ? (
           <RubricView state={rubric} />
@@ -111,7 +117,7 @@ export function App(): VNode {
             states={message.checks[index] ?? []}
             problems={message.problems[index] ?? []}
             rubric={rubric?.byCase[index]}
-            onChange={(fields) => edit({ action: 'change', index, fields })}
+            onChange={(fields) => changeCase(index, fields)}
             onDuplicate={() => {
               edit({ action: 'duplicate', index });
               choose(index + 1);

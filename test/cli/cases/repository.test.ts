@@ -163,6 +163,16 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
     ]);
   });
 
+  it('starts a made-up history on any branch, and makes main later', async () => {
+    const commits = ['develop', 'main'].map((branch) => ({ message: branch, branch, files: [] }));
+    const cwd = withCase(folder(SKILL), { repo: { commits } });
+    const api = await startApi({ intercept: scripted(bash('git log --format=%s%d')) });
+    await compareOn(api, cwd, 'fixer', AGENT);
+    assert.deepEqual(outputsOf(await answerOf(api, cwd, 'fixer')), [
+      'main (HEAD -> main)\ndevelop (develop)',
+    ]);
+  });
+
   it('shows the judge the commits that were made and lost', async () => {
     const commits = ['Start', 'Second'].map((message) => ({
       message,
@@ -198,10 +208,12 @@ git config core.fsmonitor "touch ${outside}/escaped"; touch ${outside}/written |
       await refusal({ path: '.', commit: 'abc1234' }),
       /case c1, repo: There is no commit "abc1234"/,
     );
+    assert.match(await refusal({ path: '.', commit: 1234567 }), /no commit "1234567"/);
     assert.match(
       await refusal({ path: elsewhere }),
       /case c1, repo: .* is outside the open folder/,
     );
+    assert.match(await refusal('../..'), /case c1, repo: /);
     const blob = git(cwd, 'hash-object', '-w', 'cases.json');
     const entries = Array.from({ length: 15_001 }, (_, n) => `100644 blob ${blob}\t${n}\n`).join(
       '',
