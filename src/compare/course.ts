@@ -14,8 +14,12 @@ type History = Pick<ProjectConfig, 'race' | 'extensions'>;
  * Lays out a race, unless it could save nothing. The sealed cases come last, so that their scores
  * have no say in which unsealed results there are.
  */
-export function layOutRace({ variants, trials }: Design, seed: string): Race | undefined {
-  const ends = roundEnds(trials.length);
+export function layOutRace(
+  { variants, trials }: Design,
+  seed: string,
+  firstLook?: number,
+): Race | undefined {
+  const ends = roundEnds(trials.length, firstLook);
   if (variants.length < 2 || ends.length < 2) return undefined;
   const ids = orderByHash(trials, ({ id }) => id, hashOf(seed, 1))
     .sort((a, b) => Number(a.sealed) - Number(b.sealed))

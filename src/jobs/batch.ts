@@ -3,6 +3,8 @@ import { AssayError, type ErrorCode, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import type { Batch, BatchPart } from '../compare/plan/batch';
+import { costToFinding } from '../compare/report/distance';
+import { WAITING } from '../compare/run/run';
 import type { RunContext } from '../runner/context';
 import { type Job, type JobControls, type JobResult, PAUSED } from '../runner/job';
 import type { Project } from '../workspace/projects/project';
@@ -44,16 +46,18 @@ export function batchJob(batch: Batch): Job<undefined> {
 
 async function runParts(
   context: RunContext,
-  { parts, commands }: Batch,
+  { parts, commands, takesTurns }: Batch,
   made: Map<BatchPart, Project>,
   controls: JobControls,
 ): Promise<JobResult<undefined>> {
   const given = context.consent?.digest === commands?.digest ? context.consent : undefined;
-  const run = async (part: BatchPart, index: number): Promise<AssayError | undefined> => {
+  /** What each would still cost to reach a finding. Those that have had no turn go first, in their order. */
+  const due = new Map(parts.map((part) => [part, part.costToFinding ?? -1]));
+  const run = async (part: BatchPart): Promise<AssayError | undefined> => {
     controls.signal.throwIfAborted();
     if (made.get(part)?.config.status === 'completed') return undefined;
     if (controls.pause.aborted) return PAUSED;
-    const title = t`${part.quote.name} (${index + 1} of ${parts.length})`;
+    const title = t`${part.quote.name} (${parts.indexOf(part) + 1} of ${parts.length})`;
     const onEvent: JobControls['onEvent'] = (event) =>
       controls.onEvent(
         event.type === 'step' ? { ...event, message: `${title}: ${event.message}` } : event,
@@ -63,15 +67,25 @@ async function runParts(
     const project = made.get(part) ?? (await part.accept());
     made.set(part, project);
     const consent = given && part.commands && { ...given, digest: part.commands.digest };
-    const { value, stop } = await runAndAnnounce({ ...context, consent }, project, controls);
+    const { value, stop } = await runAndAnnounce(
+      { ...context, consent },
+      project,
+      controls,
+      takesTurns ? 'round' : undefined,
+    );
     made.set(part, value.project);
-    return stop;
+    if (stop !== WAITING) return stop;
+    due.set(part, costToFinding(value));
+    return undefined;
   };
 
   const result = { value: undefined, sentence: t`Finished ${plural(parts.length, 'project')}.` };
   let trouble: AssayError | undefined;
-  for (const [index, part] of parts.entries()) {
-    const stop = await run(part, index).catch(toAssayError);
+  for (;;) {
+    const [part] = [...due].sort(([, a], [, b]) => a - b)[0] ?? [];
+    if (!part) break;
+    due.delete(part);
+    const stop = await run(part).catch(toAssayError);
     if (!stop) continue;
     if (!OWN_TROUBLES.includes(stop.code)) return { ...result, stop };
     const message = `${part.quote.name}: ${stop.message}`;

@@ -6,7 +6,7 @@ import { findSlot } from '../compare/find-slot';
 import type { ProjectPlan } from '../compare/plan/plan';
 import { jobQuoteOf } from '../compare/plan/quote-text';
 import type { ResultStore } from '../compare/result-store';
-import { runProject } from '../compare/run/run';
+import { type ProjectPart, runProject, WAITING } from '../compare/run/run';
 import { runIteration } from '../improve/iterate/run';
 import { iterationOf } from '../improve/iterate/summary';
 import { findingOf } from '../reports/finding';
@@ -15,7 +15,6 @@ import type { AcceptedJob, Job, JobControls, JobResult } from '../runner/job';
 import { resetOf } from '../runner/quota';
 import { sendNotice } from '../system/webhook';
 import type { Project } from '../workspace/projects/project';
-import type { ResultKey } from '../workspace/projects/results';
 
 /** The job that buys a project's results, whatever its kind. */
 export function projectJob(plan: ProjectPlan): Job<ResultStore> {
@@ -50,11 +49,14 @@ export function runAndAnnounce(
   context: RunContext,
   project: Project,
   controls: JobControls,
-  only?: ResultKey,
+  only?: ProjectPart,
 ): Promise<JobResult<ResultStore>> {
   return announced('project', { context, project, controls }, async () => {
     const { store, stop } = await runProject(context, project, controls, only);
-    const slot = only && findSlot(store.design, only.variant, only.caseId, only.repeat);
+    const slot =
+      typeof only === 'object'
+        ? findSlot(store.design, only.variant, only.caseId, only.repeat)
+        : undefined;
     const hasWorkLeft = slot && store.lacksScore(slot);
     return { value: store, stop, hasWorkLeft, sentence: await findingOf(store) };
   });
@@ -70,7 +72,7 @@ async function announced<T>(
   const [started, spentBefore] = [Date.now(), controls.budget.spent];
   const tell = async (sentence: string, stop: AssayError | undefined): Promise<void> => {
     const { notify, waitsForReset } = context;
-    if (!notify || Date.now() - started < notify.afterMs) return;
+    if (!notify || stop === WAITING || Date.now() - started < notify.afterMs) return;
     if (controls.signal.aborted || controls.pause.aborted || (waitsForReset && resetOf(stop)))
       return;
     const cost_usd = controls.budget.spent - spentBefore;

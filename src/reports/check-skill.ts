@@ -10,6 +10,7 @@ import { sizeNotes } from '../compare/plan/notes';
 import { planResume, type ProjectPlan } from '../compare/plan/plan';
 import { type ProjectQuote, quotedSkills } from '../compare/plan/quote';
 import { Pairings } from '../compare/plan/usual-baselines';
+import { costToFinding } from '../compare/report/distance';
 import { ResultStore } from '../compare/result-store';
 import { planCases } from '../improve/harder/plan';
 import type { LibraryEntry } from '../library/catalogue';
@@ -39,6 +40,7 @@ export interface CheckRequest extends ModeRequest {
 
 /** Fewer than on request, since a check pays for many skills. */
 const TRIES_EACH = 2;
+export const FIRST_LOOK = 4;
 
 export const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
   mode === 'auto' || mode === (config.agent ? 'agent' : 'prompt');
@@ -49,6 +51,8 @@ export interface CheckContext {
   request: CheckRequest;
   signal: AbortSignal;
   pairings: Pairings;
+  /** The budget has no room to search for hard cases. */
+  isFrugal?: boolean;
 }
 
 /** A skill's needs and size are shown in its row, and not once more among the notes. */
@@ -88,6 +92,8 @@ function compare(
     skipExec,
     repeats: 1,
     control: true,
+    race: true,
+    firstLook: FIRST_LOOK,
     skipsNegatives: true,
     withUser: asksFirst(skill),
     simulated: false,
@@ -130,7 +136,12 @@ async function resumed(
   const { quote, ...plan } = await planResume(context, store, signal);
   const own = { source, variant: { label: source.name, home: store.design.variants[0]?.home } };
   const skills = quotedSkills(quote, [own], store.design.trials, project.config.left_out);
-  return { ...plan, quote: { ...quote, skills } };
+  const hasHadTurn = (project.config.race?.closed ?? 0) > 0;
+  return {
+    ...plan,
+    quote: { ...quote, skills },
+    costToFinding: hasHadTurn ? costToFinding(store) : undefined,
+  };
 }
 
 async function withNewCases(
@@ -150,7 +161,7 @@ async function withNewCases(
     maxTurns,
     maxCost,
     draftPath,
-    hard: true,
+    hard: !checking.isFrugal,
     triesEach: TRIES_EACH,
   };
   const writing = await planCases(context, library, order, signal);

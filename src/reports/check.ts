@@ -1,6 +1,7 @@
 import { AssayError, INPUT_ERROR_CODES, isAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
+import { sum } from '../base/values';
 import { type Batch, batchOf, type BatchPart } from '../compare/plan/batch';
 import { FEW_CASES } from '../compare/plan/notes';
 import { Pairings } from '../compare/plan/usual-baselines';
@@ -10,7 +11,7 @@ import { deleteJob, readJobs } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
 import { listProjects, type Project } from '../workspace/projects/project';
 import type { Workspace } from '../workspace/workspace';
-import { type CheckRequest, isInMode, planSkill } from './check-skill';
+import { type CheckRequest, FIRST_LOOK, isInMode, planSkill } from './check-skill';
 import { isCheckOf } from './measurements';
 import { measuredIn, needsCheck } from './standings';
 import type { Survey } from './survey';
@@ -30,21 +31,31 @@ export async function planCheck(
   const due = request.skills.filter(isDue);
   const pairings = await Pairings.of(survey.library);
   const checking = { context, survey, request, signal, pairings };
-  const [parts, problems] = [[] as BatchPart[], [] as string[]];
+  const [planned, problems] = [new Map<LibraryEntry, BatchPart>(), [] as string[]];
   /** What another check has made between this plan and its run. */
   let since: Project[] = [];
   for (const [index, skill] of due.entries()) {
     signal.throwIfAborted();
     request.onProgress?.(t`${index + 1} of ${plural(due.length, 'skill')}`);
     try {
-      const part = await planSkill(checking, skill);
-      parts.push(unlessMade(part, () => since.find((one) => isCheckOf(one, skill.id))));
+      planned.set(skill, await planSkill(checking, skill));
     } catch (error) {
       if (!isAssayError(error) || !INPUT_ERROR_CODES.some((code) => code === error.code))
         throw error;
       problems.push(t`${skill.name} is left out. ${error.message}`);
     }
   }
+
+  const isOverBudget = (): boolean => sum([...planned.values()].map(costOf)) > context.budgetUsd;
+  const isFrugal = isOverBudget();
+  for (const [skill, { quote }] of isFrugal ? planned : []) {
+    if (quote.writing) planned.set(skill, await planSkill({ ...checking, isFrugal }, skill));
+  }
+  const parts = [...planned].map(([skill, part]) =>
+    unlessMade(part, () => since.find((one) => isCheckOf(one, skill.id))),
+  );
+  // The cheap ones first, so that as many as possible get a first look.
+  if (isOverBudget()) parts.sort((a, b) => costOf(a) - costOf(b));
 
   const count = (test: (part: BatchPart) => unknown): number => parts.filter(test).length;
   const [written, agents, few] = [
@@ -56,6 +67,12 @@ export async function planCheck(
   const notes = [
     written > 0 &&
       t`For ${plural(written, 'skill')} with no cases, ${request.cases} each are generated and used unreviewed. They are kept as baselines, for you to edit.`,
+    written > 0 &&
+      (isFrugal
+        ? t`The budget has no room to search for hard cases, so they are ordinary ones.`
+        : t`Where Claude fails a generated case with no skill, that case is preferred.`),
+    parts.some(({ quote }) => quote.isRace) &&
+      t`Each skill first gets ${FIRST_LOOK} cases. More are bought for the skills whose finding is nearest, and no more once it is clear.`,
     agents > 0 && t`${plural(agents, 'skill')} will run in agent mode, which costs far more.`,
     few > 0 &&
       t`With under ${FEW_CASES} cases, only a large gain or loss will show. That holds for ${plural(few, 'skill')}.`,
@@ -72,6 +89,7 @@ export async function planCheck(
   const terms = { cases, mode, maxTurns, maxCost, skipExec, fresh: request.fresh };
   return {
     ...batchOf(workspace, parts, { name: t`Check My Skills`, scope, problems, notes }),
+    takesTurns: true,
     scope: { kind: 'check', skills, ...terms },
     hold: async (run) => {
       const lock = await tryLock(workspace, 'check');
@@ -94,6 +112,8 @@ export async function planCheck(
     },
   };
 }
+
+const costOf = ({ quote }: BatchPart): number => quote.estimate.costUsd;
 
 /** A check takes the place of any unfinished one whose skills it covers. */
 async function deleteChecksOf(workspace: Workspace, skills: readonly string[]): Promise<void> {

@@ -1,7 +1,7 @@
 import { messageOf } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { estimateTokens } from '../base/text';
-import { riskOf } from '../compare/course';
+import { riskOf, roundOf } from '../compare/course';
 import { CONTROL, type Trial, type Variant } from '../compare/design';
 import { joinNeeds, needsOfCases, providedTo } from '../compare/fairness/needs';
 import { blocksOf, untestableIn } from '../compare/fairness/untestable';
@@ -55,6 +55,8 @@ export interface Measurement extends CaseScores {
   untestable: Untestable | undefined;
   /** All that the project's own report warns of. */
   warnings: string[];
+  /** It is a check that has had only its first rounds. */
+  isFirstLook: boolean;
   /** How the project came out. */
   headline: Headline | undefined;
   /** What its verdict advises. */
@@ -76,6 +78,12 @@ export function isCheckOf(project: Project, skillId: string): boolean {
   return isWholeComparison(project) && control && !simulated && isAlone;
 }
 
+function isFirstLook(project: Project): boolean {
+  const { status, race, skills } = project.config;
+  const isOpen = status !== 'completed' && race !== undefined && race.closed > 0 && !race.over;
+  return isOpen && isCheckOf(project, skills[0]?.ref_id ?? '');
+}
+
 /** The newest first. A project that cannot be read is named in `problems`. */
 export async function measurementsIn(
   workspace: Workspace,
@@ -83,7 +91,7 @@ export async function measurementsIn(
   const { items, broken } = await listProjects(workspace);
   const [measurements, problems] = [[] as Measurement[], broken.map(({ problem }) => problem)];
   for (const project of items.filter(isWholeComparison)) {
-    if (project.config.status !== 'completed') continue;
+    if (project.config.status !== 'completed' && !isFirstLook(project)) continue;
     try {
       const stamp = hashOf(project.config, [...(await reviewsOf(project.dir).all()).found]);
       let found = known.get(project.dir);
@@ -127,8 +135,13 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
   const { config } = project;
   const store = await ResultStore.load(project);
   // Reading its results may show that some came from an outage.
-  if (store.project.config.status !== 'completed') return [];
-  const table = new ScoreTable(store).running();
+  if (store.project.config.status !== 'completed' && !isFirstLook(project)) return [];
+  const { race } = config;
+  const looked =
+    race && isFirstLook(project)
+      ? store.design.trials.filter(({ id }) => roundOf(race, id) <= race.closed)
+      : undefined;
+  const table = new ScoreTable(store, looked).running();
   const cases = table.compared
     .map((trial) => ({ trial, hash: caseHash(trial) }))
     .sort((a, b) => a.hash.localeCompare(b.hash, 'en'));
@@ -178,6 +191,7 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
       provided: providedTo(variant, table.trials, countingOf(config)),
       untestable,
       warnings,
+      isFirstLook: isFirstLook(project),
       headline: headlineOf(report),
       nextStep: report.verdict.next_step,
     };

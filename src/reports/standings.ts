@@ -53,16 +53,20 @@ export type MeasuredSkill = Pick<
 };
 
 /** How a skill stands, by one of its rows on the leaderboard: a real one with a lift, or else one from SkillManager. */
-export function measuredIn({ measurements }: Survey, skillId: string): MeasuredSkill {
+export function measuredIn({ measurements, firstLooks }: Survey, skillId: string): MeasuredSkill {
   const own = measurements.filter(
     ({ ranked, project }) =>
       ranked.skill_id === skillId && !ranked.hooks && !project.config.simulated,
   );
   const counting = new Set(careersIn(own).map(({ latest }) => latest));
   const rows = own.filter((one) => counting.has(one));
-  const measurement =
+  const finished =
     mostTelling(rows.filter(({ lift, untestable, control }) => lift ?? (untestable && control))) ??
     mostTelling(rows.filter(({ project }) => isReadOnly(project.config)));
+  const look = firstLooks.find(
+    ({ ranked, stale, lift }) => ranked.skill_id === skillId && stale.length === 0 && lift,
+  );
+  const measurement = finished?.stale.length === 0 && finished.lift ? finished : (look ?? finished);
   if (!measurement)
     return { finding: 'untested', version: null, score: null, lift: null, stale: [] };
 
@@ -71,7 +75,10 @@ export function measuredIn({ measurements }: Survey, skillId: string): MeasuredS
   if (untestable) return { finding: 'untestable', score: null, lift: null, ...known };
   const score = shown(estimateMean(scores));
   if (!lift) return { finding: 'scored', score, lift: null, ...known };
-  const finding = findingFrom(lift.interval, project.config.margin);
+  // A race that goes on has found nothing at the risk that its looks may take.
+  const finding = measurement.isFirstLook
+    ? 'unclear'
+    : findingFrom(lift.interval, project.config.margin);
   return { finding, score, lift: shown(lift), ...known };
 }
 
@@ -89,6 +96,7 @@ function mostTelling(rows: readonly DatedMeasurement[]): DatedMeasurement | unde
 /** More cases settle an unclear lift only in a project that has a control of its own. */
 export function needsCheck({ finding, stale, measurement }: MeasuredSkill): boolean {
   const isOpen = ['untested', 'scored', 'unclear'].includes(finding);
+  if (measurement?.isFirstLook) return true;
   return stale.length > 0 || (isOpen && !measurement?.control) || wantsUser(measurement);
 }
 
@@ -213,6 +221,11 @@ function nextStepOf(
       action: 'check',
       sentence: t`Check it again: ${listOf(stale.map((what) => CHANGED[what]))} changed.`,
     };
+  if (measurement?.isFirstLook)
+    return {
+      action: 'check',
+      sentence: t`Go on with the check: this is a first look, at ${plural(cases, 'case')}.`,
+    };
   if (wantsUser(measurement))
     return {
       action: 'check',
@@ -242,7 +255,7 @@ function nextStepOf(
   if (advised === 'harder')
     return {
       action: 'harder',
-      sentence: t`Write harder cases: Claude passes these with or without it.`,
+      sentence: t`Write harder cases: Claude passes most of these with or without it.`,
     };
   if (advised === 'accept' && finding === 'unclear' && measurement?.control)
     return {

@@ -49,6 +49,8 @@ export interface Survey {
   baselines: LibraryEntry[];
   /** The newest first. */
   measurements: DatedMeasurement[];
+  /** Of checks that are not finished. They count on no board. */
+  firstLooks: DatedMeasurement[];
   /** Whether a project is on the models that its settings come to today. */
   isOnTodaysModels: (project: Project) => Promise<boolean>;
   problems: string[];
@@ -98,7 +100,7 @@ export async function survey(
   // SkillManager's are hashed in another way, and would all seem to differ from ours.
   const ours = measurements.filter(({ project }) => !isReadOnly(project.config));
   const baselineVersionOf = versionNamer(ours.flatMap((one) => one.baselines));
-  const controls = controlsOf(measurements);
+  const controls = controlsOf(measurements.filter(({ isFirstLook }) => !isFirstLook));
 
   const fresh = new Set<string>();
   const dated = [];
@@ -122,7 +124,7 @@ export async function survey(
       judge,
       isLive(project),
     );
-    if (stale.length === 0) fresh.add(question);
+    if (stale.length === 0 && !measurement.isFirstLook) fresh.add(question);
     dated.push({
       ...measurement,
       ...liftsOf(measurement, controls.get(measurement.board)),
@@ -134,14 +136,16 @@ export async function survey(
       question,
     });
   }
+  const all = dated.map(({ question, ...one }) => ({
+    ...one,
+    isSuperseded: one.stale.length > 0 && fresh.has(question),
+  }));
   return {
     library,
     skills,
     baselines,
-    measurements: dated.map(({ question, ...one }) => ({
-      ...one,
-      isSuperseded: one.stale.length > 0 && fresh.has(question),
-    })),
+    measurements: all.filter(({ isFirstLook }) => !isFirstLook),
+    firstLooks: all.filter(({ isFirstLook }) => isFirstLook),
     isOnTodaysModels: async ({ config }) =>
       !modelsOf(config, info ?? (await inspect())).haveChanged,
     problems,

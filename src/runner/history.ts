@@ -51,10 +51,22 @@ export class CallHistory {
     return new CallHistory(lines.flatMap((line) => pastCall.safeParse(line).data ?? []));
   }
 
-  /** Undefined until there are a few calls to go by. */
-  of(kind: CallKind, model: { id: string; price: Price }, effort: string): PastCalls | undefined {
+  /** Undefined until there are a few calls to go by. With `labels`, only the answers of variants so named count. */
+  of(
+    kind: CallKind,
+    model: { id: string; price: Price },
+    effort: string,
+    labels?: readonly string[],
+  ): PastCalls | undefined {
     const calls = this.calls
       .filter((call) => kindOf(call) === kind && call.model === model.id && call.effort === effort)
+      .filter(
+        ({ target = '' }) =>
+          !labels ||
+          labels.some(
+            (label) => target.startsWith(`${label} / `) || target.startsWith(`${label} (`),
+          ),
+      )
       .slice(-MOST);
     if (calls.length < FEWEST) return undefined;
     const costs = calls.map(({ cost_usd }) => cost_usd).sort((a, b) => a - b);

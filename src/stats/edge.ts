@@ -1,4 +1,5 @@
 import { median, sum } from '../base/values';
+import { signTest } from './counts';
 import type { Entrant } from './decision';
 import { estimateGap, type MeanEstimate, reachOf, USUAL_RISK } from './interval';
 
@@ -17,6 +18,8 @@ export interface SteadyLead<T> {
 const MOST_CASES = 300;
 /** Sizes are rounded to this many steps, to be counted exactly. */
 const STEPS = 100;
+/** Four or five failed assertions can make the winner's chance a lump above its risk, which other sizes leave unspent. So an edge always has this share. */
+const LEAST_SHARE = 0.2;
 
 /** The entrant with a steady lead over all the others, against the nearest of them. */
 export function edgeAmong<T extends Entrant>(entrants: readonly T[]): SteadyLead<T> | undefined {
@@ -49,9 +52,9 @@ function leadOf<T extends Entrant>(holder: T, rival: T): SteadyLead<T> {
 /**
  * Between equals, each case's gap is as likely to have had the other sign. Counting over all those
  * signs gives the chance that the winner's test fires on gaps of these sizes, and an edge may risk
- * only what that leaves. So the two together risk no more than the winner's test is allowed.
+ * only what that leaves. So the two together risk about what the winner's test alone is allowed.
  */
-function isSteady({ holder, rival }: SteadyLead<Entrant>): boolean {
+function isSteady({ holder, rival, better, worse }: SteadyLead<Entrant>): boolean {
   if (holder.fingerprint === rival.fingerprint || holder.scores.length < 2) return false;
   const risk = Math.min(holder.risk ?? USUAL_RISK, rival.risk ?? USUAL_RISK);
   const estimate = estimateGap(holder.scores, rival.scores, risk);
@@ -65,12 +68,8 @@ function isSteady({ holder, rival }: SteadyLead<Entrant>): boolean {
     sizes.map((size) => Math.round(size / step)),
     winningSum(estimate, gaps.length, risk) / step,
   );
-  // One failed assertion must not outweigh many small leads, so no gap counts for more than the median.
-  const most = median(sizes.filter((size) => size > 0));
-  const counted = gaps.map(
-    (gap) => Math.sign(gap) * Math.round(10 * Math.min(1, Math.abs(gap) / most)),
-  );
-  return chanceOfSum(counted.map(Math.abs), sum(counted)) <= risk - spent;
+  // Only the signs count, so that one failed assertion cannot outweigh many small leads.
+  return signTest(better, worse) <= Math.max(LEAST_SHARE * risk, risk - spent);
 }
 
 /** What gaps of these sizes must add up to for their interval to clear zero. */

@@ -13,6 +13,8 @@ export interface MeanEstimate {
 
 /** The least that one more case is assumed able to surprise by, in points. */
 const LEAST_SURPRISE = 5;
+/** From this mean on, the scores hide how often an assertion fails, which usually costs so many points. */
+const [NEAR_CEILING, FAILURE_COSTS] = [95, 25];
 
 /** The chance that an interval misses the truth, unless it is asked to be surer. */
 export const USUAL_RISK = 0.05;
@@ -66,12 +68,14 @@ export function estimateMean(scores: readonly number[]): MeanEstimate {
   const half = halfWidth(spread, scores.length);
   // Two allowances for the same long tail: take the wider on each side, not one on top of the other.
   const plainHalf = halfWidth(cautiousSpread(scores, LEAST_SURPRISE), scores.length);
+  // A failure that hits three cases in this many can have been missed altogether.
+  const unseen = centre >= NEAR_CEILING ? (3 * FAILURE_COSTS) / scores.length : 0;
   const [low, high] = wilson(centre / 100, plainHalf / 100);
   return {
     mean: centre,
     spread,
     interval: [
-      clamp(Math.min(centre - half, low * 100), 0, 100),
+      clamp(Math.min(centre - half, low * 100, centre - unseen), 0, 100),
       clamp(Math.max(centre + half, high * 100), 0, 100),
     ],
   };

@@ -1,6 +1,6 @@
 import { median } from '../base/values';
 import { casesToSettle } from './decision';
-import type { MeanEstimate } from './interval';
+import { type MeanEstimate, reachOf } from './interval';
 
 /** A gap that is neither shown nor ruled out. */
 export interface OpenGap {
@@ -47,22 +47,39 @@ export function adviseOn(open: readonly OpenGap[], sample: ScoreSample): Advice 
   const isFew = sample.cases < USUAL_CASES / 2;
   const most = Math.max(MOST_GROWTH * sample.cases, isFew ? MOST_AFTER_FEW : 0);
   const growth = Math.min(MOST_GROWTH, 1 + REPEATS_ALLOWANCE * (cases / sample.cases - 1));
-  const mostRepeats = Math.min(sample.mostRepeats, growth * sample.repeats);
+  const mostRepeats = Math.floor(Math.min(sample.mostRepeats, growth * sample.repeats));
+  const afterRepeats = (repeats: number): Spread[] =>
+    open.map((one) => withRepeats(repeats, one, sample));
   for (let repeats = sample.repeats + 1; repeats <= mostRepeats; repeats++) {
-    if (open.every((one) => isSettledBy(repeats, one, sample))) return { kind: 'repeats', repeats };
+    if (afterRepeats(repeats).every((gap) => casesToSettle(gap, margin, risk) <= sample.cases))
+      return { kind: 'repeats', repeats };
   }
   if (cases <= most) return { kind: 'cases', cases, settles: true };
-  return isFew ? { kind: 'cases', cases: USUAL_CASES, settles: false } : { kind: 'accept' };
+  if (isFew) return { kind: 'cases', cases: USUAL_CASES, settles: false };
+
+  // The largest purchase is still worth making when it is as likely as not to settle it.
+  const mightSettle =
+    (count: number) =>
+    ({ mean, spread }: Spread): boolean =>
+      Math.max(mean, margin - mean) >= (reachOf(count, risk) * spread) / Math.sqrt(count);
+  if (mostRepeats > sample.repeats && afterRepeats(mostRepeats).every(mightSettle(sample.cases)))
+    return { kind: 'repeats', repeats: mostRepeats };
+  return open.map(({ gap }) => gap).every(mightSettle(most))
+    ? { kind: 'cases', cases: most, settles: false }
+    : { kind: 'accept' };
 }
 
+type Spread = Pick<MeanEstimate, 'mean' | 'spread'>;
+
 /** Repeats shrink only the noise within a case, not the way that the gap differs between cases. */
-function isSettledBy(
+function withRepeats(
   repeats: number,
-  { gap, repeatVariance }: OpenGap,
+  { gap, repeatVariance = 0 }: OpenGap,
   sample: ScoreSample,
-): boolean {
-  if (repeatVariance === undefined) return false;
+): Spread {
   const within = Math.min(gap.spread ** 2, repeatVariance / sample.repeats);
-  const spread = Math.sqrt(gap.spread ** 2 - within * (1 - sample.repeats / repeats));
-  return casesToSettle({ mean: gap.mean, spread }, sample.margin, sample.risk) <= sample.cases;
+  return {
+    mean: gap.mean,
+    spread: Math.sqrt(gap.spread ** 2 - within * (1 - sample.repeats / repeats)),
+  };
 }

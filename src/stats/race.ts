@@ -31,11 +31,11 @@ export interface RoundOutcome<T> {
 }
 
 /** How many cases have been run by the end of each round. */
-export function roundEnds(cases: number): number[] {
+export function roundEnds(cases: number, firstLook?: number): number[] {
   const ends: number[] = [];
   for (let end = FIRST_ROUND; end <= cases * (1 - LEAST_LEFT); end = Math.round(end * GROWTH))
     ends.push(end);
-  return [...ends, cases];
+  return [...(firstLook && ends.length > 0 ? [firstLook] : []), ...ends, cases];
 }
 
 /** What one test after one round may risk. Nobody is dropped after the last. */
@@ -47,7 +47,7 @@ function dropRisk(entrants: number, rounds: number): number {
 
 /**
  * Decides a round, counted from 1, once everyone who is running has a score for all its cases. The
- * race ends early when one entrant is left and it is clearly above or below the control.
+ * race ends early when one entrant is left and it is clearly above, below or level with the control.
  */
 export function closeRound<T extends Entrant>(
   field: RaceField<T>,
@@ -61,9 +61,9 @@ export function closeRound<T extends Entrant>(
   const drops = isLast
     ? []
     : rivals.map((rival) => duel(leader, rival, margin, risk)).filter(isBeaten);
-  const isApart = (a: T, b: T): boolean =>
-    isBeaten(duel(a, b, margin, risk)) || isBeaten(duel(b, a, margin, risk));
-  const over = isLast || (drops.length === rivals.length && (!control || isApart(leader, control)));
+  const isClear = (a: T, b: T): boolean =>
+    duel(a, b, margin, risk).outcome !== 'open' || isBeaten(duel(b, a, margin, risk));
+  const over = isLast || (drops.length === rivals.length && (!control || isClear(leader, control)));
   // The lead may have changed hands since a drop, and a winner has to beat everyone itself.
   const unbeaten = over
     ? duelsWithDropped(field, leader, margin).filter((one) => !isBeaten(one))

@@ -3,6 +3,7 @@ import {
   endings,
   equivalence,
   errorRates,
+  gainShown,
   missedRareFailure,
   power,
   SETTINGS,
@@ -41,21 +42,20 @@ console.table(
   })),
 );
 
-console.log('A steady 1-point lead, in the realistic world');
+console.log('A steady 1-point lead');
 console.table(
-  [
-    [15, 0.7],
-    [30, 0.95],
-  ].map(([cases, target]) => {
-    const { named, wins } = steadyLead(cases);
-    if (named < target) {
-      console.error(
-        `Missed: a steady lead named ${percent(target)} of the time on ${cases} cases.`,
-      );
-      process.exitCode = 1;
-    }
-    return { cases, 'a win or an edge': percent(named), 'a win': percent(wins) };
-  }),
+  ['realistic', 'realistic, none hard'].flatMap((shape) =>
+    Object.entries({ 15: 0.7, 30: 0.95 }).map(([cases, target]) => {
+      const { named, wins } = steadyLead(shape, Number(cases));
+      if (named < target) {
+        console.error(
+          `Missed: a steady lead named ${percent(target)} of the time on ${cases} cases, ${shape}.`,
+        );
+        process.exitCode = 1;
+      }
+      return { shape, cases, 'a win or an edge': percent(named), 'a win': percent(wins) };
+    }),
+  ),
 );
 
 console.log('How a run on 30 cases ends, as the mean over true gaps of 0, 1, 3 and 5 points');
@@ -67,5 +67,25 @@ console.table(
       percent(mean(all.map((one) => one[end]))),
     ]);
     return { shape, ...Object.fromEntries(shares) };
+  }),
+);
+
+console.log('A skill is found to help on 30 generated cases, one in five of them hard');
+console.table(
+  [true, false].map((isScreened) => {
+    const [useful, useless] = [true, false].map((isUseful) => gainShown({ isScreened, isUseful }));
+    if (isScreened && (useful.shown < 0.75 || useless.shown > 0.05)) {
+      console.error(
+        'Missed: a gain shown 75% of the time on screened cases, and a false one at most 5%.',
+      );
+      process.exitCode = 1;
+    }
+    return {
+      isScreened,
+      'useful: helps': percent(useful.helps),
+      'or an edge': percent(useful.shown),
+      'useless: helps': percent(useless.helps),
+      'or has an edge': percent(useless.shown),
+    };
   }),
 );

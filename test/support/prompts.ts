@@ -39,6 +39,7 @@ import {
 } from '../../src/compare/conversation/user-prompt';
 import { scriptOf } from '../../src/grading/conversation';
 import { readSurroundings } from '../../src/library/generation/generate-surroundings';
+import { fairnessPrompt, fairnessSchema } from '../../src/improve/harder/fairness-prompt';
 
 const total = (reply) => sum(Object.values(reply.scores).map(({ score }) => score));
 
@@ -254,6 +255,32 @@ export const PROMPTS = {
     ...judgePrompt(GENERAL_RUBRIC, committed),
     schema: judgeSchema(GENERAL_RUBRIC, committed),
     isSound: (reply) => passes(reply) === 'true,false',
+  },
+  'generate-hard-cases': {
+    scenario: 'baseline_gen',
+    ...casesPrompt(
+      {
+        goal: 'We use PostgreSQL.',
+        skillName: '',
+        skillDescription: 'Finds why a query is slow.',
+        tries: 'The model passed these, so they were too easy:\n- A function on an indexed column.',
+      },
+      { standard: 1, boundary: 1, exception: 0 },
+      sqlCases,
+    ),
+    schema: casesSchemaFor('prompt'),
+    isSound: ({ cases }) => cases.length === 2 && cases.every(({ input }) => !/YEAR\(/.test(input)),
+  },
+  'generate-fairness': {
+    scenario: 'baseline_gen',
+    ...fairnessPrompt({
+      task: 'How many days are there from 1 February to 1 March 2024?',
+      expected: '28 days.',
+      answer: '29 days, since 2024 is a leap year.',
+      failures: ['Failed: Says 28 days. It says 29.'],
+    }),
+    schema: fairnessSchema,
+    isSound: ({ finding }) => finding === 'wrong_expectation',
   },
   'generate-surroundings': {
     scenario: 'baseline_gen',

@@ -13,6 +13,8 @@ import { jobQuoteOf } from './quote-text';
 export interface BatchPart extends ProjectPlan {
   /** Buys what must be there before the project can be made, such as its cases. */
   prepare?: (controls: JobControls) => Promise<void>;
+  /** Set when it has had its first turn in an earlier run. */
+  costToFinding?: number | undefined;
 }
 
 /** Several projects under one quote, one consent and one budget. With no parts, it has an empty quote. */
@@ -25,6 +27,8 @@ export interface Batch extends Pick<ProjectPlan, 'commands' | 'canSkipCommands'>
   /** Set when its projects are made one by one, so that the rest has to be planned again. */
   scope?: JobScope;
   isBrief?: boolean;
+  /** Its projects are races of one skill, which share the budget round by round. */
+  takesTurns?: boolean;
   /** Wraps the whole run. */
   hold?: <T>(run: () => Promise<T>) => Promise<T>;
 }
@@ -79,6 +83,7 @@ function totalOf(
       ...sumEstimates(quotes.map(({ estimate }) => estimate)),
       learntFrom: Math.max(...quotes.map(({ estimate }) => estimate.learntFrom)),
     },
+    isRace: quotes.some(({ isRace }) => isRace),
     isPriceGuessed: quotes.some(({ isPriceGuessed }) => isPriceGuessed),
     rubrics: parts.length > 1 ? '' : first.quote.rubrics,
     detectableGap: gaps.length > 0 ? Math.max(...gaps) : null,

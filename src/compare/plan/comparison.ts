@@ -54,6 +54,8 @@ export interface CompareRequest extends ReadOptions, ModeRequest {
   control: boolean;
   /** Runs the cases in rounds, and drops the skills that have clearly lost. */
   race?: boolean | undefined;
+  /** Gives a race a still smaller first round, of so many cases. */
+  firstLook?: number;
   /** When left out, each baseline's own, or else the one that fits its cases. */
   rubric?: RubricChoice | undefined;
   judgeSamples?: number | undefined;
@@ -109,9 +111,11 @@ export async function planComparison(
   const slots = schedule(basis.design, seed, request.shard);
   const due = slots.map((slot) => ({ slot, result: undefined }));
   // Not by the project's own seed: the same race again must buy nothing, and be no new look.
-  const race = request.race ? layOutRace(basis.design, request.seed ?? '') : undefined;
+  const race = request.race
+    ? layOutRace(basis.design, request.seed ?? '', request.firstLook)
+    : undefined;
   const notes = [
-    ...(request.race ? [raceNote(race)] : []),
+    ...(request.race && !request.firstLook ? [raceNote(race)] : []),
     ...shardNotes(request.shard),
     ...basis.notes,
     ...(request.only || due.length === 0 ? [] : sizeNotes(trials.length)),

@@ -7,7 +7,7 @@ import type { CallHistory, PastCalls } from '../../runner/history';
 import type { Policy } from '../../runner/policy';
 import { estimateCost, promptTokens } from '../../runner/task';
 import { imagesOf } from '../answer-prompt';
-import type { Design, Slot, Trial, Variant } from '../design';
+import { CONTROL, type Design, type Slot, type Trial, type Variant } from '../design';
 import { solverOf } from '../solvers/choose';
 import type { Solver } from '../solvers/solver';
 import { submissionOf } from '../submission';
@@ -36,7 +36,7 @@ interface Estimator {
   answerUsd: (slot: Slot) => number;
   gradingUsd: (slot: Slot) => number;
   /** What earlier answers and gradings came to. */
-  answering: PastCalls | undefined;
+  pastOf: (variant: Variant) => PastCalls | undefined;
   judging: PastCalls | undefined;
 }
 
@@ -44,7 +44,13 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
   const solver = solverOf(design);
   const model = info.model(policy.scenarios.test_exec.model);
   const judge = info.model(policy.scenarios.scoring.model);
-  const answering = history.of(solver.kind, model, policy.effort);
+  // One skill's answers can be many times as long as another's. The control's go by the cases, so by the skill beside it.
+  const pastOf = memoised((variant: Variant) => {
+    const skills =
+      variant === CONTROL ? design.variants.filter((one) => one !== CONTROL) : [variant];
+    const labels = skills.flatMap(({ name, label }) => [name, label]);
+    return variant.model ? undefined : history.of(solver.kind, model, policy.effort, labels);
+  });
   const judging = history.of('grading', judge, policy.effort);
   const skillTokens = memoised(({ prompt }: Variant) => estimateTokens(prompt));
   const caseTokens = memoised(({ message: input, testCase }: Trial) =>
@@ -58,7 +64,7 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
       design,
       tokens: skillTokens(of) + caseTokens(trial),
       price: (of.model ? info.model(of.model) : model).price,
-      past: of.model ? undefined : answering,
+      past: pastOf(of),
     });
   const gradingUsd = (slot: Slot): number => {
     const tokens = judgeTokens(slot.trial) + answer(slot).judgedTokens;
@@ -77,13 +83,23 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
     );
     return usd * (1 + turns.length + replies) + (user ? (1 + replies) * ofUser : 0);
   };
-  return { answerUsd, gradingUsd, answering, judging };
+  return { answerUsd, gradingUsd, pastOf, judging };
 }
 
 export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis): CostEstimate {
-  const { answerUsd, gradingUsd, answering, judging } = estimatorFor(design, market);
+  const { answerUsd, gradingUsd, pastOf, judging } = estimatorFor(design, market);
+  const answers = design.variants.map((variant) =>
+    partOf(
+      list.answers.filter(({ of }) => of === variant).map(answerUsd),
+      pastOf(variant),
+      solverOf(design).guessedSeconds,
+    ),
+  );
   const total = sumEstimates([
-    partOf(list.answers.map(answerUsd), answering, solverOf(design).guessedSeconds),
+    {
+      ...sumEstimates(answers),
+      learntFrom: Math.max(0, ...answers.map(({ learntFrom }) => learntFrom)),
+    },
     partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
   ]);
   const mostCalls = Math.max(1, list.answers.length, list.gradings.length);

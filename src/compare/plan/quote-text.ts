@@ -133,7 +133,7 @@ function costOf(quote: ProjectQuote): string {
     : may
       ? t`it may stop early, at`
       : t`it stops at`;
-  const whole = isRace ? t` if no skill is dropped` : '';
+  const whole = isRace ? t` if no skill is done early` : '';
   return t`${costInWords(account, costUsd)}${whole} (${basis.join(', ')}); ${limit} the budget of ${dollars(budgetUsd)}`;
 }
 

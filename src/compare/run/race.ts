@@ -17,6 +17,8 @@ export interface RaceRun {
   /** Buys what these lack. False once the run has been stopped. */
   fill: (slots: Slot[]) => Promise<boolean>;
   onClosed: (news: string | undefined) => void;
+  /** Ends the run after one round, for others to have their turn. */
+  isOneRound?: boolean | undefined;
 }
 
 const STALLED = t`A round has results that could not be scored, so nobody is dropped in the rest of this run.`;
@@ -25,7 +27,13 @@ const STALLED = t`A round has results that could not be scored, so nobody is dro
  * Buys what is due: at once, or in a race round by round. A round is decided from its own scores and
  * those before it, once all are in, so it comes out the same however the run was cut up.
  */
-export async function runRounds({ store, due, fill, onClosed }: RaceRun): Promise<void> {
+export async function runRounds({
+  store,
+  due,
+  fill,
+  onClosed,
+  isOneRound,
+}: RaceRun): Promise<void> {
   const { project } = store;
   for (let { race } = project.config; race && !race.over; { race } = project.config) {
     const open = race;
@@ -44,7 +52,7 @@ export async function runRounds({ store, due, fill, onClosed }: RaceRun): Promis
     const { next, news } = afterRound(store, race);
     await updateProject(project, { race: next });
     onClosed(news);
-    if (next.over) return;
+    if (next.over || isOneRound) return;
   }
   await fill(due());
 }

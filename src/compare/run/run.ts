@@ -69,12 +69,17 @@ export async function withLock<T>(
   });
 }
 
-/** Does whatever a project still lacks, or `only` one result. */
+/** The part of a project to work on: one result, or a race's next round. */
+export type ProjectPart = ResultKey | 'round';
+
+export const WAITING = new AssayError('PAUSED', t`It waits for its next turn.`);
+
+/** Does whatever a project still lacks, or `only` a part of that. */
 export function runProject(
   context: RunContext,
   project: Project,
   controls: JobControls,
-  only?: ResultKey,
+  only?: ProjectPart,
 ): Promise<ProjectOutcome> {
   return withLock(project, async (store, lost) => {
     const signal = AbortSignal.any([controls.signal, lost]);
@@ -98,7 +103,7 @@ async function work(
   connection: Connection,
   store: ResultStore,
   controls: JobControls,
-  only: ResultKey | undefined,
+  only: ProjectPart | undefined,
 ): Promise<ProjectOutcome> {
   const { project } = store;
   const { onEvent } = controls;
@@ -111,7 +116,7 @@ async function work(
   const onSaved = (): void => onEvent({ type: 'progress', count: () => store.progress, leader });
   const buyer = new ResultBuyer(context, open, store, onSaved);
   const due = (): Slot[] =>
-    buyer.due.filter((slot) => !only || recordName(slot) === recordName(only));
+    buyer.due.filter((slot) => !only || only === 'round' || recordName(slot) === recordName(only));
   await buyer.assertReady(due());
 
   await updateProject(project, {
@@ -127,13 +132,18 @@ async function work(
     if (message) onEvent({ type: 'notice', message });
     onSaved();
   };
-  await runRounds({ store, due, fill: (slots) => buyer.buy(slots), onClosed }).catch(
+  const [isOneRound, closed] = [only === 'round', project.config.race?.closed];
+  await runRounds({ store, due, fill: (slots) => buyer.buy(slots), onClosed, isOneRound }).catch(
     (error: unknown) => runner.pause(toAssayError(error)),
   );
   await runner.close();
 
   const { done, total } = store.progress;
-  return { store, stop: done < total ? (runner.stopReason ?? leftOver(store)) : undefined };
+  const waits = isOneRound && project.config.race?.closed !== closed;
+  return {
+    store,
+    stop: done < total ? (runner.stopReason ?? (waits ? WAITING : leftOver(store))) : undefined,
+  };
 }
 
 function leftOver(store: ResultStore): AssayError {

@@ -18,6 +18,8 @@ export const candidates = z.object({
 });
 export type Candidates = z.infer<typeof candidates>;
 
+/** Where one case in five is hard, this many tries for each are mostly enough. */
+export const TRIES_EACH = 6;
 const SHOWN = 12;
 
 export const ordinaryCountOf = (count: number): number => Math.round(count / 3);

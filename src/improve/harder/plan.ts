@@ -29,14 +29,15 @@ import { type RunContext, withConnection } from '../../runner/context';
 import type { AcceptedJob } from '../../runner/job';
 import { costInWords, type ShortJob } from '../../runner/short-job';
 import { estimateCost } from '../../runner/task';
+import { statOf } from '../../system/files';
 import { writeDraft } from '../../workspace/drafts';
 import { readJsonIfPresent } from '../../workspace/storage';
-import { candidates, ordinaryCountOf } from './candidates';
+import { candidates, ordinaryCountOf, TRIES_EACH } from './candidates';
 import { searchHardCases } from './search';
 
-/** Where one case in five is hard, this many tries for each are mostly enough. */
-const TRIES_EACH = 6;
 const FAIRNESS_TOKENS = 2500;
+
+const screeningFolderOf = (draft: string): string => `${draft}.screening`;
 
 export interface CasesRequest extends GenerateRequest, Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
   /** The most candidates to try for each hard case that is wanted. */
@@ -50,8 +51,14 @@ export async function planCases(
   request: CasesRequest,
   signal: AbortSignal,
 ): Promise<ShortJob<CasesDraft>> {
-  if (!request.hard) return planGeneration(context, library, request, signal);
-  const prepared = await prepareGeneration(library, request);
+  // Work that has been begun in one way goes on in that way.
+  const { draftPath } = request;
+  const isScreening =
+    draftPath !== undefined && (await statOf(screeningFolderOf(draftPath))) !== undefined;
+  const isWritten = draftPath !== undefined && (await statOf(draftPath)) !== undefined;
+  if (!isScreening && (!request.hard || isWritten))
+    return planGeneration(context, library, request, signal);
+  const prepared = await prepareGeneration(library, { ...request, hard: true });
   const { order, scope } = prepared;
   if (scope.triggers)
     throw new AssayError('BAD_USAGE', t`Hard cases are for answers, and not for a trigger test.`);
@@ -166,7 +173,7 @@ function screeningFor(
     signal: AbortSignal,
   ) => Promise<{ store: ResultStore; basis: Omit<PreparedComparison, 'projectDraft'> }>;
 } {
-  const dir = `${path}.screening`;
+  const dir = screeningFolderOf(path);
   const terms = {
     skills: [skill ?? SKILLS.readText('None.')],
     mode,

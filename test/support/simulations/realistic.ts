@@ -10,10 +10,10 @@ const FAILURE_COSTS = 25;
 const chanceOf = (isHard, isHelped) => (isHard ? (isHelped ? 0.2 : 0.7) : 0.05);
 
 /** Each call draws a case. Its `score` is for a skill that is `handicap` points worse, and that helps on hard cases or not. */
-export function realisticCases(random) {
+export function realisticCases(random, hardShare = HARD_SHARE) {
   const normal = randomNormal.source(random)();
   return () => {
-    const [isHard, level] = [random() < HARD_SHARE, 98 + 0.7 * normal()];
+    const [isHard, level] = [random() < hardShare, 98 + 0.7 * normal()];
     const score = (handicap = 0, isHelped = true) =>
       Math.min(100, Math.round(level + 0.65 * normal() - handicap)) -
       (random() < chanceOf(isHard, isHelped) ? FAILURE_COSTS : 0);

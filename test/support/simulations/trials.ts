@@ -6,6 +6,12 @@ import { edgeAmong } from '../../../src/stats/edge';
 import { riskAt } from '../../../src/stats/looks';
 import { adviseOn, isSaturated } from '../../../src/stats/next-step';
 import { realisticCases } from './realistic';
+import {
+  candidatesThat,
+  chosenFrom,
+  ordinaryCountOf,
+  TRIES_EACH,
+} from '../../../src/improve/harder/candidates';
 
 export const TRIALS = 2000;
 export const MARGIN = 2;
@@ -45,6 +51,10 @@ export const SHAPES = {
   },
   realistic: (random) => {
     const drawCase = realisticCases(random);
+    return () => drawCase().score;
+  },
+  'realistic, none hard': (random) => {
+    const drawCase = realisticCases(random, 0);
     return () => drawCase().score;
   },
   // Most cases are easy for everyone, so variants often agree on every one.
@@ -110,8 +120,8 @@ export function power(cases, variants) {
 }
 
 /** How often a steady lead of 1 point is named, as a win or as an edge, and as a win alone. */
-export function steadyLead(cases) {
-  const setting = { shape: 'realistic', cases, handicaps: [0, 1] };
+export function steadyLead(shape, cases) {
+  const setting = { shape, cases, handicaps: [0, 1] };
   const wins = (all) => {
     const { kind, leader } = decide(all, MARGIN);
     return kind === 'winner' && leader === all[0];
@@ -160,3 +170,34 @@ export function missedRareFailure(cases) {
 export const SETTINGS = Object.keys(SHAPES).flatMap((shape) =>
   [4, 10, 30].flatMap((cases) => [2, 5].map((variants) => ({ shape, cases, variants }))),
 );
+
+/** How often a skill is found to help on 30 generated cases. Screening is as in `generate --hard`, with a fairness check that never errs. */
+export function gainShown({ isScreened, isUseful }) {
+  const drawCase = realisticCases(randomLcg(0.2026));
+  const draw = () => ({ id: String(++drawn), ...drawCase() });
+  let [helps, edges, drawn] = [0, 0, 0];
+  for (let trial = 0; trial < TRIALS; trial++) {
+    const found = {
+      ordinary: Array.from({ length: isScreened ? ordinaryCountOf(30) : 30 }, draw),
+      written: [],
+      outcomes: {},
+    };
+    const wanted = 30 - found.ordinary.length;
+    while (
+      candidatesThat(found, 'hard').length < wanted &&
+      found.written.length < TRIES_EACH * wanted
+    ) {
+      const one = draw();
+      found.written.push(one);
+      found.outcomes[one.id] = { kind: one.score(0, false) < 85 ? 'hard' : 'passed' };
+    }
+    const all = [isUseful, false].map((isHelped, index) => ({
+      scores: chosenFrom(found, 30).map(({ score }) => score(0, isHelped)),
+      fingerprint: String(index),
+    }));
+    const { kind, leader } = decide(all, MARGIN);
+    if (kind === 'winner' && leader === all[0]) helps++;
+    else if (edgeAmong(all)?.holder === all[0]) edges++;
+  }
+  return { helps: helps / TRIALS, shown: (helps + edges) / TRIALS };
+}

@@ -141,7 +141,7 @@ describe('the next step of an undecided verdict', () => {
   it('is a smaller step when settling the gap is out of reach', async () => {
     const step = await stepFor(around(71, 10), () => 70);
     assert.ok(step.cases >= 12 && step.cases < 100, step.sentence);
-    assert.match(step.sentence, /narrows the interval.*may take about [\d,]{4,} more cases/);
+    assert.match(step.sentence, /^Add 18 cases.*may not settle it\.$/);
   });
 
   it('is more repeats when the noise is between answers to one case', async () => {
@@ -154,7 +154,7 @@ describe('the next step of an undecided verdict', () => {
     ];
     const step = await stepFor(
       (place) => answers[place % 5],
-      () => [70, 70],
+      () => [69, 70],
       30,
     );
     assert.equal(step.kind, 'repeats');
@@ -162,7 +162,7 @@ describe('the next step of an undecided verdict', () => {
   });
 
   it('is to stop when the gap is too small to be worth settling', async () => {
-    const step = await stepFor(around(71, 4), () => 70);
+    const step = await stepFor(around(71, 4), () => 70, 16);
     assert.deepEqual([step.kind, step.cost_usd], ['accept', 0]);
   });
 

@@ -25,6 +25,7 @@ describe(`statistics, in ${TRIALS} seeded trials`, () => {
       assert.ok(Math.abs(rates.trueGap - 2 * MARGIN) < 0.1, message);
       assert.ok(rates.falseWinner <= 0.05 + samplingError(0.05), message);
       assert.ok(rates.falseEquivalent <= 0.05, message);
+      assert.ok(rates.falseWinnerOrEdge <= 0.05 + samplingError(0.05), message);
       assert.ok(rates.meanCoverage >= 0.93, message);
       assert.ok(rates.gapCoverage >= 0.93, message);
     });

@@ -53,7 +53,8 @@ describe('the verdict', () => {
   it('when undecided, gives the cases it would take and those that differ most', async () => {
     const found = await verdict({ a: [80, 70, 72, 66, 75], b: [66, 74, 70, 68, 75] });
     assert.equal(found.kind, 'undecided');
-    assert.ok(found.cases_needed > 5 && found.sentence.includes(`${found.cases_needed} cases`));
+    assert.ok(found.cases_needed > 5);
+    assert.doesNotMatch(found.sentence, /\d cases/);
     assert.deepEqual(found.differences[0], {
       case_id: 'c1',
       name: 'c1',
@@ -69,6 +70,63 @@ describe('the verdict', () => {
       'incomplete',
     );
     assert.equal((await verdict({ a: all(90), b: all(50), c: all(null) })).kind, 'incomplete');
+  });
+});
+
+describe('a verdict with no winner', () => {
+  // Better by a point on 12 cases, worse by one on another, level on one, and with one failed assertion.
+  const steady = { a: all(97, 15), b: [...all(98, 12), 96, 97, 72] };
+
+  it('names a steady edge, the case where it is much worse, and harder cases as the next step', async () => {
+    const found = await report(steady);
+    const { kind, sentence, edge, much_worse, saturated, next_step } = found.verdict;
+    assert.deepEqual(
+      [kind, saturated, next_step.kind, next_step.cases],
+      ['undecided', true, 'harder', 15],
+    );
+    assert.deepEqual(edge, { variant: found.ranking[1].variant, better: 12, worse: 2, tied: 1 });
+    assert.match(
+      sentence,
+      /^b is better than a on 12 of 15 cases, by about 1 point; either will do\. .* too easy/,
+    );
+    assert.deepEqual(
+      much_worse.map(({ case_id, gap }) => [case_id, gap]),
+      [['c15', -25]],
+    );
+    assert.equal(headlineOf(found).words, 'b has an edge');
+  });
+
+  it('names no edge on an even split, between copies, or over only one of two rivals', async () => {
+    const split = { a: all(97, 15), b: [...all(98, 9), ...all(96, 6)] };
+    assert.equal((await verdict(split)).edge, null);
+    assert.equal((await verdict(steady, { texts: { a: 'same', b: 'same' } })).edge, null);
+    assert.equal((await verdict({ ...steady, c: steady.b })).edge, null);
+  });
+
+  it('shows where a winner is much worse too', async () => {
+    const { kind, much_worse } = await verdict({ a: [40, ...all(90, 19)], b: all(60, 20) });
+    assert.deepEqual([kind, much_worse.map(({ gap }) => gap)], ['winner', [-20]]);
+  });
+
+  it('chooses between level skills by cost, then by length, and says what could be hiding', async () => {
+    const paid = (cost_usd) =>
+      all({ score: 80, usage: { answer: { calls: 1, cost_usd }, judge: {} } }, 12);
+    const cheaper = await verdict({ a: paid(0.02), b: paid(0.01) });
+    assert.equal(
+      cheaper.choice.sentence,
+      'Take b: its answers cost 50% less. It could still be worse by up to 2 points.',
+    );
+    const texts = { a: 'Short.', b: 'Rather longer than the other one is.' };
+    const { by, sentence } = (await verdict({ a: paid(0.01), b: paid(0.01) }, { texts })).choice;
+    assert.deepEqual([by, sentence.slice(0, 7)], ['tokens', 'Take a:']);
+  });
+
+  it('says in words that four scores near 100 give no interval', async () => {
+    const store = await storeWith({ a: [100, 100, 100, 99], control: [100, 99, 100, 100] });
+    assert.match(
+      await exportReport(store, 'md'),
+      /\| a \| 99\.8 \| too few cases to say \| 4 \| \S+ \(too few cases to say\)/,
+    );
   });
 });
 
