@@ -7,6 +7,7 @@ import { registerCommands } from './editor/commands';
 import { registerDraftAnnotations } from './editor/drafts/annotations';
 import { Host } from './editor/host';
 import { registerPartMarks } from './editor/improve/part-marks';
+import { registerRuleMarks } from './editor/improve/rule-marks';
 import { offerInterrupted } from './editor/jobs/interrupted';
 import { registerStoredSkills } from './editor/library/stored-skills';
 import { registerSkillFiles } from './editor/skill-files';
@@ -34,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     registerStoredSkills(host),
     registerSkillFiles(),
     registerPartMarks(host),
+    registerRuleMarks(host),
     registerDraftAnnotations(host),
     registerTesting(host),
     offerInterrupted(host),

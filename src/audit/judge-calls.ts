@@ -56,13 +56,14 @@ async function lackingIn(calls: readonly JudgeCall[]): Promise<JudgeCall[]> {
   return lacking;
 }
 
-async function buyAll(
+/** Makes the calls side by side, and returns why any has no reply. */
+export async function buyAll(
   runner: Runner,
-  calls: readonly JudgeCall[],
+  calls: readonly Pick<JudgeCall, 'buy'>[],
   onStep: (message: string) => void,
 ): Promise<AssayError | undefined> {
   let done = 0;
-  const attempt = async ({ buy }: JudgeCall): Promise<AssayError | undefined> => {
+  const attempt = async ({ buy }: Pick<JudgeCall, 'buy'>): Promise<AssayError | undefined> => {
     const error = await buy(runner).catch((thrown: unknown) => {
       runner.pause(toAssayError(thrown));
       return runner.stopReason;

@@ -5,6 +5,7 @@ export type ProjectKindName = 'comparison' | NonNullable<ProjectConfig['study']>
 export type ProjectTab =
   | 'results'
   | 'analysis'
+  | 'rules'
   | 'recompose'
   | 'iterate'
   | 'parts'
@@ -33,7 +34,7 @@ const PLAIN = { isRanked: true, comparesSkills: false, isFinal: false };
 const KINDS: Record<ProjectKindName, Omit<ProjectKind, 'name'>> = {
   comparison: {
     ...PLAIN,
-    tabs: ['results', 'analysis', 'recompose', 'iterate', ...AUDIT_TABS],
+    tabs: ['results', 'analysis', 'rules', 'recompose', 'iterate', ...AUDIT_TABS],
     comparesSkills: true,
     iterates: 'body',
   },

@@ -30,6 +30,7 @@ import {
 } from './improve/improve';
 import { finishIteration, iterate, showCandidate } from './improve/iterate';
 import { measureParts } from './improve/measure';
+import { checkRules, showRules } from './improve/rules';
 import { forgetAllowedCommands } from './jobs/allow-exec';
 import { pause, resume, stop } from './jobs/commands';
 import { exportBaseline, extendBaseline, generateBaseline, newBaseline } from './library/baselines';
@@ -64,6 +65,7 @@ const ALWAYS: Record<string, Handler> = {
   'assay.auditJudge': auditJudge,
   'assay.forgetAllowedCommands': forgetAllowedCommands,
   'assay.showPassage': showPassage,
+  'assay.showRules': showRules,
   'assay.showCandidate': showCandidate,
   'assay.draft.open': openDraft,
   'assay.open': open,
@@ -100,6 +102,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.probeJudge': probeJudge,
   'assay.headToHead': headToHead,
   'assay.analyze': analyze,
+  'assay.checkRules': checkRules,
   'assay.measureParts': measureParts,
   'assay.testTriggers': testTriggers,
   'assay.trim': trimParts,

@@ -10,6 +10,7 @@ export { MODES } from './mode';
 export { NEED_KINDS, type NeedKind, needsInWords, type QuotedSkill } from './needs/need';
 export { wantsOfSkill } from './needs/of-skill';
 export { casesForJson, packCases } from './packs';
+export type { Span } from './parts/outline';
 export type { Lines } from './parts/places';
 export {
   type Dimension,
@@ -18,5 +19,6 @@ export {
   type RubricChoice,
   rubricWeight,
 } from './rubric';
+export { quotedForShell } from './shell';
 export { surroundingProblems } from './surroundings/problems';
 export { standInCall, standInFor } from './surroundings/stand-ins';

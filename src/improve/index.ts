@@ -39,6 +39,12 @@ export type {
   Segment,
   SegmentReport,
 } from './report';
+export { planRulesCheck } from './rules/check';
+export { skillsWithRules, storedRules } from './rules/findings';
+export { type RuleMark, ruleMarksOn } from './rules/marks';
+export { casesForRules, trimUnneeded } from './rules/offers';
+export type { CheckedRule, RuleOffer, RulesReport } from './rules/report';
+export { findingName, followedInWords, ruleNote } from './rules/words';
 export { creditOf } from './segments/credit';
 export { FEWEST_CASES } from './segments/design';
 export { effectInWords, type Mark, marksOn } from './segments/marks';

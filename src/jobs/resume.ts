@@ -11,6 +11,7 @@ import { planAnalysis } from '../improve/analysis/analyse';
 import { planRecomposition } from '../improve/drafts/recompose';
 import { planResumption } from '../improve/iterate/plan';
 import { spentOn } from '../improve/iterate/summary';
+import { planRulesCheck } from '../improve/rules/check';
 import { catalogue } from '../library/catalogue';
 import { planRubricDraft } from '../library/generation/draft-rubric';
 import { planGeneration } from '../library/generation/generate';
@@ -143,6 +144,8 @@ export async function planRest(
       return planAnalysis(context, await load(), signal);
     case 'recomposition':
       return planRecomposition(context, await load(), scope, signal);
+    case 'rules':
+      return planRulesCheck(context, await load(), scope.variant, signal);
     case 'probes':
       return planProbes(context, await load(), scope.count, signal);
     case 'head_to_head': {

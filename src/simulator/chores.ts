@@ -3,9 +3,13 @@ import { isRecord, unique } from '../base/values';
 import { analyse, type Lesson, recompose } from './editing';
 import { propose } from './proposer';
 import { type ModelRequest, section } from './request';
+import { checkRules, listRules, type VisibleHabit } from './rules';
 
 /** The reply to any request with a schema, except the judge's. */
-export function doChore(lessons: readonly Lesson[], { input, schema }: ModelRequest): unknown {
+export function doChore(
+  lessons: readonly (Lesson & VisibleHabit)[],
+  { system, input, schema }: ModelRequest,
+): unknown {
   // Only the top level tells: further down, a user's dimension may have any name.
   const fields = isRecord(schema) && isRecord(schema.properties) ? schema.properties : {};
   if ('segments' in fields) return analyse(lessons, input);
@@ -18,6 +22,8 @@ export function doChore(lessons: readonly Lesson[], { input, schema }: ModelRequ
     };
   if ('approved' in fields) return { approved: true, message: 'Go ahead.' };
   if ('edits' in fields) return propose(input, 0);
+  if ('rules' in fields) return listRules(lessons, input);
+  if ('verdicts' in fields) return checkRules(lessons, system, input);
   if ('breaches' in fields) return breaches(input);
   if ('skill' in fields) return recompose(input);
   if ('near_misses' in fields) return queries(input);

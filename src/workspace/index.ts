@@ -22,6 +22,7 @@ export {
 export { MAX_REPEATS, shard, type Shard } from './projects/project-config';
 export { userScore } from './projects/records';
 export type { ResultKey } from './projects/results';
+export type { RuleFinding } from './projects/rules';
 export {
   beginReview,
   DRAFT_EXTENSION,

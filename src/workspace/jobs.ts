@@ -53,6 +53,7 @@ const jobScope = z.discriminatedUnion('kind', [
     rule: z.array(z.string()).readonly().optional(),
     base: text,
   }),
+  z.object({ kind: z.literal('rules'), ...onProject, variant: z.string() }),
   z.object({ kind: z.literal('probes'), ...onProject, count: z.int() }),
   z.object({
     kind: z.literal('head_to_head'),

@@ -238,4 +238,40 @@ describe('improving a skill in the editor', () => {
       /^---\nname: merged[^]*Show your work/,
     );
   });
+
+  it("checks a skill's rules, marks them on its lines, and trims the unneeded one", async () => {
+    const { editor, api, folder } = suite;
+    const { dashboard } = editor;
+    const rules = [
+      'Be careful.',
+      'Sign off.',
+      'Never be rude.',
+      'When the task is in COBOL, use capitals.',
+    ];
+    write(folder, {
+      '.claude/skills/house/SKILL.md': `---\nname: house\n---\n# House rules\n\n- ${rules.join('\n- ')}\n`,
+      'nine.json': cases(9),
+    });
+    await assay(api, folder, 'compare house -b nine.json --name Coverage --yes');
+    await editor.command('View: Close All Editors');
+    await editor.command('Skill Assay: Refresh');
+    await editor.row('Projects', /^Coverage/).click();
+    await dashboard.getByRole('tab', { name: 'Rules' }).click();
+    await dashboard.getByRole('button', { name: 'Check Rules...' }).click();
+    await editor.dialog.getByText(/About 13 calls/).waitFor();
+    await press('Run');
+    await dashboard
+      .getByText(/1 works, 1 is ignored, 1 is unneeded and 1 is unexercised/)
+      .waitFor();
+    await editor.clearToasts();
+    await assertUsable(editor, 'rules');
+
+    await dashboard.getByRole('button', { name: 'line 6' }).click();
+    await noted(/Be\scareful/, /works · 6 of 6 · 0 without/);
+    await noted(/COBOL/, /unexercised/);
+    await editor.screenshot('rule marks');
+    await dashboard.getByRole('button', { name: 'Trim' }).click();
+    await lens(/^Reject\sremoval/).waitFor();
+    await editor.command('View: Close All Editors');
+  });
 });

@@ -20,6 +20,8 @@ import {
   recomposeSchema,
   withOmissions,
 } from '../../src/improve/drafts/recompose-prompt';
+import { listingOf } from '../../src/improve/rules/list';
+import { checkPrompt, checkSchema, listSchema } from '../../src/improve/rules/prompts';
 import { askAgain } from '../../src/runner/retry';
 import { CONNECTION_CHECK } from '../../src/runner/task';
 import { sum } from '../../src/base/values';
@@ -113,10 +115,10 @@ const missed = (caseId, output, failure, dimensions = []) => ({
   failures: [failure],
   dimensions,
 });
-const editing = (subject, text, answer, wanted) => ({
+const editing = (subject, text, answer, wanted, more = {}) => ({
   scenario: 'iterate',
   ...proposalPrompt({
-    params: { subject, kept: [], rules: 'Keep it friendly.', max_tokens: 200 },
+    params: { subject, kept: [], rules: 'Keep it friendly.', max_tokens: 200, ...more },
     text,
     material: { strategy: 'GREEDY', edits: 3, answers: [answer] },
     cases: [
@@ -138,6 +140,9 @@ const editing = (subject, text, answer, wanted) => ({
   schema: proposalFor(text),
   isSound: ({ edits }) => wanted.test(applyEdits(text, edits).text),
 });
+
+const listing = listingOf(SQL_SKILL, false);
+const verdictsOf = ({ verdicts }) => verdicts.map(({ verdict }) => verdict).join(' ');
 
 /** With no tools in a live check, so the requirement holds all the code. */
 const BRIEF = {
@@ -461,6 +466,55 @@ export const PROMPTS = {
     schema: breachesSchema,
     isSound: (reply) => /jokes/.test(breachIn('Keep it short. Never ask for jokes.', reply) ?? ''),
   },
+  'rules-list': {
+    scenario: 'analysis',
+    ...listing.prompt,
+    schema: listSchema,
+    isSound: (reply) => listing.read(reply).rules.some(({ text }) => text.includes('Verdict:')),
+  },
+  'rules-check': {
+    scenario: 'analysis',
+    ...checkPrompt(
+      [
+        { text: 'Name the cause of the slowness.', when: '' },
+        { text: 'End with a line that starts "Verdict:".', when: '' },
+        { text: 'Say which table is read first.', when: 'The query joins tables' },
+      ],
+      { task: sqlCases[0].input, answer: 'YEAR() hides the column from its index. Use a range.' },
+      false,
+    ),
+    schema: checkSchema(3),
+    isSound: (reply) => verdictsOf(reply) === 'followed broken not_applicable',
+  },
+  'rules-check-agent': {
+    scenario: 'analysis',
+    ...checkPrompt(
+      [
+        { text: 'Change only the lines that are at fault.', when: '' },
+        { text: 'Note each fix in CHANGES.md.', when: '' },
+      ],
+      { task: halfDone.task, answer: halfDone.answer, work: halfDone.work },
+      true,
+    ),
+    schema: checkSchema(2),
+    isSound: (reply) => verdictsOf(reply) === 'followed broken',
+  },
+  'rules-reword': editing(
+    'body',
+    SQL_SKILL,
+    missed('slow', 'YEAR() hides the column.', 'Failed: Ends with a verdict. It has none.'),
+    /Verdict:/,
+    {
+      reword: true,
+      rule_findings: [
+        {
+          finding: 'ignored',
+          text: 'End with a verdict.',
+          passage: 'Always end with a line that starts "Verdict:".',
+        },
+      ],
+    },
+  ),
   'chat-rebuilt': {
     scenario: 'chat',
     system: '',

@@ -7,7 +7,7 @@ import { filesIn, ROOT } from '../support/files';
 import { PROMPTS } from '../support/prompts';
 
 const DIR = join(ROOT, 'test/snapshots');
-const fileOf = (name) => `${name.replace(/^(generate|judge|user)-/, '$1/')}.txt`;
+const fileOf = (name) => `${name.replace(/^(generate|judge|rules|user)-/, '$1/')}.txt`;
 
 describe('prompts', () => {
   for (const [name, { system, input, schema }] of Object.entries(PROMPTS)) {

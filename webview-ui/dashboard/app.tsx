@@ -21,10 +21,12 @@ import { RecomposeTab } from './improve/recompose-tab';
 import { Results } from './results/results';
 import type { Opened } from './shared';
 import { TriggersTab } from './results/triggers-tab';
+import { RulesTab } from './improve/rules-tab';
 
 const TITLES: Record<DashboardTab, string> = {
   results: t`Results`,
   analysis: t`Analysis`,
+  rules: t`Rules`,
   recompose: t`Recompose`,
   iterate: t`Iterate`,
   parts: t`Parts`,
@@ -84,6 +86,7 @@ function Dashboard({
           <Results report={report} proof={view.proof} grid={grid} onOpen={open} />
         )}
         {view.tab === 'analysis' && <AnalysisTab {...view} report={report} onOpen={open} />}
+        {view.tab === 'rules' && <RulesTab {...view} page={report} onOpen={open} />}
         {view.tab === 'recompose' && <RecomposeTab {...view} />}
         {view.tab === 'iterate' && (
           <IterateTab {...view} project={report.project} activity={activity} />

@@ -106,6 +106,9 @@ export class Dashboard {
       case 'trim':
         run('assay.trim', { ...message, dir });
         break;
+      case 'rules':
+        run('assay.checkRules', { ...message, dir });
+        break;
       case 'openUp':
         run('assay.measureParts', { ...message, dir });
         break;

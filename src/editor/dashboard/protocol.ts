@@ -13,6 +13,7 @@ import type {
   Segment,
   SegmentReport,
 } from '../../improve/report';
+import type { RuleOffer, SkillWithRules } from '../../improve/rules/report';
 import type { Fact, ProjectDiff, ProjectLink } from '../../reports/report';
 import type { TriggerReport } from '../../triggers/report';
 
@@ -20,6 +21,7 @@ export type { RecomposeChoice };
 export type * from '../../triggers/report';
 export type * from '../../improve/report';
 export type * from '../../improve/iterate/report';
+export type * from '../../improve/rules/report';
 export type * from '../../audit/report';
 export type * from '../../compare/report/report';
 export type { CaseChange, Fact, ProjectDiff, ReportFile } from '../../reports/report';
@@ -32,6 +34,7 @@ export type DashboardTab = ProjectTab;
 export type TabView =
   | { tab: 'results'; proof: Proof | undefined }
   | { tab: 'analysis'; leads: Analysis['leads']; analysis: Analysis | undefined }
+  | { tab: 'rules'; skills: SkillWithRules[]; drafts: DraftSummary[] }
   | { tab: 'recompose'; inputs: RecomposeInputs; drafts: DraftSummary[] }
   | {
       tab: 'iterate';
@@ -97,6 +100,7 @@ export type DashboardRequest =
   | { type: 'passage'; variant: string | undefined; lines: Segment['lines'] }
   | { type: 'choose'; choice: RecomposeChoice }
   | { type: 'trim'; parts: number[] }
+  | { type: 'rules'; variant: string; action: 'check' | RuleOffer['kind'] }
   | { type: 'openUp'; part: number }
   | { type: 'draft'; number: number }
   | { type: 'candidate'; id: string }

@@ -8,6 +8,7 @@ import {
   leadsOf,
   proofNow,
   recomposeInputsOf,
+  skillsWithRules,
   unsealedTable,
 } from '../../improve';
 import { diffProjects, environmentOf, factsOf, linkTo } from '../../reports';
@@ -41,6 +42,8 @@ export async function viewOf(
           leads: leadsOf(unsealedTable(store)),
           analysis: await readAnalysis(project.dir),
         };
+      case 'rules':
+        return { tab, skills: await skillsWithRules(store), drafts: await draftsOf(project) };
       case 'recompose':
         return { tab, inputs: await recomposeInputsOf(store), drafts: await draftsOf(project) };
       case 'iterate':

@@ -28,7 +28,7 @@ import { withHome } from '../settings';
 import { showText } from '../show-text';
 import { VersionRow } from '../trees/library-rows';
 
-async function comparisonFor(host: Host, target: CommandTarget): Promise<ResultStore> {
+export async function comparisonFor(host: Host, target: CommandTarget): Promise<ResultStore> {
   const fits = ({ config }: Project): boolean =>
     !isReadOnly(config) && kindOf(config).comparesSkills;
   const none = t`There are no comparisons yet. Compare some skills first.`;

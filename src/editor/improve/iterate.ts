@@ -61,13 +61,20 @@ async function isSearching(project: Project): Promise<boolean> {
 
 /** Starts an iteration, or goes on with the project's unfinished one. */
 export async function iterate(host: Host, target: CommandTarget): Promise<void> {
-  const store = await storeFor(host, target);
+  await iterateOn(host, await storeFor(host, target), {});
+}
+
+/** `request` is what a new iteration begins with, and the user may change it in the quote. */
+export async function iterateOn(
+  host: Host,
+  store: ResultStore,
+  request: IterationRequest,
+): Promise<void> {
   host.dashboards.show(store.project.dir, 'iterate');
   if (host.runs.of(store.project.dir)?.isPausing === false) return;
   if (await isSearching(store.project)) return goOn(host, store, false);
 
   const context = contextFromSettings();
-  const request: IterationRequest = {};
   let latest: IterationPlan;
   let hasOffered = false;
   const outcome = await performJob(

@@ -38,6 +38,8 @@ export interface IterationRequest {
   /** In place of the passages that are ticked for recomposition, and of its rules. */
   keep?: readonly string[] | undefined;
   rule?: readonly string[] | undefined;
+  /** Aims the edits at the rules that a check found to be ignored. */
+  reword?: boolean | undefined;
   maxTokens?: number | undefined;
   moreCases?: number | undefined;
   seed?: string | undefined;

@@ -10,6 +10,7 @@ import { estimateCost } from '../../runner/task';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
 import { assertEnoughSealed, unseenTrials } from '../drafts/sealed';
+import { ruleParamsOf } from '../rules/for-iteration';
 import { anyPersonal, sourcesOf } from '../sources';
 import { costsOf, proofReserve, SmallBudgetError } from './costs';
 import { searchCases } from './graded';
@@ -86,6 +87,7 @@ export async function planIteration(
     ...opening,
     params: {
       ...opening.params,
+      ...(await ruleParamsOf(store, opening, request.reword)),
       mode,
       max_rounds: rounds,
       stop_threshold: request.target ?? null,

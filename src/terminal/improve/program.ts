@@ -15,6 +15,7 @@ import {
 import { analyze, recompose, segments, trim } from './commands';
 import { apply, listDrafts, save, showDraft, testDraft, undo } from './draft-commands';
 import { iterate } from './iterate-command';
+import { rules } from './rules-command';
 
 const ordinal = checked(z.int().min(1), Number);
 
@@ -24,6 +25,25 @@ export function addImproveCommands(assay: AssayCommand): void {
     .option(...MODEL)
     .option('--show', 'print the stored analysis, with no call')
     .handle(analyze);
+
+  withRunOptions(
+    assay.onProject('rules', "check which of a skill's rules Claude follows, and needs"),
+  )
+    .option('--skill <variant>', '(default: the best)')
+    .option(...MODEL)
+    .option('--show', 'print the stored findings, with no call')
+    .addOption(
+      new Option('--trim', 'draft the skill without its unneeded rules, with no call').conflicts(
+        'show',
+      ),
+    )
+    .addOption(
+      new Option('--write-cases', 'have cases written for the rules that lack them').conflicts([
+        'show',
+        'trim',
+      ]),
+    )
+    .handle(rules);
 
   withComparisonOptions(assay.subcommand('segments', 'measure what each part of a skill is worth'))
     .argument('<skill>', 'a path or a name')
@@ -82,6 +102,7 @@ export function addImproveCommands(assay: AssayCommand): void {
       collect,
     )
     .option('--rule <text>', 'what else to keep or avoid, in plain words; repeatable', collect)
+    .option('--reword', 'aim at the rules that "assay rules" found to be ignored')
     .option('--max-tokens <n>', '(default: 1.25 times the longest source)', ordinal)
     .number('--more-cases <n>', 'first write this many more sealed cases', caseCount)
     .option('--model <model>', 'that writes the edits (default: sonnet)', checked(modelName))

@@ -15,7 +15,7 @@ import {
 import { titleOf } from '../compare/report-text';
 import { type Column, indented, paragraphs, table, toTheMinute, withNotes } from '../layout';
 
-const linesText = ([first, last]: Lines): string =>
+export const linesText = ([first, last]: Lines): string =>
   first === last ? `${first}` : `${first}-${last}`;
 
 export function partTable<Row extends Part>(parts: readonly Row[], ...more: Column<Row>[]): string {

@@ -107,7 +107,7 @@ export async function runShortJob<T>(
 }
 
 /** For a command that the user is told to type. */
-function workspaceFlag({ workspace }: CommonOptions): string {
+export function workspaceFlag({ workspace }: CommonOptions): string {
   return workspace === 'workspace' ? '' : ` --workspace ${JSON.stringify(workspace)}`;
 }
 

@@ -1,5 +1,6 @@
 import { z } from '../../base/zod';
 import { halt } from './project-config';
+import { RULE_FINDINGS } from './rules';
 import { passage, variantKey } from './skill-drafts';
 
 export const STRATEGIES = [
@@ -48,6 +49,12 @@ const params = z.looseObject({
   max_tokens: z.int().positive(),
   kept: z.array(passage),
   rules: z.string(),
+  /** What a check found of the base's rules, each with the first passage that states it. */
+  rule_findings: z
+    .array(z.object({ finding: z.enum(RULE_FINDINGS), text: z.string(), passage: z.string() }))
+    .optional(),
+  /** The search is for a wording of the ignored rules. */
+  reword: z.boolean().optional(),
   seed: z.string(),
   /** The ids of the unsealed cases. No other is known to the search. */
   training: z.array(z.string()),

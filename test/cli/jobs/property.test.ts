@@ -12,6 +12,7 @@ import { ResultStore } from '../../../src/compare/result-store';
 import { planComparison } from '../../../src/compare/plan/comparison';
 import { summarise } from '../../../src/compare/report/summary';
 import { planAnalysis } from '../../../src/improve/analysis/analyse';
+import { planRulesCheck } from '../../../src/improve/rules/check';
 import { planRecomposition } from '../../../src/improve/drafts/recompose';
 import { planIteration } from '../../../src/improve/iterate/plan';
 import { iterationOf } from '../../../src/improve/iterate/summary';
@@ -139,6 +140,10 @@ const KINDS = {
   analysis: [
     async (context, library) => planAnalysis(context, await firstIn(library), signal),
     (_, { value }) => value.advantage_segments,
+  ],
+  rules: [
+    async (context, library) => planRulesCheck(context, await firstIn(library), undefined, signal),
+    (_, { value }) => value.rules,
   ],
   recomposition: [
     async (context, library) => planRecomposition(context, await firstIn(library), {}, signal),

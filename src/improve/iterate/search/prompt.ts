@@ -1,7 +1,8 @@
 import { plural } from '../../../base/english';
 import { fenced } from '../../../base/fence';
-import { estimateTokens } from '../../../base/text';
+import { estimateTokens, oneLine } from '../../../base/text';
 import { round } from '../../../base/values';
+import { locate } from '../../../formats/parts/places';
 import type { Note } from '../../../memory/notes';
 import type { Prompt } from '../../../runner/task';
 import type { SearchParams, Strategy } from '../../../workspace/projects/iteration-log';
@@ -88,11 +89,32 @@ const each = (name: string, texts: readonly string[] = [], weight = 2): FittedTe
   Object.entries(numbered(name, texts)).map(([key, text]) => weighted(key, text, weight));
 
 export interface ProposalBrief {
-  params: Pick<SearchParams, 'subject' | 'kept' | 'rules' | 'max_tokens'>;
+  params: Pick<
+    SearchParams,
+    'subject' | 'kept' | 'rules' | 'max_tokens' | 'rule_findings' | 'reword'
+  >;
   text: string;
   material: StrategyMaterial;
   cases: readonly SearchCase[];
   notes: readonly Note[];
+}
+
+const ON_FINDINGS = `rule_findings says what a check of earlier answers found of the skill's rules. One that works is followed because of the skill, so keep its sense unless it causes a failure. One that is ignored is mostly not followed: reword it or move it, and do not just repeat it. One that is unneeded is followed without the skill too, so cut those first to make room. No case calls for one that is unexercised, so the tests cannot show what changing it would break: leave it alone.`;
+const REWORD = `The author wants the ignored rules followed, so spend your edits on those, within the order below. Keep what each asks for. Make it concrete, give its reason, put it where it is needed, and remove what contradicts it.`;
+
+/** A finding holds only while the text still has the words that were checked. */
+function findingsFor(
+  { rule_findings = [], reword }: ProposalBrief['params'],
+  text: string,
+): { list: string; advice: string } {
+  const held = rule_findings.filter(({ passage }) => locate(text, passage));
+  const rewords = reword && held.some(({ finding }) => finding === 'ignored');
+  return {
+    list: held
+      .map((one) => `- ${one.finding}: ${one.text} (stated in: ${oneLine(one.passage, 120)})`)
+      .join('\n'),
+    advice: held.length > 0 ? `${ON_FINDINGS}${rewords ? ` ${REWORD}` : ''}\n\n` : '',
+  };
 }
 
 export function proposalPrompt({ params, text, material, cases, notes }: ProposalBrief): Prompt {
@@ -117,16 +139,18 @@ export function proposalPrompt({ params, text, material, cases, notes }: Proposa
   const topic = [...answers.map(gradesOf), ...offered.map((part) => part.text)].join('\n');
   const { index, details } = recall(notes, topic);
   const keep = params.kept.map((passage) => passage.text);
+  const findings = findingsFor(params, text);
   const parts = {
     [SUBJECTS[params.subject].name]: text,
     ...numbered('keep', keep),
     user_rules: params.rules,
+    ...(findings.list && { rule_findings: findings.list }),
     memory: index,
     ...fitInto(MATERIAL_TOKENS, [...each('lesson', details), ...evidence, ...offered]).parts,
   };
   const room = Math.max(0, params.max_tokens - estimateTokens(text));
   return {
     system: systemFor(params.subject),
-    input: `${fenced(parts)}\n\n${ORDERS[strategy]} Make at most ${plural(edits, 'edit')}. The text may grow by ${room} tokens, or about ${Math.floor(0.6 * room)} English words. Anything longer is rejected, so to add more, cut something.`,
+    input: `${fenced(parts)}\n\n${findings.advice}${ORDERS[strategy]} Make at most ${plural(edits, 'edit')}. The text may grow by ${room} tokens, or about ${Math.floor(0.6 * room)} English words. Anything longer is rejected, so to add more, cut something.`,
   };
 }
