@@ -31,7 +31,7 @@ describe("checking a skill's rules through assay", () => {
     dir = folder({
       '.claude/skills/a/SKILL.md': SKILL,
       'cases.json': cases(9),
-      'few.json': cases(3),
+      'few.json': { cases: cases(3).cases.map((one) => ({ ...one, turns: ['Now shorten it.'] })) },
     });
     const report = await json('compare a -b cases.json --seed 1 --name first --yes');
     sealed = report.cases.filter((one) => one.sealed).map(({ id }) => `for task ${id.slice(1)}.`);
@@ -103,7 +103,7 @@ describe("checking a skill's rules through assay", () => {
     assert.equal(baseline.cases.length, 17);
   });
 
-  it("checks an agent's answers, and counts no verdict whose quote is invented", async () => {
+  it("checks an agent's conversations, and counts no verdict whose quote is invented", async () => {
     await run('compare a -b few.json --mode agent --no-control --name agents --yes');
     const verdicts = [1, 2, 3, 4].map((rule) => ({
       rule,
@@ -113,6 +113,10 @@ describe("checking a skill's rules through assay", () => {
     api.intercept = (request) =>
       asks('verdicts')(request) ? { structured: { verdicts } } : undefined;
     const { rules, problems } = await json('rules agents --yes');
+    assert.match(
+      section(checks()[0].input, 'answer'),
+      /^Assistant:[^]*Now shorten it[^]*Assistant:/,
+    );
     assert.match(checks()[0].system, /- work: what the agent/);
     assert.deepEqual(
       rules.map((one) => [one.followed_with, one.followed_without]),

@@ -62,11 +62,12 @@ export async function rules(reference: string, options: RulesOptions): Promise<C
 }
 
 async function writeCasesFor(store: ResultStore, options: RulesOptions): Promise<CommandReply> {
-  const request = casesForRules(store.project, await storedRules(store, options.skill));
+  const report = await storedRules(store, options.skill);
+  const request = casesForRules(store.project, report);
   const commands = new LibraryCommands(await openLibrary(options), 'baseline');
   const reply = await generate(commands, undefined, { ...options, ...request });
   const project = `${shortId(store.project.config.id)}${workspaceFlag(options)}`;
-  const next = `To answer the new cases: assay extend ${project} -b ${shortId(request.extend ?? '')}\nThen, to check only the new answers: assay rules ${project}`;
+  const next = `To answer the new cases: assay extend ${project} -b ${shortId(request.extend ?? '')}\nThen, to check only the new answers: assay rules ${project} --skill ${quotedForShell(report.skill.variant)}`;
   return { ...reply, text: paragraphs(reply.text, next) };
 }
 

@@ -8,7 +8,7 @@ const planted = (truth, rules) =>
   rules.map(([applies, own, control]) => ({ truth, applies, own, control }));
 
 /** For each rule: the share of cases that call for it, and how often the skill and the control then follow it. */
-export const PLANTED_RULES = [
+const PLANTED_RULES = [
   ...planted('works', [
     [1, 0.98, 0],
     [1, 0.9, 0.3],

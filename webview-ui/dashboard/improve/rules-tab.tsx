@@ -133,8 +133,8 @@ function Row({
       <td class="number">{outOf(rule.followed_without)}</td>
       <td>
         <div>
-          <Icon name={FINDINGS[finding].icon} /> {FINDINGS[finding].name}{' '}
-          <span class="faint">{note}</span>
+          <Icon name={FINDINGS[finding].icon} /> <strong>{FINDINGS[finding].name}</strong>
+          <span class="faint">{` · ${note}`}</span>
         </div>
         {example && (
           <span class="links">
