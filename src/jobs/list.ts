@@ -9,6 +9,7 @@ import { IterationFolder } from '../workspace/projects/iteration';
 import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
 import { listTasks, type TaskFolder } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
+import { screeningFolderOf } from '../workspace/drafts';
 
 /**
  * Every job with work left, the latest first. Unfinished work that has no record here, such as an
@@ -83,10 +84,10 @@ async function hasWorkLeft(
       return isLeft(scope);
     case 'projects':
       return scope.projects.some((project) => isLeft({ kind: 'project', project }));
-    case 'cases':
-      return (
-        left_usd === budget_usd || !!(await statOf(join(draftsFolder(workspace), scope.draft)))
-      );
+    case 'cases': {
+      const draft = join(draftsFolder(workspace), scope.draft);
+      return left_usd === budget_usd || !!((await statOf(draft)) ?? (await statOf(screeningFolderOf(draft))));
+    }
     default:
       return !('project' in scope) || projects.some(({ dir }) => basename(dir) === scope.project);
   }

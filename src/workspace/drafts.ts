@@ -19,6 +19,9 @@ export function checkDraftPath(workspace: Workspace, skillId: string): string {
   return join(draftsFolder(workspace), `check-${safeName(skillId, 8)}${DRAFT_ENDING}`);
 }
 
+/** Where a search for hard cases keeps its candidates and their answers, until it writes the draft. */
+export const screeningFolderOf = (draft: string): string => `${draft}.screening`;
+
 export async function writeDraft(workspace: Workspace, path: string, draft: object): Promise<void> {
   await workspace.prepare();
   await writeText(join(draftsFolder(workspace), '.gitignore'), '*\n');

@@ -34,10 +34,10 @@ import { writeDraft } from '../../workspace/drafts';
 import { readJsonIfPresent } from '../../workspace/storage';
 import { candidates, ordinaryCountOf, TRIES_EACH } from './candidates';
 import { searchHardCases } from './search';
+import { screeningFolderOf } from '../../workspace/drafts';
 
 const FAIRNESS_TOKENS = 2500;
 
-const screeningFolderOf = (draft: string): string => `${draft}.screening`;
 
 export interface CasesRequest extends GenerateRequest, Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
   /** The most candidates to try for each hard case that is wanted. */
@@ -134,7 +134,7 @@ export async function planCases(
         ],
         [
           t`Calls`,
-          t`At most about ${calls}, to try up to ${plural(mostTries, 'case')} on ${tries.model}. It stops as soon as it has enough`,
+          t`About ${calls} at most, to try up to ${plural(mostTries, 'case')} on ${tries.model}. It stops as soon as it has enough`,
         ],
         [
           t`Cost`,
