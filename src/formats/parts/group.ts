@@ -1,6 +1,7 @@
 import { estimateTokens } from '../../base/text';
 import { sum } from '../../base/values';
 import { BREAK } from './blocks';
+import { examplesIn } from './examples';
 import { covers, overlap, type Span, type Unit } from './outline';
 
 export interface Grouping {
@@ -11,8 +12,7 @@ export interface Grouping {
   pinned?: readonly Span[] | undefined;
 }
 
-interface Piece {
-  unit: Unit;
+interface Piece extends Span {
   tokens: number;
   /** The firmest break between the piece before and this one. */
   rank: number;
@@ -25,7 +25,7 @@ const FEW = 4;
 export function partsOf(units: readonly Unit[], { most, within, pinned = [] }: Grouping): Span[] {
   const groups = stretchesOf(
     units,
-    (unit) => (!within || overlap(within, unit)) && !pinned.some((span) => overlap(span, unit)),
+    (piece) => (!within || overlap(within, piece)) && !pinned.some((span) => overlap(span, piece)),
   );
   const coarse = sum(groups.map((group) => 1 + breaksIn(group, BREAK.line).length));
   const weakest = coarse < FEW ? BREAK.sentence : BREAK.line;
@@ -39,16 +39,28 @@ export function partsOf(units: readonly Unit[], { most, within, pinned = [] }: G
   return groups.map((group) => spanOf(units, group));
 }
 
-/** The unbroken runs of content that may vary. */
-function stretchesOf(units: readonly Unit[], isFree: (unit: Unit) => boolean): Piece[][] {
-  const stretches: Piece[][] = [[]];
+/** Each piece of content, together with its examples. */
+function piecesOf(units: readonly Unit[]): Piece[] {
+  const examples = examplesIn(units);
+  const pieces: Piece[] = [];
   let rank = Infinity;
   for (const unit of units) {
     rank = Math.min(rank, unit.rank);
     if (unit.role !== 'content') continue;
-    if (isFree(unit)) stretches.at(-1)?.push({ unit, rank, tokens: estimateTokens(unit.text) });
-    else stretches.push([]);
+    const [rule, tokens] = [examples.has(unit) && pieces.at(-1), estimateTokens(unit.text)];
+    if (rule) Object.assign(rule, { end: unit.end, tokens: rule.tokens + tokens });
+    else pieces.push({ start: unit.start, end: unit.end, rank, tokens });
     rank = Infinity;
+  }
+  return pieces;
+}
+
+/** The unbroken runs of content that may vary. */
+function stretchesOf(units: readonly Unit[], isFree: (piece: Span) => boolean): Piece[][] {
+  const stretches: Piece[][] = [[]];
+  for (const piece of piecesOf(units)) {
+    if (isFree(piece)) stretches.at(-1)?.push(piece);
+    else stretches.push([]);
   }
   return stretches.filter(({ length }) => length > 0);
 }
@@ -73,7 +85,7 @@ function halves(group: Piece[]): Piece[][] {
 
 /** It takes in the headings that lead nothing else. */
 function spanOf(units: readonly Unit[], group: readonly Piece[]): Span {
-  const span = { start: group[0]?.unit.start ?? 0, end: group.at(-1)?.unit.end ?? 0 };
+  const span = { start: group[0]?.start ?? 0, end: group.at(-1)?.end ?? 0 };
   for (const { role, start, reach, rank } of units
     .filter(({ end }) => end <= span.start)
     .reverse()) {
@@ -85,5 +97,5 @@ function spanOf(units: readonly Unit[], group: readonly Piece[]): Span {
 
 /** Whether a part could itself be divided. */
 export function isDivisible(units: readonly Unit[], part: Span): boolean {
-  return units.filter((unit) => unit.role === 'content' && covers(part, unit)).length > 1;
+  return piecesOf(units).filter((piece) => covers(part, piece)).length > 1;
 }

@@ -54,7 +54,7 @@ export async function planAnalysis(
     const { outcome, cut } = await ask(runner, materials);
     if (!outcome.ok && outcome.raw === undefined) throw runner.stopReason ?? outcome.error;
     const reply = outcome.ok ? outcome.value : { segments: [], weaknesses: [] };
-    const claims = verified(reply, table, sources);
+    const claims = verified(reply, table, sources, ownWordsIn(materials));
     const [[best], leads] = [rankedSkills(table), leadsOf(table)];
     const analysis: Analysis = {
       project_id: project.config.id,
@@ -144,6 +144,14 @@ function materialsOf(table: ScoreTable, sources: readonly FrozenSkill[]): Fitted
     weighted('scores', scoreSheet(table), Infinity),
     ...cases,
   ];
+}
+
+/** All that the user or an answer wrote. The scores and grades are ours, and hold our ids. */
+function ownWordsIn(materials: readonly FittedText[]): string {
+  return materials
+    .filter(({ name }) => !/^scores$|_grades_/.test(name))
+    .map(({ text }) => text)
+    .join('\n');
 }
 
 function caveats(table: ScoreTable, cut: readonly string[]): string[] {

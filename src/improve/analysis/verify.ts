@@ -1,13 +1,15 @@
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { estimateTokens, oneLine } from '../../base/text';
-import type { Variant } from '../../compare/design';
+import { CONTROL, type Variant } from '../../compare/design';
 import type { ScoreTable } from '../../compare/report/score-table';
-import { linesAt, locate } from '../../formats/parts/places';
+import { linesAt } from '../../formats/parts/places';
+import { locateQuote } from '../../formats/parts/quotes';
 import type { Analysis } from '../../workspace/projects/analysis';
 import type { FrozenSkill } from '../sources';
-import { aliasesOf } from './evidence';
+import { aliasesOf, tellingCases } from './evidence';
 import { measuresOf, skillFields } from './leads';
+import { type KnownNames, withNames } from './names';
 import type { AnalysisReply } from './prompt';
 
 type Claims = Pick<Analysis, 'advantage_segments' | 'issues' | 'problems'>;
@@ -25,7 +27,9 @@ export function verified(
   reply: AnalysisReply,
   table: ScoreTable,
   sources: readonly FrozenSkill[],
+  material: string,
 ): Claims {
+  const names = namesIn(table, material);
   const claims: Claims = { advantage_segments: [], issues: [], problems: [] };
   const skillOf = (alias: string, claim: string): [Variant, FrozenSkill] | [] => {
     const wanted = alias
@@ -53,18 +57,16 @@ export function verified(
   for (const { skill, text, type, reason, dimension } of reply.segments) {
     const [variant, source] = skillOf(skill, text);
     if (!variant || !source) continue;
-    const span =
-      estimateTokens(text.trim()) < LEAST_TOKENS ? undefined : locate(source.content, text);
-    if (!span) {
+    const passage = passageIn(source, text);
+    if (!passage) {
       claims.problems.push(
         t`Dropped, since it is no passage of ${variant.label}: "${oneLine(text, 120)}"`,
       );
       continue;
     }
-    const content = source.content.slice(span.start, span.end);
+    const { content, lines } = passage;
     const id = passageId(variant.key, content);
     if (claims.advantage_segments.some((other) => other.id === id)) continue;
-    const lines = linesAt(source.content, span);
     claims.advantage_segments.push({
       id,
       ...skillFields(variant),
@@ -72,13 +74,42 @@ export function verified(
       content,
       lines,
       dimension: measureOf(dimension),
-      reason,
+      reason: withNames(reason, names),
+      as_written: reason,
     });
   }
-  for (const { skill, description, dimension } of reply.weaknesses) {
-    const [variant] = skillOf(skill, description);
-    if (variant)
-      claims.issues.push({ ...skillFields(variant), dimension: measureOf(dimension), description });
+  for (const { skill, text = '', description: as_written, dimension } of reply.weaknesses) {
+    const description = withNames(as_written, names);
+    const [variant, source] = skillOf(skill, description);
+    if (!variant || !source) continue;
+    claims.issues.push({
+      ...skillFields(variant),
+      dimension: measureOf(dimension),
+      description,
+      as_written,
+      ...passageIn(source, text),
+    });
   }
   return claims;
+}
+
+function passageIn(
+  { content }: FrozenSkill,
+  quote: string,
+): { content: string; lines: [number, number] } | undefined {
+  const span =
+    estimateTokens(quote.trim()) < LEAST_TOKENS ? undefined : locateQuote(content, quote);
+  return span && { content: content.slice(span.start, span.end), lines: linesAt(content, span) };
+}
+
+function namesIn(table: ScoreTable, material: string): KnownNames {
+  // The control's own label would read as "no skill did this".
+  const nameOf = (variant: Variant): string =>
+    variant === CONTROL ? t`Claude with no skill` : variant.label;
+  return {
+    skills: new Map([...aliasesOf(table)].map(([variant, alias]) => [alias, nameOf(variant)])),
+    cases: tellingCases(table).map(({ trial }) => oneLine(trial.testCase.name || trial.id, 60)),
+    dimensions: new Map(measuresOf(table).map(({ key, name }) => [key, name])),
+    material,
+  };
 }

@@ -5,6 +5,7 @@ import { findVariant } from '../../compare/find-slot';
 import type { ResultStore } from '../../compare/result-store';
 import { covers, overlap, type Span } from '../../formats/parts/outline';
 import { linesAt, locate } from '../../formats/parts/places';
+import { locateQuote } from '../../formats/parts/quotes';
 import { parseSkill } from '../../formats/skill';
 import {
   type Choices,
@@ -16,6 +17,7 @@ import { listProjects, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 import { rankedSkills, unsealedTable } from '../analysis/leads';
 import { passageId } from '../analysis/verify';
+import { weaknessesIn } from '../analysis/weaknesses';
 import type { Candidate, RecomposeInputs } from '../report';
 import { effectInWords, marksOn } from '../segments/marks';
 import { type FrozenSkill, sourceIn, sourcesOf } from '../sources';
@@ -64,6 +66,7 @@ export async function recomposeInputsOf(
         note: `${effectInWords(segment)}: ${note}`,
       });
     }
+    const weaknesses = weaknessesIn(content, analysis);
     for (const [index, claim] of analysis?.advantage_segments.entries() ?? []) {
       const span = claim.variant === variant && locate(content, claim.content);
       if (!span) continue;
@@ -73,12 +76,14 @@ export async function recomposeInputsOf(
           ? overlap(part, span)
           : part.finding === 'helps' && covers(part, span),
       );
+      // To keep it word for word would forbid the very edit that the analysis asks for.
+      const fault = weaknesses.find((one) => overlap(one, span));
       offer(span, {
         origin: 'analysis',
         finding: null,
         rank: -index,
-        kept: !isSettled,
-        note: claim.reason,
+        kept: !isSettled && !fault,
+        note: fault ? t`It is also named as a weakness: ${fault.description}` : claim.reason,
       });
     }
     for (const { text } of selected.filter((one) => one.variant === variant))
@@ -135,7 +140,7 @@ export async function choose({ project }: ResultStore, choice: RecomposeChoice):
 
 function select(choices: Choices, sources: readonly FrozenSkill[], words: string): void {
   for (const { variant, content } of sources) {
-    const span = locate(content, words);
+    const span = locateQuote(content, words);
     if (!span) continue;
     const text = content.slice(span.start, span.end);
     choices.selected.push({ variant, text });

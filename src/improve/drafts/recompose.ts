@@ -108,9 +108,11 @@ function briefOf(
     findings: [
       ...(analysis?.advantage_segments ?? [])
         .filter(isKept)
-        .map((one) => `${alias(one)} is strong on ${one.dimension}: ${one.reason}`),
+        .map(
+          (one) => `${alias(one)} is strong on ${one.dimension}: ${one.as_written ?? one.reason}`,
+        ),
       ...(analysis?.issues ?? []).map(
-        (one) => `${alias(one)} is weak on ${one.dimension}: ${one.description}`,
+        (one) => `${alias(one)} is weak on ${one.dimension}: ${one.as_written ?? one.description}`,
       ),
     ],
     keep: kept.filter((one) => !isWithinAnother(one)).map(asSent),

@@ -6,7 +6,7 @@ import { findVariant } from '../../compare/find-slot';
 import { kindOf } from '../../compare/kinds';
 import { ScoreTable } from '../../compare/report/score-table';
 import type { ResultStore } from '../../compare/result-store';
-import { locate } from '../../formats/parts/places';
+import { locateQuote } from '../../formats/parts/quotes';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog, SearchMode } from '../../workspace/projects/iteration-log';
 import { assertRunnable, type Project, type ProjectConfig } from '../../workspace/projects/project';
@@ -164,7 +164,7 @@ async function wishesOf(
     : undefined;
   const passages = inputs?.candidates ?? [];
   const named = keep?.map((words, index): Passage => {
-    const span = locate(text, passages.find(({ id }) => id === words)?.text ?? words);
+    const span = locateQuote(text, passages.find(({ id }) => id === words)?.text ?? words);
     if (!span)
       throw new AssayError(
         'NOT_FOUND',

@@ -4,7 +4,8 @@ import { estimateTokens, oneLine } from '../../base/text';
 import { z } from '../../base/zod';
 import { isDivisible, partsOf } from '../../formats/parts/group';
 import { outlineOf, type Span } from '../../formats/parts/outline';
-import { linesAt, locate, spanOfLines } from '../../formats/parts/places';
+import { linesAt, spanOfLines } from '../../formats/parts/places';
+import { locateQuote } from '../../formats/parts/quotes';
 import { MOST_PARTS } from '../../stats/factorial';
 import type { Segment } from '../report';
 
@@ -57,7 +58,9 @@ export function choosableParts(content: string, request: PartsRequest): Span[] {
 function spanAt(content: string, place: Place): Span {
   if (typeof place !== 'string') return place;
   const [, first, last = first] = /^([1-9]\d*)(?:-(\d+))?$/.exec(place) ?? [];
-  const span = first ? spanOfLines(content, [Number(first), Number(last)]) : locate(content, place);
+  const span = first
+    ? spanOfLines(content, [Number(first), Number(last)])
+    : locateQuote(content, place);
   if (span && span.start < span.end) return span;
   throw new AssayError(
     'BAD_USAGE',

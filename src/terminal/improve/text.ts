@@ -76,8 +76,11 @@ export function analysisText(analysis: Analysis): string {
         `  ${oneLine(reason, 1000)}`,
       ].join('\n'),
   );
-  const weaknesses = issues.map(({ skill_name, dimension, description }) =>
-    oneLine(`- ${skill_name}, ${nameOf(dimension)}: ${description}`, 1000),
+  const weaknesses = issues.map(({ skill_name, lines, dimension, description }) =>
+    oneLine(
+      `- ${skill_name}, ${lines ? `line ${linesText(lines)}, ` : ''}${nameOf(dimension)}: ${description}`,
+      1000,
+    ),
   );
   const sections = [
     leaders,

@@ -6,6 +6,9 @@ export const SEGMENT_TYPES = ['role', 'instruction', 'constraint', 'format', 'ex
 
 const ofSkill = { variant: z.string(), skill_id: z.string(), skill_name: z.string() };
 
+/** A claim's sentence as the model wrote it, with aliases for names. It is what another model is shown. */
+const asWritten = z.string().optional();
+
 const lead = z.object({
   ...ofSkill,
   /** A dimension's key, or `total`. */
@@ -38,9 +41,20 @@ const analysis = z.looseObject({
       lines: z.tuple([z.int(), z.int()]),
       dimension: z.string(),
       reason: z.string(),
+      as_written: asWritten,
     }),
   ),
-  issues: z.array(z.looseObject({ ...ofSkill, dimension: z.string(), description: z.string() })),
+  issues: z.array(
+    z.looseObject({
+      ...ofSkill,
+      dimension: z.string(),
+      description: z.string(),
+      as_written: asWritten,
+      /** The passage at fault. Absent when the fault is something left out. */
+      content: z.string().optional(),
+      lines: z.tuple([z.int(), z.int()]).optional(),
+    }),
+  ),
   /** What the model claimed and could not be found, and what it was not shown. */
   problems: z.array(z.string()),
   /** Its reply, when that could not be read. */

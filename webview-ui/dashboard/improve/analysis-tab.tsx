@@ -98,10 +98,10 @@ function Claims({
       {issues.length > 0 && (
         <Section title={t`Weaknesses`}>
           <ul class="plain">
-            {issues.map(({ skill_name, dimension, description }, index) => (
+            {issues.map(({ variant, skill_name, lines, dimension, description }, index) => (
               <li key={index}>
                 <strong>{skill_name}</strong> <span class="faint">{nameOf(dimension)}:</span>{' '}
-                {description}
+                {description} {lines && <PassageLink variant={variant} lines={lines} />}
               </li>
             ))}
           </ul>
