@@ -20,6 +20,7 @@ import {
   unaccept,
 } from './drafts/commands';
 import type { Host } from './host';
+import { followUp } from './improve/follow-up';
 import {
   analyze,
   chooseToRecompose,
@@ -93,6 +94,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.resume': resume,
   'assay.extendProject': extendProject,
   'assay.takeNextStep': takeNextStep,
+  'assay.writeHarderCases': takeNextStep,
   'assay.retryResult': retryResult,
   'assay.supplyCase': supplyCase,
   'assay.mergeShards': merge,
@@ -103,6 +105,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.measureParts': measureParts,
   'assay.testTriggers': testTriggers,
   'assay.trim': trimParts,
+  'assay.followUp': followUp,
   'assay.recompose': chooseToRecompose,
   'assay.iterate': iterate,
   'assay.finishIteration': finishIteration,

@@ -25,6 +25,10 @@ export {
 export { describeDraft, draftsOf, lastApplied, proofNow, statusOf, testsOf } from './drafts/status';
 export { trim } from './drafts/trim';
 export { exportSkill, SKILL_FORMATS, type SkillFormat, slugOf } from './export-skill';
+export { afterParts } from './follow-up/after-parts';
+export { afterTriggers } from './follow-up/after-triggers';
+export { followUpOf } from './follow-up/follow-up';
+export { baselinesOf, skillsOf } from './follow-up/step';
 export { SmallBudgetError } from './iterate/costs';
 export { canIterate, type IterationRequest } from './iterate/opening';
 export { isUnfinished, type IterationPlan, planIteration, planResumption } from './iterate/plan';
@@ -36,6 +40,8 @@ export type {
   Candidate,
   DraftSummary,
   DraftTest,
+  FollowUp,
+  Proof,
   Segment,
   SegmentReport,
 } from './report';
@@ -45,3 +51,4 @@ export { effectInWords, type Mark, marksOn } from './segments/marks';
 export { choosableParts, describeParts, type Part, partCount, QUICK_PARTS } from './segments/parts';
 export { planSegments, type SegmentsRequest, TooFewCasesError } from './segments/plan';
 export { type FrozenSkill, sourceIn, sourcesOf, textHash } from './sources';
+export { tooEasyToIterate } from './too-easy';

@@ -1,5 +1,5 @@
 // Public formats, like compare/report.ts: fields may be added, never renamed or removed.
-import type { Gap } from '../compare/report/report';
+import type { Gap, Verdict } from '../compare/report/report';
 import type { Lines } from '../formats/parts/places';
 import type { Interval } from '../stats/interval';
 import type { Analysis } from '../workspace/projects/analysis';
@@ -41,16 +41,45 @@ export interface SegmentReport {
   problems: string[];
 }
 
+/** What to do after a measurement of parts, a trigger test or a draft's test. */
+export interface FollowUp {
+  kind:
+    | 'keep'
+    | 'queries'
+    | 'iterate'
+    | 'trim'
+    | 'compare'
+    | 'harder'
+    | 'cases'
+    | 'test'
+    | 'review'
+    | 'apply'
+    | 'undo';
+  sentence: string;
+  /** The project that it acts on. After a draft's test, that is the one that holds the draft. */
+  project_id: string;
+  draft: number | null;
+  /** How many cases or queries to add, the repeats of a further test, and the parts to leave out. */
+  cases: number | null;
+  repeats: number | null;
+  parts: number[];
+  /** Of the answers that it would buy. Writing cases is not included. */
+  cost_usd: number | null;
+}
+
 /** A draft against its sources, on sealed cases. */
 export interface Proof {
   /** `better` beats every source. `no_worse` trails none by as much as the margin. */
   outcome: 'better' | 'no_worse' | 'worse' | 'not_shown' | 'incomplete';
   sentence: string;
   against: { variant: string; label: string; gain: Gap }[];
+  /** The cases on which the draft differs most from its base, or from the one source that it was tested against. */
+  differences: { label: string; cases: Verdict['differences'] } | null;
   /** The tests on these sealed cases up to this one. Each is another chance for luck. */
   looks: number;
   /** The draft has been edited since, and the finding does not hold for it as it is. */
   outdated?: boolean;
+  next_step?: FollowUp | null;
 }
 
 /** A passage that a recomposition can be told to keep word for word. */

@@ -28,9 +28,7 @@ export function triggersOf(store: ResultStore): TriggerReport | undefined {
   const sentences = [
     ...(done < total ? [t`So far, with ${done} of ${plural(total, 'run')}:`] : []),
     ...triggers.map(sentenceOf),
-    ...(triggers.length > 1
-      ? [t`By the share of queries got right: ${verdictOf(table, margin).sentence}`]
-      : []),
+    ...(triggers.length > 1 ? [comparisonIn(table, margin)] : []),
   ];
   const cutOff = store.held.filter(({ agent }) => agent?.cut_off).length;
   const limit = t`${plural(cutOff, 'run')} reached the limit of turns or cost before any skill was loaded, and count as not loading it.`;
@@ -39,6 +37,14 @@ export function triggersOf(store: ResultStore): TriggerReport | undefined {
     triggers,
     problems: [...(cutOff > 0 ? [limit] : []), ...versionWarning(store), ...store.problems],
   };
+}
+
+/** A query is right or wrong, so the count that would settle a close pair runs to thousands, and is not given. */
+function comparisonIn(table: ScoreTable, margin: number): string {
+  const { kind, sentence } = verdictOf(table, margin);
+  return kind === 'undecided'
+    ? t`On these queries, no description is clearly better than the rest.`
+    : t`By the share of queries got right: ${sentence}`;
 }
 
 function tally(table: ScoreTable, variant: Variant): SkillTriggers {

@@ -314,6 +314,15 @@ describe('improving a skill through assay', () => {
       (await json('trim parts')).content,
       '- Be careful.\n- Sign off.\n- Never tell a secret.\n',
     );
-    assert.equal((await json('draft test parts --yes')).proof.outcome, 'better');
+    const tested = await json('draft test parts --yes');
+    assert.equal(tested.proof.outcome, 'better');
+    assert.match(
+      (await assay(api, dir, 'report parts')).stdout,
+      /Next: Draft the skill without part 2.*\n {2}assay trim \w{8} --remove 2\n {2}assay draft test/,
+    );
+    assert.match(
+      (await assay(api, dir, `report ${tested.project.id}`)).stdout,
+      /differs most from mixed on:\n {2}.* \(\+[^]*Next: Apply draft 1.\n {2}assay draft apply \w{8} --draft 1/,
+    );
   });
 });

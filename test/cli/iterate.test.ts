@@ -82,6 +82,40 @@ describe('assay iterate', () => {
     );
   });
 
+  it('names what it locks, and leaves open a passage that the analysis also blames', async () => {
+    const claim = (text) => ({
+      skill: 'S1',
+      text,
+      type: 'instruction',
+      reason: '',
+      dimension: 'total',
+    });
+    const segments = ['Be careful', 'Be sloppy - Show your work', 'Show your work'].map(claim);
+    const weaknesses = [
+      { skill: 'S2', text: 'Be sloppy', description: 'skill_S2 errs.', dimension: 'total' },
+    ];
+    api.intercept = () => ({ structured: { segments, weaknesses } });
+    assert.equal((await run('analyze first --yes')).json.issues[0].description, 'b errs.');
+    assert.match(
+      (await assay(api, dir, 'iterate first --dry-run')).stdout,
+      /It keeps 2 passages word for word, which no edit may touch: "Be careful" and "Show your work"\./,
+    );
+  });
+
+  it('warns first that cases are too easy, with the commands for harder ones', async () => {
+    api.world = { ...LINES, base: 99, noise: 0, habits: [] };
+    await run('compare a -b cases.json --no-control --name easy --fresh --yes').finally(
+      () => (api.world = LINES),
+    );
+    const { code, stdout } = await assay(api, dir, 'iterate easy --dry-run');
+    assert.equal(code, 0);
+    assert.match(
+      /^Note .*/m.exec(stdout)[0],
+      /too easy: a .*assay baseline generate --hard --extend \S+ --skill /,
+    );
+    assert.match((await run('iterate easy')).stderr, /^These cases are too easy/);
+  });
+
   it('tests each candidate under its own text, keeps the sealed cases for the proof, and applies the champion', async () => {
     const { code, json, stderr } = await run('iterate first --yes --rounds 2 --mode adaptive');
     assert.equal(code, 0, stderr);

@@ -96,6 +96,10 @@ describe('assay triggers', () => {
     const { code, stdout } = await assay(api, cwd, 'run p --yes');
     assert.equal(code, 0);
     assert.match(stdout, /loaded for 0% of the queries[^]*1 run reached the limit/);
+    assert.match(
+      stdout,
+      /Next: These queries are too few.*\n.*--triggers .*--count 20\n {2}assay triggers /,
+    );
   });
 
   it('generates a set with near misses, and refuses a skill that cannot be chosen', async () => {

@@ -96,6 +96,7 @@ describe('agent mode in the editor', () => {
       .waitFor();
     const missed = editor.dashboard.getByRole('region', { name: 'Should have loaded tidy' });
     assert.match(await missed.innerText(), /Alphabetise the keys/);
+    await editor.dashboard.getByRole('button', { name: 'Add Queries...' }).waitFor();
     await assertUsable(editor, 'triggers');
   });
 });

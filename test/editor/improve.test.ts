@@ -184,6 +184,7 @@ describe('improving a skill in the editor', () => {
     await press('Run');
     await dashboard.getByText(/on fresh answers to 5 sealed cases/).waitFor();
     assert.equal(api.answers().length - before, 15);
+    await dashboard.getByText('The draft differs most from careful on:').waitFor();
     await editor.screenshot('proof');
 
     await page.locator('.tab', { hasText: '↔ Draft 1' }).click();

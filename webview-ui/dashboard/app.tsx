@@ -90,7 +90,7 @@ function Dashboard({
         )}
         {view.tab === 'parts' && <PartsTab {...view} />}
         {view.tab === 'triggers' && view.found && (
-          <TriggersTab found={view.found} report={report} onOpen={open} />
+          <TriggersTab found={view.found} next={view.next} report={report} onOpen={open} />
         )}
         {view.tab === 'judge' && <JudgeTab {...view} project={report.project} onOpen={open} />}
         {view.tab === 'baseline' && <Health report={report} onOpen={open} />}

@@ -29,7 +29,7 @@ export async function testTriggers(host: Host, target: CommandTarget): Promise<v
 
 /** Tests each of these states of a skill. The last is the skill as it is now. */
 export async function runTriggers(host: Host, skills: string[]): Promise<void> {
-  const [library, context] = [await host.library(), contextFromSettings()];
+  const library = await host.library();
   const skill = skills.at(-1) ?? '';
   const baselines = await pickSources(library, 'baseline', {
     title: TITLE,
@@ -41,7 +41,11 @@ export async function runTriggers(host: Host, skills: string[]): Promise<void> {
     const { meta } = await generateAndReview(host, { skill, triggers: true, count: QUERY_BATCH });
     baselines[baselines.indexOf(GENERATE)] = meta.id;
   }
-  const request: TriggersRequest = { skills, baselines, repeats: 1, simulated: false };
+  await quoteTriggers(host, { skills, baselines, repeats: 1, simulated: false });
+}
+
+export async function quoteTriggers(host: Host, request: TriggersRequest): Promise<void> {
+  const [library, context] = [await host.library(), contextFromSettings()];
   await runPlan(host, context, ({ signal }) => planTriggers(context, library, request, signal), {
     asks: 'always',
     around: askingForColumnOf(request),

@@ -29,6 +29,8 @@ const COMMANDS: Record<DashboardAction, string> = {
   extend: 'assay.extendProject',
   nextStep: 'assay.takeNextStep',
   rescore: 'assay.rescore',
+  followUp: 'assay.followUp',
+  harderCases: 'assay.writeHarderCases',
   probeJudge: 'assay.probeJudge',
   headToHead: 'assay.headToHead',
   analyze: 'assay.analyze',

@@ -8,6 +8,7 @@ import type { IterationReport } from '../../improve/iterate/report';
 import type {
   Analysis,
   DraftSummary,
+  FollowUp,
   Proof,
   RecomposeInputs,
   Segment,
@@ -38,9 +39,11 @@ export type TabView =
       iteration: IterationReport | undefined;
       drafts: DraftSummary[];
       isReady: boolean;
+      /** Says so when the best source has too few failures to aim at. */
+      tooEasy: string | undefined;
     }
-  | { tab: 'parts'; credit: SegmentReport; drafts: DraftSummary[] }
-  | { tab: 'triggers'; found: TriggerReport | undefined }
+  | { tab: 'parts'; credit: SegmentReport; next: FollowUp | null; drafts: DraftSummary[] }
+  | { tab: 'triggers'; found: TriggerReport | undefined; next: FollowUp | null }
   | { tab: 'baseline' }
   | { tab: 'environment'; facts: Fact[]; others: ProjectLink[]; diff: ProjectDiff | undefined }
   | { tab: 'unavailable'; message: string }
@@ -80,6 +83,8 @@ export type DashboardAction =
   | 'extend'
   | 'nextStep'
   | 'rescore'
+  | 'followUp'
+  | 'harderCases'
   | 'probeJudge'
   | 'headToHead'
   | 'analyze'

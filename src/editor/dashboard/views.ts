@@ -2,12 +2,15 @@ import { auditOf, headToHeadsOf, nextBlind } from '../../audit';
 import { isAssayError } from '../../base/errors';
 import { kindOf, ResultStore } from '../../compare';
 import {
+  afterParts,
   creditOf,
   draftsOf,
+  followUpOf,
   iterationOf,
   leadsOf,
   proofNow,
   recomposeInputsOf,
+  tooEasyToIterate,
   unsealedTable,
 } from '../../improve';
 import { diffProjects, environmentOf, factsOf, linkTo } from '../../reports';
@@ -49,11 +52,14 @@ export async function viewOf(
           iteration: await iterationOf(store),
           drafts: await draftsOf(project),
           isReady: project.config.status === 'completed',
+          tooEasy: tooEasyToIterate(store),
         };
-      case 'parts':
-        return { tab, credit: await creditOf(store), drafts: await draftsOf(project) };
+      case 'parts': {
+        const credit = await creditOf(store);
+        return { tab, credit, next: afterParts(store, credit), drafts: await draftsOf(project) };
+      }
       case 'triggers':
-        return { tab, found: triggersOf(store) };
+        return { tab, found: triggersOf(store), next: await followUpOf(store) };
       case 'judge':
         return {
           tab,

@@ -86,8 +86,16 @@ export async function switchSource(host: Host, target: CommandTarget): Promise<v
 }
 
 export async function testDraft(host: Host, target: CommandTarget): Promise<void> {
-  const [draft, context] = [await draftFor(host, target), contextFromSettings()];
-  const request = { repeats: draft.project.config.repeats };
+  await quoteTest(host, await draftFor(host, target));
+}
+
+export async function quoteTest(
+  host: Host,
+  draft: SkillDraft,
+  repeats = draft.project.config.repeats,
+): Promise<void> {
+  await saveEdits(vscode.Uri.file(draft.file).fsPath);
+  const [context, request] = [contextFromSettings(), { repeats }];
   await runPlan(host, context, ({ signal }) => planProof(context, draft, request, signal), {
     question: () => t`Test draft ${draft.number} against its sources?`,
     buttons: () => ({ [t`Repeats...`]: () => repeatsOption(request).change() }),

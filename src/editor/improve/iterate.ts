@@ -33,7 +33,7 @@ import {
   type QuoteOption,
 } from '../compare/compare-options';
 import { loadStore, projectDir } from '../compare/projects';
-import { askToConfirm, nothingToDo } from '../dialogs';
+import { askToConfirm, dismissed, nothingToDo } from '../dialogs';
 import { showReview } from '../drafts/review';
 import type { Host } from '../host';
 import { performJob, resuming } from '../jobs/perform';
@@ -81,10 +81,11 @@ export async function iterate(host: Host, target: CommandTarget): Promise<void> 
       buttons: () => ({ [t`Change...`]: () => changeSearch(context, store, request, latest) }),
       around: async (prepare) => {
         const job = await prepare();
-        const { shortage } = latest;
-        if (hasOffered || !shortage) return job;
+        const { shortage, tooEasy } = latest;
+        if (hasOffered) return job;
         hasOffered = true;
-        if (!(await wantsMoreCases(shortage))) return job;
+        if (tooEasy) await offerHarderCases(store, tooEasy);
+        if (!shortage || !(await wantsMoreCases(shortage))) return job;
         request.moreCases = shortage.lacking;
         return prepare();
       },
@@ -152,6 +153,17 @@ async function changeSearch(
     budgetOption(context),
   ];
   await changeOne(t`Change this iteration`, options);
+}
+
+/** Ends the command unless the user wants to iterate all the same. */
+async function offerHarderCases({ project }: ResultStore, why: string): Promise<void> {
+  const write = t`Write Harder Cases...`;
+  if (
+    (await askToConfirm(t`There is little to improve on.`, why, write, t`Iterate Anyway`)) !== write
+  )
+    return;
+  void vscode.commands.executeCommand('assay.writeHarderCases', project.dir);
+  throw dismissed();
 }
 
 async function wantsMoreCases({

@@ -38,9 +38,15 @@ const measuredPart = z.object({ dir: z.string(), part: z.int() });
 
 /** From a skill's lens, its row or the palette, or to open up a part that has been measured as a whole. */
 export async function measureParts(host: Host, target: CommandTarget): Promise<void> {
-  const [library, context] = [await host.library(), contextFromSettings()];
   const { data: opened } = measuredPart.safeParse(target.clicked);
-  const request = opened ? await openingUp(opened) : await askWhat(host, library, target);
+  const request = opened
+    ? await openingUp(opened)
+    : await askWhat(host, await host.library(), target);
+  await quoteMeasurement(host, request);
+}
+
+export async function quoteMeasurement(host: Host, request: SegmentsRequest): Promise<void> {
+  const [library, context] = [await host.library(), contextFromSettings()];
   const quickly = (): unknown => Object.assign(request, { quick: true, parts: undefined });
   await runPlan(
     host,

@@ -84,6 +84,7 @@ export async function planProof(
       kind: 'proof',
       project_id: before.id,
       draft: number,
+      base: draft.record.base,
       inputs: trials.map(({ testCase }) => inputHash(testCase.input)),
       looks,
       source_ids: before.skills.map(({ ref_id }) => ref_id),

@@ -1,6 +1,7 @@
 import { t } from '../../base/l10n';
 import { plural, signed } from '../../base/text';
 import { CONTROL, fingerprintOf } from '../../compare/design';
+import { largestDifferences } from '../../compare/report/differences';
 import { shown } from '../../compare/report/ranking';
 import { ScoreTable } from '../../compare/report/score-table';
 import { verdictOf } from '../../compare/report/verdict';
@@ -23,7 +24,13 @@ export function proofOf(store: ResultStore): Proof | undefined {
   const table = new ScoreTable(store);
   const verdict = verdictOf(table, margin);
   if (verdict.kind === 'incomplete')
-    return { outcome: 'incomplete', sentence: verdict.sentence, against: [], looks };
+    return {
+      outcome: 'incomplete',
+      sentence: verdict.sentence,
+      against: [],
+      differences: null,
+      looks,
+    };
 
   const duels = sources.map((source) => ({
     source,
@@ -54,9 +61,20 @@ export function proofOf(store: ResultStore): Proof | undefined {
   const evidence = figure
     ? t`${signed(figure.mean)} points against ${decisive.source.label} (95% interval ${figure.interval.map(signed).join(t` to `)}), on fresh answers to ${plural(table.compared.length, 'sealed case')}`
     : t`it is the same text`;
+  // The author changed the base, so that is what they need explained, whichever source decides the outcome.
+  const base = duels.find(({ source }) => source.key === study.base) ?? decisive;
+  const own = base && base !== decisive && rivals.includes(base) ? shown(base.gain) : undefined;
+  const onBase =
+    own &&
+    t`Against its base, ${base?.source.label ?? ''}, it scores ${signed(own.mean)} points (${own.interval.map(signed).join(t` to `)}).`;
   return {
     outcome,
-    sentence: [`${finding}: ${evidence}.`, ...looksNote(looks)].join(' '),
+    sentence: [`${finding}: ${evidence}.`, ...(onBase ? [onBase] : []), ...looksNote(looks)].join(
+      ' ',
+    ),
+    differences: base
+      ? { label: base.source.label, cases: largestDifferences(table, draft, base.source) }
+      : null,
     against: duels.map(({ source, gain }) => ({
       variant: source.key,
       label: source.label,

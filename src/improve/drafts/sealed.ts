@@ -6,6 +6,9 @@ import type { TestCase } from '../../formats/case';
 import { listProjects, type Project } from '../../workspace/projects/project';
 import { inputHash } from '../../workspace/provenance';
 
+/** With fewer sealed cases than this, only a large gain can be proved. */
+export const ENOUGH_SEALED = 20;
+
 /** The only cases that may guide a change to a skill. */
 export function unsealedTrials({ trials }: Pick<Design, 'trials'>): Trial[] {
   return trials.filter(({ sealed }) => !sealed);

@@ -11,6 +11,7 @@ import {
   readDrafts,
   type SkillDraft,
 } from '../../workspace/projects/skill-drafts';
+import { afterTest } from '../follow-up/after-test';
 import type { DraftStatus, DraftSummary, DraftTest, Proof } from '../report';
 import { sourcesOf, textHash } from '../sources';
 import { missingFrom } from './kept';
@@ -58,7 +59,7 @@ export function hasLeft(project: Project, number: number, hash: string): Promise
     );
 }
 
-/** What a test of a draft shows, and whether the draft is still the text that was tested. */
+/** What a test of a draft shows, whether the draft is still the text that was tested, and what to do with it. */
 export async function proofNow(store: ResultStore): Promise<Proof | undefined> {
   const { workspace, config } = store.project;
   const [proof, { study }] = [proofOf(store), config];
@@ -68,11 +69,17 @@ export async function proofNow(store: ResultStore): Promise<Proof | undefined> {
   );
   const outdated = !!home && (await hasLeft(home, study.draft, await testedHash(store.project)));
   const warning = t`Draft ${study.draft} was edited after this test, which holds only for the text as it was.`;
-  return {
+  const now = {
     ...proof,
     outdated,
     sentence: outdated ? `${warning} ${proof.sentence}` : proof.sentence,
   };
+  // A draft that is gone or damaged leaves the finding as it is, with nothing to act on.
+  const next_step = await (home &&
+    readDraft(home, study.draft)
+      .then((draft) => afterTest(store, now, draft))
+      .catch(() => null));
+  return { ...now, next_step: next_step ?? null };
 }
 
 /** Whether this text of a draft has been tested, and applied. `tests` are those of its project. */

@@ -9,8 +9,9 @@ import { consult, type RunContext } from '../../runner/context';
 import { estimateCost } from '../../runner/task';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
-import { assertEnoughSealed, unseenTrials } from '../drafts/sealed';
+import { assertEnoughSealed, ENOUGH_SEALED, unseenTrials } from '../drafts/sealed';
 import { anyPersonal, sourcesOf } from '../sources';
+import { tooEasyToIterate } from '../too-easy';
 import { costsOf, proofReserve, SmallBudgetError } from './costs';
 import { searchCases } from './graded';
 import { assertIterable, type IterationRequest, openingOf } from './opening';
@@ -20,8 +21,6 @@ import { FEWEST_UNSEALED, PRESETS, sizeSearch } from './search/modes';
 import { endSearch } from './search/search';
 import { spentOn } from './summary';
 
-/** With fewer sealed cases than this, only a large gain can be proved. */
-const ENOUGH_SEALED = 20;
 const BRIEF_TOKENS = 3000;
 
 export interface IterationPlan extends ProjectPlan {
@@ -29,6 +28,8 @@ export interface IterationPlan extends ProjectPlan {
   log: IterationLog;
   /** Set when it has too few sealed cases. The user must agree to go on so. */
   shortage?: { lacking: number; sentence: string } | undefined;
+  /** Says so when the starting text has too few failures to aim at. It is the quote's first note too. */
+  tooEasy?: string | undefined;
 }
 
 export function isUnfinished(log: IterationLog | undefined): log is IterationLog {
@@ -96,7 +97,13 @@ export async function planIteration(
     rounds: [],
   };
   const isPersonal = anyPersonal(await sourcesOf(project));
-  const basis = { policy, info, notes, writing: { calls: batches, usd: writing } };
+  const tooEasy = tooEasyToIterate(store, opening.base);
+  const basis = {
+    policy,
+    info,
+    notes: [...(tooEasy ? [tooEasy] : []), ...notes],
+    writing: { calls: batches, usd: writing },
+  };
   const { quote, commands } = await quoteIteration(context, store, log, basis);
   const provable =
     quote.detectableGap === null
@@ -107,6 +114,7 @@ export async function planIteration(
     quote,
     commands,
     log,
+    tooEasy,
     shortage: sealed < ENOUGH_SEALED ? { lacking: ENOUGH_SEALED - sealed, sentence } : undefined,
     accept: () => withLock(project, () => folder.begin(log, isPersonal).then(() => project)),
   };

@@ -1,5 +1,5 @@
 import { t } from '../../base/l10n';
-import { dollars, estimateTokens, plural } from '../../base/text';
+import { dollars, estimateTokens, listOf, oneLine, plural } from '../../base/text';
 import { mean, round } from '../../base/values';
 import { commandsOf } from '../../compare/commands';
 import { schedule } from '../../compare/design';
@@ -20,6 +20,7 @@ import { candidateIn, CandidateScores, championOf } from './search/standings';
 /** With less room than this, an edit can hardly add a sentence. */
 const CRAMPED_TOKENS = 40;
 const PROPOSAL_SECONDS = 40;
+const MOST_NAMED = 15;
 
 interface Basis extends Pick<QuoteBasis, 'policy' | 'info' | 'notes'> {
   /** For more sealed cases. */
@@ -69,6 +70,7 @@ export async function quoteIteration(
   const commands = await commandsOf(context, await scopeOf(store, log));
   const notes = [
     ...basis.notes,
+    !log.stop_reason && params.kept.length > 0 && lockedNote(params.kept),
     ...(proof ? [] : looksNote(1 + (await earlierTests(project, unseen)))),
     ...(commands?.notes ?? []),
     ...(log.stop_reason
@@ -77,8 +79,6 @@ export async function quoteIteration(
           t`${dollars(reserve)} of the budget is set aside for the proof.`,
           ahead.rounds < wanted &&
             t`The budget pays for about ${ahead.rounds} of the ${plural(wanted, 'round')}.`,
-          params.kept.length > 0 &&
-            t`It keeps ${plural(params.kept.length, 'passage')} word for word.`,
           params.rules && t`A model checks each candidate against your retention rules.`,
           room < CRAMPED_TOKENS &&
             t`The limit of ${params.max_tokens} tokens leaves room for ${Math.max(0, room)} more, so little can be added.`,
@@ -113,4 +113,12 @@ export async function quoteIteration(
       detectableGap: gap <= 100 ? round(gap, 1) : null,
     },
   };
+}
+
+function lockedNote(kept: IterationLog['params']['kept']): string {
+  const passages = listOf(
+    kept.map(({ text }) => `"${oneLine(text, 60)}"`),
+    MOST_NAMED,
+  );
+  return t`It keeps ${plural(kept.length, 'passage')} word for word, which no edit may touch: ${passages}.`;
 }

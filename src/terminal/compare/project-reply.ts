@@ -1,12 +1,20 @@
 import { relative } from 'node:path';
 import { AssayError, toAssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
-import { findProject, type NextStep, ResultStore, spareCases, summarise } from '../../compare';
-import { creditOf, proofNow } from '../../improve';
+import {
+  findProject,
+  type NextStep,
+  type Report,
+  ResultStore,
+  spareCases,
+  summarise,
+} from '../../compare';
+import { afterParts, afterTriggers, creditOf, type Proof, proofNow } from '../../improve';
 import { libraryOf } from '../../library';
 import { type Gate, type GateRequest, gatesOf, hasGates } from '../../reports';
 import { triggersOf } from '../../triggers';
 import { type Project, Workspace } from '../../workspace';
+import { followUpText } from '../improve/follow-up-text';
 import { segmentsText } from '../improve/text';
 import { paragraphs } from '../layout';
 import type { CommonOptions } from '../options';
@@ -28,23 +36,31 @@ export async function replyWith(store: ResultStore, more: object = {}): Promise<
   const { project, progress, usage, reused } = report;
   if (project.kind === 'segments') {
     const credit = await creditOf(store);
+    const next_step = afterParts(store, credit);
+    const next = await followUpText(store.project, next_step);
     return {
-      json: { project, progress, usage, reused, ...credit, ...more },
-      text: [titleOf(project), segmentsText(credit, project), footer(report)].join('\n\n'),
+      json: { project, progress, usage, reused, ...credit, next_step, ...more },
+      text: paragraphs(titleOf(project), segmentsText(credit), next, footer(report)),
     };
   }
   const found = triggersOf(store);
   if (found) {
+    const next_step = afterTriggers(store, found);
+    const next = await followUpText(store.project, next_step);
     return {
-      json: { project, progress, usage, reused, ...found, ...more },
-      text: [titleOf(project), triggersText(found), footer(report)].join('\n\n'),
+      json: { project, progress, usage, reused, ...found, next_step, ...more },
+      text: paragraphs(titleOf(project), triggersText(found), next, footer(report)),
     };
   }
   const proof = await proofNow(store);
+  if (proof) {
+    const next = await followUpText(store.project, proof.next_step);
+    return { json: { ...report, proof, ...more }, text: proofText(report, proof, next) };
+  }
   const commands = await nextCommands(store, report.verdict.next_step);
   return {
-    json: { ...report, proof, ...more },
-    text: reportText(report, proof?.sentence, commands),
+    json: { ...report, ...more },
+    text: reportText(report, report.verdict.sentence, commands),
   };
 }
 
@@ -102,4 +118,13 @@ export function gatedReply(request: GateRequest): typeof replyWith {
     );
     return { json, text: paragraphs(text, lines.join('\n')), error };
   };
+}
+
+/** The verdict's own cases are between whichever two lead, which may both be sources. */
+function proofText(report: Report, { sentence, differences }: Proof, next: string): string {
+  const cases = differences?.cases ?? [];
+  const intro =
+    cases.length > 0 ? ` The draft differs most from ${differences?.label ?? ''} on:` : '';
+  const verdict = { ...report.verdict, differences: cases };
+  return paragraphs(reportText({ ...report, verdict }, sentence + intro), next);
 }

@@ -1,5 +1,5 @@
 import { AssayError } from '../../base/errors';
-import { plural } from '../../base/text';
+import { oneLine, plural } from '../../base/text';
 import type { ResultStore } from '../../compare';
 import {
   iterationOf,
@@ -15,6 +15,7 @@ import { agrees, confirm } from '../consent';
 import { execute } from '../jobs/execute';
 import { contextOf, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
+import { commandsFor } from './follow-up-text';
 import { iterationText } from './text';
 
 export interface IterateOptions extends RunOptions, IterationRequest {
@@ -55,9 +56,12 @@ async function planWithConsent(
   options: IterateOptions,
   signal: AbortSignal,
 ): Promise<IterationPlan> {
-  const plan = await planIteration(context, store, options, signal);
-  const { shortage } = plan;
+  const plan = withOffer(store, await planIteration(context, store, options, signal));
+  const { shortage, tooEasy } = plan;
   if (!shortage || options.dryRun) return plan;
+
+  // The questions about sealed cases come before the quote, and matter less.
+  if (tooEasy) say(`${oneLine(plan.quote.notes[0] ?? '', 2000)}\n`);
   const moreCases = (options.moreCases ?? 0) + shortage.lacking;
   say(
     `${shortage.sentence} --more-cases ${moreCases} has more written first, blind to the candidates.\n`,
@@ -66,9 +70,17 @@ async function planWithConsent(
     !options.yes &&
     (await agrees(`Write ${plural(shortage.lacking, 'more sealed case')} first?`, signal))
   )
-    return planIteration(context, store, { ...options, moreCases }, signal);
+    return withOffer(store, await planIteration(context, store, { ...options, moreCases }, signal));
   await confirm('Go on with so few?', options.yes, signal);
   return plan;
+}
+
+/** Adds the commands for harder cases to the quote's warning about easy ones. */
+function withOffer({ project }: ResultStore, plan: IterationPlan): IterationPlan {
+  const { tooEasy, quote } = plan;
+  const offer = `To do so: ${commandsFor(project, { kind: 'harder' }).join(', and then ')}`;
+  const notes = quote.notes.map((note) => (note === tooEasy ? `${note} ${offer}` : note));
+  return { ...plan, quote: { ...quote, notes } };
 }
 
 export async function iterationReply(store: ResultStore, more: object = {}): Promise<CommandReply> {

@@ -1,5 +1,4 @@
 import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
-import type { Report } from '../../compare';
 import type { Lines } from '../../formats';
 import {
   type Analysis,
@@ -31,10 +30,7 @@ export function partTable<Row extends Part>(parts: readonly Row[], ...more: Colu
   );
 }
 
-export function segmentsText(
-  { segments, sentence, whole, problems }: SegmentReport,
-  { id }: Report['project'],
-): string {
+export function segmentsText({ segments, sentence, whole, problems }: SegmentReport): string {
   const listing = partTable<Segment>(
     segments,
     { title: 'Effect (interval)', cell: effectInWords },
@@ -44,8 +40,6 @@ export function segmentsText(
     sentence,
     whole?.adds_up &&
       `The whole skill scored ${whole.score.toFixed(1)}, and its parts predict ${whole.predicted.toFixed(1)}.`,
-    segments.some(({ trim }) => trim === 'remove') &&
-      `To draft it without those that hurt: assay trim ${oneLine(id).slice(0, 8)}`,
     whole &&
       segments.some(({ divisible }) => divisible) &&
       'To open up a part, measure again with --within and its lines.',

@@ -84,6 +84,8 @@ const study = z.discriminatedUnion('kind', [
     kind: z.literal('proof'),
     project_id: z.string(),
     draft: z.int(),
+    /** The variant that the draft is an edit of. */
+    base: z.string().optional(),
     /** The hashes of its inputs, and how many drafts of these skills they have tested, with this one. */
     inputs: z.array(z.string()),
     looks: z.int(),

@@ -106,6 +106,34 @@ describe('splitting a skill', () => {
     ]);
   });
 
+  const OTHERS = '- Be kind.\n- Be brief.\n- Cite.\n- Sign off.';
+  for (const [form, rule] of Object.entries({
+    'a fence': 'Use ISO dates.\n\n```\n2024-01-31\n```\n\n```\n2024-02-01\n```',
+    'a fence that its last sentence leads': 'Use ISO dates. Like this:\n\n```\n2024-01-31\n```',
+    'a label': 'Use ISO dates.\n\n**Example:**\n\n```\n2024-01-31\n```',
+    'a list': 'Use ISO dates.\n\nExamples:\n\n1. 2024-01-31\n2. 2024-02-01',
+    'a quotation': 'Use ISO dates.\n\n> Due on 2024-01-31.',
+    'a paragraph': 'Use ISO dates.\n\nFor example, write 2024-01-31. Not 31/1.',
+    'good and bad': 'Use ISO dates.\n❌ Bad: 31/1.\n✅ Good: 2024-01-31.',
+    'input and output': 'Use ISO dates.\n\n**Example 1:**\nInput: 31/1.\nOutput: 2024-01-31.',
+    'a subheading': '## Dates\n\nUse ISO dates.\n\n### Example\n\nIt is due.\n\nOn 2024-01-31.',
+    'a tag': 'Use ISO dates.\n\n<example>\nIt is due.\n\nOn 2024-01-31.',
+    Chinese: '日期用 ISO 格式。\n例如：2024-01-31。',
+  })) {
+    it(`never cuts an example from its rule: ${form}`, () => {
+      assert.deepEqual(texts(`${OTHERS}\n\n${rule}\n`), [...OTHERS.split('\n'), rule]);
+    });
+  }
+
+  it('pins and opens up a rule and its example as one, and still divides the rules around them', () => {
+    const content =
+      'Be kind.\n\nUse ISO dates.\n\n```\n2024\n```\n\nBe brief.\n\nOutput: JSON.\n\nSign like this:\n\n> Ann';
+    const [kind, dates, ...rest] = texts(content);
+    assert.deepEqual(rest, ['Be brief.', 'Output: JSON.', 'Sign like this:\n\n> Ann']);
+    assert.deepEqual(texts(content, { pin: ['ISO'] }), [kind, ...rest]);
+    assert.deepEqual(texts(content, { within: '3' }), [dates]);
+  });
+
   it('keeps a heading or a lead-in for as long as it leads anything', () => {
     assert.match(
       lacking(SKILL, '- Drop comments.'),

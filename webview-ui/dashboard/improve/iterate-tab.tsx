@@ -20,8 +20,16 @@ type Props = Extract<TabView, { tab: 'iterate' }> & {
   activity: Activity;
 };
 
-export function IterateTab({ iteration, drafts, isReady, project, activity }: Props): VNode {
-  if (!iteration) return <Welcome isReady={isReady && activity === 'idle'} project={project} />;
+export function IterateTab({
+  iteration,
+  drafts,
+  isReady,
+  tooEasy,
+  project,
+  activity,
+}: Props): VNode {
+  if (!iteration)
+    return <Welcome isReady={isReady && activity === 'idle'} tooEasy={tooEasy} project={project} />;
   const { halt, cases, sealed, usage, budget_usd, mode } = iteration;
   return (
     <>
@@ -49,16 +57,32 @@ export function IterateTab({ iteration, drafts, isReady, project, activity }: Pr
   );
 }
 
-function Welcome({ isReady, project }: Pick<Props, 'isReady' | 'project'>): VNode {
+function Welcome({
+  isReady,
+  tooEasy,
+  project,
+}: Pick<Props, 'isReady' | 'tooEasy' | 'project'>): VNode {
   const what = project.kind === 'triggers' ? t`the skill's description` : t`the best skill`;
+  const offersHarder = isReady && tooEasy !== undefined;
   return (
     <Section title={t`Iterate to a better skill`}>
+      {offersHarder && (
+        <div class="row actions">
+          <Button
+            icon="add"
+            label={t`Write Harder Cases...`}
+            look="primary"
+            onClick={act('harderCases')}
+          />
+          <span class="grow">{tooEasy}</span>
+        </div>
+      )}
       <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end the champion and the best source answer the sealed cases, which no edit has seen. That is the only gain that is quoted.`}</p>
       <div class="row actions">
         <Button
           icon="rocket"
           label={t`Iterate...`}
-          look="primary"
+          look={offersHarder ? 'secondary' : 'primary'}
           disabled={!isReady}
           onClick={act('iterate')}
         />

@@ -8,11 +8,12 @@ import { figure, NONE, signed } from '../../base/format';
 import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
 import { send } from '../host';
 import { DraftList } from './draft-list';
+import { FollowUpRow } from './follow-up';
 import { PassageLink } from './passage-link';
 
 const ICONS = { helps: 'triangle-up', hurts: 'triangle-down' };
 
-export function PartsTab({ credit, drafts }: Extract<TabView, { tab: 'parts' }>): VNode {
+export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'parts' }>): VNode {
   const { segments, sentence, whole, problems, measured_cases, skill } = credit;
   const [choices, setChoices] = useState<Record<number, boolean>>({});
   const removed = segments.filter(({ number, trim }) => choices[number] ?? trim === 'remove');
@@ -28,6 +29,7 @@ export function PartsTab({ credit, drafts }: Extract<TabView, { tab: 'parts' }>)
           {whole?.adds_up && (
             <span class="faint">{t`The whole skill scored ${figure(whole.score)}, and its parts predict ${figure(whole.predicted)}.`}</span>
           )}
+          <FollowUpRow step={next} />
         </div>
       </section>
       {problems.map((problem) => (
@@ -70,7 +72,6 @@ export function PartsTab({ credit, drafts }: Extract<TabView, { tab: 'parts' }>)
             <Button
               icon="diff-removed"
               label={t`Trim`}
-              look="primary"
               disabled={removed.length === 0}
               onClick={() => send({ type: 'trim', parts: removed.map(({ number }) => number) })}
             />

@@ -26,7 +26,11 @@ export function Results({
   const variants = inGivenOrder(report);
   return (
     <>
-      {proof ? <ProofCard proof={proof} /> : <VerdictCard report={report} onOpen={onOpen} />}
+      {proof ? (
+        <ProofCard proof={proof} onOpen={onOpen} />
+      ) : (
+        <VerdictCard report={report} onOpen={onOpen} />
+      )}
       {report.problems.map((problem) => (
         <Notice key={problem} level="warning">
           {problem}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
 import type {
+  FollowUp,
   Rate,
   Report,
   SkillTriggers,
@@ -9,6 +10,7 @@ import type {
 import { Icon, Notice, Section } from '../../base/controls';
 import { NONE } from '../../base/format';
 import { CaseLink } from '../case/case-link';
+import { FollowUpRow } from '../improve/follow-up';
 import { inGivenOrder, type OnOpen } from '../shared';
 import { useGrid } from './grid-view';
 import { HeatMap } from './heat-map';
@@ -21,10 +23,12 @@ const RATES = [
 
 export function TriggersTab({
   found: { sentence, triggers, problems },
+  next,
   report,
   onOpen,
 }: {
   found: TriggerReport;
+  next: FollowUp | null;
   report: Report;
   onOpen: OnOpen;
 }): VNode {
@@ -33,7 +37,10 @@ export function TriggersTab({
     <>
       <section class="verdict equivalent" aria-label={t`Verdict`}>
         <Icon name="target" />
-        <p class="grow">{sentence}</p>
+        <div class="grow">
+          <p>{sentence}</p>
+          <FollowUpRow step={next} />
+        </div>
       </section>
       {problems.map((problem) => (
         <Notice key={problem} level="warning">

@@ -5,6 +5,7 @@ import { Button, Icon } from '../../base/controls';
 import { signed } from '../../base/format';
 import { CaseLink } from '../case/case-link';
 import { act, CAN_ACT } from '../host';
+import { FollowUpRow } from '../improve/follow-up';
 import type { OnOpen } from '../shared';
 
 const ICONS: Record<VerdictKind, string> = {
@@ -24,12 +25,29 @@ const PROOF_LOOKS: Record<Proof['outcome'], VerdictKind> = {
   incomplete: 'incomplete',
 };
 
-export function ProofCard({ proof: { outcome, sentence, outdated } }: { proof: Proof }): VNode {
+export function ProofCard({ proof, onOpen }: { proof: Proof; onOpen: OnOpen }): VNode {
+  const { outcome, sentence, outdated, differences, next_step } = proof;
   const look = outdated ? 'undecided' : PROOF_LOOKS[outcome];
   return (
     <section class={`verdict ${look}`} aria-label={t`Verdict`}>
       <Icon name={ICONS[look]} />
-      <p class="grow">{sentence}</p>
+      <div class="grow">
+        <p>{sentence}</p>
+        {differences && differences.cases.length > 0 && (
+          <>
+            <p class="faint">{t`The draft differs most from ${differences.label} on:`}</p>
+            <ul class="plain" aria-label={t`The cases that differ most`}>
+              {differences.cases.map(({ case_id, name, gap, why }) => (
+                <li key={case_id}>
+                  <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
+                  <span class="faint">{why}</span>
+                </li>
+              ))}
+            </ul>
+          </>
+        )}
+        <FollowUpRow step={next_step} />
+      </div>
     </section>
   );
 }

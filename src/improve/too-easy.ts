@@ -1,0 +1,27 @@
+import { t } from '../base/l10n';
+import { plural } from '../base/text';
+import { median } from '../base/values';
+import { kindOf } from '../compare/kinds';
+import { ScoreTable } from '../compare/report/score-table';
+import { ResultStore } from '../compare/result-store';
+import { rankedSkills } from './analysis/leads';
+import { unsealedTrials } from './drafts/sealed';
+
+const CEILING = 95;
+
+/** Whether scores leave a change of the skill too little room to show. */
+export function isTooEasy(scores: readonly number[]): boolean {
+  return scores.length > 0 && median(scores) >= CEILING;
+}
+
+/** Why an iteration from this source, or else the best, would have few failures to aim at. The sealed cases play no part. */
+export function tooEasyToIterate(store: ResultStore, source?: string): string | undefined {
+  // A query scores 0 or 100, so a description that misses four in ten has a median of 100.
+  if (kindOf(store.project.config).iterates !== 'body') return undefined;
+  const table = new ScoreTable(store, unsealedTrials(store.design));
+  const variant = rankedSkills(table).find(({ key }) => key === (source ?? key));
+  const scores = variant ? table.among([variant]).scores(variant) : [];
+  if (!variant || !isTooEasy(scores)) return undefined;
+  const high = scores.filter((score) => score >= CEILING).length;
+  return t`These cases are too easy: ${variant.label} already scores ${CEILING} or more on ${high} of the ${plural(scores.length, 'unsealed case')}, so an edit has little to mend. Write harder cases first.`;
+}
