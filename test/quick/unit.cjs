@@ -3,6 +3,7 @@ const SLOW = [
   'apply',
   'audit',
   'hooks',
+  'improve/follow-up',
   'search',
   'grading/{assertions,execution,extraction}',
   'library/{editing,history,packs,versions}',

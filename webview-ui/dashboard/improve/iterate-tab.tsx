@@ -65,34 +65,41 @@ function Welcome({
   const what = project.kind === 'triggers' ? t`the skill's description` : t`the best skill`;
   const offersHarder = isReady && tooEasy !== undefined;
   return (
-    <Section title={t`Iterate to a better skill`}>
+    <>
       {offersHarder && (
+        <section class="verdict undecided" aria-label={t`Finding`}>
+          <Icon name="question" />
+          <div class="grow">
+            <p>{tooEasy}</p>
+            <div class="row actions">
+              <Button
+                icon="add"
+                label={t`Write Harder Cases...`}
+                look="primary"
+                onClick={act('harderCases')}
+              />
+            </div>
+          </div>
+        </section>
+      )}
+      <Section title={t`Iterate to a better skill`}>
+        <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end the champion and the best source answer the sealed cases, which no edit has seen. That is the only gain that is quoted.`}</p>
         <div class="row actions">
           <Button
-            icon="add"
-            label={t`Write Harder Cases...`}
-            look="primary"
-            onClick={act('harderCases')}
+            icon="rocket"
+            label={t`Iterate...`}
+            look={offersHarder ? 'secondary' : 'primary'}
+            disabled={!isReady}
+            onClick={act('iterate')}
           />
-          <span class="grow">{tooEasy}</span>
+          <span class="faint">
+            {isReady
+              ? t`You see the cost first. No file of yours changes until you apply the result.`
+              : t`The project has to finish first.`}
+          </span>
         </div>
-      )}
-      <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end the champion and the best source answer the sealed cases, which no edit has seen. That is the only gain that is quoted.`}</p>
-      <div class="row actions">
-        <Button
-          icon="rocket"
-          label={t`Iterate...`}
-          look={offersHarder ? 'secondary' : 'primary'}
-          disabled={!isReady}
-          onClick={act('iterate')}
-        />
-        <span class="faint">
-          {isReady
-            ? t`You see the cost first. No file of yours changes until you apply the result.`
-            : t`The project has to finish first.`}
-        </span>
-      </div>
-    </Section>
+      </Section>
+    </>
   );
 }
 
