@@ -57,6 +57,11 @@ export async function afterTest(
   if (home.config.simulated)
     return step('review', t`Review draft ${number}. It is simulated, so it cannot be applied.`);
   if (outcome === 'better') return step('apply', t`Apply draft ${number}.`);
+  if (proof.against.every(({ gain }) => gain.mean > store.project.config.margin))
+    return step(
+      'apply',
+      t`Apply draft ${number}: it is no worse, and may be better, though that is not proven.`,
+    );
   const tokensIn = (content: string): number => estimateTokens(parseSkill(content).value.body);
   const saved = tokensIn(base.content) - tokensIn(await draftText(draft));
   return saved > 0

@@ -158,11 +158,12 @@ describe("a draft's test", () => {
     return commands(home.project, step).join('; ');
   };
 
-  it('ends in applying a draft that is better, or as good and shorter', async () => {
+  it('ends in applying a draft that is better, or no worse and either ahead or shorter', async () => {
     const [source, text] = [around(70, 0), 'A text that is a good deal longer still.'];
     assert.equal(await stepAfter(around(76), source, { text }), 'assay draft apply id --draft 1');
     assert.match(await stepAfter(around(70), source), /draft apply/);
     assert.match(await stepAfter(around(70), source, { text }), /draft show/);
+    assert.match(await stepAfter(around(73, 5), source, { text }), /draft apply/);
     assert.match(await stepAfter(around(60), source), /draft show/);
     assert.match(
       await stepAfter(around(76), source, { outdated: true }),
