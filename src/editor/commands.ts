@@ -20,6 +20,7 @@ import {
   unaccept,
 } from './drafts/commands';
 import type { Host } from './host';
+import { followUp } from './improve/follow-up';
 import {
   analyze,
   chooseToRecompose,
@@ -107,6 +108,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.measureParts': measureParts,
   'assay.testTriggers': testTriggers,
   'assay.trim': trimParts,
+  'assay.followUp': followUp,
   'assay.recompose': chooseToRecompose,
   'assay.iterate': iterate,
   'assay.finishIteration': finishIteration,

@@ -3,13 +3,12 @@ import { t } from '../base/l10n';
 import { term } from '../base/terms';
 import { dollars } from '../base/text';
 import { statOf } from '../system/files';
-import { draftsFolder } from '../workspace/drafts';
+import { draftsFolder, screeningFolderOf } from '../workspace/drafts';
 import { jobIdOf, type JobRecord, type JobScope, readJobs } from '../workspace/jobs';
 import { IterationFolder } from '../workspace/projects/iteration';
 import { isReadOnly, listProjects, type Project } from '../workspace/projects/project';
 import { listTasks, type TaskFolder } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
-import { screeningFolderOf } from '../workspace/drafts';
 
 /**
  * Every job with work left, the latest first. Unfinished work that has no record here, such as an
@@ -86,7 +85,10 @@ async function hasWorkLeft(
       return scope.projects.some((project) => isLeft({ kind: 'project', project }));
     case 'cases': {
       const draft = join(draftsFolder(workspace), scope.draft);
-      return left_usd === budget_usd || !!((await statOf(draft)) ?? (await statOf(screeningFolderOf(draft))));
+      return (
+        left_usd === budget_usd ||
+        !!((await statOf(draft)) ?? (await statOf(screeningFolderOf(draft))))
+      );
     }
     default:
       return !('project' in scope) || projects.some(({ dir }) => basename(dir) === scope.project);

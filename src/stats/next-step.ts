@@ -31,11 +31,12 @@ const MOST_GROWTH = 3;
 /** With under half of this, too little is known to stop, so the advice is at least to have this many. */
 const USUAL_CASES = 30;
 const MOST_AFTER_FEW = 100;
-const SATURATED_FROM = 95;
+export const SATURATED_FROM = 95;
 
 /** Whether the cases are too easy to tell these variants apart. */
 export const isSaturated = (variants: readonly (readonly number[])[]): boolean =>
-  variants.length > 0 && variants.every((scores) => median(scores) >= SATURATED_FROM);
+  variants.length > 0 &&
+  variants.every((scores) => scores.length > 0 && median(scores) >= SATURATED_FROM);
 
 /** What would settle these gaps most cheaply if they held, or that no sensible purchase would. */
 export function adviseOn(open: readonly OpenGap[], sample: ScoreSample): Advice {

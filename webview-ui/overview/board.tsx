@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
-import { plural } from '../../src/base/text';
+import { intervalInWords, plural } from '../../src/base/text';
 import type { Board, BoardRow } from '../../src/editor/overview/protocol';
 import { BarCharts } from '../base/bar-charts';
 import { Section } from '../base/controls';
@@ -9,7 +9,6 @@ import { figure, money, NONE, range } from '../base/format';
 import { Axis, Plot, TICKS } from '../base/interval-plot';
 import { CostChart } from './cost-chart';
 import { Lift, Named, Stale } from './shared';
-import { intervalInWords } from '../../src/base/text';
 
 export function BoardView({ board }: { board: Board }): VNode {
   const {

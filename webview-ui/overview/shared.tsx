@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
-import type { Gap, ProjectLink, Staleness } from '../../src/editor/overview/protocol';
-import { NONE, shortDate, signed } from '../base/format';
-import { send } from './host';
 import { gapIntervalInWords } from '../../src/base/text';
-import { figure } from '../base/format';
+import type { Gap, ProjectLink, Staleness } from '../../src/editor/overview/protocol';
+import { figure, NONE, shortDate, signed } from '../base/format';
+import { send } from './host';
 
 const CHANGED: Record<Staleness, string> = {
   skill: t`skill changed`,

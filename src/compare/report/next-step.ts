@@ -5,13 +5,12 @@ import { MOST_GENERATED } from '../../library/generation/generate';
 import { pooledSpread } from '../../stats/agreement';
 import type { Duel } from '../../stats/decision';
 import { riskAt } from '../../stats/looks';
-import { adviseOn, type OpenGap } from '../../stats/next-step';
+import { adviseOn, isSaturated, type OpenGap } from '../../stats/next-step';
 import { isReadOnly } from '../../workspace/projects/project';
 import { MAX_REPEATS, type ProjectConfig } from '../../workspace/projects/project-config';
 import { looksOf } from '../course';
-import type { Variant } from '../design';
+import type { Trial, Variant } from '../design';
 import { kindOf } from '../kinds';
-import { ResultStore } from '../result-store';
 import { type Bill, billFor, meanCost } from './bill';
 import type { RaceEntrant } from './race-field';
 import type { NextStep } from './report';
@@ -34,25 +33,32 @@ function priceIn({ simulated, paid_by }: ProjectConfig, { cost_usd }: Bill): str
 }
 
 /** The baseline that most of a project's cases have come from. */
-export function mainBaselineOf({ project: { config }, design }: ResultStore): string | null {
-  const [largest] = groupBy(design.trials, ({ baseline }) => config.baselines[baseline]?.ref_id)
+export function mainBaselineOf({ cases, baselines }: ProjectConfig): string | null {
+  const [largest] = groupBy(cases, ({ baseline }) => baselines[baseline]?.ref_id)
     .sort((a, b) => b.length - a.length)
     .flat();
-  return config.baselines[largest?.baseline ?? 0]?.ref_id ?? null;
+  return baselines[largest?.baseline ?? 0]?.ref_id ?? null;
 }
 
-export const harderCountFor = ({ design }: ResultStore): number =>
-  clamp(design.trials.length, FEWEST_HARDER, MOST_HARDER);
+export const harderCountFor = ({ cases }: ProjectConfig): number =>
+  clamp(cases.length, FEWEST_HARDER, MOST_HARDER);
 
 /** The step after cases that were too easy: a new comparison, on harder ones. */
 export function harderStepOf(table: ScoreTable): NextStep | null {
   if (!canGoOn(table)) return null;
   const { store, variants } = table;
-  const cases = harderCountFor(store);
+  const cases = harderCountFor(store.project.config);
   const results = cases * variants.length;
   const bill = { results, cost_usd: round(results * meanCost(store.held), 6) };
   const sentence = t`Write ${cases} harder cases, and compare on those. Comparing costs ${priceIn(store.project.config, bill)}, and finding the cases is quoted first.`;
-  return { kind: 'harder', sentence, ...BLANK, ...bill, cases, baseline_id: mainBaselineOf(store) };
+  return {
+    kind: 'harder',
+    sentence,
+    ...BLANK,
+    ...bill,
+    cases,
+    baseline_id: mainBaselineOf(store.project.config),
+  };
 }
 
 /** What would best settle the leader's open duels, and its price. Null where nothing can be added. */
@@ -93,7 +99,14 @@ export function nextStepOf(
       ? t`If the gap holds, that should settle it.`
       : t`That will narrow it down, and may not settle it.`;
   const sentence = t`Add ${plural(cases, 'case')}, for ${priceIn(config, bill)}. ${hope}`;
-  return { kind: 'cases', sentence, ...BLANK, ...bill, cases, baseline_id: mainBaselineOf(store) };
+  return {
+    kind: 'cases',
+    sentence,
+    ...BLANK,
+    ...bill,
+    cases,
+    baseline_id: mainBaselineOf(store.project.config),
+  };
 }
 
 function repeatVarianceOf(table: ScoreTable, a: Variant, b: Variant): number | undefined {
@@ -107,4 +120,12 @@ function repeatVarianceOf(table: ScoreTable, a: Variant, b: Variant): number | u
   });
   const repeated = gaps.filter(({ length }) => length > 1);
   return repeated.length > 0 ? pooledSpread(repeated) ** 2 : undefined;
+}
+
+/** Cases that were picked for being hard can still have a high median, and would lead to the same advice for ever. */
+export function isTooEasy(
+  scores: readonly (readonly number[])[],
+  trials: readonly Trial[],
+): boolean {
+  return isSaturated(scores) && !trials.some(({ testCase }) => testCase.screened_from);
 }

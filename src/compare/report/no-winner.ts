@@ -5,7 +5,7 @@ import type { Decision } from '../../stats/decision';
 import { edgeAmong, type SteadyLead } from '../../stats/edge';
 import { choiceAmong } from './choice';
 import { muchWorseCases } from './differences';
-import { harderStepOf } from './next-step';
+import { harderStepOf, isTooEasy } from './next-step';
 import type { RaceEntrant } from './race-field';
 import type { Verdict } from './report';
 import type { ScoreTable } from './score-table';
@@ -28,8 +28,10 @@ export function withoutWinner(
   if (!rival) return verdict;
 
   const { kind } = verdict;
-  // Cases that were picked for being hard can still have a high median, and would lead to the same advice for ever.
-  const isEasy = verdict.saturated && !table.trials.some(({ testCase }) => testCase.screened_from);
+  const isEasy = isTooEasy(
+    table.variants.map((variant) => table.scores(variant)),
+    table.trials,
+  );
   const next_step = isEasy ? harderStepOf(table) : verdict.next_step;
   const isSettled = kind === 'equivalent' || isEasy || next_step?.kind === 'accept';
   const sentence = [

@@ -6,13 +6,13 @@ import {
   assertExtendable,
   ENOUGH_CASES,
   type ExtendRequest,
-  harderCasesFor,
   isExtendable,
   planExtension,
   ResultStore,
   spareCases,
   summarise,
 } from '../../compare';
+import { harderCasesFor, skillsOf } from '../../improve';
 import { openProject } from '../../workspace';
 import { answered } from '../dialogs';
 import type { Host } from '../host';
@@ -64,15 +64,14 @@ export async function writeHarderCases(host: Host, target: CommandTarget): Promi
 }
 
 /** They get a comparison of their own: among the easy cases they would count for little. */
-async function compareOnHarderCases(host: Host, store: ResultStore): Promise<void> {
-  const { request, skills } = harderCasesFor(store);
+async function compareOnHarderCases(host: Host, { project }: ResultStore): Promise<void> {
+  const request = harderCasesFor(project);
   const { meta } = await generateAndReview(host, request);
-  const { control } = store.project.config;
+  const terms = { control: project.config.control, mode: request.mode };
   await quoteAndRun(host, await host.library(), {
-    skills,
+    skills: skillsOf(project),
     baselines: [meta.id],
-    control,
-    ...(request.mode && { mode: request.mode }),
+    ...terms,
   });
 }
 

@@ -30,14 +30,12 @@ import type { AcceptedJob } from '../../runner/job';
 import { costInWords, type ShortJob } from '../../runner/short-job';
 import { estimateCost } from '../../runner/task';
 import { statOf } from '../../system/files';
-import { writeDraft } from '../../workspace/drafts';
+import { screeningFolderOf, writeDraft } from '../../workspace/drafts';
 import { readJsonIfPresent } from '../../workspace/storage';
 import { candidates, ordinaryCountOf, TRIES_EACH } from './candidates';
 import { searchHardCases } from './search';
-import { screeningFolderOf } from '../../workspace/drafts';
 
 const FAIRNESS_TOKENS = 2500;
-
 
 export interface CasesRequest extends GenerateRequest, Pick<ModeRequest, 'maxTurns' | 'maxCost'> {
   /** The most candidates to try for each hard case that is wanted. */

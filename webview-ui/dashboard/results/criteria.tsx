@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
+import { gapIntervalInWords } from '../../../src/base/text';
 import type { RankedVariant } from '../../../src/editor/dashboard/protocol';
 import { Section } from '../../base/controls';
 import { figure, NONE, signed } from '../../base/format';
-import { gapIntervalInWords } from '../../../src/base/text';
 
 const KINDS = [
   ['outcome', t`Outcomes`],

@@ -1,12 +1,11 @@
 import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { t } from '../../../src/base/l10n';
+import { gapIntervalInWords, intervalInWords } from '../../../src/base/text';
 import type { RankedVariant, Report } from '../../../src/editor/dashboard/protocol';
 import { Section } from '../../base/controls';
 import { figure, money, NONE, signed } from '../../base/format';
 import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
-import { gapIntervalInWords } from '../../../src/base/text';
-import { intervalInWords } from '../../../src/base/text';
 
 export function Ranking({ report }: { report: Report }): VNode {
   const { ranking, compared_cases, cases } = report;
