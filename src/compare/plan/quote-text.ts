@@ -133,7 +133,12 @@ function costOf(quote: ProjectQuote): string {
     : may
       ? t`it may stop early, at`
       : t`it stops at`;
-  const whole = isRace ? t` if no skill is done early` : '';
+  const isCheck = quote.skills?.some(({ id }) => id);
+  const whole = isRace
+    ? isCheck
+      ? t` if no skill is done early`
+      : t` if no skill is dropped`
+    : '';
   return t`${costInWords(account, costUsd)}${whole} (${basis.join(', ')}); ${limit} the budget of ${dollars(budgetUsd)}`;
 }
 
