@@ -12,7 +12,10 @@ import { folder } from '../support/files';
 describe('the three classes of permission', () => {
   const agentFolders = {
     work: '/tmp/r/work',
-    lent: ['/tmp/r/tmp'],
+    lent: [],
+    writable: ['/tmp/r/tmp'],
+    standIns: [],
+    hosts: [],
     hidden: ['/tmp', '/home'],
     readable: ['/home/u/.nvm'],
     sandboxed: true,
