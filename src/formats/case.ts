@@ -133,6 +133,11 @@ export const testCase = z.looseObject({
     .describe(
       'Set on a generated case that was kept because Claude failed it with no skill: how many were tried.',
     ),
+  passed_screening: z
+    .boolean()
+    .optional()
+    .catch(undefined)
+    .describe('Set on a generated case that Claude passed with no skill, and that was kept for want of harder ones.'),
   // A stored case may have a key of one of these names that means something else, and must still open.
   history: around.history.catch(undefined),
   turns: around.turns.catch(undefined),

@@ -55,7 +55,7 @@ function toJson(baseline: BaselineFile): Parsed<string> {
 
 function toCsv(baseline: BaselineFile): Parsed<string> {
   const { description, rubric, rubric_weight, source_skill, cases } = baseline;
-  const extra = [...SURROUNDINGS, 'screened_from'].filter((key) =>
+  const extra = [...SURROUNDINGS, 'screened_from', 'passed_screening'].filter((key) =>
     cases.some((one) => one[key] !== undefined),
   );
   const rows = cases.map((one) =>
@@ -130,6 +130,7 @@ function toEval(one: TestCase): object {
     checks: one.checks.every(isPlain) ? undefined : one.checks,
     should_trigger: one.should_trigger,
     screened_from: one.screened_from,
+    passed_screening: one.passed_screening,
     ...surroundingsOf(one),
   };
 }

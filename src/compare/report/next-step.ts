@@ -122,10 +122,10 @@ function repeatVarianceOf(table: ScoreTable, a: Variant, b: Variant): number | u
   return repeated.length > 0 ? pooledSpread(repeated) ** 2 : undefined;
 }
 
-/** Cases that were picked for being hard can still have a high median, and would lead to the same advice for ever. */
+/** After a search for hard cases the median can still be high, which would lead to the same advice for ever. */
 export function isTooEasy(
   scores: readonly (readonly number[])[],
   trials: readonly Trial[],
 ): boolean {
-  return isSaturated(scores) && !trials.some(({ testCase }) => testCase.screened_from);
+  return isSaturated(scores) && !trials.some(({ testCase }) => testCase.screened_from ?? testCase.passed_screening);
 }

@@ -26,6 +26,7 @@ const ALIASES = {
   trigger:
     'should_trigger should_activate should_invoke expect_activation expect_trigger expected_trigger 应触发 是否触发',
   screened: 'screened_from',
+  passed: 'passed_screening',
   skill: 'expected_skill expected_skills',
 };
 export type CaseField = keyof typeof ALIASES;

@@ -205,6 +205,7 @@ function readCase(found: Found, isTable: boolean, notes: Notes): TestCase {
       .flat()
       .flatMap((entry) => readAttachment(entry, notes)),
     ...(should_trigger !== undefined && { should_trigger }),
+    ...(flagOf(text('passed')) && { passed_screening: true }),
     ...(/^[1-9]\d{0,6}$/.test(text('screened')) && { screened_from: Number(text('screened')) }),
   };
 }

@@ -35,7 +35,7 @@ export function candidatesThat(
 export function chosenFrom(found: Candidates, count: number): TestCase[] {
   const screened_from = Object.keys(found.outcomes).length;
   const hard = candidatesThat(found, 'hard').map((one) => ({ ...one, screened_from }));
-  const tried = [...hard, ...candidatesThat(found, 'passed')];
+  const tried = [...hard, ...candidatesThat(found, 'passed').map((one) => ({ ...one, passed_screening: true }))];
   return [...tried.slice(0, count - found.ordinary.length), ...found.ordinary];
 }
 

@@ -18,6 +18,9 @@ import {
 } from './candidates';
 import { screen } from './screen';
 
+/** Where one case in five is hard, so many tries find none about once in 400 searches. */
+const FRUITLESS_TRIES = 30;
+
 export interface HardSearch {
   context: RunContext;
   open: ProjectRunner;
@@ -52,7 +55,8 @@ export async function searchHardCases(search: HardSearch): Promise<TestCase[]> {
       });
     const room = Math.min(BATCH[mode], mostTries - found.written.length);
     const lacking = count - found.ordinary.length - candidatesThat(found, 'hard').length;
-    if (room <= 0 || lacking <= 0 || found.is_exhausted) break;
+    const isHopeless = found.written.length >= FRUITLESS_TRIES && candidatesThat(found, 'hard').length === 0;
+    if (room <= 0 || lacking <= 0 || found.is_exhausted || isHopeless) break;
     // One in two is the most that can be hoped for, so a small lack needs no whole batch.
     const written = await write(
       search,
