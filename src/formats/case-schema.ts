@@ -64,6 +64,8 @@ const writtenCheck = check
     threshold: z
       .number()
       .describe('script: the least number that passes. By default, any above 0.'),
+    vars: z.looseObject({}).describe('script: what it finds in `context.vars`.'),
+    config: z.looseObject({}).describe('script: what it finds in `context.config`.'),
     entry_point: text('python_tests, javascript_tests: the function that the answer must define.'),
     command: text(
       'command, and in agent mode command_succeeds: a command line, which passes when it exits with 0.',

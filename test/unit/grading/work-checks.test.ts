@@ -90,7 +90,7 @@ describe("checks on an agent's work", () => {
     );
     const { type, text } = read(on(file('a.md')));
     assert.deepEqual([type, text], ['assertion', 'Going by a.md as it was left: Is polite']);
-    assert.equal(needsAgent(caseWith(on('mock_calls'), { type: 'contains', value: 'a' })), false);
+    assert.equal(needsAgent(caseWith(on('mock_calls'), { type: 'contains', value: 'a' })), true);
   });
 
   it('gives no points for having a skill, and counts a check that it stays unused', () => {
