@@ -49,8 +49,8 @@ export function headlineOf(report: Report): Headline | undefined {
   return words[kind] ? { words: words[kind], sentence } : undefined;
 }
 
-function undecidedInWords({ verdict: { edge, saturated }, ranking }: Report): string {
+function undecidedInWords({ verdict: { edge, next_step }, ranking }: Report): string {
   const holder = ranking.find(({ variant }) => variant === edge?.variant);
   if (holder) return t`${oneLine(holder.label, 40)} has an edge`;
-  return saturated ? t`too easy` : t`undecided`;
+  return next_step?.kind === 'harder' ? t`too easy` : t`undecided`;
 }

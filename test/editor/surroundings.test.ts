@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { bash, scripted } from '../support/agent';
-import { until, write } from '../support/files';
+import { cases, until, write } from '../support/files';
 import { skillFile } from '../support/one-case';
 import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
 import { useSharedWorkbench } from './support/shared-workbench';
 import { assertUsable } from './support/usability';
+import { realisticWorld } from '../support/simulations/realistic';
 
 const wanting = (input, value, more) => ({
   cases: [{ id: 'c1', input, checks: [{ type: 'contains', value }], ...more }],
@@ -17,23 +18,26 @@ function host({ system, raw, schema }) {
   return { text: system.includes('guests') ? 'How many guests?' : 'For four: soup and a roast.' };
 }
 
-describe('conversations and stand-ins in the editor', () => {
+describe('conversations, stand-ins and harder cases in the editor', () => {
   const suite = useSharedWorkbench(async ({ api, folder }) => {
     ensureSandbox();
     write(folder, {
       '.claude/skills/party/SKILL.md': skillFile('party', 'Find out the number of guests.'),
       '.claude/skills/review/SKILL.md': skillFile('review', 'Report the state.'),
       'dinners.json': wanting('Plan the dinner.', 'twelve'),
+      '.claude/skills/edges/SKILL.md': skillFile('edges', 'Check the edge cases.'),
+      'easy.json': { cases: cases(3).cases.map((one) => ({ ...one, assertions: ['Works'] })) },
       'pulls.json': wanting('Is it merged?', 'Merged', {
         mocks: [{ command: 'gh', when: '^pr list', reply: '3' }],
       }),
     });
-    await assay(api, folder, 'baseline import dinners.json pulls.json');
+    await assay(api, folder, 'baseline import dinners.json pulls.json easy.json');
   });
   const press = (name) => suite.editor.dialog.getByRole('button', { name, exact: true }).click();
   const field = (name) => suite.editor.webview.getByRole('textbox', { name, exact: true });
   const stored = async (name) =>
-    (await assay(suite.api, suite.folder, `baseline show ${name} --json`)).json.baseline.cases[0];
+    (await assay(suite.api, suite.folder, ['baseline', 'show', name, '--json'])).json.baseline
+      .cases[0];
   const save = async () => {
     await suite.editor.page.locator('.tab.active.dirty').waitFor();
     await suite.editor.command('File: Save');
@@ -108,5 +112,28 @@ describe('conversations and stand-ins in the editor', () => {
     await compare('review');
     await press('Run');
     await editor.dashboard.getByRole('button', { name: /^c1, review: 100/ }).waitFor();
+  });
+
+  it('says that cases are too easy, and goes from there to a comparison on harder ones', async () => {
+    const { editor, api } = suite;
+    // Only the skill passes the cases that are generated.
+    const failChance = (task, habits) => Number(task.includes('topic') && habits.length === 0);
+    Object.assign(api, { intercept: undefined, world: { ...realisticWorld(), failChance } });
+    await compare('edges', /easy/);
+    await press('Run');
+    await editor.dashboard.getByText(/too easy to tell them apart/).waitFor();
+    const button = editor.dashboard.getByRole('button', { name: 'Write Harder Cases...' });
+    await button.waitFor();
+    await editor.screenshot('too easy');
+    await button.click();
+    await editor.dialog.getByText(/10 that Claude fails with no skill/).waitFor();
+    await editor.screenshot('hard cases quote');
+    await press('Run');
+    await editor.toast(/10 failed and are kept/).waitFor();
+    await editor.clearToasts();
+    await editor.webview.getByRole('button', { name: 'Save to Library' }).click();
+    await editor.dialog.getByText(/on 15 cases/).waitFor();
+    await press('Cancel');
+    assert.equal((await stored('easy, harder')).screened_from, 10);
   });
 });

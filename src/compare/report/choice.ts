@@ -22,12 +22,11 @@ export function choiceAmong(
   others: readonly RaceEntrant[],
 ): Choice {
   const { margin } = table.store.project.config;
-  const level = [
-    ahead,
-    ...others.filter(({ scores }) => mean(ahead.scores) - mean(scores) <= margin),
-  ];
-  const { chosen, by, saved } = cheapestOf(table, level) ?? {
-    chosen: ahead,
+  const best = Math.max(...[ahead, ...others].map(({ scores }) => mean(scores)));
+  const level = [ahead, ...others].filter(({ scores }) => best - mean(scores) <= margin);
+  const [first = ahead] = level;
+  const { chosen, by, saved } = cheaperThan(table, first, level) ?? {
+    chosen: first,
     by: 'score',
     saved: 0,
   };
@@ -56,16 +55,19 @@ export function choiceAmong(
   return { variant: chosen.key, by, sentence: hiding > 0 ? `${advice} ${risk}` : advice };
 }
 
-function cheapestOf(
+/** The cheapest, where that saves clearly against `usual`; or `usual`, where it saves clearly against all the others. */
+function cheaperThan(
   table: ScoreTable,
+  usual: RaceEntrant,
   level: readonly RaceEntrant[],
 ): { chosen: RaceEntrant; by: Choice['by']; saved: number } | undefined {
   for (const { by, least } of SAVINGS) {
-    const [first, second] = level
-      .map((one) => ({ one, price: priceOf(table, one, by) }))
-      .sort((a, b) => a.price - b.price);
-    const share = first && second ? 1 - first.price / second.price : 0;
-    if (first && share >= least) return { chosen: first.one, by, saved: Math.round(100 * share) };
+    const priced = level.map((one) => ({ one, price: priceOf(table, one, by) }));
+    const [cheapest, second] = priced.sort((a, b) => a.price - b.price);
+    const against = cheapest?.one === usual ? second : priced.find(({ one }) => one === usual);
+    const share = cheapest && against ? 1 - cheapest.price / against.price : 0;
+    if (cheapest && share >= least)
+      return { chosen: cheapest.one, by, saved: Math.round(100 * share) };
   }
   return undefined;
 }

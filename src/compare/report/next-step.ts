@@ -45,8 +45,11 @@ export const harderCountFor = ({ cases }: ProjectConfig): number =>
 
 /** The step after cases that were too easy: a new comparison, on harder ones. */
 export function harderStepOf(table: ScoreTable): NextStep | null {
-  if (!canGoOn(table)) return null;
   const { store, variants } = table;
+  const { simulated, skills } = store.project.config;
+  // The new comparison is a real one, of the skills as they are.
+  if (!canGoOn(table) || simulated || skills.some(({ model, hooks }) => model ?? hooks))
+    return null;
   const cases = harderCountFor(store.project.config);
   const results = cases * variants.length;
   const bill = { results, cost_usd: round(results * meanCost(store.held), 6) };
@@ -127,5 +130,8 @@ export function isTooEasy(
   scores: readonly (readonly number[])[],
   trials: readonly Trial[],
 ): boolean {
-  return isSaturated(scores) && !trials.some(({ testCase }) => testCase.screened_from ?? testCase.passed_screening);
+  return (
+    isSaturated(scores) &&
+    !trials.some(({ testCase }) => testCase.screened_from ?? testCase.passed_screening)
+  );
 }

@@ -32,19 +32,23 @@ export function withoutWinner(
     table.variants.map((variant) => table.scores(variant)),
     table.trials,
   );
-  const next_step = isEasy ? harderStepOf(table) : verdict.next_step;
-  const isSettled = kind === 'equivalent' || isEasy || next_step?.kind === 'accept';
+  const { margin } = table.store.project.config;
+  const next_step = (isEasy ? harderStepOf(table) : null) ?? verdict.next_step;
+  const isSettled =
+    kind === 'equivalent' || next_step?.kind === 'harder' || next_step?.kind === 'accept';
+  // An equivalence may hold a warning about the control, and a large lead is worth hearing of on any cases.
+  const isTelling =
+    kind === 'equivalent' || (verdict.gap?.mean ?? 0) > margin || (!edge && !isEasy);
   const sentence = [
-    edge
-      ? edgeInWords(edge, table.store.project.config.margin)
-      : (!isEasy || kind === 'equivalent') && verdict.sentence,
+    isTelling && verdict.sentence,
+    edge && edgeInWords(edge, margin).replace(/^the /, 'The '),
     isEasy &&
-      t`Every variant scores 95 or more on most cases, so these cases are too easy to show a large difference.`,
+      t`Every variant scores 95 or more on most of these cases, which are too easy to tell them apart.`,
   ];
   const much_worse = muchWorseCases(table, ahead.variant, rival.variant);
   return {
     ...verdict,
-    sentence: sentence.filter(Boolean).join(' ').replace(/^the /, 'The '),
+    sentence: sentence.filter(Boolean).join(' '),
     edge: edge
       ? { variant: ahead.key, better: edge.better, worse: edge.worse, tied: edge.tied }
       : null,

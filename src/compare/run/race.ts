@@ -43,7 +43,7 @@ export async function runRounds({
     // One stray fault would cost all that the race saves.
     if (goesOn && store.slots.some(lacks)) goesOn = await fill(due().filter(lacks));
     if (store.slots.some(lacks)) {
-      if (!goesOn) return;
+      if (!goesOn || isOneRound) return;
       const later = due().filter((slot) => !isIn(slot));
       if (later.length > 0) onClosed(STALLED);
       await fill(later);

@@ -67,12 +67,10 @@ export async function writeHarderCases(host: Host, target: CommandTarget): Promi
 async function compareOnHarderCases(host: Host, { project }: ResultStore): Promise<void> {
   const request = harderCasesFor(project);
   const { meta } = await generateAndReview(host, request);
-  const terms = { control: project.config.control, mode: request.mode };
-  await quoteAndRun(host, await host.library(), {
-    skills: skillsOf(project),
-    baselines: [meta.id],
-    ...terms,
-  });
+  const { control, cli_config: frozen } = project.config;
+  const choice = { skills: skillsOf(project), baselines: [meta.id], control, mode: request.mode };
+  const scenarios = { test_exec: { model: frozen.model }, scoring: { model: frozen.judge_model } };
+  await quoteAndRun(host, await host.library(), choice, { scenarios, effort: frozen.effort });
 }
 
 async function finishedStore(host: Host, target: CommandTarget): Promise<ResultStore> {

@@ -11,6 +11,8 @@ export const candidates = z.object({
   outcomes: z
     .record(z.string(), z.object({ kind: z.enum(['hard', 'passed', 'dropped']), why: z.string() }))
     .default({}),
+  /** The ids of those that a fault has left unsettled once. */
+  lost: z.array(z.string()).default([]),
   /** The writer has no more that differ from these. */
   is_exhausted: z.boolean().default(false),
   /** Once the search is over: the chosen cases that have their conventions. */
@@ -35,7 +37,10 @@ export function candidatesThat(
 export function chosenFrom(found: Candidates, count: number): TestCase[] {
   const screened_from = Object.keys(found.outcomes).length;
   const hard = candidatesThat(found, 'hard').map((one) => ({ ...one, screened_from }));
-  const tried = [...hard, ...candidatesThat(found, 'passed').map((one) => ({ ...one, passed_screening: true }))];
+  const tried = [
+    ...hard,
+    ...candidatesThat(found, 'passed').map((one) => ({ ...one, passed_screening: true })),
+  ];
   return [...tried.slice(0, count - found.ordinary.length), ...found.ordinary];
 }
 

@@ -32,7 +32,7 @@ import { estimateCost } from '../../runner/task';
 import { statOf } from '../../system/files';
 import { screeningFolderOf, writeDraft } from '../../workspace/drafts';
 import { readJsonIfPresent } from '../../workspace/storage';
-import { candidates, ordinaryCountOf, TRIES_EACH } from './candidates';
+import { candidates, candidatesThat, ordinaryCountOf, TRIES_EACH } from './candidates';
 import { searchHardCases } from './search';
 
 const FAIRNESS_TOKENS = 2500;
@@ -110,6 +110,7 @@ export async function planCases(
         await rm(screening.dir, { recursive: true, force: true });
         const screened = {
           tried: Object.keys(found.outcomes).length,
+          dropped: candidatesThat(found, 'dropped').length,
           kept: cases.filter(({ screened_from }) => screened_from).length,
         };
         return {
@@ -136,7 +137,7 @@ export async function planCases(
         ],
         [
           t`Cost`,
-          t`${costInWords(tries.account, usd)} at most; it stops at the budget of ${dollars(context.budgetUsd)}`,
+          t`${costInWords(tries.account, usd)} for all the tries; it stops at the budget of ${dollars(context.budgetUsd)}`,
         ],
         [t`Paid by`, tries.account.label],
       ],
@@ -147,12 +148,15 @@ export async function planCases(
 }
 
 export function screeningInWords(
-  { tried, kept }: NonNullable<CasesDraft['screened']>,
+  { tried, kept, dropped }: NonNullable<CasesDraft['screened']>,
   count: number,
 ): string {
-  return kept === 0
-    ? t`With no skill, Claude failed none of the ${plural(tried, 'case')} that were tried, so these ${count} are ordinary ones. It may need no skill for this task.`
-    : t`Of ${plural(tried, 'case')} that were tried with no skill, ${kept} failed and are kept, with ${count - kept} ordinary ones.`;
+  if (kept + dropped === 0)
+    return t`With no skill, Claude failed none of the ${plural(tried, 'case')} that were tried, so these ${count} are ordinary ones. It may need no skill for this task.`;
+  const found = t`Of ${plural(tried, 'case')} that were tried with no skill, ${kept} failed and are kept, with ${count - kept} ordinary ones.`;
+  return dropped > 0
+    ? `${found} ${t`Dropped as unfair, or because they could not be run or checked: ${dropped}.`}`
+    : found;
 }
 
 /**

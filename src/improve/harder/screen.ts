@@ -1,6 +1,4 @@
-import { AssayError } from '../../base/errors';
-import { t } from '../../base/l10n';
-import { oneLine, plural, startOf } from '../../base/text';
+import { oneLine, startOf } from '../../base/text';
 import { CONTROL, type Slot } from '../../compare/design';
 import type { ResultStore } from '../../compare/result-store';
 import { type ProjectRunner, ResultBuyer } from '../../compare/run/buyer';
@@ -14,38 +12,34 @@ type Outcome = Candidates['outcomes'][string];
 const PASS_SCORE = 70;
 const MOST_CHARACTERS = 30_000;
 
-/** Tries the store's cases with no skill, and has each failure checked. `onOutcome` is told of each case as soon as it is settled. */
+/**
+ * Tries the store's cases with no skill, and has each failure checked. `onOutcome` is told of each
+ * case as soon as it is settled. It gives the ids of those that a fault left unsettled.
+ */
 export async function screen(
   context: RunContext,
   open: ProjectRunner,
   store: ResultStore,
   onOutcome: (caseId: string, outcome: Outcome) => Promise<void>,
-): Promise<void> {
+): Promise<string[]> {
   const { runner } = open;
   const isControl = ({ of }: Slot): boolean => of === CONTROL;
   const buyer = new ResultBuyer(context, open, store, () => undefined);
   await buyer.buy(buyer.due.filter(isControl));
-  const slots = store.slots.filter(isControl);
-  const scored = slots.filter((slot) => !store.lacksScore(slot));
-  await Promise.all(
-    scored.map(async (slot) => {
-      const outcome = await outcomeOf(open, store, slot);
-      if (outcome) await onOutcome(slot.trial.testCase.id, outcome);
+  const lost = await Promise.all(
+    store.slots.filter(isControl).map(async (slot) => {
+      const { id } = slot.trial.testCase;
+      const outcome = store.lacksScore(slot) ? undefined : await outcomeOf(open, store, slot);
+      if (!outcome) return id;
+      await onOutcome(id, outcome);
+      return [];
     }),
   );
   if (runner.stopReason) throw runner.stopReason;
-  const lost = slots.filter((slot) => store.lacksScore(slot));
-  // A stray fault costs one candidate. With many, it is an outage, and they are tried again on resume.
-  if (lost.length > Math.max(1, slots.length / 4))
-    throw new AssayError(
-      'RESULTS_UNSCORED',
-      t`${plural(lost.length, 'result')} could not be scored.`,
-    );
-  for (const { trial } of lost)
-    await onOutcome(trial.testCase.id, { kind: 'dropped', why: 'It could not be run.' });
+  return lost.flat();
 }
 
-/** Undefined when the run was stopped first. */
+/** Undefined when a failure could not be checked. */
 async function outcomeOf(
   { runner }: ProjectRunner,
   store: ResultStore,
@@ -73,8 +67,7 @@ async function outcomeOf(
     },
     fairnessSchema,
   );
-  if (!checked.ok)
-    return runner.stopReason ? undefined : { kind: 'dropped', why: 'It could not be checked.' };
+  if (!checked.ok) return undefined;
   const { finding, reason } = checked.value;
   return {
     kind: finding === 'fair' ? 'hard' : finding === 'misjudged' ? 'passed' : 'dropped',

@@ -47,15 +47,19 @@ export async function searchHardCases(search: HardSearch): Promise<TestCase[]> {
     await write(search, found.ordinary, ordinary - found.ordinary.length);
   for (;;) {
     const untried = candidatesThat(found, undefined);
-    if (untried.length > 0)
-      await screen(context, open, await search.storeFor(untried), (id, outcome) => {
+    if (untried.length > 0) {
+      const lost = await screen(context, open, await search.storeFor(untried), (id, outcome) => {
         found.outcomes[id] = outcome;
         tell();
         return save();
       });
+      await noteLosses(search, lost);
+      continue;
+    }
     const room = Math.min(BATCH[mode], mostTries - found.written.length);
     const lacking = count - found.ordinary.length - candidatesThat(found, 'hard').length;
-    const isHopeless = found.written.length >= FRUITLESS_TRIES && candidatesThat(found, 'hard').length === 0;
+    const isHopeless =
+      found.written.length >= FRUITLESS_TRIES && candidatesThat(found, 'hard').length === 0;
     if (room <= 0 || lacking <= 0 || found.is_exhausted || isHopeless) break;
     // One in two is the most that can be hoped for, so a small lack needs no whole batch.
     const written = await write(
@@ -67,6 +71,16 @@ export async function searchHardCases(search: HardSearch): Promise<TestCase[]> {
     found.is_exhausted = written === 0;
   }
   return withConventions(search, chosenFrom(found, count));
+}
+
+/** A candidate gets a second try. An outage stops the runner, so one that is lost twice has a fault of its own. */
+function noteLosses({ found, save }: HardSearch, ids: readonly string[]): Promise<void> {
+  for (const id of ids) {
+    if (found.lost.includes(id))
+      found.outcomes[id] = { kind: 'dropped', why: 'It could not be run or checked.' };
+    else found.lost.push(id);
+  }
+  return save();
 }
 
 /** Adds so many cases to one of the search's lists, and gives how many it got. */

@@ -62,8 +62,8 @@ export interface GenerateRequest extends ReadOptions {
 export interface CasesDraft {
   path: string;
   cases: TestCase[];
-  /** Of hard cases: how many were tried with no skill, and how many of those were kept for failing. */
-  screened?: { tried: number; kept: number };
+  /** Of hard cases: how many were tried with no skill, how many of those were kept for failing, and how many were faulty. */
+  screened?: { tried: number; kept: number; dropped: number };
 }
 
 const draftHead = z.object({

@@ -7,6 +7,9 @@ import type { Project } from '../../workspace';
 /** A project's file may come from anywhere, and these lines are meant to be pasted into a shell. */
 const asWord = (id: string): string => id.replace(/[^\w@:-]/g, '');
 
+/** A gateway's or a cloud's names have dots and slashes. */
+const asModel = (id: string): string => id.replace(/[^\w@:./-]/g, '');
+
 /** A step's sentence, and under it the commands that take it. */
 export async function followUpText(
   from: Project,
@@ -59,10 +62,11 @@ export function commandsFor(
 
 function harderComparison(project: Project, skills: readonly string[]): string[] {
   const { like = '', skill, count, mode } = harderCasesFor(project);
-  const { id, control } = project.config;
+  const { id, control, cli_config: frozen } = project.config;
+  const models = ` --model ${asModel(frozen.model)} --judge-model ${asModel(frozen.judge_model)} --effort ${asWord(frozen.effort)}`;
   const name = `harder-${asWord(id).slice(0, 8)}`;
   return [
     `baseline generate --hard --like ${asWord(like)}${skill ? ` --skill ${asWord(skill)}` : ''} --count ${count} --mode ${mode} --name ${name}`,
-    `compare ${skills.join(' ')} --baseline ${name} --mode ${mode}${control ? '' : ' --no-control'}`,
+    `compare ${skills.join(' ')} --baseline ${name} --mode ${mode}${models}${control ? '' : ' --no-control'}`,
   ];
 }

@@ -61,7 +61,7 @@ describe('harder cases', () => {
     const hard = written.filter(({ screened_from }) => screened_from);
     assert.deepEqual(
       [written.length, json.screened],
-      [6, { tried: tried.length, kept: hard.length }],
+      [6, { tried: tried.length, kept: hard.length, dropped: 1 }],
       stderr,
     );
     assert.ok(hard.length > 0 && hard.length <= 4 && tried.length <= 24);
@@ -85,6 +85,21 @@ describe('harder cases', () => {
       new RegExp(`picked for being hard.* among ${tried.length} that were tried`),
     );
     assert.notEqual(verdict.next_step?.kind, 'harder');
+  });
+
+  it('are never said to be needless when the failures could not be checked', async () => {
+    const api = await startApi({
+      world: { ...realisticWorld(), failChance: () => 1 },
+      intercept: (request) => (asks('own_result')(request) ? FAULTS.refusal : undefined),
+    });
+    const { json, stderr } = await assay(
+      api,
+      folder(SKILL),
+      'baseline generate --hard --skill edges --count 2 --yes --json',
+    );
+    assert.deepEqual(json.screened, { tried: 6, kept: 0, dropped: 6 }, stderr);
+    assert.doesNotMatch(stderr, /need no skill/);
+    assert.equal(api.requests.filter(isAnswer).length, 6);
   });
 
   it('buy no answer twice after a kill', async () => {

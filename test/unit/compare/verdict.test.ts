@@ -103,6 +103,20 @@ describe('a verdict with no winner', () => {
     assert.equal((await verdict({ ...steady, c: steady.b })).edge, null);
   });
 
+  it('never advises the holder of an edge that is far lower on average, and keeps a large lead in sight', async () => {
+    const found = await report({ a: all(97, 15), b: [...all(98, 13), 57, 57] });
+    assert.match(
+      found.verdict.sentence,
+      /^Undecided: a leads b by 4\.5 .* b is better .* lower on average\./,
+    );
+    assert.match(found.verdict.choice.sentence, /^Take a: it is ahead/);
+  });
+
+  it('still warns that equivalent skills trail no skill when one has an edge', async () => {
+    const { sentence } = await verdict({ a: all(70, 30), b: all(71, 30), control: all(90, 30) });
+    assert.match(sentence, /does worse than no skill at all.* b is better than a on 30 of 30/);
+  });
+
   it('shows where a winner is much worse too', async () => {
     const { kind, much_worse } = await verdict({ a: [40, ...all(90, 19)], b: all(60, 20) });
     assert.deepEqual([kind, much_worse.map(({ gap }) => gap)], ['winner', [-20]]);
