@@ -93,7 +93,7 @@ Where a text was too long, its middle is replaced by a line that says so. Everyt
 
 First decide from the task whether the rule applies, so that any other answer to this task would get the same decision.
 
-- not_applicable: the task gives no occasion for the rule. A ban on something that no answer to this task would be tempted to do is not applicable, and not followed.
+- not_applicable: the task gives no occasion for the rule, or the user asks for something that overrides it. So is a ban on something that has no place in any answer to this task, even though the answer keeps it.
 - followed: it applies, and the answer does all that it asks, or avoids what it bans. Other words will do, unless the rule names the words or the format.
 - broken: it applies, and the answer does not do it, does only part of it, or does what it bans. An answer that leaves out the very thing that the rule is about has broken it.
 - cannot_tell: it applies, and what you were shown cannot settle it. Use this rarely.

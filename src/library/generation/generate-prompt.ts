@@ -69,9 +69,9 @@ const HARD = `
 
 Each case will be tried on a strong model with no instructions, and kept only if that model fails one of its criteria. Such a model does textbook tasks perfectly, so write what an experienced specialist gets right and a capable generalist gets wrong: a fault that looks like correct work, an obvious approach that the material rules out, a requirement that is stated once and in passing, two constraints that pull apart, or a pitfall of the trade that the user would not know to mention.
 
-A case must stay fair. An expert must be able to meet every criterion from what the case gives, and the user would have to agree that missing it is a real fault. Do not get a failure by a criterion on wording, layout or length, by a fact that is withheld, by trivia, or by sheer amount of work. Make the criterion that you expect to be missed specific, and work out the right result with care.
+A case must stay fair. An expert must be able to meet every criterion from what the case gives, and the user would have to agree that missing it is a real fault. Do not get a failure by a criterion on wording, layout or length that the input does not ask for, by a fact that is withheld, by trivia, or by sheer amount of work. Make the criterion that you expect to be missed specific, and work out the right result with care.
 
-The part "tries", if there is one, says how earlier cases went. Write more cases that turn on the same kinds of weakness as those that failed, in other situations and on other material, and leave the kinds that were passed.`;
+The part "tries", if there is one, says how earlier cases went. Write more cases that turn on the same kinds of weakness as those that failed, in other situations and on other material, and leave the kinds that were passed. If none has failed, a single trap in a short request is too easy to see: give realistic amounts of material, up to twice the limits above, in which several things interact and the one that matters does not stand out.`;
 
 const EXISTING_SHOWN = 200;
 
