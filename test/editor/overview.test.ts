@@ -195,6 +195,7 @@ describe('the overview, projects and tests in the editor', () => {
     await press('Run');
     await until(() => api.requests.length === 4);
     assert.match(api.answers().at(-1).system, /Be careful, politely/);
+    await editor.runsEnded();
   });
 
   it('offers to resume a run that a reload cut short', async () => {
@@ -216,6 +217,7 @@ describe('the overview, projects and tests in the editor', () => {
       .first()
       .click();
     await editor.dashboard.getByText(/on 8 of 8 cases/).waitFor();
+    await editor.runsEnded();
   });
 
   it('stops a check from the palette while it is still writing cases', async () => {
@@ -248,7 +250,7 @@ describe('the overview, projects and tests in the editor', () => {
     write(suite.folder, {
       'plugins/kitchen/.claude-plugin/plugin.json': { name: 'kitchen' },
       ...inPlugin('party', 'First, ask how many guests there are.', [meal]),
-      ...inPlugin('orders', 'Report the order.', [{ ...meal, turns: ['And a dessert?'] }]),
+      ...inPlugin('orders', 'Report the order.', [{ ...meal, mocks: [{ server: 'desk', tool: 'get' }] }]),
       'tests/fixtures/toy/SKILL.md': 'A fixture.',
       'apart/zest/SKILL.md': 'Alone in its folder.',
       // The overview has a filter only for more than a dozen skills.
@@ -263,20 +265,20 @@ describe('the overview, projects and tests in the editor', () => {
     const top = async (name) => (await editor.row('Skills', name).boundingBox()).y;
     assert.ok((await top(/^kitchen/)) < (await top(/^zest/)), 'groups come before lone skills');
     await editor.contextMenu(editor.row('Skills', /^kitchen/), 'Check My Skills...');
-    await editor.dialog.getByText(/party: .*Seems to need someone to answer it/).waitFor();
+    await editor.dialog.getByText(/party: .*Needs someone to answer it.*: provided/).waitFor();
     await editor.screenshot('check quote with needs');
     await press('Show Each Skill...');
     await editor.pickRow(/orders.*0 of 1 case/).waitFor();
     await editor.screenshot('each skill of a check');
     await editor.pickRow('party').click();
     await editor.tick('What does party need?', 'Someone to answer it');
-    await editor.dialog.getByText(/party: (?!.*Seems)/).waitFor();
+    await editor.dialog.getByText(/party: (?!.*Needs)/).waitFor();
     await press('Run');
     const rows = webview.locator('.standings tr.untestable');
     await until(async () => (await rows.count()) === 2);
     assert.match(
       (await rows.allInnerTexts()).join(),
-      /And a dessert\?[^]*See why[^]*How many guests\?[^]*Read the answers/,
+      /mcp__desk__get[^]*See why[^]*gives it a simulated user[^]*Check/,
     );
     await webview.getByLabel('Filter by name, plugin or folder').fill('kitchen');
     await until(async () => (await webview.locator('.standings tbody th').count()) === 2);

@@ -155,6 +155,11 @@ class Workbench {
     await this.pane('Projects').waitFor();
   }
 
+  /** A run that a test leaves going would meet the next test's simulator. */
+  runsEnded() {
+    return this.status.getByText(/Assay \S/).waitFor({ state: 'detached' });
+  }
+
   /** Leaves the window as bare as a new one, once its runs have ended. */
   async closeEverything() {
     await this.status.getByText(/Assay \d+\//).waitFor({ state: 'detached' });
