@@ -39,7 +39,8 @@ export interface PastCalls {
   spread: [low: number, high: number];
 }
 
-const FEWEST = 5;
+/** A skill's own answers are alike, so fewer of those will do. */
+const [FEWEST, FEWEST_OWN] = [5, 3];
 const MOST = 200;
 
 /** The workspace's recent calls. */
@@ -68,7 +69,7 @@ export class CallHistory {
           ),
       )
       .slice(-MOST);
-    if (calls.length < FEWEST) return undefined;
+    if (calls.length < (labels ? FEWEST_OWN : FEWEST)) return undefined;
     const costs = calls.map(({ cost_usd }) => cost_usd).sort((a, b) => a - b);
     const listed = sum(
       calls.map((call) => costOf(model.price, call.input_tokens, call.output_tokens)),

@@ -95,10 +95,17 @@ export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis
       solverOf(design).guessedSeconds,
     ),
   );
+  // The control goes by the skills' calls, which must not count twice.
+  const learntBy = (isControl: boolean): number =>
+    sum(
+      answers.flatMap(({ learntFrom }, at) =>
+        (design.variants[at] === CONTROL) === isControl ? learntFrom : [],
+      ),
+    );
   const total = sumEstimates([
     {
       ...sumEstimates(answers),
-      learntFrom: Math.max(0, ...answers.map(({ learntFrom }) => learntFrom)),
+      learntFrom: Math.max(learntBy(true), learntBy(false)),
     },
     partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
   ]);
