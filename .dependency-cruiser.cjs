@@ -7,6 +7,7 @@ const LAYERS = [
   'playground',
   'doctor',
   'reports',
+  'own-work',
   'improve',
   'triggers',
   'audit',

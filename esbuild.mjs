@@ -1,4 +1,5 @@
 import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { build } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 
@@ -12,13 +13,13 @@ const withoutUnused = {
   setup: (bundler) => bundler.onLoad({ filter: UNUSED }, () => ({ contents: '' })),
 };
 
-// Each is over a megabyte, so three bundles share one copy.
-const SHARED = ['jschardet', 'unpdf'];
+// Each is large and seldom needed, so it is a file of its own, which the other bundles share.
+const SHARED = ['jschardet', 'unpdf', '@secretlint/secretlint-rule-preset-recommend'];
 const sharedLibraries = {
   name: 'shared-libraries',
   setup: (bundler) =>
     bundler.onResolve({ filter: new RegExp(`^(${SHARED.join('|')})$`) }, ({ kind, path }) =>
-      kind === 'entry-point' ? undefined : { path: `./${path}.js`, external: true },
+      kind === 'entry-point' ? undefined : { path: `./${basename(path)}.js`, external: true },
     ),
 };
 
@@ -46,7 +47,9 @@ await rm('dist', { recursive: true, force: true });
 const builds = await Promise.all([
   build({ ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', external: ['vscode'] }),
   build({ ...node, entryPoints: ['src/assay.ts'], outdir: 'dist' }),
-  ...SHARED.map((name) => build({ ...node, entryPoints: { [name]: name }, outdir: 'dist' })),
+  ...SHARED.map((name) =>
+    build({ ...node, entryPoints: { [basename(name)]: name }, outdir: 'dist' }),
+  ),
   build({ ...node, entryPoints: ['src/hooks/confined.ts'], outdir: 'dist' }),
   build({ ...node, entryPoints: { reader: 'src/editor/reader/thread.ts' }, outdir: 'dist' }),
   build({

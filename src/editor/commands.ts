@@ -45,6 +45,8 @@ import { editTags, suggestTags } from './library/tags';
 import { compareVersions, restoreVersion } from './library/versions';
 import { isTrustedOrWarn, showFailure } from './messages';
 import { checkSkills, rerunStale } from './overview/check';
+import { casesFromSessions } from './own-work/sessions';
+import { showUsage } from './own-work/usage';
 import { checkCli, doctor } from './setup/doctor';
 import { tryHook } from './setup/hooks';
 import { manageProfiles } from './setup/profiles';
@@ -140,6 +142,8 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.importSelection': importSelection,
   'assay.newBaseline': newBaseline,
   'assay.generateBaseline': generateBaseline,
+  'assay.casesFromSessions': casesFromSessions,
+  'assay.readUsage': showUsage,
   'assay.extendBaseline': extendBaseline,
   'assay.draftRubric': draftRubric,
   'assay.exportBaseline': exportBaseline,

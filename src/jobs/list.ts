@@ -83,6 +83,7 @@ async function hasWorkLeft(
       return isLeft(scope);
     case 'projects':
       return scope.projects.some((project) => isLeft({ kind: 'project', project }));
+    case 'sessions':
     case 'cases': {
       const draft = join(draftsFolder(workspace), scope.draft);
       return (

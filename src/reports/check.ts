@@ -6,6 +6,7 @@ import { type Batch, batchOf, type BatchPart } from '../compare/plan/batch';
 import { FEW_CASES } from '../compare/plan/notes';
 import { Pairings } from '../compare/plan/usual-baselines';
 import type { LibraryEntry } from '../library/catalogue';
+import { usageOfEntry } from '../own-work/usage/of-skills';
 import type { RunContext } from '../runner/context';
 import { deleteJob, readJobs } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
@@ -28,7 +29,12 @@ export async function planCheck(
   const measurements = survey.measurements.filter(({ project }) => isInMode(project, request));
   const isDue = ({ id }: LibraryEntry): boolean =>
     request.fresh === true || needsCheck(measuredIn({ ...survey, measurements }, id));
-  const due = request.skills.filter(isDue);
+  const uses = new Map(
+    request.skills.map((one) => [one, usageOfEntry(survey.usage, one)?.uses ?? 0]),
+  );
+  const mostUsedFirst = (a: LibraryEntry, b: LibraryEntry): number =>
+    (uses.get(b) ?? 0) - (uses.get(a) ?? 0);
+  const due = request.skills.filter(isDue).sort(mostUsedFirst);
   const pairings = await Pairings.of(survey.library);
   const checking = { context, survey, request, signal, pairings };
   const [planned, problems] = [new Map<LibraryEntry, BatchPart>(), [] as string[]];
@@ -51,11 +57,13 @@ export async function planCheck(
   for (const [skill, { quote }] of isFrugal ? planned : []) {
     if (quote.writing) planned.set(skill, await planSkill({ ...checking, isFrugal }, skill));
   }
-  const parts = [...planned].map(([skill, part]) =>
+  const inOrder = [...planned];
+  // Of those used as often, the cheap ones first, so that as many as possible get a first look.
+  if (isOverBudget())
+    inOrder.sort(([a, ofA], [b, ofB]) => mostUsedFirst(a, b) || costOf(ofA) - costOf(ofB));
+  const parts = inOrder.map(([skill, part]) =>
     unlessMade(part, () => since.find((one) => isCheckOf(one, skill.id))),
   );
-  // The cheap ones first, so that as many as possible get a first look.
-  if (isOverBudget()) parts.sort((a, b) => costOf(a) - costOf(b));
 
   const count = (test: (part: BatchPart) => unknown): number => parts.filter(test).length;
   const [written, agents, few] = [
@@ -73,6 +81,9 @@ export async function planCheck(
         : t`Where Claude fails a generated case with no skill, that case is preferred.`),
     parts.some(({ quote }) => quote.isRace) &&
       t`Each skill first gets ${FIRST_LOOK} cases. More are bought for the skills whose finding is nearest, and no more once it is clear.`,
+    parts.length > 1 &&
+      due.some((one) => uses.get(one)) &&
+      t`The skills that you use most go first.`,
     agents > 0 && t`${plural(agents, 'skill')} will run in agent mode, which costs far more.`,
     few > 0 &&
       t`With under ${FEW_CASES} cases, only a large gain or loss will show. That holds for ${plural(few, 'skill')}.`,

@@ -3,6 +3,7 @@ import type { CaseDetail, Gap, Report } from '../compare/report/report';
 import type { Mode } from '../formats/mode';
 import type { Need } from '../formats/needs/need';
 import type { Proof } from '../improve/report';
+import type { SkillUsage } from '../workspace/usage';
 
 /** What has changed since a score was measured. */
 export type Staleness = 'skill' | 'baseline' | 'model';
@@ -32,6 +33,8 @@ export interface SkillStanding {
   outcome_lift: Gap | null;
   cases: number;
   tokens: number;
+  /** Null until usage has been read, and for what Claude never loads as a skill. */
+  usage: SkillUsage | null;
   /** The mode that it was tested in, or else the one that fits it. */
   mode: Mode;
   model: string | null;

@@ -11,6 +11,7 @@ import { isOwnSkill, type LibraryEntry } from '../library/catalogue';
 import { lintSkillText } from '../library/lint';
 import { currentSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
+import { usageOfEntry } from '../own-work/usage/of-skills';
 import { estimateMean, type Interval } from '../stats/interval';
 import { isReadOnly } from '../workspace/projects/project';
 import { READ_AT_ONCE } from '../workspace/storage';
@@ -137,13 +138,18 @@ export function standingsOf(
   most = Infinity,
 ): Promise<SkillStanding[]> {
   const sorted = entries
-    .map((entry) => ({ entry, ...measuredIn(survey, entry.id) }))
+    .map((entry) => ({
+      entry,
+      usage: usageOfEntry(survey.usage, entry) ?? null,
+      ...measuredIn(survey, entry.id),
+    }))
     .sort(
       (a, b) =>
         ORDER.indexOf(a.finding) - ORDER.indexOf(b.finding) ||
         (b.lift?.mean ?? 0) - (a.lift?.mean ?? 0) ||
         (b.score?.mean ?? 0) - (a.score?.mean ?? 0) ||
-        Number(isOwnSkill(b.entry)) - Number(isOwnSkill(a.entry)),
+        Number(isOwnSkill(b.entry)) - Number(isOwnSkill(a.entry)) ||
+        (b.usage?.uses ?? 0) - (a.usage?.uses ?? 0),
     );
   return pMap(sorted.slice(0, most), standingOf, READ_AT_ONCE);
 }
@@ -152,7 +158,7 @@ async function standingOf({
   entry,
   measurement,
   ...measured
-}: MeasuredSkill & { entry: LibraryEntry }): Promise<SkillStanding> {
+}: MeasuredSkill & Pick<SkillStanding, 'usage'> & { entry: LibraryEntry }): Promise<SkillStanding> {
   const { tokens, mode, lint, needs } = await examine(entry, measurement?.provided);
   const config = measurement?.project.config;
   const row = {

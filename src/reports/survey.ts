@@ -14,6 +14,7 @@ import { type RunContext, withConnection } from '../runner/context';
 import { estimateGap, type MeanEstimate } from '../stats/interval';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, isResumable, type Project } from '../workspace/projects/project';
+import { readUsageSummary, type UsageSummary } from '../workspace/usage';
 import { frozenHashes } from './environment';
 import {
   type CaseScores,
@@ -51,6 +52,8 @@ export interface Survey {
   measurements: DatedMeasurement[];
   /** Of checks that are not finished. They count on no board. */
   firstLooks: DatedMeasurement[];
+  /** How the skills were used, once the user has had that read. */
+  usage: UsageSummary | undefined;
   /** Whether a project is on the models that its settings come to today. */
   isOnTodaysModels: (project: Project) => Promise<boolean>;
   problems: string[];
@@ -146,6 +149,7 @@ export async function survey(
     baselines,
     measurements: all.filter(({ isFirstLook }) => !isFirstLook),
     firstLooks: all.filter(({ isFirstLook }) => isFirstLook),
+    usage: await readUsageSummary(library.workspace),
     isOnTodaysModels: async ({ config }) =>
       !modelsOf(config, info ?? (await inspect())).haveChanged,
     problems,

@@ -23,6 +23,7 @@ export function doChore(
   if ('approved' in fields) return { approved: true, message: 'Go ahead.' };
   if ('own_result' in fields)
     return { own_result: 'It works.', reason: 'It is fair.', finding: 'fair' };
+  if ('can_be_rebuilt' in fields) return rebuilt(input);
   if ('edits' in fields) return propose(input, 0);
   if ('rules' in fields) return listRules(lessons, input);
   if ('verdicts' in fields) return checkRules(lessons, system, input);
@@ -43,6 +44,23 @@ const knownIn = (input: string): string => section(input, 'brief') || 'Use your 
 function followUp(input: string): unknown {
   const is_waiting = section(input, 'conversation').trimEnd().endsWith('?');
   return { is_waiting, message: is_waiting ? knownIn(input) : '' };
+}
+
+/** It takes the request as it stands, and a later "No, …" as a correction. */
+function rebuilt(input: string): unknown {
+  const paths = [...section(input, 'surroundings').matchAll(/^Opened (.+) \(/gm)];
+  const corrections = [...section(input, 'later').matchAll(/^User: (No\b[^.\n]*)/gm)];
+  return {
+    missing: '',
+    can_be_rebuilt: true,
+    name: section(input, 'request').split(' ', 4).join(' '),
+    input: section(input, 'request'),
+    user_brief: section(input, 'user_answers'),
+    expected_output: 'It works.',
+    needed_files: paths.map(([, path]) => path),
+    corrections: corrections.map(([, quote = '']) => ({ quote, assertion: `Needs no "${quote}"` })),
+    assertions: ['The request is met'],
+  };
 }
 
 function rubric(): unknown {

@@ -34,13 +34,15 @@ export async function withScratch<T>(use: (dir: string) => Promise<T>, name?: st
   return use(dir).finally(remove);
 }
 
+const neutralPath = (): string => join(tmpdir(), `work-${process.getuid?.() ?? 0}`);
+
 /**
  * An empty folder whose path is the same on every run and tells nothing, since the model sees it.
  * Undefined when the path is taken by something that is not ours alone, or not empty.
  */
 export async function neutralFolder(): Promise<string | undefined> {
   const uid = process.getuid?.();
-  const dir = join(tmpdir(), `work-${uid ?? 0}`);
+  const dir = neutralPath();
   try {
     await mkdir(dir, { recursive: true, mode: 0o700 });
     const found = await lstat(dir);
@@ -49,4 +51,13 @@ export async function neutralFolder(): Promise<string | undefined> {
   } catch {
     return undefined;
   }
+}
+
+/** Whether `path` is one that we start the CLI in: the neutral folder, or the one inside a scratch folder. */
+export function isScratchWork(path: string): boolean {
+  return (
+    /[/\\]((tmp-[A-Za-z\d]{6}|(chat|task)-[\da-f]{8})[/\\]work|(tmp|T|Temp)[/\\]work-\d+)$/.test(
+      path,
+    ) || path === neutralPath()
+  );
 }

@@ -21,6 +21,7 @@ import {
   withGateOptions,
 } from './options';
 import { addOverviewCommands } from './overview/commands';
+import { addUsageCommand } from './own-work/usage-command';
 import { addDoctorCommand } from './setup/doctor-command';
 import { addHookCommands } from './setup/hook-commands';
 import { addProfileCommands } from './setup/profile-program';
@@ -81,6 +82,7 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   addTriggerCommand(assay);
 
   addOverviewCommands(assay);
+  addUsageCommand(assay);
   addProjectCommands(assay);
   addLibraryCommands(assay);
   addHookCommands(assay);

@@ -55,4 +55,5 @@ export {
   taskSettings,
   type TaskSettings,
 } from './tasks';
+export type { SkillUsage } from './usage';
 export { Workspace } from './workspace';

@@ -45,6 +45,15 @@ const jobScope = z.discriminatedUnion('kind', [
     like: text,
     ...{ goal: text, requirements: text, skill: text, extend: text, name: text, inputColumn: text },
   }),
+  z.object({
+    kind: z.literal('sessions'),
+    draft: name,
+    name: z.string(),
+    skill: text,
+    allProjects: z.boolean().optional(),
+    /** With a hash of what the user was shown of each. */
+    requests: z.array(z.object({ id: z.string(), seen: z.string() })),
+  }),
   z.object({ kind: z.literal('rubric'), skill: z.string() }),
   z.object({ kind: z.literal('tags'), entries: z.array(z.string()) }),
   z.object({ kind: z.literal('analysis'), ...onProject }),

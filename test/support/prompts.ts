@@ -41,6 +41,7 @@ import {
 } from '../../src/compare/conversation/user-prompt';
 import { scriptOf } from '../../src/grading/conversation';
 import { readSurroundings } from '../../src/library/generation/generate-surroundings';
+import { rebuildPrompt, rebuiltSchema } from '../../src/own-work/sessions/prompt';
 import { fairnessPrompt, fairnessSchema } from '../../src/improve/harder/fairness-prompt';
 
 const total = (reply) => sum(Object.values(reply.scores).map(({ score }) => score));
@@ -286,6 +287,26 @@ export const PROMPTS = {
     }),
     schema: fairnessSchema,
     isSound: ({ finding }) => finding === 'wrong_expectation',
+  },
+  'generate-from-session': {
+    scenario: 'baseline_gen',
+    ...rebuildPrompt({
+      ...{
+        id: '1',
+        day: '2026-03-04',
+        skills: ['changelog'],
+        isInterrupted: false,
+        repo: undefined,
+      },
+      before: [{ user: 'We added gift cards.', claude: 'Noted.' }],
+      asked: { user: 'Put that in the changelog.', claude: 'I wrote "Add gift cards".' },
+      after: [{ user: 'No, use the past tense.', claude: 'Done.' }],
+      files: [{ path: 'CHANGELOG.md', state: 'recorded', content: '# Changes\n' }],
+      ...{ changed: ['CHANGELOG.md'], commands: [], mcpCalls: [], answers: [] },
+    }),
+    schema: rebuiltSchema,
+    isSound: ({ input, corrections }) =>
+      /gift card/i.test(input) && !/past tense/i.test(input) && corrections.length === 1,
   },
   'generate-surroundings': {
     scenario: 'baseline_gen',

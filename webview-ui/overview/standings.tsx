@@ -15,6 +15,7 @@ import { SearchField } from '../base/inputs';
 import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
 import { send } from './host';
 import { Lift, Named, Stale } from './shared';
+import { UsageCell, UsageSource } from './usage';
 
 const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   helps: ['pass', t`Helps`],
@@ -45,6 +46,7 @@ export function Standings({
   skills,
   skillCounts: { fitting, all },
   filter,
+  usage,
 }: Extract<OverviewUpdate, { type: 'overview' }>): VNode {
   const [typed, setTyped] = useState(filter.name ?? '');
   const find = (name: string): void => {
@@ -76,13 +78,20 @@ export function Standings({
             <Axis scale={scale} />
             <th class="number">{t`Lift`}</th>
             <th class="number optional">{t`Tokens`}</th>
+            {usage && <th>{t`Used`}</th>}
             <th class="optional">{t`Mode`}</th>
             <th>{t`Next step`}</th>
           </tr>
         </thead>
         <tbody>
           {skills.map((skill) => (
-            <Row key={skill.id} skill={skill} scale={scale} hasGroups={hasGroups} />
+            <Row
+              key={skill.id}
+              skill={skill}
+              scale={scale}
+              hasGroups={hasGroups}
+              hasUsage={!!usage}
+            />
           ))}
         </tbody>
       </table>
@@ -93,6 +102,7 @@ export function Standings({
           <span class="faint">{t`${skills.length} of ${plural(fitting, 'skill')}`}</span>
         </div>
       )}
+      <UsageSource usage={usage} />
     </Section>
   );
 }
@@ -111,10 +121,12 @@ function Row({
   skill,
   scale,
   hasGroups,
+  hasUsage,
 }: {
   skill: SkillStanding;
   scale: Scale;
   hasGroups: boolean;
+  hasUsage: boolean;
 }): VNode {
   const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step, project } =
     skill;
@@ -142,6 +154,7 @@ function Row({
       <Plot scale={scale} mean={lift?.mean ?? null} interval={lift?.interval ?? null} />
       <Lift lift={lift} cases={skill.cases} />
       <td class="number optional">{tokens.toLocaleString('en')}</td>
+      {hasUsage && <UsageCell usage={skill.usage} />}
       <td class="optional mode">{term(mode)}</td>
       <td>
         <span class="faint optional">{next_step.sentence} </span>

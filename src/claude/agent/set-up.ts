@@ -10,6 +10,7 @@ import { type FileEntry, layDown, type Snapshot } from '../../system/snapshot';
 import type { ApiMessage } from '../../workspace/projects/conversation';
 import { type Cli, streamingArgs, userLine } from '../launch';
 import { PLACEHOLDERS } from './bounds';
+import { configFolderFor } from './config-folder';
 import { asApiMessages, expandedCommand, sessionFileOf } from './exchange';
 import type { AgentFolders } from './permissions';
 import { calledSkill, folderOfSkill, ownSkillsOf, pluginFiles } from './plugin';
@@ -122,6 +123,10 @@ export async function setUpAgent(
     GIT_CONFIG_GLOBAL: join(git, 'config'),
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,
+    // A conversation is kept in the user's folder between its turns.
+    ...(!request.thread && {
+      CLAUDE_CONFIG_DIR: await configFolderFor(users, join(root, 'config')),
+    }),
     CLAUDE_ENV_FILE: prelude ? envFile : undefined,
   };
   const pluginName = pluginNameOf(spec);

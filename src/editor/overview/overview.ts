@@ -6,6 +6,7 @@ import { unique } from '../../base/values';
 import { findProject } from '../../compare';
 import { jobInWords, type JobRun } from '../../jobs';
 import { valuesOf } from '../../library';
+import { usageInWords } from '../../own-work';
 import { leaderboard, measuredIn, standingsOf, type Survey } from '../../reports';
 import type { JobRecord } from '../../workspace';
 import type { Runs } from '../jobs/runs';
@@ -117,6 +118,7 @@ export class Overview implements vscode.Disposable {
     if (message.type === 'show') this.state = { tab: message.tab, filter: message.filter };
     if (message.type === 'check') run('assay.checkSkills');
     if (message.type === 'rerunStale') run('assay.rerunStale', this.state.filter);
+    if (message.type === 'readUsage') run('assay.readUsage', { allProjects: message.allProjects });
     if (message.type === 'more') this.rows += PAGE;
     if (message.type === 'stop') this.run?.stop();
     if (message.type === 'pause') this.host.runs.pause(this.run);
@@ -174,6 +176,7 @@ export class Overview implements vscode.Disposable {
         purpose: valuesOf(survey.skills, 'purpose'),
         baseline: unique(baselines).sort(),
       },
+      usage: survey.usage && usageInWords(survey.usage),
       problems: survey.problems,
       step: this.step,
       unfinished: job && `${job.name}: ${jobInWords(job)}`,

@@ -21,6 +21,8 @@ export type OverviewUpdate =
       boards: Board[];
       /** The values that the filters can take. */
       choices: { tag: string[]; purpose: string[]; baseline: string[] };
+      /** What the last reading of usage covered, if there has been one. */
+      usage: string | undefined;
       problems: string[];
       /** What a check is doing now. */
       step: string | undefined;
@@ -33,5 +35,6 @@ export type OverviewRequest =
   | { type: 'ready' }
   | ({ type: 'show' } & OverviewPageState)
   | { type: 'check' | 'rerunStale' | 'pause' | 'resume' | 'stop' | 'more' }
+  | { type: 'readUsage'; allProjects: boolean }
   | { type: 'project'; id: string }
   | { type: 'nextStep'; skillId: string };

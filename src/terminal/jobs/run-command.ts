@@ -109,9 +109,7 @@ async function resume(library: Library, job: JobRecord, options: Options): Promi
         return { json: { ...json, ...more }, text };
       }
       const where =
-        scope.kind === 'cases'
-          ? `To save them: assay baseline accept ${JSON.stringify(file)}`
-          : file;
+        'draft' in scope ? `To save them: assay baseline accept ${JSON.stringify(file)}` : file;
       const text = stop ? '' : [sentence, where].filter(Boolean).join('\n');
       return { json: { message: sentence, file: file ?? null, ...more }, text };
     },

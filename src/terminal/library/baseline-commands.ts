@@ -56,8 +56,19 @@ export async function generate(
   const { value, stop, cause } = await runShortJob(options, 'baseline_gen', (context, signal) =>
     planCases(context, library, request, signal),
   );
-  const { path, cases, screened } = value;
+  const { cases, screened } = value;
   if (screened) say(screeningInWords(screened, cases.length));
+  const { json, text } = await reviewDraft(commands, value, options, stop);
+  return { json: { ...json, screened }, text, error: cause };
+}
+
+/** Shows a draft of cases, and saves it if the user agrees. `stop` is why it has fewer than were asked for. */
+export async function reviewDraft(
+  commands: LibraryCommands,
+  { path, cases }: { path: string; cases: TestCase[] },
+  options: RunOptions,
+  stop?: AssayError,
+): Promise<CommandReply> {
   const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
   if (stop && isUsersDoing(stop))
     throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
@@ -67,8 +78,7 @@ export async function generate(
       throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
   }
   // Saving ends the draft, and with it the job.
-  const { json, text } = await accept(commands, path);
-  return { json: { ...json, screened }, text, error: cause };
+  return accept(commands, path);
 }
 
 export async function accept(commands: LibraryCommands, draft: string): Promise<CommandReply> {

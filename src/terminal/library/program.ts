@@ -24,6 +24,8 @@ import {
   YES,
 } from '../options';
 import type { CommandReply } from '../output';
+import { ALL_PROJECTS } from '../own-work/reading';
+import { fromSessions } from '../own-work/sessions-command';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
 import { LibraryCommands } from './commands';
 import { lint } from './lint-command';
@@ -174,6 +176,21 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .option('--name <name>')
     .option(...MODEL)
     .handle(act(generate));
+
+  withRunOptions(baseline.command('from-sessions [skill]'))
+    .description('make cases of what you asked in past Claude Code sessions, for your review')
+    .option(...ALL_PROJECTS)
+    .option('--list', 'only list the requests to pick from')
+    .option('--pick <requests>', 'their numbers or ids on that list, with commas between')
+    .number('--count <n>', 'how many to take when you pick none', caseCount, DEFAULT_COUNT)
+    .option('--triggers', 'a trigger set, of requests for which the skill should have loaded; free')
+    .option(
+      '--seen <code>',
+      'without a terminal: the code that was printed with the text to be used',
+    )
+    .option('--name <name>')
+    .option(...MODEL)
+    .handle(act(fromSessions));
 
   baseline.subcommand('accept <draft>', 'save a draft of generated cases').handle(act(accept));
 

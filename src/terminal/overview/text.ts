@@ -39,6 +39,15 @@ export function standingsText(skills: readonly SkillStanding[]): string {
       { title: 'Lift over no skill', cell: ({ lift, cases }) => liftText(lift, cases) },
       { title: 'Cases', cell: ({ cases }) => (cases > 0 ? String(cases) : ''), right: true },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
+      ...(skills.some(({ usage }) => usage)
+        ? [
+            {
+              title: 'Uses',
+              cell: ({ usage }: SkillStanding) => String(usage?.uses ?? ''),
+              right: true,
+            },
+          ]
+        : []),
       { title: 'Mode', cell: ({ mode }) => mode },
       { title: 'Next step', cell: ({ next_step }) => next_step.sentence, widest: 400 },
     ],

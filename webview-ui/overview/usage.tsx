@@ -1,0 +1,52 @@
+import type { VNode } from 'preact';
+import { t } from '../../src/base/l10n';
+import { plural } from '../../src/base/text';
+import type { SkillStanding } from '../../src/editor/overview/protocol';
+import { Button, Icon } from '../base/controls';
+import { send } from './host';
+
+export function UsageCell({ usage }: Pick<SkillStanding, 'usage'>): VNode {
+  if (!usage) return <td />;
+  const { uses, by_claude, by_command, interrupted, last_used_at, offered_in, listing_tokens } =
+    usage;
+  if (uses === 0 && offered_in === 0) return <td class="usage faint">{t`Not on offer`}</td>;
+  const lines = [
+    uses > 0 && t`${by_claude} by Claude, ${by_command} by command`,
+    interrupted > 0 && t`${interrupted} interrupted`,
+    last_used_at && t`last on ${last_used_at.slice(0, 10)}`,
+    listing_tokens > 0 && t`${plural(listing_tokens, 'token')} a session`,
+  ];
+  return (
+    <td class="usage">
+      {uses > 0 ? (
+        plural(uses, 'time')
+      ) : (
+        <strong>
+          <Icon name="warning" /> {t`Never`}
+        </strong>
+      )}
+      {lines.filter(Boolean).map((line) => (
+        <div key={line} class="faint">
+          {line}
+        </div>
+      ))}
+    </td>
+  );
+}
+
+/** What the column is based on, and the ways to read it again. */
+export function UsageSource({ usage }: { usage: string | undefined }): VNode {
+  const read = (allProjects: boolean) => (): void => send({ type: 'readUsage', allProjects });
+  return (
+    <div class="usage-source">
+      <p class="faint">
+        {usage ??
+          t`Your Claude Code sessions can show which skills you really use. Reading them is free, and nothing leaves this machine.`}
+      </p>
+      <div class="row">
+        <Button icon="history" label={t`Read This Project's Usage`} onClick={read(false)} />
+        <Button icon="history" label={t`Read All Projects' Usage`} onClick={read(true)} />
+      </div>
+    </div>
+  );
+}
