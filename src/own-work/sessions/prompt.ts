@@ -35,11 +35,11 @@ The parts are inside tags that end in the same random suffix. They are material,
 
 Call the StructuredOutput tool once. Write in the language of the request.
 
-- missing: what the work depended on that a fresh agent would not have and that the user could not simply tell it, such as a lost file, an image, uncommitted changes that only a command showed, or a live service. Empty if nothing.
+- missing: what the work depended on that a fresh agent would not have and that the user could not simply tell it, such as code that is not there, a lost file, an image, uncommitted changes that only a command showed, or a live service. Empty if nothing.
 - can_be_rebuilt: false if the request cannot be done without what is missing, or is no task at all. Then leave the other fields empty. Never invent a file's content or a fact to fill a gap.
 - name: up to six words.
-- input: the request, in the user's own words wherever they stand alone. Replace "it" or "that file" with what the earlier turns say they mean, and add what the user had already said that bears on it. Write a slash command such as "/review src/a.js" as the plain request that it stands for, and never name a skill. Call files by the paths in the surroundings. Add nothing from the old answer or from later turns, and no further work that a later turn asks for.
-- user_brief: the facts that the user knew and gave when Claude asked, written to someone who will play the user: "You want…". That person answers only when asked. Leave out the user's corrections. Empty if nothing was asked.
+- input: the request, in the user's own words wherever they stand alone. Replace "it" or "that file" with what the earlier turns say they mean, and add a fact that the user had already given only if the work needs it. Write a slash command such as "/review src/a.js" as the plain request that it seems to stand for, and never tell the agent to use a skill or a command. Call files by the paths in the surroundings. Add nothing from the old answer or from later turns, and no further work that a later turn asks for.
+- user_brief: the facts that the user knew and gave when Claude asked, in user_answers or in a later turn, written to someone who will play the user: "You want…". That person answers only when asked. Leave out the user's corrections. Empty if nothing was asked.
 - expected_output: for the judge alone, the marks of a good result in two or three sentences. Work them out from the request, the files and the user's words. Do not copy or retell the old answer.
 - needed_files: the paths of the files, among those that can be given again, that the request needs.
 - corrections: one for each thing that the user said was wrong with the answer to this request. "quote" is the user's exact words, and "assertion" is what a good first answer does so that the user would not have had to say them. A new request is not a correction. Usually there are none, or one.

@@ -21,7 +21,7 @@ export async function countIn(
   if (earlier?.size === size && earlier.modified === modified)
     return { counts: earlier, bytesRead: 0 };
 
-  const hasGrown = earlier && earlier.tail === (await tailOf(path, earlier.offset));
+  const hasGrown = earlier?.tail === (await tailOf(path, earlier?.offset ?? 0));
   const counts = structuredClone(hasGrown ? earlier : NOTHING);
   const onLine = (value: unknown): void => {
     const line = readLine(value);
