@@ -39,7 +39,17 @@ export interface Call {
 
 /** The CLI's own first back-off is shorter than this, so a longer delay came from the API. */
 const SHORTEST_GIVEN_DELAY_MS = 1000;
-const QUOTA: Record<string, Call['quota']> = { allowed_warning: 'near', rejected: 'spent' };
+/** The CLI warns far sooner, whenever a week's quota is being used faster than the week goes by. */
+const NEARLY_SPENT = 0.9;
+
+function stateOf({
+  status,
+  utilization = 1,
+  isUsingOverage,
+}: NonNullable<Transcript['quota']>): Call['quota'] {
+  if (status === 'rejected' || isUsingOverage) return 'spent';
+  return status === 'allowed_warning' && utilization >= NEARLY_SPENT ? 'near' : undefined;
+}
 
 export function callOf(
   cli: Cli,
@@ -68,7 +78,7 @@ export function callOf(
     costGuessed: Object.values(result?.modelUsage ?? {}).some((one) => one.costBasis === 'unknown'),
     pushedBack: transcript.pushedBack,
     retryAfterMs: retry && retry.delayMs >= SHORTEST_GIVEN_DELAY_MS ? retry.delayMs : undefined,
-    quota: QUOTA[quota?.status ?? ''],
+    quota: quota && stateOf(quota),
     resetsAt: quota?.resetsAt ? new Date(quota.resetsAt * 1000) : undefined,
   };
 }

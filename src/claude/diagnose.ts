@@ -1,4 +1,6 @@
+import semverLt from 'semver/functions/lt';
 import type { CallErrorCode } from '../base/errors';
+import { t } from '../base/l10n';
 import type { ProcessExit } from '../system/process';
 import type { Transcript } from './events';
 
@@ -29,7 +31,13 @@ export function diagnose(transcript: Transcript, exit: ProcessExit): Diagnosis |
   if (result.stop_reason === 'refusal' || result.safety_stops > 0) {
     return { code: 'MODEL_REFUSED', detail: '' };
   }
-  if (result.is_error) return { code: classify(transcript, result, detail), detail };
+  if (result.is_error)
+    return (
+      unclearFault(transcript, result, detail) ?? {
+        code: classify(transcript, result, detail),
+        detail,
+      }
+    );
   if (result.num_turns === 0) return { code: 'UNKNOWN', detail: 'the CLI did not send the input' };
   return undefined;
 }
@@ -46,6 +54,28 @@ export function diagnoseSilence(
   if (exit.timedOut) return { code: 'CLI_TIMEOUT', detail: '' };
   const detail = exit.stderr.trim() || (exit.code === null ? 'killed' : `exit code ${exit.code}`);
   return { code: UNSUPPORTED.test(detail) ? 'UNSUPPORTED_FEATURE' : 'PROCESS_CRASH', detail };
+}
+
+/** The oldest CLI that is known to pass on the type of the API's error. */
+const GIVES_ERROR_TYPE = '2.1.358';
+
+/** For a failure of which the CLI's own words would mislead. */
+function unclearFault(
+  { cliVersion = GIVES_ERROR_TYPE }: Transcript,
+  { api_error_status: status, api_error_type: type }: NonNullable<Transcript['result']>,
+  detail: string,
+): Diagnosis | undefined {
+  if (status === 404 && !type && semverLt(cliVersion, GIVES_ERROR_TYPE, { loose: true }))
+    return {
+      code: 'MODEL_NOT_AVAILABLE',
+      detail: t`or the address is wrong; this Claude Code does not say which`,
+    };
+  if (detail.includes('body is JSON but not a Message'))
+    return {
+      code: 'ERROR_REPLY',
+      detail: t`HTTP 200 with no message, which is how some gateways refuse a key`,
+    };
+  return undefined;
 }
 
 function classify(
@@ -66,6 +96,8 @@ function classify(
   }
   if (errorClass === 'max_output_tokens') return 'CONTEXT_TOO_LONG';
   if (errorClass === 'billing_error') return 'OUT_OF_CREDIT';
+  if (status === 400 && /usage limits?\b|spend(ing)? limit/i.test(detail)) return 'OUT_OF_CREDIT';
+  if (/could not load [\w ]*credentials/i.test(detail)) return 'NO_CREDENTIALS';
   // The CLI blames the model for every 404. Only one from a real API has an error type.
   if (status === 404) return result.api_error_type ? 'MODEL_NOT_AVAILABLE' : 'ENDPOINT_NOT_FOUND';
   if (status === 400 && UNSUPPORTED.test(detail)) return 'UNSUPPORTED_FEATURE';

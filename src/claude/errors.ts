@@ -20,7 +20,7 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
   ],
   NO_CREDENTIALS: [
     t`Claude Code is not logged in`,
-    t`Run "claude auth login" in a terminal, or set ANTHROPIC_API_KEY.`,
+    t`Run "claude auth login" in a terminal, or set ANTHROPIC_API_KEY. For Bedrock or Vertex, sign in to that cloud.`,
   ],
   AUTH_REJECTED: [
     t`The API key or login was rejected`,
@@ -30,7 +30,10 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
     t`This account is not allowed to make the request`,
     t`Ask whoever manages the account or gateway for access.`,
   ],
-  OUT_OF_CREDIT: [t`The account is out of credit`, t`Add credit, or use another account.`],
+  OUT_OF_CREDIT: [
+    t`The account is out of credit`,
+    t`Add credit or raise its spending limit, or use another account.`,
+  ],
   RATE_LIMITED: [
     t`The account has reached a rate or usage limit`,
     t`Wait for the limit to reset, or lower the concurrency.`,

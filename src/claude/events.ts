@@ -38,6 +38,10 @@ const quotaInfo = z.object({
   status: z.string(),
   /** In seconds since 1970. */
   resetsAt: z.number().min(0).max(1e11).catch(0),
+  /** The share of the quota that is used. */
+  utilization: z.number().optional().catch(undefined),
+  /** Calls are being billed to usage credits. */
+  isUsingOverage: z.boolean().catch(false),
 });
 
 const PUSHBACK: unknown[] = [429, 529];

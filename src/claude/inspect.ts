@@ -11,6 +11,7 @@ import { callError, OLDEST_CLI } from './errors';
 import { type Cli, runCli, runSession } from './launch';
 import { type Price, priceOf } from './prices';
 import { type Abilities, splitModel } from './providers/profile';
+import { ALIASES } from './providers/resolve';
 
 const TIMEOUT_MS = 60_000;
 
@@ -56,6 +57,12 @@ export async function cliVersion(cli: Cli, signal?: AbortSignal): Promise<string
   if (semverLt(version, OLDEST_CLI, { loose: true }))
     throw callError('CLI_VERSION_TOO_OLD', version);
   return version;
+}
+
+/** Whether the CLI has a login outside print mode. */
+export async function isLoggedIn(cli: Cli, signal: AbortSignal): Promise<boolean> {
+  const exit = await runCli(cli, ['auth', 'status'], { timeoutMs: TIMEOUT_MS, signal });
+  return exit.code === 0;
 }
 
 const answers = z
@@ -132,7 +139,12 @@ export async function inspectCli(cli: Cli, signal?: AbortSignal): Promise<CliInf
   );
   const model = (wanted: string): ModelInfo => {
     const name = splitModel(wanted).model;
-    const known = told.models?.find((entry) => [entry.value, entry.resolvedModel].includes(name));
+    const known =
+      told.models?.find((entry) => [entry.value, entry.resolvedModel].includes(name)) ??
+      // A cloud's list has ids in place of the aliases, the newest of each family first.
+      told.models?.find(
+        ({ value }) => ALIASES.includes(name) && value?.includes(`claude-${name}-`),
+      );
     const id = known?.resolvedModel ?? name;
     const price = priceOf(id, known?.description);
     const isPriceGuessed = !id.includes('claude') && !known?.description?.includes('per Mtok');

@@ -11,8 +11,9 @@ import { policyFor, type RunContext } from '../runner/context';
 import { probeCli } from './cli';
 import { probeFeatures } from './features';
 import { type DoctorFinding, failed, skipped, STATUSES } from './finding';
+import { lastFailure } from './last-failure';
 import { probeNetwork } from './network';
-import { probeCredentials, probeProvider, type ProviderUnderTest } from './provider';
+import { loginIgnored, probeCredentials, probeProvider, type ProviderUnderTest } from './provider';
 
 export const PROBES = {
   cli: t`Claude Code`,
@@ -51,18 +52,27 @@ export async function examine(
       admit(context, library, signal).then(async (provider) => {
         found.provider = await safely(probeProvider(provider, workspace));
         found.network = await safely(probeNetwork(provider, workspace, paid, signal));
-        return probeCredentials(provider);
+        return [...(await loginIgnored(provider, signal)), ...probeCredentials(provider)];
       }),
     );
   }
   signal.throwIfAborted();
+  // A paid call has given newer evidence.
+  const last = paid ? undefined : await lastFailure(workspace);
+  if (last) {
+    const probe = /CRED|^AUTH_/.test(last.code ?? '') ? 'credentials' : 'network';
+    found[probe] = [last, ...found[probe]];
+  }
   return Object.entries(found).map(([name, raw]) => {
     const findings = raw.map((one) => ({ ...one, message: redact(one.message, context.cli.env) }));
-    const [worst = skipped('')] = findings.toSorted(
-      (a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status),
-    );
+    const [worst = skipped('')] = failuresFirst(findings);
     return { name: name as DoctorProbe['name'], ...worst, findings };
   });
+}
+
+/** Probes or findings, the worst first. */
+export function failuresFirst<T extends DoctorFinding>(items: readonly T[]): T[] {
+  return items.toSorted((a, b) => STATUSES.indexOf(a.status) - STATUSES.indexOf(b.status));
 }
 
 async function admit(
@@ -93,9 +103,9 @@ export function reportOf(
   probes: readonly DoctorProbe[],
   more: (finding: DoctorFinding) => string[] = () => [],
 ): string {
-  const lines = probes.flatMap(({ name, findings }) => [
+  const lines = failuresFirst(probes).flatMap(({ name, findings }) => [
     PROBES[name],
-    ...findings.flatMap((one) => [
+    ...failuresFirst(findings).flatMap((one) => [
       `  ${one.status.padEnd(7)} ${oneLine(one.message, 1000)}${one.code ? ` [${one.code}]` : ''}`,
       ...more(one),
     ]),

@@ -33,7 +33,7 @@ function tryOut(context: RunContext, signal: AbortSignal): Promise<DoctorFinding
       if (error?.code === 'UNKNOWN')
         return [failed(callError('UNSUPPORTED_FEATURE', t`input is not sent as it is written`))];
       if (error) return [failed(error)];
-      const slow = t`This Claude Code cannot be reset between calls, so each call starts its own.`;
+      const slow = t`This Claude Code cannot be reset between calls, so each call starts its own. Results are the same, but runs are slower. Look for an update of Skill Assay.`;
       return [
         ok(t`Input reaches the model as it is written.`),
         (await worker.rewind()) === 'confirmed'

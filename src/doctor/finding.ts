@@ -19,6 +19,8 @@ export interface DoctorFinding {
   code: ErrorCode | null;
   message: string;
   repairs: Repair[];
+  /** The paid test call would settle it. */
+  wantsCall?: true;
 }
 
 export const ok = (message: string): DoctorFinding => ({

@@ -1,3 +1,3 @@
-export { examine, PROBES, reportOf } from './doctor';
+export { examine, failuresFirst, PROBES, reportOf } from './doctor';
 export { type DoctorFinding, isOfSetUp, type Repair } from './finding';
 export { mend } from './repairs';

@@ -2,7 +2,7 @@ import { AssayError, type ErrorCode } from '../base/errors';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
 import { callError } from '../claude/errors';
-import type { CliInfo, ModelInfo } from '../claude/inspect';
+import { type CliInfo, isLoggedIn, type ModelInfo } from '../claude/inspect';
 import { PRESETS } from '../claude/providers/presets';
 import { authOf, LOGIN, needsSecret, type Profile, splitModel } from '../claude/providers/profile';
 import { profileFrom } from '../claude/providers/resolve';
@@ -31,6 +31,18 @@ export const variablesOf = ({ cli, inherited }: ModelInfo): NodeJS.ProcessEnv =>
 function otherDefaults({ name, file, login }: ProviderUnderTest): Repair[] {
   const names = [...Object.keys(file.profiles), ...(login.account.kind === 'none' ? [] : [LOGIN])];
   return names.filter((one) => one !== name).map((profile) => ({ action: 'set_default', profile }));
+}
+
+/** Claude Code has announced that print mode, which we use, will one day ignore a subscription's login. */
+export async function loginIgnored(
+  { name, login }: ProviderUnderTest,
+  signal: AbortSignal,
+): Promise<DoctorFinding[]> {
+  if (name !== LOGIN || login.account.kind !== 'none') return [];
+  if (!(await isLoggedIn(login.model('sonnet').cli, signal))) return [];
+  const message = t`You are logged in, but Claude Code ${login.version} does not use that login for the calls that Skill Assay makes.`;
+  const nextStep = t`Remove any --bare from the CLI's extra arguments. If there is none, update Skill Assay, or use an API key meanwhile.`;
+  return [failed(new AssayError('NO_CREDENTIALS', message, nextStep))];
 }
 
 export function probeCredentials(provider: ProviderUnderTest): DoctorFinding[] {

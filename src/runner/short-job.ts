@@ -28,7 +28,7 @@ export interface ShortJobRequest<T> {
 }
 
 export function costInWords(account: Account, usd: number): string {
-  return t`roughly ${dollars(usd)}${account.kind === 'subscription' ? t` at list prices, taken from your quota` : ''}`;
+  return t`roughly ${dollars(usd)}${account.kind === 'subscription' ? t` at list prices, taken from your quota or your usage credits` : ''}`;
 }
 
 export async function planShortJob<T>(

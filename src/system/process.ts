@@ -61,9 +61,15 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
 
   const exit: ProcessExit = { code: null, timedOut: false, stderr: '' };
   let forceTimer: NodeJS.Timeout | undefined;
+  // A child of its own that could not be ended would hold them open for ever.
+  const closePipesSoon = (): void =>
+    void setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), GRACE_MS).unref();
   const end = (): void => {
     killTree(pid, request.strict ? 'SIGKILL' : 'SIGTERM');
-    forceTimer ??= setTimeout(() => killTree(pid, 'SIGKILL'), GRACE_MS);
+    forceTimer ??= setTimeout(() => {
+      killTree(pid, 'SIGKILL');
+      closePipesSoon();
+    }, GRACE_MS);
   };
   const timeOut = (): void => {
     exit.timedOut = true;
@@ -91,8 +97,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessExit> 
     child.on('exit', () => {
       clearTimeout(deadline);
       if (!WINDOWS) killTree(pid, 'SIGKILL');
-      // One that left the group could hold the pipes open for ever.
-      setTimeout(() => child.stdio.forEach((pipe) => pipe?.destroy()), GRACE_MS).unref();
+      closePipesSoon();
     });
   }
   request.onStart?.(pid);
@@ -134,12 +139,11 @@ function splitLines(onLine: (line: string) => void): (chunk: string) => void {
 }
 
 function killTree(pid: number, signal: NodeJS.Signals): void {
-  if (WINDOWS) {
-    spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f'], { windowsHide: true });
-    return;
-  }
+  const taskkill = ['/pid', String(pid), '/t', '/f'];
+  if (WINDOWS && spawn.sync('taskkill', taskkill, { windowsHide: true }).status === 0) return;
   try {
-    process.kill(-pid, signal);
+    // Windows has no groups, so there this ends the one process.
+    process.kill(WINDOWS ? pid : -pid, signal);
   } catch {
     // It has already gone.
   }

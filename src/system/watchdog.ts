@@ -12,7 +12,7 @@ process.stdin.on('close', () => {
     try {
       if (typeof ward === 'string') require('fs').rmSync(ward, { recursive: true, force: true });
       else if (process.platform !== 'win32') process.kill(-ward, 'SIGKILL');
-      else require('child_process').execFileSync('taskkill', ['/pid', String(ward), '/t', '/f']);
+      else if (require('child_process').spawnSync('taskkill', ['/pid', String(ward), '/t', '/f']).status !== 0) process.kill(ward);
     } catch {}
   }
 });`;

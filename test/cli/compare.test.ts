@@ -198,7 +198,7 @@ describe('assay compare', () => {
     assert.ok(json.usage.cost_usd > 0 && json.usage.cost_usd <= 0.03);
     assert.match(
       stderr,
-      /at list prices, taken from your quota \(\$[\d.]+ to \$[\d.]+, a first guess\); it will likely stop early/,
+      /at list prices, taken from your quota or your usage credits \(\$[\d.]+ to \$[\d.]+, a first guess\); it will likely stop early/,
     );
   });
 

@@ -29,7 +29,11 @@ export function resolveProfile(
     // The user's Claude settings would outrank the environment. This flag drops them, and the
     // variable below what .claude.json holds of providers.
     extraArgs: [...cli.extraArgs, '--setting-sources='],
-    env: { ...Object.fromEntries([...neutral, ...own]), CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1' },
+    env: {
+      ...Object.fromEntries([...neutral, ...own]),
+      // On a cloud it would also shut out ~/.aws, and turn on the CLI's usage metrics.
+      ...(needsSecret(profile) && { CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1' }),
+    },
   };
 }
 
@@ -54,6 +58,8 @@ function variablesOf(profile: Profile, secret: string | undefined): NodeJS.Proce
       [authOf(profile) === 'key' ? 'ANTHROPIC_API_KEY' : 'ANTHROPIC_AUTH_TOKEN']: secret,
       // Other makers' APIs refuse the fields of Anthropic's betas.
       CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS: kind === 'gateway' ? '1' : undefined,
+      // It differs with each input and comes first, so the provider could cache nothing.
+      CLAUDE_CODE_ATTRIBUTION_HEADER: kind === 'gateway' ? '0' : undefined,
     };
   return kind === 'bedrock'
     ? {

@@ -2,7 +2,15 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { inspectCli } from '../../claude';
-import { type DoctorFinding, examine, mend, PROBES, type Repair, reportOf } from '../../doctor';
+import {
+  type DoctorFinding,
+  examine,
+  failuresFirst,
+  mend,
+  PROBES,
+  type Repair,
+  reportOf,
+} from '../../doctor';
 import { askToPick, heading, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import { notify } from '../messages';
@@ -10,11 +18,11 @@ import { cliFromSettings, contextFromSettings } from '../settings';
 import { showText } from '../show-text';
 import { vault } from '../vault';
 
-const ICONS: Record<DoctorFinding['status'], string> = {
-  ok: 'pass',
-  warning: 'warning',
-  failed: 'error',
-  skipped: 'dash',
+const ICONS: Record<DoctorFinding['status'], vscode.ThemeIcon> = {
+  ok: new vscode.ThemeIcon('pass'),
+  warning: new vscode.ThemeIcon('warning', new vscode.ThemeColor('editorWarning.foreground')),
+  failed: new vscode.ThemeIcon('error', new vscode.ThemeColor('errorForeground')),
+  skipped: new vscode.ThemeIcon('dash'),
 };
 
 type Row = vscode.QuickPickItem & { act?: () => Promise<unknown> };
@@ -55,10 +63,15 @@ export async function doctor(host: Host, paid = false): Promise<void> {
     examine(context, library, { paid, signal }),
   );
   const report = reportOf(probes);
-  const rowsOf = ({ status, code, message, repairs }: DoctorFinding): Row[] => {
+  const testCall = {
+    label: `$(plug) ${t`Make one tiny paid call`}`,
+    act: () => doctor(host, true),
+  };
+  const rowsOf = ({ status, code, message, repairs, wantsCall }: DoctorFinding): Row[] => {
     const [first = '', ...rest] = oneLine(message, 1000).split(/(?<=[.。]) /);
     return [
-      { label: `$(${ICONS[status]}) ${first}`, description: code ?? '', detail: rest.join(' ') },
+      { label: first, iconPath: ICONS[status], description: code ?? '', detail: rest.join(' ') },
+      ...(wantsCall ? [{ ...testCall, label: `$(blank) ${testCall.label}` }] : []),
       ...repairs.map((one) => ({
         label: `$(blank) $(wrench) ${oneLine(titleOf(one))}`,
         act: () => repair(host, one).then(() => doctor(host)),
@@ -66,9 +79,14 @@ export async function doctor(host: Host, paid = false): Promise<void> {
     ];
   };
   const rows: Row[] = [
-    ...probes.flatMap(({ name, findings }) => [heading(PROBES[name]), ...findings.flatMap(rowsOf)]),
+    ...failuresFirst(probes).flatMap(({ name, findings }) => [
+      heading(PROBES[name]),
+      ...failuresFirst(findings).flatMap(rowsOf),
+    ]),
     heading(''),
-    { label: `$(plug) ${t`Make one tiny paid call`}`, act: () => doctor(host, true) },
+    ...(probes.some(({ findings }) => findings.some(({ wantsCall }) => wantsCall))
+      ? []
+      : [testCall]),
     {
       label: `$(copy) ${t`Copy the report`}`,
       description: t`it holds no secret`,

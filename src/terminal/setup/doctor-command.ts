@@ -68,8 +68,10 @@ async function doctor(options: DoctorOptions): Promise<CommandReply> {
   const failing = probes.filter(({ status }) => status === 'failed').map(({ name }) => name);
   return {
     json: { probes },
-    text: reportOf(probes, ({ repairs }) =>
-      repairs.map((one) => `          → ${oneLine(commandFor(one), 500)}`),
+    text: reportOf(probes, ({ repairs, wantsCall }) =>
+      [...repairs.map(commandFor), ...(wantsCall ? ['assay doctor --call'] : [])].map(
+        (command) => `          → ${oneLine(command, 500)}`,
+      ),
     ),
     error:
       failing.length > 0

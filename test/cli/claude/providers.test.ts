@@ -221,7 +221,7 @@ describe('provider profiles', () => {
           secretNames: ['EAST'],
         },
       ).env;
-    const common = { HTTPS_PROXY: 'p', CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST: '1' };
+    const common = { HTTPS_PROXY: 'p' };
     assert.deepEqual(resolved({ ...PRESETS.vertex, account: 'mine' }), {
       ...common,
       CLAUDE_CODE_USE_VERTEX: '1',
