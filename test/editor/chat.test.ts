@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { FAULTS } from '../../src/simulator/faults';
 import { startApi } from '../support/api';
 import { filesIn, folder, until } from '../support/files';
 import { useWorkbench } from './support/workbench';
@@ -63,5 +64,25 @@ describe('providers, the doctor and chat in the editor', () => {
     for (const dir of [suite.folder, api.home])
       for (const path of filesIn(dir))
         assert.ok(!readFileSync(join(dir, path)).includes(SECRET), path);
+  });
+
+  it('has the doctor start from a failed call, and offer another', async () => {
+    const { editor, gateway } = suite;
+    const rows = editor.page.locator('.quick-input-list .monaco-list-row');
+    const callFrom = async (row) => {
+      await editor.type('Doctor', 'Make one tiny paid call');
+      await editor.pickRow(row).waitFor();
+    };
+    gateway.intercept = () => FAULTS.forbidden;
+    await editor.command('Skill Assay: Doctor');
+    await callFrom('not allowed to make the request');
+    await editor.page.keyboard.press('Escape');
+    await editor.command('Skill Assay: Doctor');
+    await rows.first().getByText('The last call failed').waitFor();
+    await rows.nth(1).getByText('Make one tiny paid call').waitFor();
+    await editor.screenshot('doctor after a failure');
+    gateway.intercept = undefined;
+    await callFrom('local-model replied');
+    await editor.page.keyboard.press('Escape');
   });
 });

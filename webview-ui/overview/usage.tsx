@@ -10,8 +10,9 @@ export function UsageCell({ usage }: Pick<SkillStanding, 'usage'>): VNode {
   const { uses, by_claude, by_command, interrupted, last_used_at, offered_in, listing_tokens } =
     usage;
   if (uses === 0 && offered_in === 0) return <td class="usage faint">{t`Not on offer`}</td>;
-  const lines = [
-    uses > 0 && t`${by_claude} by Claude, ${by_command} by command`,
+  const details = [
+    by_claude > 0 && t`${by_claude} by Claude`,
+    by_command > 0 && t`${by_command} by command`,
     interrupted > 0 && t`${interrupted} interrupted`,
     last_used_at && t`last on ${last_used_at.slice(0, 10)}`,
     listing_tokens > 0 && t`${plural(listing_tokens, 'token')} a session`,
@@ -25,11 +26,7 @@ export function UsageCell({ usage }: Pick<SkillStanding, 'usage'>): VNode {
           <Icon name="warning" /> {t`Never`}
         </strong>
       )}
-      {lines.filter(Boolean).map((line) => (
-        <div key={line} class="faint">
-          {line}
-        </div>
-      ))}
+      <div class="faint">{details.filter(Boolean).join(' · ')}</div>
     </td>
   );
 }

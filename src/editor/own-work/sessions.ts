@@ -128,9 +128,14 @@ async function tick(choices: RequestChoice[], title: string): Promise<PastReques
 
 /** Opens text from the user's sessions, and ends the command unless they agree to its use. */
 async function showFirst(text: string, question: string, agree: string): Promise<void> {
-  await showText(t`From your sessions.txt`, text);
   const warning = t`Secrets and your home folder are masked where they were recognised. Look for any that were not.`;
-  // A dialog would cover what the user has to read.
-  const answer = await vscode.window.showWarningMessage(`${question} ${warning}`, agree, t`Cancel`);
-  if (answer !== agree) throw dismissed();
+  // A dialog would cover the text, and a notification would fade while it is read. The picker covers only the blank lines.
+  await showText(t`From your sessions.txt`, `${'\n'.repeat(4)}${warning}\n\n${text}`);
+  const choices = [{ label: t`Cancel` }, { label: agree }];
+  const { label } = await askToPick(choices, {
+    title: question,
+    placeHolder: t`Read the text below first`,
+    ignoreFocusOut: true,
+  });
+  if (label !== agree) throw dismissed();
 }

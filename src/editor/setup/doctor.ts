@@ -18,12 +18,14 @@ import { cliFromSettings, contextFromSettings } from '../settings';
 import { showText } from '../show-text';
 import { vault } from '../vault';
 
-const ICONS: Record<DoctorFinding['status'], vscode.ThemeIcon> = {
-  ok: new vscode.ThemeIcon('pass'),
-  warning: new vscode.ThemeIcon('warning', new vscode.ThemeColor('editorWarning.foreground')),
-  failed: new vscode.ThemeIcon('error', new vscode.ThemeColor('errorForeground')),
-  skipped: new vscode.ThemeIcon('dash'),
-};
+const ICONS = { ok: 'pass', warning: 'warning', skipped: 'dash' };
+
+/** A quick pick draws a theme's icon in the colour of its text, so a failure has a picture of its own. */
+function iconOf({ context }: Host, status: DoctorFinding['status']): vscode.IconPath {
+  return status === 'failed'
+    ? vscode.Uri.joinPath(context.extensionUri, 'media', 'failed.svg')
+    : new vscode.ThemeIcon(ICONS[status]);
+}
 
 type Row = vscode.QuickPickItem & { act?: () => Promise<unknown> };
 
@@ -70,7 +72,12 @@ export async function doctor(host: Host, paid = false): Promise<void> {
   const rowsOf = ({ status, code, message, repairs, wantsCall }: DoctorFinding): Row[] => {
     const [first = '', ...rest] = oneLine(message, 1000).split(/(?<=[.。]) /);
     return [
-      { label: first, iconPath: ICONS[status], description: code ?? '', detail: rest.join(' ') },
+      {
+        label: first,
+        iconPath: iconOf(host, status),
+        description: code ?? '',
+        detail: rest.join(' '),
+      },
       ...(wantsCall ? [{ ...testCall, label: `$(blank) ${testCall.label}` }] : []),
       ...repairs.map((one) => ({
         label: `$(blank) $(wrench) ${oneLine(titleOf(one))}`,

@@ -42,7 +42,7 @@ describe('usage and sessions in the editor', () => {
     assert.ok(!existsSync(join(folder, 'workspace')));
     await read("Read This Project's Usage");
     await press('Read Them');
-    await usageOf('changelog').getByText('1 by Claude, 1 by command').waitFor();
+    await usageOf('changelog').getByText('1 by Claude · 1 by command').waitFor();
     await usageOf('changelog').getByText('1 interrupted').waitFor();
     await usageOf('translate').getByText('Never').waitFor();
     await editor.screenshot('usage');
@@ -71,10 +71,10 @@ describe('usage and sessions in the editor', () => {
       await editor.pickRow(/^Record the \$\(bug\) fix with \[secret\].*you corrected it/).waitFor();
       await editor.screenshot('requests from sessions');
       await editor.tick('Which requests should become cases?');
-      await editor.page.locator('.view-lines').getByText('past tense').waitFor();
+      await editor.page.locator('.view-lines').getByText('past tense').first().waitFor();
       await editor.screenshot('what would be sent');
       assert.deepEqual(api.requests, []);
-      await editor.toast('Send this text').getByRole('button', { name: answer }).click();
+      await editor.type('Send this text', answer);
     }
     await press('Run');
     await editor.webview.getByRole('button', { name: /^Save/ }).waitFor();
@@ -90,7 +90,7 @@ describe('usage and sessions in the editor', () => {
     await start('review', /^A trigger setthis project/);
     await editor.pickRow(/^Is the rounding right\?.*you asked for the skill next/).waitFor();
     await editor.tick('For which requests should review have loaded?');
-    await editor.toast('Keep these requests').getByRole('button', { name: 'Keep Them' }).click();
+    await editor.type('Keep these requests', 'Keep Them');
     await editor.webview.getByRole('button', { name: /^Save/ }).click();
     await editor.row('Baselines', /^review triggers from sessions/).waitFor();
     assert.equal(api.requests.length, 2);
