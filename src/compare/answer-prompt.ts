@@ -27,6 +27,9 @@ const LINKED = 'These are the files that the instructions above refer to.';
 
 /** The skill's body, then the files that it links to. */
 export function systemPromptOf(skill: SkillBody, home?: SkillHome): Inlined {
+  // Instructions take no arguments, and have no plugin.
+  if (skill.place !== undefined)
+    return inline(parseSkill(skill.content).value.body, LINKED, readingList(skill));
   const whole = withSharedFiles(skill, home);
   return inline(withNumberedArguments(parseSkill(whole.content).value), LINKED, readingList(whole));
 }

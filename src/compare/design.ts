@@ -154,8 +154,14 @@ export async function chosenRubric(project: Project): Promise<Rubric | undefined
 /** The trial without these files of its case. */
 export function withholding(trial: Trial, paths: string[] = []): Trial {
   if (paths.length === 0) return trial;
-  const files = trial.testCase.files.filter(({ path }) => !paths.includes(path));
-  const testCase = { ...trial.testCase, files };
+  const isKept = ({ path }: { path: string }): boolean => !paths.includes(path);
+  const { files, repo } = trial.testCase;
+  const commits = repo?.commits?.map((one) => ({ ...one, files: one.files.filter(isKept) }));
+  const testCase = {
+    ...trial.testCase,
+    files: files.filter(isKept),
+    ...(commits && { repo: { ...repo, commits } }),
+  };
   return { ...trial, testCase, message: userMessageOf(testCase).text, withheld: paths };
 }
 

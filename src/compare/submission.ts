@@ -6,6 +6,7 @@ import { cutFilesIn, masked } from '../grading/describe-work';
 import type { Submission } from '../grading/judge-prompt';
 import { evidenceOf } from '../grading/run-checks';
 import { assertionsIn, needsJudge } from '../grading/score';
+import { unnamed } from '../grading/without-instructions';
 import type { CallTask } from '../runner/task';
 import type { Project } from '../workspace/projects/project';
 import type { Result } from '../workspace/projects/results';
@@ -21,7 +22,8 @@ export function submissionOf(
   result?: Pick<Result, 'actual_output' | 'checks' | 'agent' | 'conversation'>,
 ): Submission {
   const { testCase } = trial;
-  const blind = (text: string): string => (result?.agent ? masked(text) : text);
+  const blind = (text: string): string =>
+    result?.agent ? unnamed(masked(text), result.agent.instruction_files) : text;
   const given = trial.edition ? imagesOf(testCase).slice(0, MOST_GIVEN_IMAGES) : [];
   return {
     task: trial.message,

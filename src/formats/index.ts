@@ -5,6 +5,7 @@ export { EXPORT_FORMATS, type ExportFormat } from './export';
 export { type HookEvent, isToolEvent } from './hooks/events';
 export { sampleEvent } from './hooks/sample';
 export { AUTOMATIC, type Scoring, withPlace } from './import/rubric';
+export { isInstructionFile } from './instructions/places';
 export { parseJson } from './json';
 export { MODES } from './mode';
 export { NEED_KINDS, type NeedKind, needsInWords, type QuotedSkill } from './needs/need';

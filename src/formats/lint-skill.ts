@@ -1,6 +1,7 @@
 import { parseDocument } from 'yaml';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
+import { importsIn, leavesProject } from './instructions/imports';
 import { markedLines } from './markdown';
 import { linkedPaths, withoutOwnFolder } from './references';
 import { fieldText, parseSkill, splitFrontMatter } from './skill';
@@ -41,6 +42,20 @@ function finding(
 export async function lintSkill(content: string, exists: Exists): Promise<LintFinding[]> {
   const lines = content.split(/\r\n?|\n/);
   return [...lintFrontMatter(lines), ...(await lintLinks(lines, exists))];
+}
+
+/** For a CLAUDE.md or the like, which needs no front matter. Only a page is surely meant as an import. */
+export async function lintImports(
+  place: string,
+  content: string,
+  exists: (path: string) => Promise<boolean>,
+): Promise<LintFinding[]> {
+  const findings: LintFinding[] = [];
+  for (const { path, line } of importsIn(place, content).slice(0, MOST_LINKS)) {
+    if (path.endsWith('.md') && !leavesProject(path) && !(await exists(path)))
+      findings.push(finding('missing-file', line, t`${path} does not exist.`));
+  }
+  return findings;
 }
 
 function lintFrontMatter(lines: string[]): LintFinding[] {

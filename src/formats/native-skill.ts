@@ -1,7 +1,8 @@
 import { stringify } from 'yaml';
 import { fieldText, parseSkill } from './skill';
 
-export type SkillType = 'skill' | 'agent';
+/** `instructions` are a CLAUDE.md, an AGENTS.md or a rules file. */
+export type SkillType = 'skill' | 'agent' | 'instructions';
 
 /** Something in a skill's text that runs commands or grants tools, once Claude Code loads it. */
 export interface Power {

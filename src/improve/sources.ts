@@ -2,7 +2,13 @@ import { basename, join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
-import { type AssetMeta, readSkillContent, SKILL, type SkillBody } from '../workspace/asset-kinds';
+import {
+  type AssetMeta,
+  readSkillContent,
+  readSkillPlace,
+  SKILL,
+  type SkillBody,
+} from '../workspace/asset-kinds';
 import { readFrozenMeta } from '../workspace/assets';
 import type { Project } from '../workspace/projects/project';
 
@@ -12,6 +18,7 @@ export interface FrozenSkill {
   label: string;
   meta: AssetMeta;
   content: string;
+  place: SkillBody['place'];
   files: () => Promise<SkillBody['files']>;
 }
 
@@ -27,6 +34,7 @@ export function sourcesOf({ dir, config }: Project): Promise<FrozenSkill[]> {
           label,
           meta: await readFrozenMeta(folder),
           content: await readSkillContent(folder),
+          place: await readSkillPlace(folder),
           files: async () => (await SKILL.read(folder)).files,
         };
       }),

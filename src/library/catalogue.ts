@@ -14,6 +14,7 @@ import { setCopiesAside } from './discovery/copies';
 import type { SkillLocation } from './discovery/discover';
 import { findNamed } from './find-named';
 import { movedAlong, type Succession, successions } from './history/succession';
+import { isInstructions } from './instructions';
 import type { Library } from './library';
 import { idFor, isWrittenSince, Links, sourcePathOf } from './links';
 
@@ -25,7 +26,7 @@ export interface LibraryEntry extends SkillLocation {
   id: string;
   name: string;
   description: string;
-  /** `skill`, `agent` or `baseline`. */
+  /** `skill`, `agent`, `instructions` or `baseline`. */
   type: string;
   purpose: string;
   provider: string;
@@ -225,9 +226,13 @@ export async function findEntry(
   );
 }
 
-/** The user's own work, which is checked unless they choose otherwise. */
-export const isOwnSkill = ({ archived, isInstalled, setAside, missing }: LibraryEntry): boolean =>
+/** The user's own work. */
+export const isOwnWork = ({ archived, isInstalled, setAside, missing }: LibraryEntry): boolean =>
   !archived && !isInstalled && !setAside && !missing;
+
+/** What is checked unless the user chooses otherwise. Instructions take agents, which cost far more. */
+export const isOwnSkill = (entry: LibraryEntry): boolean =>
+  isOwnWork(entry) && !isInstructions(entry);
 
 /** The user's own first, and each plugin or folder together. */
 export function byGroup(a: LibraryEntry, b: LibraryEntry): number {

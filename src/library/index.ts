@@ -17,6 +17,7 @@ export {
   catalogue,
   findEntry,
   isOwnSkill,
+  isOwnWork,
   type KindName,
   type LibraryEntry,
   type LibraryFilter,
@@ -31,6 +32,7 @@ export { keepStates, unkept } from './history/keep-states';
 export { linkFile, settleMoves, unlinkFile } from './history/moves';
 export { historyOf, savesIn } from './history/saved-states';
 export { type ImportedItems, importPaths, importSources } from './import';
+export { isInstructions } from './instructions';
 export { libraryKindOf } from './kinds';
 export { claudeHomeOf, type Library, libraryOf } from './library';
 export { sourcePathOf } from './links';

@@ -1,9 +1,10 @@
 import { realpath } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { type LintFinding, lintSkill } from '../formats/lint-skill';
+import { type LintFinding, lintImports, lintSkill } from '../formats/lint-skill';
 import { PLUGIN_ROOT } from '../formats/references';
 import { namesIn, statOf } from '../system/files';
 import { pluginRootsOf } from './discovery/plugins';
+import { placeOfInstructions } from './instructions';
 import { isSkillFile } from './skill-files';
 
 async function isInAny(dirs: readonly string[], path: string): Promise<boolean> {
@@ -13,6 +14,8 @@ async function isInAny(dirs: readonly string[], path: string): Promise<boolean> 
 
 /** The problems of a skill's text, with its paths looked up from where its file really is. */
 export async function lintSkillText(file: string, content: string): Promise<LintFinding[]> {
+  const where = await placeOfInstructions(file);
+  if (where) return lintImports(where.place, content, (path) => isInAny([where.root], path));
   const real = await realpath(file).catch(() => file);
   const [own, roots] = [dirname(real), await pluginRootsOf(real)];
   /** Prose may speak of a file of the plugin, or of another skill that it names. An agent may mean any. */

@@ -19,7 +19,13 @@ import { repairableSource, resolveSource } from './resolve';
 import { textOf } from './skill-files';
 import type { LibraryKind } from './source';
 import { record } from './store-source';
-import { checkedWrites, type FileChange, type FileWrite, writeTogether } from './user-files';
+import {
+  checkedWrites,
+  type FileChange,
+  type FileWrite,
+  ownChanges,
+  writeTogether,
+} from './user-files';
 
 export function changesBetween<Body>(
   kind: AssetKind<Body>,
@@ -75,10 +81,10 @@ export async function planRewrite<Body>(
   wanted: Body,
   restoredFrom?: string,
 ): Promise<Restoration> {
-  const changes = changesBetween(libraryKind.kind, shown, wanted);
   // A baseline's file may be in another tool's format, so it is never written.
   const overwrites = libraryKind.kind.name === 'skill' ? entry.file : undefined;
-
+  const all = changesBetween(libraryKind.kind, shown, wanted);
+  const changes = overwrites ? ownChanges(overwrites, all) : all;
   const writes = overwrites ? await checkedWrites(overwrites, changes) : [];
 
   const apply: Restoration['apply'] = async (onStored) => {

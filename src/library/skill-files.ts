@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
+import { importedFrom } from '../formats/instructions/imports';
 import { isScript, linkedPaths, mentionedPaths } from '../formats/references';
 import { parseSkill } from '../formats/skill';
 import { textOf as decoded } from '../grading/folder';
@@ -95,7 +96,16 @@ export function textOf(bytes: Buffer): string | undefined {
  * The text files that a skill would have Claude read, in the order that it refers to them. Naming a
  * file counts as a link only for prose: "keys are in credentials.json" is no request to read it.
  */
-export function readingList({ content, files }: SkillBody): { path: string; content: string }[] {
+export function readingList({
+  content,
+  files,
+  place,
+}: SkillBody): { path: string; content: string }[] {
+  if (place !== undefined)
+    return Object.entries(importedFrom(place, content, files)).map(([path, data]) => ({
+      path,
+      content: textOf(data) ?? '',
+    }));
   const pages = new Map([['', parseSkill(content).value.body]]);
   for (const [from, text] of pages) {
     if (from !== '' && !PROSE.test(from)) continue;

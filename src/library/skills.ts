@@ -1,3 +1,4 @@
+import { realpath } from 'node:fs/promises';
 import { basename, dirname, join, parse, posix, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -5,9 +6,22 @@ import { listOf, oneLine } from '../base/text';
 import { linkedPaths } from '../formats/references';
 import { fieldText, parseSkill, type SkillText } from '../formats/skill';
 import { diskTree, type FileTree } from '../system/file-tree';
-import { namesIn, readUserFile, statOf, tooLarge } from '../system/files';
+import {
+  namesIn,
+  portablePath,
+  readUserFile,
+  realPathInside,
+  statOf,
+  tooLarge,
+} from '../system/files';
 import { gitTree } from '../system/git';
 import { SKILL, type SkillBody } from '../workspace/asset-kinds';
+import {
+  type InstructionsPlace,
+  NEVER_IMPORTED,
+  placeOfInstructions,
+  withImports,
+} from './instructions';
 import { folderFiles, isSkillFile, linkedFiles } from './skill-files';
 import { type LibraryKind, MB, parseBytes, type ReadOptions, type Source } from './source';
 
@@ -16,13 +30,15 @@ export const SKILLS: LibraryKind<SkillBody> = {
   readPath: readSkill,
   readText: readSkillText,
   readRevision: readSkillAt,
-  detailsOf: ({ content }) => {
+  detailsOf: ({ content, place }) => {
+    if (place !== undefined) return { name: place, description: undefined };
     const { fields } = parseSkill(content).value;
     const name = oneLine(fieldText(fields, 'name') ?? '', 100);
     return { name, description: fieldText(fields, 'description') };
   },
   marksOf: ({ content }) => phrasesOf(parseSkill(content).value.body),
-  completed: ({ body, origin }, { files }) => ('pasted' in origin ? { ...body, files } : body),
+  completed: ({ body, origin }, before) =>
+    'pasted' in origin ? { ...before, content: body.content } : body,
 };
 
 /** Its words and pairs of words. Any two long texts share most of their letter triples. */
@@ -33,24 +49,36 @@ export function phrasesOf(text: string): Set<string> {
 
 type Identity = Pick<Source<SkillBody>, 'name' | 'description' | 'type'>;
 
-/** Reads a SKILL.md or its folder, an agent file, or plain text. */
+/** Reads a SKILL.md or its folder, an agent file, a project's instructions, or plain text. */
 async function readSkill(path: string, options: ReadOptions = {}): Promise<Source<SkillBody>> {
   const file = await skillFileOf(path);
   const bytes = await readUserFile(file, MB);
-  const source = await assemble(file, bytes, await diskTree(dirname(file)), options.lenient);
+  const where = await placeOfInstructions(file);
+  const tree = await (where ? diskTree(where.root, NEVER_IMPORTED) : diskTree(dirname(file)));
+  const source = await assemble(file, bytes, { tree, where }, options.lenient);
   return { ...source, origin: { file: resolve(file) } };
 }
 
 /** The same skill as it was in a git revision. */
 export async function readSkillAt(path: string, revision: string): Promise<Source<SkillBody>> {
   const file = resolve(await skillFileOf(path));
-  const tree = await gitTree(dirname(file), revision);
-  const size = await tree.sizeOf(basename(file));
+  const where = await placeOfInstructions(file);
+  const tree = await (where
+    ? gitTree(where.root, revision, NEVER_IMPORTED)
+    : gitTree(dirname(file), revision));
+  // A CLAUDE.md is often a link to an AGENTS.md, and git holds no text for a link.
+  const own = where ? await textBehind(where, tree) : basename(file);
+  const size = await tree.sizeOf(own);
   if (size === undefined)
     throw new AssayError('NOT_FOUND', t`${path} is not in git revision ${revision}.`);
   if (size > MB) throw tooLarge(path, MB);
-  const source = await assemble(file, await tree.read(basename(file)), tree);
+  const source = await assemble(file, await tree.read(own), { tree, where });
   return { ...source, origin: { file, revision, commit: tree.commit } };
+}
+
+async function textBehind({ root, place }: InstructionsPlace, tree: FileTree): Promise<string> {
+  const real = (await tree.sizeOf(place)) === undefined && (await realPathInside(root, place));
+  return real ? portablePath(await realpath(root), real) : place;
 }
 
 function readSkillText(text: string, name?: string): Source<SkillBody> {
@@ -75,7 +103,7 @@ export function openingOf(body: string, most: number): string {
 /** A skill's name and description, without reading its other files. */
 export async function peekSkill(file: string): Promise<Identity & { content: string }> {
   const { text, value } = parseBytes(file, 'skill', await readUserFile(file, MB), parseSkill);
-  return { ...identify(file, value), content: text };
+  return { ...identify(file, value, await placeOfInstructions(file)), content: text };
 }
 
 export async function skillFileOf(path: string): Promise<string> {
@@ -92,7 +120,7 @@ export async function skillFileOf(path: string): Promise<string> {
 async function assemble(
   file: string,
   bytes: Buffer,
-  tree: FileTree,
+  { tree, where }: { tree: FileTree; where: InstructionsPlace | undefined },
   lenient = false,
 ): Promise<Omit<Source<SkillBody>, 'origin'>> {
   const parseText: typeof parseSkill = (text) => ({
@@ -100,6 +128,10 @@ async function assemble(
     ...(lenient && { problems: [] }),
   });
   const { text: content, value, warnings } = parseBytes(file, 'skill', bytes, parseText);
+  if (where) {
+    const { body, warnings: ofImports } = await withImports(where, content, tree);
+    return { ...identify(file, value, where), body, warnings: [...warnings, ...ofImports] };
+  }
   const name = basename(file);
   const files = isSkillFile(name)
     ? await folderFiles(tree, dirname(file))
@@ -118,7 +150,8 @@ export function linkWarnings({ content, files }: SkillBody, own: string): string
     : [];
 }
 
-function identify(file: string, { fields, body }: SkillText): Identity {
+function identify(file: string, { fields, body }: SkillText, where?: InstructionsPlace): Identity {
+  if (where) return { name: where.place, description: '', type: 'instructions' };
   const hasFolder = isSkillFile(basename(file));
   const inAgents = /[/\\]agents[/\\]([^/\\]+[/\\])?[^/\\]+$/.test(resolve(file));
   // Claude Code describes a command by its first line, when its front matter does not.

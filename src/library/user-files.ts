@@ -3,8 +3,11 @@ import { basename, dirname, join } from 'node:path';
 import { AssayError } from '../base/errors';
 import { hashOf } from '../base/hash';
 import { t } from '../base/l10n';
+import { isInstructionFile, isProjectFile } from '../formats/instructions/places';
 import { ifPresent, realPathInside, statOf } from '../system/files';
+import { PLACE_FILE } from '../workspace/asset-kinds';
 import { move, writing } from '../workspace/storage';
+import { rootOfFiles } from './instructions';
 import { isSkillFile } from './skill-files';
 
 /** One file that differs between two versions. A side is undefined where the file is absent. */
@@ -27,6 +30,12 @@ export function writeInWords({ action, name }: FileWrite): string {
   return { add: t`Adds ${name}`, replace: t`Replaces ${name}`, delete: t`Deletes ${name}` }[action];
 }
 
+/** Of the changes to a project's instructions, those that may be made. To restore them must not take package.json back too. */
+export function ownChanges(file: string, changes: FileChange[]): FileChange[] {
+  if (!isInstructionFile(file)) return changes;
+  return changes.filter(({ path }) => path !== PLACE_FILE && !isProjectFile(path));
+}
+
 /**
  * The writes that make these changes to the skill in `file`: deletions first, and its own text last,
  * so that a skill with the new text has its new files. Refuses any that would destroy what no version holds.
@@ -35,7 +44,7 @@ export async function checkedWrites(
   file: string,
   changes: readonly FileChange[],
 ): Promise<FileWrite[]> {
-  const root = dirname(file);
+  const root = await rootOfFiles(file);
   const writes: FileWrite[] = [];
   for (const { path, before, after } of changes) {
     const name = path === 'content.txt' ? basename(file) : path.slice('files/'.length);

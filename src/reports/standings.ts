@@ -234,10 +234,15 @@ function nextStepOf(
   const { runs = 0, skill_loaded = null } = measurement?.ranked.agent ?? {};
   const isSeldomLoaded = skill_loaded !== null && skill_loaded < runs / 2;
   if (isSeldomLoaded && finding !== 'helps' && finding !== 'untestable')
-    return {
-      action: 'triggers',
-      sentence: t`Mend its description, or the cases: Claude loaded it in only ${skill_loaded} of ${runs} runs.`,
-    };
+    return measurement?.ranked.instructions
+      ? {
+          action: 'read',
+          sentence: t`Give it cases about the files that it is for: it was loaded in only ${skill_loaded} of ${runs} runs.`,
+        }
+      : {
+          action: 'triggers',
+          sentence: t`Mend its description, or the cases: Claude loaded it in only ${skill_loaded} of ${runs} runs.`,
+        };
   const isPoor = finding === 'hurts' || finding === 'no_gain';
   const guessed = needs.filter(({ source, met }) => source === 'text' && !met);
   if (isPoor && guessed.length > 0)

@@ -3,6 +3,8 @@ import type { ModelRequest } from './request';
 
 const OFFERED = /^- ([\w-]+:[\w-]+): (.*)$/gm;
 const LOADED = /^Base directory for this skill: .*\n\n([^]*?)(\n\nARGUMENTS: [^]*)?$/;
+const INSTRUCTED =
+  /^Contents of .*\(project instructions.*\n([^]*?)(?=^Contents of |^<\/system-reminder>)/gm;
 const COMMON = /^(when|with|that|this|user|from|what|your|into|have|use[sd]|ask(s|ed))$/;
 
 const stemsOf = (text: string): string[] =>
@@ -12,7 +14,8 @@ const stemsOf = (text: string): string[] =>
 
 /**
  * The simulated agent loads the skill whose description shares most words with the task, if any
- * does, and then answers as it would with that skill for a prompt. It changes no files.
+ * does, and then answers as it would with that skill and the project's instructions for a prompt.
+ * It changes no files.
  */
 export function act(
   { system, input, texts, tools, turn }: ModelRequest,
@@ -21,6 +24,7 @@ export function act(
   const all = texts.join('\n');
   const task = /<command-args>([^]*)<\/command-args>/.exec(all)?.[1] ?? input;
   const loaded = texts.flatMap((text) => LOADED.exec(text)?.[1] ?? []);
+  const instructions = [...all.matchAll(INSTRUCTED)].map(([, text]) => text);
   const wanted = new Set(stemsOf(task));
   const [best] = [...all.matchAll(OFFERED)]
     .map(([, skill, description = '']) => ({
@@ -30,7 +34,9 @@ export function act(
     }))
     .sort((a, b) => b.shared - a.shared);
   if (!best?.shared || turn > 0 || loaded.length > 0 || !tools.includes('Skill'))
-    return { text: answer({ system: [system, ...loaded].join('\n'), input: task }) };
+    return {
+      text: answer({ system: [system, ...instructions, ...loaded].join('\n'), input: task }),
+    };
   const call = best.isAgent
     ? { name: 'Agent', input: { subagent_type: best.skill, description: 'Task', prompt: task } }
     : { name: 'Skill', input: { skill: best.skill } };

@@ -104,6 +104,19 @@ export function estimateEffect(
   return estimateDifference(effects, surpriseIn(scores) / 2, USUAL_RISK / count);
 }
 
+/** How far `a` is above `b`, paired, in percent of the mean of `b`. Undefined when that mean is 0. */
+export function estimateChange(
+  a: readonly number[],
+  b: readonly number[],
+): MeanEstimate | undefined {
+  const level = mean(b);
+  if (!(level > 0)) return undefined;
+  const changes = a.map((value, index) => (100 * (value - (b[index] ?? NaN))) / level);
+  const [centre, spread] = [mean(changes), cautiousSpread(changes, LEAST_SURPRISE)];
+  const half = halfWidth(spread, changes.length);
+  return { mean: centre, spread, interval: [Math.max(-100, centre - half), centre + half] };
+}
+
 function estimateDifference(gaps: readonly number[], surprise: number, risk: number): MeanEstimate {
   const centre = mean(gaps);
   const spread = cautiousSpread(gaps, surprise);

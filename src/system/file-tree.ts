@@ -15,7 +15,7 @@ export interface FileTree {
 /** Hidden files hold secrets, and the others are nobody's own work. */
 export const UNLISTED = /(^|\/)(\.|node_modules\/|__pycache__\/)/;
 
-export async function diskTree(dir: string): Promise<FileTree> {
+export async function diskTree(dir: string, unlisted = UNLISTED): Promise<FileTree> {
   const root = await realpath(dir);
   return {
     list: async () => {
@@ -30,7 +30,7 @@ export async function diskTree(dir: string): Promise<FileTree> {
     },
     sizeOf: async (path) => {
       const real = await realPathInside(root, path);
-      if (!real || UNLISTED.test(portablePath(root, real))) return undefined;
+      if (!real || unlisted.test(portablePath(root, real))) return undefined;
       const found = await stat(real);
       return found.isFile() ? found.size : undefined;
     },

@@ -52,6 +52,7 @@ export async function git(
 export async function gitTree(
   dir: string,
   revision: string,
+  unlisted = UNLISTED,
 ): Promise<FileTree & { commit: string }> {
   const args = ['rev-parse', '--short', '--verify', '--end-of-options', `${revision}^{commit}`];
   const found = await git(dir, args).catch((error: unknown) => {
@@ -65,7 +66,7 @@ export async function gitTree(
   for (const [, id = '', size, path = ''] of listing.matchAll(
     /(?:^|\0)100\d+ blob (\w+) +(\d+)\t([^\0]+)/g,
   )) {
-    if (!UNLISTED.test(path)) blobs.set(path, { id, size: Number(size) });
+    if (!unlisted.test(path)) blobs.set(path, { id, size: Number(size) });
   }
   return {
     commit,

@@ -3,6 +3,7 @@ import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { estimateTokens, isBlank, oneLine } from '../base/text';
 import { describeIssues } from '../base/zod';
+import { isInstructions } from '../library/instructions';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
@@ -51,6 +52,12 @@ export async function newTask(
   if (!base)
     throw new AssayError('NOT_A_REPOSITORY', t`The repository has no commit to start from.`);
   const source = request.skill ? await resolveSource(library, SKILLS, request.skill) : undefined;
+  if (source && isInstructions(source))
+    throw new AssayError(
+      'BAD_USAGE',
+      t`${source.name} holds a project's instructions, and is no skill that could do a task.`,
+      t`Name a skill, or none.`,
+    );
   const [name, given] = [oneLine(request.name ?? '') || nameFor(prd), givenIn(request)];
   const usual = given.verifyCmd ? {} : await usualCommands(projectPath);
   const record: TaskRecord = {

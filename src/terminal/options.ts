@@ -142,7 +142,7 @@ export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayC
     .choice('--effort <level>', 'of both models (default: medium)', EFFORTS)
     .choice(
       '--mode <mode>',
-      `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode})`,
+      `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode}; agent for a CLAUDE.md)`,
       [...MODES, 'auto'],
     )
     .number(

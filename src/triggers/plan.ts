@@ -5,10 +5,12 @@ import { asOffered } from '../compare/agent/native';
 import { schedule } from '../compare/design';
 import { type CompareRequest, prepareComparison } from '../compare/plan/comparison';
 import { freeze } from '../compare/plan/freeze';
+import { resolveAll } from '../compare/plan/inputs';
 import { planWork, type ProjectPlan } from '../compare/plan/plan';
 import { isChoosable, nativeName, nativeText } from '../formats/native-skill';
 import { frontMatterOf } from '../formats/skill';
 import { catalogue } from '../library/catalogue';
+import { isInstructions } from '../library/instructions';
 import type { Library } from '../library/library';
 import { resolveSource } from '../library/resolve';
 import { SKILLS } from '../library/skills';
@@ -43,11 +45,15 @@ export async function planTriggers(
   request: TriggersRequest,
   signal: AbortSignal,
 ): Promise<ProjectPlan> {
+  const skills = await resolveAll(library, SKILLS, request.skills);
+  const instructions = skills.find(isInstructions);
+  if (instructions) throw hasNoTriggers(instructions.name);
   const { projectDraft, design, ...basis } = await prepareComparison(
     context,
     library,
     {
       ...request,
+      skills,
       maxTurns: request.maxTurns ?? TRIGGER_TURNS,
       maxCost: MOST_COST_USD,
       mode: 'agent',
@@ -100,6 +106,11 @@ export async function planTriggers(
   };
 }
 
+function hasNoTriggers(name: string): AssayError {
+  const message = t`Claude does not choose ${name}: Claude Code loads it by where it lies, so it has no triggers to test.`;
+  return new AssayError('BAD_USAGE', message, t`Compare it instead.`);
+}
+
 /** Claude chooses by front matter alone, so only that is taken. A namesake is a copy of the skill, and no rival. */
 async function rivalsOf(library: Library, tested: readonly string[]): Promise<Rival[]> {
   const rivals = new Map<string, Rival>();
@@ -107,7 +118,7 @@ async function rivalsOf(library: Library, tested: readonly string[]): Promise<Ri
     const name = nativeName(entry.name);
     if (entry.archived || entry.missing || tested.includes(name) || rivals.has(name)) continue;
     const source = await resolveSource(library, SKILLS, entry.id).catch(() => undefined);
-    if (!source || !isChoosable(source.body.content)) continue;
+    if (!source || isInstructions(source) || !isChoosable(source.body.content)) continue;
     const front_matter = frontMatterOf(nativeText(source.body.content, name, false));
     rivals.set(name, { name, type: source.type === 'agent' ? 'agent' : 'skill', front_matter });
   }

@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isRecord } from '../base/values';
 import { z } from '../base/zod';
@@ -7,6 +8,7 @@ import { mergeCases, type MergedBody } from '../formats/merge-cases';
 import { NEED_KINDS } from '../formats/needs/need';
 import { packCases } from '../formats/packs';
 import { type RubricChoice, rubricWeight } from '../formats/rubric';
+import { ifPresent } from '../system/files';
 import { packsAsFiles, unpackCases } from './attachments';
 import { type Files, readFolder, readJson, readText, toJson, under } from './storage';
 
@@ -26,7 +28,7 @@ export const assetMeta = z.looseObject({
   case_count: z.number().optional(),
   /** The version that this one brought back. */
   restored_from: z.string().optional(),
-  /** Skills only: `skill` or `agent`. */
+  /** Skills only: `skill`, `agent` or `instructions`. */
   type: z.string().optional(),
   /** The file that it was read from, relative to the workspace or to `~/.claude`, and how. */
   source_path: z.string().optional(),
@@ -78,6 +80,18 @@ export interface SkillBody {
   content: string;
   /** Its supporting files, by relative path. */
   files: Record<string, Buffer>;
+  /** Only for a CLAUDE.md or the like: its path in its project, at whose root the paths of `files` then start. */
+  place?: string;
+}
+
+export const PLACE_FILE = 'place.txt';
+
+/** Nothing for a skill, whose body stays as it always was. */
+export const placed = (place: string | undefined): Pick<SkillBody, 'place'> =>
+  place === undefined ? {} : { place };
+
+export function readSkillPlace(dir: string): Promise<string | undefined> {
+  return ifPresent(readFile(join(dir, PLACE_FILE), 'utf8'));
 }
 
 export function readSkillContent(dir: string): Promise<string> {
@@ -90,8 +104,13 @@ export const SKILL: AssetKind<SkillBody> = {
   read: async (dir) => ({
     content: await readSkillContent(dir),
     files: await readFolder(join(dir, 'files')),
+    ...placed(await readSkillPlace(dir)),
   }),
-  toFiles: ({ content, files }) => ({ 'content.txt': content, ...under('files', files) }),
+  toFiles: ({ content, files, place }) => ({
+    'content.txt': content,
+    ...under('files', files),
+    ...(place !== undefined && { [PLACE_FILE]: place }),
+  }),
   metaOf: () => ({ content_file: 'content.txt' }),
 };
 

@@ -28,6 +28,8 @@ export interface AgentFolders extends MachineBounds {
   /** The commands that have stand-ins, and the hosts that may be reached. */
   standIns: readonly string[];
   hosts: readonly string[];
+  /** Set where the CLI could also find a skill that the agent has written, whose hooks no sandbox holds: the only ones to load. */
+  skills?: readonly string[] | undefined;
 }
 
 export type Ruling = 'allowed' | { ask: Approval } | { deny: Denial };
@@ -40,6 +42,10 @@ export const NETWORK: Denial = { kind: 'network', reason: 'The network may not b
 const PLANNING: Denial = {
   kind: 'planning',
   reason: 'Nothing may be changed until the plan is approved.',
+};
+const OTHER_SKILL: Denial = {
+  kind: 'unapproved',
+  reason: "The folder's own skills may not be used.",
 };
 const DESTRUCTIVE: Denial = { kind: 'destructive', reason: 'Destructive commands may not be run.' };
 
@@ -64,6 +70,11 @@ const WITHOUT_EFFECT = ['Skill', 'Agent', 'Task', 'StructuredOutput', 'EnterPlan
  */
 export function ruleOn(request: ToolRequest, agentFolders: AgentFolders): Ruling {
   const { tool_name: tool, input, decision_reason: reason = '' } = request;
+  if (
+    tool === 'Skill' &&
+    agentFolders.skills?.includes(String(input.skill).replace(/^\//, '')) === false
+  )
+    return { deny: OTHER_SKILL };
   if (WITHOUT_EFFECT.includes(tool)) return 'allowed';
   // Only stand-ins are ever connected.
   if (tool.startsWith('mcp__')) return 'allowed';
@@ -74,6 +85,8 @@ export function ruleOn(request: ToolRequest, agentFolders: AgentFolders): Ruling
     };
   if (tool === 'Bash') return ruleOnCommand(String(input.command), request, agentFolders);
   if (request.decision_reason_type === 'mode') return { deny: PLANNING };
+  // By a link or a pattern, which its path does not show.
+  if (request.decision_reason_type === 'workingDir') return { deny: OUTSIDE };
   const path = [input.file_path, input.notebook_path, input.path].find(
     (value) => typeof value === 'string',
   );

@@ -20,7 +20,7 @@ export function folderOfSkill({ type, name }: NativeSkill, { home }: AgentSpec):
 
 export const ownSkillsOf = ({ skills, given }: AgentSpec): NativeSkill[] => [
   ...skills,
-  ...(given ? [given] : []),
+  ...(given && given.type !== 'instructions' ? [given] : []),
 ];
 
 /** All the files of the plugin at `dir`, which holds the skills of a run and their home. */

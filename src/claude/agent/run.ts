@@ -86,16 +86,21 @@ function spentBy({ transcript, meter }: AgentSession): Spending {
 }
 
 async function runSoFar(
-  { agentFolders, before, clean }: AgentSetup,
-  { site }: AgentSpec,
+  { agentFolders, before: found, instructed, clean }: AgentSetup,
+  { site, instructionFiles = [] }: AgentSpec,
   { timeline, exchange, stoppedAt }: AgentSession,
 ): Promise<AgentRun> {
   const { files, lost } = site
-    ? { files: before, lost: [] }
-    : await takeSnapshot(agentFolders.work, before);
+    ? { files: found, lost: [] }
+    : await takeSnapshot(agentFolders.work, found);
+  // Instructions are part of the work only once the agent has changed them.
+  const laid = instructed?.laid ?? new Map<string, Buffer>();
+  const touched = [...laid].filter(([path, data]) => !files.get(path)?.equals(data));
+  const before = touched.length > 0 ? new Map([...found, ...touched]) : found;
   const isOurs = (path: string, data: Buffer): boolean =>
     !before.has(path) &&
-    (path.startsWith(`${PLANS_FOLDER}/`) ||
+    (laid.has(path) ||
+      path.startsWith(`${PLANS_FOLDER}/`) ||
       (data.length === 0 && PLACEHOLDERS.includes(path.split('/', 1).join())));
   const ours = [
     PLANS_FOLDER,
@@ -107,11 +112,17 @@ async function runSoFar(
     exchange: [...exchange.messages],
     chosen: stoppedAt === undefined ? timeline.chosen : [stoppedAt],
     failedToLoad: timeline.failedToLoad,
+    missedInstructions: (await instructed?.wereLoaded()) === false,
     turns: timeline.turns,
     before,
     files: new Map([...files].filter(([path, data]) => !isOurs(path, data))),
     lost,
-    git: site ? undefined : await recordGit(agentFolders.work, before, files, ours),
+    git: site
+      ? undefined
+      : await recordGit(agentFolders.work, before, files, ours, [
+          ...instructionFiles,
+          ...laid.keys(),
+        ]),
   };
 }
 

@@ -4,6 +4,7 @@ import { withoutSecrets } from '../../base/secrets';
 import { unique } from '../../base/values';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
 import { quotedForShell } from '../../formats/shell';
+import { membersOf } from '../../formats/surroundings/home';
 import { isLoopback } from '../../formats/surroundings/hosts';
 import { outermost } from '../../system/files';
 import { type FileEntry, layDown, type Snapshot } from '../../system/snapshot';
@@ -11,6 +12,13 @@ import type { ApiMessage } from '../../workspace/projects/conversation';
 import { type Cli, streamingArgs, userLine } from '../launch';
 import { PLACEHOLDERS } from './bounds';
 import { asApiMessages, expandedCommand, sessionFileOf } from './exchange';
+import {
+  AS_A_PROJECT,
+  type InstructedFolder,
+  layInstructions,
+  opensProject,
+  WITHOUT_SWITCHES,
+} from './instructions';
 import type { AgentFolders } from './permissions';
 import { calledSkill, folderOfSkill, ownSkillsOf, pluginFiles } from './plugin';
 import { settingsOf } from './settings';
@@ -38,6 +46,7 @@ export interface AgentSetup {
   agentFolders: AgentFolders;
   hooks: AgentHooks | undefined;
   commands: StandInCommands | undefined;
+  instructed: InstructedFolder | undefined;
   /** What the CLI starts from: the folder, the conversation so far, and the first message. */
   before: Snapshot;
   history: ApiMessage[];
@@ -71,9 +80,13 @@ export async function setUpAgent(
   const history = resumed?.messages ?? asApiMessages(spec.history ?? []);
 
   await mkdir(tmp);
-  await layDown(git, gitSettings(git));
   await layDown(work, spec.fill ? [] : spec.files);
   const filled = await spec.fill?.(work);
+  const found = filled?.files ?? spec.files;
+  const instructed = opensProject(spec)
+    ? await layInstructions(spec, { work, found, isCheckout: Boolean(filled?.hidden.length) })
+    : undefined;
+  await layDown(git, gitSettings(git, [...(instructed?.laid.keys() ?? [])]));
   await layDown(plugin, pluginFiles(plugin, spec));
   await Promise.all(folders.map((folder) => mkdir(folder, { recursive: true })));
   const hooks = await spec.hooks?.({ dir: join(root, 'hooks'), work });
@@ -98,6 +111,12 @@ export async function setUpAgent(
     sandboxed: spec.bash === 'sandboxed',
     standIns: commands?.names ?? [],
     hosts,
+    skills:
+      instructed &&
+      [...own, ...(home ? membersOf(home) : [])].flatMap(({ name }) => [
+        name,
+        `${pluginNameOf(spec)}:${name}`,
+      ]),
   };
   const users = { ...cli.env, ...inherited.env };
   const secrets = Object.keys(users).filter(
@@ -112,13 +131,15 @@ export async function setUpAgent(
     join(root, 'env.sh'),
     join(root, 'h.jsonl'),
   ];
-  await writeFile(settingsFile, JSON.stringify(settingsOf(request, agentFolders, secrets)));
+  const settings = { ...settingsOf(request, agentFolders, secrets), ...instructed?.settings };
+  await writeFile(settingsFile, JSON.stringify(settings));
   await writeFile(envFile, prelude);
   if (history.length > 0) await writeFile(historyFile, sessionFileOf(history));
 
   const env = {
     ...users,
     ...hooks?.env,
+    ...(instructed && WITHOUT_SWITCHES),
     GIT_CONFIG_GLOBAL: join(git, 'config'),
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,
@@ -139,12 +160,14 @@ export async function setUpAgent(
     agentFolders,
     hooks,
     commands,
+    instructed,
     history,
-    before: filled?.files ?? spec.files,
+    before: instructed?.files ?? found,
     opening: resumed ? plainly(resumed.input) : openingOf(request, plugin),
     args: [
       ...streamingArgs(cli, request),
-      ...['--restricted', '--include-hook-events', '--settings', settingsFile],
+      instructed ? AS_A_PROJECT : '--restricted',
+      ...['--include-hook-events', '--settings', settingsFile],
       ...['--permission-mode', 'acceptEdits', '--permission-prompt-tool', 'stdio'],
       `--tools=${toolsOf(spec).join(',')}`,
       ...serverArgs(standIns),
@@ -204,12 +227,15 @@ async function siteArgs({ briefing, evidence }: WorkSite, root: string): Promise
   return ['--append-system-prompt-file', file, `--add-dir=${evidence}`];
 }
 
-/** Without these, no commit has an author, and `git add -A` trips over the sandbox's placeholders. */
-function gitSettings(dir: string): FileEntry[] {
+/** Without these, no commit has an author, and `git add -A` trips over the sandbox's placeholders and what we have `laid`. */
+function gitSettings(dir: string, laid: readonly string[]): FileEntry[] {
   const ignore = JSON.stringify(join(dir, 'ignore'));
   const config = `[user]\nname = User\nemail = user@example.com\n[init]\ndefaultBranch = main\n[core]\nexcludesFile = ${ignore}\n`;
   return [
     ['config', config],
-    ['ignore', PLACEHOLDERS.map((name) => `/${name}\n`).join('')],
+    [
+      'ignore',
+      [...PLACEHOLDERS, ...laid].map((name) => `/${name.replace(/[*?[]/g, '\\$&')}\n`).join(''),
+    ],
   ];
 }

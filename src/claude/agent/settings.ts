@@ -3,6 +3,7 @@ import { powersOf } from '../../formats/native-skill';
 import { membersOf } from '../../formats/surroundings/home';
 import { pinnedSettings } from '../launch';
 import type { Abilities } from '../providers/profile';
+import { opensProject } from './instructions';
 import { type AgentFolders, WATCHED_COMMANDS } from './permissions';
 import { calledSkill, ownSkillsOf } from './plugin';
 import type { AgentRequest, AgentSpec } from './spec';
@@ -18,7 +19,7 @@ function questionsOf(spec: AgentSpec): string[] {
   const hasInlineShell = powers && kinds.some(({ kind }) => kind === 'inline shell');
   return [
     ...(hasInlineShell ? WATCHED_COMMANDS.map((command) => `Bash(${command}:*)`) : ['Bash']),
-    ...(stopAtChoice ? ['Skill', 'Agent'] : []),
+    ...(stopAtChoice ? ['Skill', 'Agent'] : opensProject(spec) ? ['Skill'] : []),
     // The CLI would fetch from the sites that it trusts without asking.
     ...(hosts.length > 0 ? ['WebFetch'] : []),
   ];

@@ -76,8 +76,10 @@ export interface AgentUser {
 export interface AgentSpec {
   /** Offered to Claude to choose from. */
   skills: readonly NativeSkill[];
-  /** Loaded from the start: a skill by its slash command, an agent as the session's own. */
+  /** Loaded from the start: a skill by its slash command, an agent as the session's own. Instructions are laid in the folder. */
   given?: NativeSkill | undefined;
+  /** Set for every variant in a test of instructions, the control too: the paths of all that are tested. */
+  instructionFiles?: readonly string[] | undefined;
   /** Whether the skills keep their allowed-tools, hooks and inline shell. */
   powers: boolean;
   /** Another skill or a command of its home, which the input is for. */
@@ -128,6 +130,8 @@ export interface AgentRun {
   chosen: string[];
   /** Claude chose a skill, and the CLI could not load it. */
   failedToLoad: boolean;
+  /** It had instructions for certain files, and worked on none of those. */
+  missedInstructions: boolean;
   turns: number;
   /** It was to stop at a choice, and reached a limit first. */
   cutOff?: true | undefined;

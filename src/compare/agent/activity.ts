@@ -31,12 +31,16 @@ export function activityOf(results: readonly Result[]): AgentActivity | null {
 export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
   const denials = sum(ranking.map(({ agent }) => agent?.denials ?? 0));
   const denied = t`The agents met ${plural(denials, 'denial')}. Each result lists its own: open its case, or use "assay result".`;
-  const byVariant = ranking.flatMap(({ label, agent }) => {
+  const byVariant = ranking.flatMap(({ label, agent, instructions }) => {
     if (!agent) return [];
     const { runs, skill_loaded, failed_loads, gates_failed } = agent;
     const missed = runs - (skill_loaded ?? runs) - failed_loads;
     return [
       missed > 0 &&
+        instructions &&
+        t`${label} was not loaded in ${missed} of ${plural(runs, 'run')}, since Claude worked on none of the files that it is for. Those count in its score, as they would in real use.`,
+      missed > 0 &&
+        !instructions &&
         t`Claude did not load ${label} in ${missed} of ${plural(runs, 'run')}. Those count in its score, as they would in real use. A trigger test shows what its description misses.`,
       failed_loads > 0 &&
         t`${label} was chosen and failed to load in ${plural(failed_loads, 'run')}, as when its inline shell fails. The timeline has the error.`,

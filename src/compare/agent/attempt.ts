@@ -117,6 +117,7 @@ export class AgentAttempt {
         ...run.steps.map((step) => ({ ...step, at_ms: step.at_ms + at_ms })),
       ],
       turns: summary.turns + run.turns,
+      missedInstructions: run.missedInstructions && summary.skill === 'missed',
       chosen: [
         ...(summary.skill === 'chosen' ? this.spec.skills.map(({ name }) => name) : []),
         ...run.chosen,

@@ -27,6 +27,12 @@ export function nativeOf(
   { name, type }: { name: string; type?: string | undefined },
   hooks?: HookSet,
 ): NativeVariant {
+  if (body.place !== undefined)
+    return {
+      skill: { ...body, name: nativeName(body.place), type: 'instructions' },
+      given: true,
+      hooks,
+    };
   const ownName = fieldText(parseSkill(body.content).value.fields, 'name');
   const isAgent = type === 'agent';
   return {
@@ -91,5 +97,6 @@ export function hashOfNative({ skill, given, hooks }: NativeVariant): string {
     given,
     hashOfFiles(skill.files),
     hooks && hashOfFiles(hooks.files),
+    ...(skill.place === undefined ? [] : [skill.place]),
   );
 }

@@ -33,7 +33,10 @@ export function hookSetsOf({ variants }: Pick<Design, 'variants'>): HookSet[] {
 
 export function grantsOf(design: Design): Grant[] {
   if (design.skipExec) return grantsIn([], hookSetsOf(design));
-  const skills = design.variants.flatMap(({ native }) => native?.skill ?? []);
+  // Claude Code runs nothing that stands in a CLAUDE.md.
+  const skills = design.variants
+    .flatMap(({ native }) => native?.skill ?? [])
+    .filter(({ type }) => type !== 'instructions');
   const homes = design.agent ? unique(design.variants.flatMap(({ home }) => home ?? [])) : [];
   return grantsIn(skills, hookSetsOf(design), homes);
 }

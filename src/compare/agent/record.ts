@@ -5,6 +5,7 @@ import type { AgentRun, AgentSpec } from '../../claude/agent/spec';
 import { powersOf } from '../../formats/native-skill';
 import { describeWork, judgedFiles, mediaIn } from '../../grading/describe-work';
 import { fixturesOf } from '../../grading/fixtures';
+import { unnamed, withoutInstructions } from '../../grading/without-instructions';
 import { withDocuments, type Work } from '../../grading/work';
 import { changedPaths, type Snapshot } from '../../system/snapshot';
 import type { CachedAnswer } from '../../workspace/cache';
@@ -69,14 +70,16 @@ export async function recordOf(
   };
   const skill = spec.given ?? spec.skills[0];
   const withheld =
-    skill && !spec.powers && !spec.stopAtChoice
+    skill && skill.type !== 'instructions' && !spec.powers && !spec.stopAtChoice
       ? unique(powersOf(skill.content).map(({ kind }) => kind))
       : [];
   const calls = toolsIn(run.steps);
   const chosen =
     skill && run.chosen.includes(skill.name) ? 'chosen' : run.failedToLoad ? 'failed' : 'missed';
+  const given = run.missedInstructions ? 'missed' : 'given';
   const summary: AgentSummary = {
-    skill: spec.given ? 'given' : skill ? chosen : null,
+    skill: spec.given ? given : skill ? chosen : null,
+    instruction_files: spec.instructionFiles && [...spec.instructionFiles],
     taken_by: spec.stopAtChoice && chosen === 'missed' ? run.chosen[0] : undefined,
     cut_off: run.cutOff,
     turns: run.turns,
@@ -97,7 +100,7 @@ export async function recordOf(
     ],
     gate_passed: run.gatePassed,
     messages: run.messages.length > 1 ? run.messages : undefined,
-    ...(await readOff(transcript, trial)),
+    ...(await readOff(transcript, trial, spec.instructionFiles)),
   };
   return { summary, transcript };
 }
@@ -130,18 +133,23 @@ export async function describedAgain(
   { summary, transcript }: RunRecord,
   trial: Trial,
 ): Promise<RunRecord> {
-  return { summary: { ...summary, ...(await readOff(transcript, trial)) }, transcript };
+  return {
+    summary: { ...summary, ...(await readOff(transcript, trial, summary.instruction_files)) },
+    transcript,
+  };
 }
 
 async function readOff(
   transcript: RunTranscript,
   trial: Trial,
+  instructionFiles: readonly string[] | undefined,
 ): Promise<Pick<AgentSummary, 'work' | 'lacked' | 'unanswered' | 'images' | 'unreadable'>> {
   const made = transcript.files.map(({ path }) => path);
-  const work = await withDocuments(workFrom(fixturesOf(trial.testCase), transcript), trial.checks);
+  const whole = workFrom(fixturesOf(trial.testCase), transcript);
+  const work = await withDocuments(withoutInstructions(whole, instructionFiles), trial.checks);
   const unanswered = unansweredIn(transcript.steps);
   return {
-    work: describeWork(work, trial.checks),
+    work: unnamed(describeWork(work, trial.checks), instructionFiles),
     ...mediaIn(work, trial.checks),
     lacked: lackedIn(transcript.steps, trial, made),
     unanswered: unanswered.length > 0 ? unanswered : undefined,

@@ -15,10 +15,11 @@ import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { AgentTerms } from '../../workspace/projects/agent-run';
 import { userMessageOf } from '../answer-prompt';
+import { instructionNotes } from './instructions';
 import type { NativeVariant } from './native';
 
 export interface ModeRequest {
-  /** `auto` takes agent mode when a skill or a case needs it. By default, only hooks do. */
+  /** `auto` takes agent mode when a skill or a case needs it. By default, only hooks and a project's instructions do. */
   mode?: Mode | 'auto' | undefined;
   /** Each adds every skill once more, with these hooks. */
   hooks?: readonly string[] | undefined;
@@ -48,6 +49,7 @@ export function modeOf(
       t`Use agent mode, or leave them out.`,
     );
   if (hooks.length > 0) return 'agent';
+  if (mode !== 'prompt' && skills.some(({ body }) => body.place !== undefined)) return 'agent';
   if (mode !== 'auto') return mode ?? 'prompt';
   const isNeeded =
     skills.some(({ body }) => modeOfSkill(body.content) === 'agent') ||
@@ -89,6 +91,7 @@ export async function bashAccess(
 
 /** Where a test as an agent departs from the skill's real use. */
 export function agentNotes({ skill, given }: NativeVariant, withPowers: boolean): string[] {
+  if (skill.type === 'instructions') return instructionNotes(skill);
   const ignored = ignoredFields(skill.content);
   const withheld = withPowers ? [] : unique(powersOf(skill.content).map(({ kind }) => kind));
   return [

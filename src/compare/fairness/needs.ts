@@ -20,6 +20,8 @@ export function guessedNeeds(
   { body, notNeeded = [] }: Source<SkillBody>,
   provided: readonly NeedKind[] = [],
 ): Need[] {
+  // Instructions speak of all that may come up in a project, and no one case needs all of it.
+  if (body.place !== undefined) return [];
   return wantsOfSkill(body)
     .filter(({ kind }) => !notNeeded.includes(kind))
     .map((one) => ({ ...one, met: provided.includes(one.kind), source: 'text' }));

@@ -10,6 +10,7 @@ import { fieldText, parseSkill } from '../../formats/skill';
 import { isSkillFile, textOf } from '../../library/skill-files';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { LeftOut } from '../../workspace/projects/project-config';
+import { competesWith } from '../agent/instructions';
 import { type Trial, withholding } from '../design';
 import { nameOf } from '../report/health';
 import type { CheckCounting } from '../scheme';
@@ -43,10 +44,10 @@ export function runnableOf(
   const [trials, leftOut] = [[] as Trial[], [] as LeftOut[]];
   for (const whole of all) {
     const own = whole.testCase.files.filter((file) => skills.some((one) => isPartOf(one, file)));
-    const trial = withholding(
-      whole,
-      own.map(({ path }) => path),
-    );
+    const committed = (whole.testCase.repo?.commits ?? [])
+      .flatMap(({ files }) => files)
+      .filter((file) => skills.some((one) => one.place !== undefined && isPartOf(one, file)));
+    const trial = withholding(whole, unique([...own, ...committed].map(({ path }) => path)));
     // A trigger test ends at Claude's first choice, before anything else could be wanted.
     const needs = counting.triggers
       ? []
@@ -69,6 +70,7 @@ const skillNameIn = (text: string): string | undefined =>
 /** Its SKILL.md in any version, or one of its other files as it is now. */
 function isPartOf(skill: SkillBody, { path, content, base64 }: Attachment): boolean {
   if (content === skill.content) return true;
+  if (skill.place !== undefined) return competesWith(skill, path);
   if (isSkillFile(posix.basename(path))) {
     const name = skillNameIn(content ?? '');
     return name !== undefined && name === skillNameIn(skill.content);

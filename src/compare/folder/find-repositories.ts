@@ -1,20 +1,23 @@
 import { realpath } from 'node:fs/promises';
-import { dirname, posix, resolve } from 'node:path';
+import { dirname, join, posix, resolve } from 'node:path';
 import { AssayError, toAssayError } from '../../base/errors';
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
 import { oneLine, plural } from '../../base/text';
 import { unique } from '../../base/values';
+import { isProjectFile, PROJECT_SET_UP_GLOBS } from '../../formats/instructions/places';
 import { nativeName } from '../../formats/native-skill';
 import type { Library } from '../../library/library';
 import { placeOfSource } from '../../library/links';
 import { isSkillFile, readingList } from '../../library/skill-files';
+import { readSkillAt } from '../../library/skills';
 import { MB, type Source } from '../../library/source';
 import { pathsOfFile, sizeOfCommit } from '../../system/checkout/survey';
 import { portablePath, statOf } from '../../system/files';
 import { Repository } from '../../system/repository';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { FrozenRepository } from '../../workspace/projects/project-config';
+import { instructionFilesOf } from '../agent/instructions';
 import type { Trial } from '../design';
 import { allowedRepository } from './allowed';
 
@@ -113,7 +116,14 @@ async function hiddenIn(
       await realpath(library.workspace.root).catch(() => library.workspace.root),
     ),
   ];
-  for (const skill of skills) {
+  const instructions = skills.filter(({ body }) => body.place !== undefined);
+  for (const one of instructions) {
+    const [own, then] = [await pathsOf('skill', one), await importsAt(repository, commit, one)];
+    paths.push(
+      ...[...own, ...instructionFilesOf(one.body), ...then].filter((path) => !isProjectFile(path)),
+    );
+  }
+  for (const skill of skills.filter((one) => !instructions.includes(one))) {
     for (const path of await pathsOf('skill', skill)) {
       const isFolder = isSkillFile(posix.basename(path)) && path.includes('/');
       const linked = isFolder
@@ -132,12 +142,23 @@ async function hiddenIn(
       .map((path) => path.replace(/[*?[\\]/g, '\\$&')),
     // A copy for another tool, or an earlier one that git does not connect with it.
     ...skills.map(({ name }) => `**/skills/${nativeName(name)}/**`),
+    ...(instructions.length > 0 ? PROJECT_SET_UP_GLOBS : []),
   ];
   const held = async (glob: string): Promise<string[]> =>
     (await repository.ask('rev-list', '-1', '--full-history', commit, '--', `:(glob)${glob}`))
       ? [glob]
       : [];
   return (await Promise.all(unique(globs).sort().map(held))).flat();
+}
+
+/** What the repository's own version of some instructions imported then, which may since have been dropped. */
+async function importsAt(
+  { root }: Repository,
+  commit: string,
+  { body: { place = '' } }: Source<SkillBody>,
+): Promise<string[]> {
+  const then = await readSkillAt(join(root, place), commit).catch(() => undefined);
+  return Object.keys(then?.body.files ?? {});
 }
 
 /** A project's folders are settled, so a skill that can be read in one of them cannot join it. */

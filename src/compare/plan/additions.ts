@@ -14,6 +14,7 @@ import { type BaselineBody, SKILL, type SkillBody } from '../../workspace/asset-
 import { nameDispenser, safeName } from '../../workspace/names';
 import { addToProject, type Project } from '../../workspace/projects/project';
 import type { Race } from '../../workspace/projects/project-config';
+import { instructionFilesIn } from '../agent/instructions';
 import { hookSetsOf } from '../agent/powers';
 import { chosenRubric, fingerprintOf, layOutTrials, sealedInputs, type Trial } from '../design';
 import { runnableOf } from '../fairness/runnable';
@@ -38,6 +39,16 @@ export async function addedSkills(
   sources: readonly Source<SkillBody>[],
 ): Promise<ProjectDraft['skills']> {
   const counting = countingOf(project.config);
+  const late =
+    design.agent &&
+    !instructionFilesIn(design) &&
+    sources.find(({ body }) => body.place !== undefined);
+  if (late)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`This project's agents load no instructions, so ${late.name} cannot be added to it.`,
+      t`Start a new comparison with it.`,
+    );
   await assertHidden(library, design.trials, sources);
   // A baseline that has left the library has no file to hide.
   const baselines = await Promise.all(

@@ -15,6 +15,7 @@ import type { ReadOptions, Source } from '../../library/source';
 import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
 import type { Shard } from '../../workspace/projects/project-config';
+import { instructionFilesIn } from '../agent/instructions';
 import { modeOf, type ModeRequest, termsOf } from '../agent/terms';
 import { layOutRace, raceNote, stakesOf } from '../course';
 import { cacheUseOf, CONTROL, layOutTrials, schedule, type Trial, type Variant } from '../design';
@@ -202,7 +203,9 @@ export async function prepareComparison(
     ...(control && others.length > 0
       ? [t`The control runs only on ${model.id}, so the other models get no lift.`]
       : []),
-    ...(agent && request.mode === 'auto' && hooks.length === 0 ? [WHY_AGENT] : []),
+    ...(agent && request.mode === 'auto' && hooks.length === 0 && !instructionFilesIn(design)
+      ? [WHY_AGENT]
+      : []),
     ...(agent?.notes ?? []),
     ...hooks.flatMap(({ set, warnings }) => warnings.map((warning) => `${set.name}: ${warning}`)),
     ...skills.flatMap(({ source, variant }) => skillNotes(source, variant, trials, counting)),

@@ -49,6 +49,8 @@ function editBetween(before: SkillBody, after: SkillBody): EditKind | undefined 
   if (differ((skill) => systemPromptOf(skill).text)) return 'prompt';
   if (differ((skill) => [skill.files, fields(skill, (key) => !NAMING.includes(key))]))
     return 'equipment';
+  // Claude Code reads no description in a rules file.
+  if (after.place !== undefined) return undefined;
   return differ((skill) => fields(skill, (key) => key !== 'name')) ? 'description' : undefined;
 }
 

@@ -41,7 +41,11 @@ export async function withHomes(
   const homes: (SkillHome | undefined)[] = [];
   for (const source of triggers ? [] : sources) {
     const file = await placeOfSource(library, 'skill', source);
-    homes.push(file ? await homeOfSkill(library, file, source.body, request) : undefined);
+    homes.push(
+      file && source.body.place === undefined
+        ? await homeOfSkill(library, file, source.body, request)
+        : undefined,
+    );
   }
   const first = [...others.map(({ home }) => home), ...homes].find(Boolean);
   return sources.map((source, index) => ({

@@ -92,7 +92,10 @@ function promptNotes(body: SkillBody, home: SkillHome | undefined): string[] {
   const { added, leftOut } = systemPromptOf(body, home);
   return [
     added.length > 0 && t`its prompt also holds ${listOf(added, 6)}`,
-    modeOfSkill(body.content) === 'agent' &&
+    body.place !== undefined &&
+      t`in prompt mode its words are the system prompt; agent mode loads it as Claude Code does`,
+    body.place === undefined &&
+      modeOfSkill(body.content) === 'agent' &&
       t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
     leftOut.length > 0 && t`${listOf(leftOut)} did not fit in the ${BUDGET} for linked files`,
   ].filter((note) => note !== false);

@@ -14,6 +14,7 @@ import { CONTROL, type Trial, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
 import { userTurnsOf } from '../submission';
 import { answerCost } from './bill';
+import { effortOf } from './effort';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
 
@@ -87,6 +88,8 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     checks_passed: passed(table, variant, () => true),
     execution: executionOf(table, variant),
     agent: activityOf(results),
+    instructions: variant.native?.skill.type === 'instructions',
+    effort: effortOf(table, variant),
     lift: liftOf(variant, scores, table.scores(CONTROL)),
     criteria: byCriterion(table, variant),
     scored_cases: scoredCases,

@@ -29,6 +29,16 @@ export interface AgentActivity {
   gates_failed: number;
 }
 
+/** How a variant's turns and cost differ from another's, in percent, case by case. */
+export interface Effort {
+  /** The other variant. */
+  against: string;
+  /** Null when the other took none, or cost nothing. */
+  turns: Gap | null;
+  cost: Gap | null;
+  sentence: string;
+}
+
 export interface RankedVariant {
   rank: number;
   /** Unique in the project, unlike `skill_id`, which two versions of a skill share. */
@@ -58,6 +68,9 @@ export interface RankedVariant {
   } | null;
   /** Null in prompt mode. */
   agent: AgentActivity | null;
+  /** It was loaded as a CLAUDE.md, an AGENTS.md or a rules file. Only then can it have an `effort`. */
+  instructions: boolean;
+  effort: Effort | null;
   lift: Gap | null;
   /** For checks that are marked so: the percentage passed, and its lift over the control. */
   criteria: Partial<Record<'outcome' | 'convention', { passed: number; lift: Gap | null }>>;

@@ -13,6 +13,7 @@ import {
 } from '../../workspace/cache';
 import type { Result } from '../../workspace/projects/results';
 import type { Workspace } from '../../workspace/workspace';
+import { instructionFilesIn } from '../agent/instructions';
 import { hashOfHome, hashOfNative } from '../agent/native';
 import { describedAgain, withAllMessages } from '../agent/record';
 import { type Design, homeIn, type Slot, type Trial, type Variant } from '../design';
@@ -38,7 +39,12 @@ export class ResultCache {
   ) {
     [this.answers, this.gradings] = [answerCache(workspace), gradingCache(workspace)];
     const release = info.version.split('.').slice(0, 2);
-    const agent = design.agent && [design.agent, design.skipExec ?? false];
+    // The control of a CLAUDE.md works in another folder than that of a skill.
+    const agent = design.agent && [
+      design.agent,
+      design.skipExec ?? false,
+      ...(instructionFilesIn(design) ?? []),
+    ];
     const identityOf = (name: string): string =>
       hashOf(info.model(name).id, info.model(name).setUp);
     this.setting = hashOf(effort, release, agent);

@@ -14,6 +14,7 @@ import type { RunContext } from '../../runner/context';
 import { estimateAgentCost, TYPICAL_OUTPUT_TOKENS } from '../../runner/task';
 import type { HookSet } from '../../workspace/hook-set';
 import { AgentAttempt } from '../agent/attempt';
+import { instructionFilesIn } from '../agent/instructions';
 import { hashOfFiles } from '../agent/native';
 import { lastMoveIn } from '../agent/record';
 import { bashAccess } from '../agent/terms';
@@ -97,6 +98,7 @@ async function open(context: RunContext, design: Design, tools: FolderTools): Pr
       stopAtChoice: native?.rivals !== undefined,
       given: isGiven ? native?.skill : undefined,
       calls: calls && !isGiven ? command?.name : undefined,
+      instructionFiles: instructionFilesIn(design),
       home,
       files: fixturesOf(trial.testCase),
       history,

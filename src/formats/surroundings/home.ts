@@ -20,7 +20,7 @@ export interface SkillHome {
 export interface HomeMember {
   path: string;
   name: string;
-  kind: SkillType | 'command';
+  kind: Exclude<SkillType, 'instructions'> | 'command';
   content: string;
 }
 

@@ -33,14 +33,15 @@ export async function saveDraft(
       t`There is already a skill named "${name}".`,
       t`Choose another name.`,
     );
-  const [{ content, files }, provenance] = await Promise.all([bodyOf(draft), provenanceOf(draft)]);
+  const [body, provenance] = await Promise.all([bodyOf(draft), provenanceOf(draft)]);
   const { meta: base } = sourceIn(await sourcesOf(draft.project), draft.record.base);
+  const { content } = body;
   const { fields } = parseSkill(content).value;
   const { asset } = await storeSource(library, SKILLS, {
     name,
     description: fieldText(fields, 'description') ?? base.description,
     type: base.type,
-    body: { content: 'name' in fields ? withFields(content, { name }) : content, files },
+    body: { ...body, content: 'name' in fields ? withFields(content, { name }) : content },
     warnings: [],
     origin: { pasted: true },
   });

@@ -10,7 +10,7 @@ import {
   updateDraft,
 } from '../../workspace/projects/skill-drafts';
 import { type FrozenSkill, sourcesOf, textHash } from '../sources';
-import { filesFor } from './files';
+import { bodyFor } from './files';
 import { inPlaceOf } from './recompose';
 import { hunksBetween } from './review';
 
@@ -75,7 +75,7 @@ export async function ancestorOf(
     for (const { text, at } of await applicationsTo(draft, entry)) {
       const files = async (): Promise<SkillBody['files']> => ({
         ...(await source.files()),
-        ...(await filesFor(draft, text)),
+        ...(await bodyFor(draft, text)).files,
       });
       const content = textFor(draft, source, text, source.content);
       states.push({ content, files, at, draft: draft.number });

@@ -183,6 +183,7 @@ async function changeOf(
     ([path]) => !LICENCE.test(path) || !mine.files[path],
   );
   const theirs = {
+    ...mine,
     content: textFor(draft, target.source, own.content, base.content),
     files: { ...base.files, ...Object.fromEntries(brought) },
   };

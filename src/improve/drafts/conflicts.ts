@@ -1,8 +1,9 @@
-import { basename, dirname, join } from 'node:path';
+import { basename, join } from 'node:path';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank, listOf } from '../../base/text';
 import { parseSkill } from '../../formats/skill';
+import { rootOfFiles } from '../../library/instructions';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import { beginMerge, type MergeStep, type SkillDraft } from '../../workspace/projects/skill-drafts';
 import { conflictsIn, type MergeSide, mergeSkills, type ThreeWays } from './merge';
@@ -49,7 +50,12 @@ export async function mergeOrAsk(
         throw new AssayError('INVALID_FILE', t`${copy.file} is blank.`);
       return copy;
     }
-    if (!prefer) open.push({ target: join(dirname(file), name), name, copy: copy?.file });
+    if (!prefer)
+      open.push({
+        target: path === undefined ? file : join(await rootOfFiles(file), path),
+        name,
+        copy: copy?.file,
+      });
     return prefer ?? 'mine';
   });
   if (open.length > 0) throw new ConflictError(open);

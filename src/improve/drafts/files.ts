@@ -5,10 +5,11 @@ import { isBlank } from '../../base/text';
 import { nativeOf } from '../../compare/agent/native';
 import { systemPromptOf } from '../../compare/answer-prompt';
 import type { Design, Variant } from '../../compare/design';
+import { importedFrom } from '../../formats/instructions/imports';
 import { isScript, linkedPaths, mentionedPaths } from '../../formats/references';
 import { parseSkill } from '../../formats/skill';
 import { textOf } from '../../library/skill-files';
-import type { SkillBody } from '../../workspace/asset-kinds';
+import { placed, type SkillBody } from '../../workspace/asset-kinds';
 import { draftText, type SkillDraft } from '../../workspace/projects/skill-drafts';
 import { type FrozenSkill, sourcesOf } from '../sources';
 import { missingFrom } from './kept';
@@ -23,7 +24,7 @@ export async function bodyOf(draft: SkillDraft, text?: string): Promise<SkillBod
   const content = text ?? (await draftText(draft));
   if (isBlank(parseSkill(content).value.body))
     throw new AssayError('INVALID_FILE', t`${draft.file} is blank.`);
-  return { content, files: await filesFor(draft, content) };
+  return bodyFor(draft, content);
 }
 
 /** A built skill, ready to run. As an agent it takes the place of its base, beside that one's hooks and rivals. */
@@ -45,8 +46,10 @@ export function variantOf(
 
 type Origin = Pick<SkillDraft, 'project'> & { record: Pick<SkillDraft['record'], 'base' | 'kept'> };
 
-export async function filesFor(origin: Origin, content: string): Promise<Files> {
-  return (await gather(origin, content)).files;
+/** An edit of a project's instructions lies where they do. */
+export async function bodyFor(origin: Origin, content: string): Promise<SkillBody> {
+  const { files, place } = await gather(origin, content);
+  return { content, files, ...placed(place) };
 }
 
 /** What a reviewer should know of a draft with this text. */
@@ -70,11 +73,15 @@ export async function problemsOf(draft: SkillDraft, content: string): Promise<st
 async function gather(
   { project, record }: Origin,
   content: string,
-): Promise<{ files: Files; clashes: string[]; sources: FrozenSkill[] }> {
+): Promise<{ files: Files; place: string | undefined; clashes: string[]; sources: FrozenSkill[] }> {
   const sources = await sourcesOf(project);
+  const place = sources.find(({ variant }) => variant === record.base)?.place;
   const offers = new Map<string, { label: string; claim: number; data: Buffer }[]>();
   for (const { variant, label, files } of sources) {
-    for (const [path, data] of Object.entries(referredTo(content, await files()))) {
+    const all = await files();
+    const wanted =
+      place === undefined ? referredTo(content, all) : importedFrom(place, content, all);
+    for (const [path, data] of Object.entries(wanted)) {
       const isNamed = record.kept.some((one) => one.variant === variant && one.text.includes(path));
       const claim = 2 * Number(isNamed) + Number(variant === record.base);
       offers.set(path, [...(offers.get(path) ?? []), { label, claim, data }]);
@@ -88,7 +95,7 @@ async function gather(
     if (!LICENCE.test(path) && all.some(({ data }) => !data.equals(best.data)))
       clashes.push(t`The sources differ over ${path}. The draft has that of ${best.label}.`);
   }
-  return { files: Object.fromEntries(chosen), clashes, sources };
+  return { files: Object.fromEntries(chosen), place, clashes, sources };
 }
 
 /** A script brings its whole folder, which it may import from, and so does a folder that is named. */

@@ -95,5 +95,5 @@ export async function mergeSkills(
     );
     if (data) files.set(path, data);
   }
-  return { content, files: Object.fromEntries(files) };
+  return { ...mine, content, files: Object.fromEntries(files) };
 }

@@ -3,7 +3,7 @@ import type { ResultStore } from '../../compare/result-store';
 import type { RunContext } from '../../runner/context';
 import type { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog, SearchCandidate } from '../../workspace/projects/iteration-log';
-import { filesFor, variantOf } from '../drafts/files';
+import { bodyFor, variantOf } from '../drafts/files';
 import { candidateIn } from './search/standings';
 import { contentOf } from './subject';
 
@@ -28,8 +28,8 @@ export async function variantFor(
   if (source) return source;
   const content = contentOf(log, text);
   const record = { base: log.base, kept: log.params.kept };
-  const files = await filesFor({ project, record }, content);
-  return variantOf({ content, files }, { key: id, skillId: id, label }, design, log.base);
+  const body = await bodyFor({ project, record }, content);
+  return variantOf(body, { key: id, skillId: id, label }, design, log.base);
 }
 
 /** All that an iteration may execute: the project's own commands, and those of a draft that it starts from. */

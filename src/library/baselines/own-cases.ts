@@ -1,6 +1,7 @@
 import { basename, dirname, join, parse, sep } from 'node:path';
 import { unique } from '../../base/values';
 import { isCaseFolder } from '../../formats/import/suites/case-folders';
+import { isInstructionFile } from '../../formats/instructions/places';
 import { isInside } from '../../system/files';
 import { foldersAbove } from '../discovery/discover';
 import type { Library } from '../library';
@@ -78,7 +79,10 @@ export class OwnCases {
     const dir = dirname(file);
     const isLoose = !isSkillFile(basename(file));
     // A suite among many commands or agents does not say whose it is.
-    if (!isLoose || !['commands', 'agents'].includes(basename(dir))) yield { path: dir };
+    const isShared = ['commands', 'agents'].includes(basename(dir));
+    // Nor is one beside a SKILL.md that of the CLAUDE.md next to it.
+    const isTaken = isInstructionFile(file) && (await this.namesIn(dir)).has('SKILL.md');
+    if (!isLoose || !(isShared || isTaken)) yield { path: dir };
     const names = unique([isLoose ? parse(file).name : basename(dir), name]);
     const plugin = this.pluginOf(file);
     for (const base of foldersAbove(dir).filter((one) => this.isOpen(one))) {

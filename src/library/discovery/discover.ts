@@ -3,11 +3,12 @@ import { basename, dirname, join, posix, resolve } from 'node:path';
 import pMap from 'p-map';
 import { glob } from 'tinyglobby';
 import { t } from '../../base/l10n';
+import { isInstructionFile } from '../../formats/instructions/places';
 import { isInside, portablePath, realPathInside } from '../../system/files';
 import { type Broken, READ_AT_ONCE } from '../../workspace/storage';
 import type { Library } from '../library';
 import { installedPlugins, type Plugin, pluginsDeclaredIn } from './plugins';
-import { type SetAside, setAsideBy } from './set-aside';
+import { instructionsSetAside, type SetAside, setAsideBy } from './set-aside';
 import { MOST_FOLDERS, walk } from './walk';
 
 /** Where a skill lives. `library` is for those that follow no file. */
@@ -35,6 +36,7 @@ type Found = [file: string, where: SkillLocation];
 const SKILL_FILES = ['skills/*/SKILL.md', 'skills/*/*/SKILL.md'];
 const AGENT_FILES = ['agents/*.md', 'agents/*/*.md'];
 const COMMAND_FILES = ['commands/**/*.md'];
+const INSTRUCTION_FILES = ['{,.claude/}{CLAUDE,AGENTS}.md', '.claude/rules/**/*.md'];
 const IGNORE = ['**/node_modules/**', '**/README.md'];
 
 const MANIFEST = /[/\\]\.claude-plugin[/\\](plugin|marketplace)\.json$/;
@@ -53,7 +55,7 @@ async function find(cwd: string, patterns: string[]): Promise<string[]> {
   return found.sort().map((path) => resolve(cwd, path));
 }
 
-/** Every skill, agent and command in the open folders, in `~/.claude` and in installed plugins. */
+/** Every skill, agent and command in the open folders, in `~/.claude` and in installed plugins, and the open folders' instructions. */
 export async function discoverSkills(library: Library): Promise<Discovery> {
   const { folder, otherFolders = [], claudeHome, workspace } = library;
   const [personal, installed, ...opened] = await Promise.all([
@@ -111,7 +113,13 @@ async function inOpenFolder(
     if (await realPathInside(root, link)) linked.push(link);
   const skills = [...files.filter((file) => SKILL.test(file)), ...linked];
   const skillFolders = new Set(skills.map((file) => dirname(file)));
-  const others = files.filter((file) => IN_CLAUDE_FOLDER.test(file) || isAgent(file));
+  const others = files.filter(
+    (file) => (IN_CLAUDE_FOLDER.test(file) || isAgent(file)) && !isInstructionFile(file),
+  );
+  // An AGENTS.md in a skill's folder is part of that skill.
+  const instructions = (await instructionsAmong(root, files, links)).filter(
+    (file) => !foldersAbove(file).some((dir) => dir !== root && skillFolders.has(dir)),
+  );
 
   const describe = (file: string): Found => {
     const [path, plugin] = [portablePath(root, file), pluginOf(file)];
@@ -122,9 +130,28 @@ async function inOpenFolder(
   };
   const problem = t`Only the first ${MOST_FOLDERS.toLocaleString('en')} folders of ${root} were searched for skills. Open a smaller folder to see the rest.`;
   return {
-    found: [...loaded, ...[...skills, ...others].map(describe)],
+    found: [
+      ...loaded,
+      ...[...skills, ...others].map(describe),
+      ...instructions.map((file): Found => [
+        file,
+        { place: 'folder', setAside: instructionsSetAside(portablePath(root, file)) },
+      ]),
+    ],
     cutShort: isWhole ? [] : [{ dir: root, problem }],
   };
+}
+
+/** Those at the top count whatever git says of them. A file comes before the links to it. */
+async function instructionsAmong(
+  root: string,
+  files: string[],
+  links: string[],
+): Promise<string[]> {
+  const inside: string[] = [];
+  for (const file of [...files, ...(await find(root, INSTRUCTION_FILES)), ...links])
+    if (isInstructionFile(file) && (await realPathInside(root, file))) inside.push(file);
+  return inside;
 }
 
 /** The nearest first. */

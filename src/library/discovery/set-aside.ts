@@ -19,3 +19,8 @@ export function setAsideBy(path: string, parent: string | undefined): SetAside |
   const isMaterial = parent !== undefined && MATERIAL.test(posix.relative(parent, path));
   return FIXTURES.test(own) || TESTS.test(above) || isMaterial ? 'fixture' : undefined;
 }
+
+/** A folder of tests may well have instructions of its own. */
+export function instructionsSetAside(path: string): SetAside | undefined {
+  return ARCHIVES.test(`/${path}`) ? 'archive' : FIXTURES.test(`/${path}`) ? 'fixture' : undefined;
+}

@@ -116,7 +116,7 @@ export async function prepareGeneration(
   }
 
   const skillBody = skill && parseSkill(skill.body.content).value.body;
-  const mode = request.mode ?? modeFor(skill?.body.content, existing);
+  const mode = request.mode ?? modeFor(skill?.body, existing);
   const setting = skill && settingFor(skill, mode);
   const brief = {
     goal,
@@ -218,11 +218,11 @@ export function promptSizes(order: WritingOrder, triggers: boolean): number[] {
   return Array.from({ length: batches }, () => perBatch).flat();
 }
 
-function modeFor(content: string | undefined, existing: readonly TestCase[]): Mode {
+function modeFor(skill: SkillBody | undefined, existing: readonly TestCase[]): Mode {
   const hasFixtures = existing.some(
     (one) => one.files.length > 0 || needsAgent(one) || isForAgentsOnly(one),
   );
-  return hasFixtures ? 'agent' : modeOfSkill(content ?? '');
+  return hasFixtures || skill?.place !== undefined ? 'agent' : modeOfSkill(skill?.content ?? '');
 }
 
 /** Stores a reviewed draft, as a new baseline or as the next version of the one that it extends. */

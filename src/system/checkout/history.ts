@@ -23,15 +23,17 @@ const STATE = /^\.git\/(HEAD|index|packed-refs|shallow|refs\/.+|info\/exclude)$/
 
 /**
  * Undefined when the folder is no repository, or git cannot read it. The folder's own settings could
- * make git start a program, so git is given only its objects and refs.
+ * make git start a program, so git is given only its objects and refs. What is `hidden` shows in no commit either.
  */
 export async function recordGit(
   work: string,
   before: Snapshot,
   after: Snapshot,
   ignored: readonly string[],
+  hidden: readonly string[] = [],
 ): Promise<GitRecord | undefined> {
   if (!after.has('.git/HEAD')) return undefined;
+  const excluded = hidden.map((path) => `:(exclude,literal)${path}`);
   const read = async (): Promise<GitRecord> => {
     const [tips = '', start = ''] = before.has('.git/HEAD')
       ? await withState(work, before, async (run) => [
@@ -45,10 +47,12 @@ export async function recordGit(
       status: await run(
         ...['status', '--short', '--branch', '--ignore-submodules', '--', '.'],
         ...ignored.map((path) => `:(exclude)${path}`),
+        ...excluded,
       ),
       added: await run(
         ...['log', MOST_COMMITS, '--reverse', '--format=commit %h%d%n%B', '--stat', '--patch'],
         ...['--all', '--not', ...known],
+        ...(hidden.length > 0 ? ['--full-history', '--sparse', '--', '.', ...excluded] : []),
       ),
       dropped: await run('log', MOST_COMMITS, '--format=%h %s', ...known, '--not', '--all'),
       refs: await run('for-each-ref', '--count=30', '--format=%(refname) %(objectname:short)'),

@@ -27,6 +27,9 @@ export function reportText(
   return paragraphs(
     titleOf(project),
     rankingTable(report),
+    report.ranking
+      .flatMap(({ effort }) => (effort ? oneLine(effort.sentence, 500) : []))
+      .join('\n'),
     raceText(report),
     dimensionTable(report),
     criteriaTable(report),
@@ -112,6 +115,11 @@ function rankingTable({ project, ranking, cases }: Report): string {
     cell: (row) => figure(row.user_turns),
     right: true,
   };
+  const turns: Column<RankedVariant> = {
+    title: 'Turns',
+    cell: (row) => figure(row.agent?.avg_turns),
+    right: true,
+  };
   return table(
     [
       { title: '#', cell: (row) => String(row.rank), right: true },
@@ -124,6 +132,7 @@ function rankingTable({ project, ranking, cases }: Report): string {
       ...(ranking.some((row) => row.lift) ? [lift] : []),
       ...(ranking.some((row) => row.user_turns !== null) ? [replies] : []),
       { title: 'Cases', cell: (row) => `${row.scored_cases}/${cases.length}`, right: true },
+      ...(ranking.some((row) => row.instructions) ? [turns] : []),
       {
         title: 'Cost',
         cell: (row) => (project.read_only ? NONE : dollars(row.cost_usd)),

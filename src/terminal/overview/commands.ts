@@ -7,6 +7,7 @@ import {
   caseCount,
   catalogue,
   findEntry,
+  isInstructions,
   isOwnSkill,
   isSkillFile,
   type Library,
@@ -103,7 +104,9 @@ async function idsFor(library: Library, reference: string): Promise<string[]> {
   const isFolder = (await statOf(reference))?.isDirectory();
   if (isFolder && !(await namesIn(reference)).some(isSkillFile)) {
     const { entries } = await catalogue(library, 'skill');
-    const below = entries.filter(({ file }) => file && isInside(resolve(reference), file));
+    const below = entries.filter(
+      (entry) => entry.file && isInside(resolve(reference), entry.file) && !isInstructions(entry),
+    );
     const own = below.filter(isOwnSkill);
     if (below.length > 0) return (own.length > 0 ? own : below).map(({ id }) => id);
   }
@@ -131,7 +134,7 @@ async function check(references: string[], options: CheckOptions): Promise<Comma
       'NOT_FOUND',
       before.skills.length === 0
         ? 'There is no skill in this folder, in ~/.claude or in the library.'
-        : 'None of these skills is checked unasked: they are installed, archived, or test fixtures.',
+        : "None of these skills is checked unasked: they are installed, archived, test fixtures, or a project's instructions.",
       'Name one by its path, or by its name in "assay skill list".',
     );
   const request = { ...options, skills };

@@ -56,6 +56,8 @@ export type ToolStep = Extract<Step, { kind: 'tool' }>;
 export const agentSummary = z.looseObject({
   /** `chosen` by Claude, `given` to it from the start, `missed`, or chosen and `failed` to load. Null for the control. */
   skill: z.enum(['chosen', 'given', 'missed', 'failed']).nullable(),
+  /** In a test of instructions: the paths of every variant's, which the judge is not shown. */
+  instruction_files: z.array(z.string()).optional(),
   /** In a trigger test: the other skill that was chosen, or that a limit came before any choice. */
   taken_by: z.string().optional(),
   cut_off: z.boolean().optional(),
