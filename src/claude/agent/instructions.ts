@@ -59,7 +59,10 @@ export async function layInstructions(
   const own = filesOf(spec, files, isCheckout);
   await layChanges(work, new Map(), own);
   const [place] = own.keys();
-  const isConditional = place !== undefined && loadedFor(place, given?.content ?? '') !== undefined;
+  // An older CLI may not read an AGENTS.md at all.
+  const isUncertain =
+    place !== undefined &&
+    (place.endsWith('AGENTS.md') || loadedFor(place, given?.content ?? '') !== undefined);
   const log = join(dirname(work), 'loaded.jsonl');
   const command = `cat >> ${quotedForShell(log.replaceAll(sep, '/'))}`;
   return {
@@ -70,11 +73,11 @@ export async function layInstructions(
         IN_A_PARENT.map((glob) => `${convertPathToPattern(dir).replace(/\/$/, '')}/${glob}`),
       ),
       // Nothing in the CLI's output says when it loads one.
-      ...(isConditional && {
+      ...(isUncertain && {
         hooks: { InstructionsLoaded: [{ hooks: [{ type: 'command', command }] }] },
       }),
     },
-    wereLoaded: async () => !isConditional || (await loadedIn(log)).includes(join(work, place)),
+    wereLoaded: async () => !isUncertain || (await loadedIn(log)).includes(join(work, place)),
   };
 }
 

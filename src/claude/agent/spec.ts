@@ -130,7 +130,7 @@ export interface AgentRun {
   chosen: string[];
   /** Claude chose a skill, and the CLI could not load it. */
   failedToLoad: boolean;
-  /** It had instructions for certain files, and worked on none of those. */
+  /** It had instructions that the CLI never loaded, as when it worked on none of their files. */
   missedInstructions: boolean;
   turns: number;
   /** It was to stop at a choice, and reached a limit first. */

@@ -38,7 +38,7 @@ export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
     return [
       missed > 0 &&
         instructions &&
-        t`${label} was not loaded in ${missed} of ${plural(runs, 'run')}, since Claude worked on none of the files that it is for. Those count in its score, as they would in real use.`,
+        t`${label} was not loaded in ${missed} of ${plural(runs, 'run')}. Claude worked on none of the files that it is for, or this Claude Code does not read such a file. Those count in its score, as they would in real use.`,
       missed > 0 &&
         !instructions &&
         t`Claude did not load ${label} in ${missed} of ${plural(runs, 'run')}. Those count in its score, as they would in real use. A trigger test shows what its description misses.`,

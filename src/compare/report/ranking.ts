@@ -14,9 +14,9 @@ import { CONTROL, type Trial, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
 import { userTurnsOf } from '../submission';
 import { answerCost } from './bill';
-import { effortOf } from './effort';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
+import { turnsAndCostOf } from './turns-and-cost';
 
 const USUAL_KS = [1, 2, 5, 10];
 
@@ -89,7 +89,7 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     execution: executionOf(table, variant),
     agent: activityOf(results),
     instructions: variant.native?.skill.type === 'instructions',
-    effort: effortOf(table, variant),
+    turns_and_cost: turnsAndCostOf(table, variant),
     lift: liftOf(variant, scores, table.scores(CONTROL)),
     criteria: byCriterion(table, variant),
     scored_cases: scoredCases,

@@ -30,7 +30,7 @@ export interface AgentActivity {
 }
 
 /** How a variant's turns and cost differ from another's, in percent, case by case. */
-export interface Effort {
+export interface TurnsAndCost {
   /** The other variant. */
   against: string;
   /** Null when the other took none, or cost nothing. */
@@ -68,9 +68,9 @@ export interface RankedVariant {
   } | null;
   /** Null in prompt mode. */
   agent: AgentActivity | null;
-  /** It was loaded as a CLAUDE.md, an AGENTS.md or a rules file. Only then can it have an `effort`. */
+  /** It was loaded as a CLAUDE.md, an AGENTS.md or a rules file. Only then can it have `turns_and_cost`. */
   instructions: boolean;
-  effort: Effort | null;
+  turns_and_cost: TurnsAndCost | null;
   lift: Gap | null;
   /** For checks that are marked so: the percentage passed, and its lift over the control. */
   criteria: Partial<Record<'outcome' | 'convention', { passed: number; lift: Gap | null }>>;

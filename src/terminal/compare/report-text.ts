@@ -28,7 +28,7 @@ export function reportText(
     titleOf(project),
     rankingTable(report),
     report.ranking
-      .flatMap(({ effort }) => (effort ? oneLine(effort.sentence, 500) : []))
+      .flatMap(({ turns_and_cost: gap }) => (gap ? oneLine(gap.sentence, 500) : []))
       .join('\n'),
     raceText(report),
     dimensionTable(report),

@@ -37,8 +37,8 @@ describe("improving a project's instructions", () => {
       ranking.map(({ skill_version }) => skill_version),
       ['v2', 'v1'],
     );
-    assert.equal(ranking[0].effort.against, ranking[1].variant);
-    assert.match(ranking[0].effort.sentence, /do not clearly differ in turns/);
+    assert.equal(ranking[0].turns_and_cost.against, ranking[1].variant);
+    assert.match(ranking[0].turns_and_cost.sentence, /do not clearly differ in turns/);
     assert.equal(api.answers().length, 9);
     assert.ok(api.answers().every(({ raw }) => raw.includes('Show your work')));
   });

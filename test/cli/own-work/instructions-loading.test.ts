@@ -158,6 +158,29 @@ describe("loading a project's instructions", () => {
     assert.deepEqual([ruling('own').deny.kind, ruling('lab:a')], ['unapproved', 'allowed']);
   });
 
+  it("reaches the model by the user's own key helper and gateway", async () => {
+    const api = await startApi({ intercept: scripted() });
+    const other = await startApi();
+    write(api.home, {
+      '.claude/settings.json': {
+        apiKeyHelper: 'echo simulated-helper-key',
+        env: { ANTHROPIC_BASE_URL: api.url },
+      },
+    });
+    Object.assign(api.cli.env, { ANTHROPIC_BASE_URL: other.url, ANTHROPIC_API_KEY: undefined });
+    const { json } = await compareOn(
+      api,
+      withCase(folder({ 'AGENTS.md': 'OWN_MARK' })),
+      'AGENTS.md',
+      '--no-control',
+    );
+    assert.deepEqual(
+      [marksAt(api, 0), other.requests, json.ranking[0].agent.skill_loaded],
+      [['OWN_MARK'], [], 1],
+    );
+    assert.equal(api.requests[0].headers['x-api-key'], 'simulated-helper-key');
+  });
+
   const LATE = {
     'lib/CLAUDE.md': 'OWN_MARK',
     'lib/AGENTS.md': 'OWN_MARK',
@@ -180,7 +203,7 @@ describe("loading a project's instructions", () => {
       );
       assert.deepEqual([json.ranking[0].label, json.ranking[0].agent.skill_loaded], [path, 1]);
       assert.match(stderr, /loads it only once Claude works on a file in lib\/\*\*/);
-      assert.match(json.problems.join(), /not loaded in 1 of 2 runs, since Claude worked on none/);
+      assert.match(json.problems.join(), /not loaded in 1 of 2 runs\. Claude worked on none/);
     });
   }
 
@@ -260,8 +283,8 @@ describe("loading a project's instructions", () => {
       json.ranking.map(({ avg_score }) => avg_score),
       [100, 100],
     );
-    assert.deepEqual([own.effort.against, own.effort.turns.mean], ['control', -50]);
-    assert.ok(own.effort.cost.interval[1] < 0);
+    assert.deepEqual([own.turns_and_cost.against, own.turns_and_cost.turns.mean], ['control', -50]);
+    assert.ok(own.turns_and_cost.cost.interval[1] < 0);
     assert.equal(json.verdict.choice.variant, own.variant);
     const { stdout } = await assay(api, cwd, 'report p');
     assert.match(stdout, /Score.*Turns +Cost[^]*CLAUDE\.md +100\.0 .* 2\.0 +\$/);

@@ -5,7 +5,7 @@ import { estimateChange } from '../../stats/interval';
 import type { Result } from '../../workspace/projects/results';
 import { CONTROL, type Variant } from '../design';
 import { answerCost } from './bill';
-import type { Effort, Gap } from './report';
+import type { Gap, TurnsAndCost } from './report';
 import type { ScoreTable } from './score-table';
 
 const FEWEST_CASES = 2;
@@ -14,7 +14,7 @@ const FEWEST_CASES = 2;
  * Instructions often leave the score alone, and change how long the work takes. They are held
  * against the control, or else against the first variant, which is the text before an edit.
  */
-export function effortOf(table: ScoreTable, variant: Variant): Effort | null {
+export function turnsAndCostOf(table: ScoreTable, variant: Variant): TurnsAndCost | null {
   const { variants } = table.store.design;
   const other = variants.find((one) => one === CONTROL) ?? variants[0];
   if (variant.native?.skill.place === undefined || !other || other === variant) return null;
