@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../base/l10n';
 import { estimateTokens, plural } from '../base/text';
+import { isInstructionFile } from '../formats';
 import { lintSkillText } from '../library';
 import { STORED_SKILL_SCHEME } from './library/stored-skills';
 import { throttled } from './throttle';
@@ -8,6 +9,8 @@ import { throttled } from './throttle';
 const SKILL_FILES: vscode.DocumentSelector = [
   '**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]',
   '**/.claude/agents/**/*.md',
+  '**/{CLAUDE,CLAUDE.local,AGENTS}.md',
+  '**/.claude/rules/**/*.md',
 ].map((pattern) => ({ scheme: 'file', pattern }));
 const SOURCE = 'Skill Assay';
 const MOST_CHARACTERS = 2 ** 20;
@@ -15,7 +18,7 @@ const MOST_CHARACTERS = 2 ** 20;
 const isSkill = (document: vscode.TextDocument): boolean =>
   vscode.languages.match(SKILL_FILES, document) > 0;
 
-/** What a SKILL.md gets in the editor: lenses, problems and quick fixes. */
+/** What a SKILL.md or a CLAUDE.md gets in the editor: lenses, problems and quick fixes. */
 export function registerSkillFiles(): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection('assay');
   const lintOpen = throttled(() => {
@@ -56,7 +59,9 @@ function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
     { title: t`Did my edit help?`, command: 'assay.checkEdit', arguments: [document.uri] },
     { title: t`Compare...`, command: 'assay.compareFile', arguments: [document.uri] },
     { title: t`Measure parts...`, command: 'assay.measureParts', arguments: [document.uri] },
-    { title: t`Test triggers...`, command: 'assay.testTriggers', arguments: [document.uri] },
+    ...(isInstructionFile(document.fileName)
+      ? []
+      : [{ title: t`Test triggers...`, command: 'assay.testTriggers', arguments: [document.uri] }]),
     { title: t`about ${plural(estimateTokens(document.getText()), 'token')}`, command: '' },
   ];
   return commands.map((command) => new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), command));

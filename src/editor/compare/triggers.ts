@@ -1,6 +1,6 @@
 import { t } from '../../base/l10n';
 import { type ProjectQuote, usualBaselines } from '../../compare';
-import { QUERY_BATCH } from '../../library';
+import { isInstructions, QUERY_BATCH } from '../../library';
 import type { RunContext } from '../../runner';
 import { planTriggers, type TriggersRequest } from '../../triggers';
 import type { Host } from '../host';
@@ -24,7 +24,11 @@ const WITH_LIBRARY = t`Add My Other Skills`;
 
 /** From a skill's lens, its row or the palette. */
 export async function testTriggers(host: Host, target: CommandTarget): Promise<void> {
-  await runTriggers(host, [await skillFor(host, target, TITLE)]);
+  const skill = await skillFor(host, target, TITLE, {
+    fits: (entry) => !entry.archived && !isInstructions(entry),
+    none: t`There is no skill whose triggers could be tested.`,
+  });
+  await runTriggers(host, [skill]);
 }
 
 /** Tests each of these states of a skill. The last is the skill as it is now. */

@@ -100,12 +100,17 @@ async function pick(
 }
 
 /** One skill, from its lens, its row or the user's pick. Edits to its file are saved first. */
-export async function skillFor(host: Host, target: CommandTarget, title: string): Promise<string> {
+export async function skillFor(
+  host: Host,
+  target: CommandTarget,
+  title: string,
+  among: Pick<Question, 'fits' | 'none'> = {},
+): Promise<string> {
   const { clicked } = target;
   const [{ id, file }] =
     clicked instanceof vscode.Uri
       ? [{ id: clicked.fsPath, file: clicked.fsPath }]
-      : await entriesFor(host, target, { title, kind: 'skill' });
+      : await entriesFor(host, target, { title, kind: 'skill', ...among });
   if (file) await saveEdits(file);
   return id;
 }

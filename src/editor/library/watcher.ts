@@ -6,7 +6,7 @@ import { messageOf } from '../../base/errors';
 import {
   catalogue,
   foldersAbove,
-  isOwnSkill,
+  isOwnWork,
   isSkillFile,
   keepStates,
   type Library,
@@ -21,7 +21,7 @@ import { tellMissing } from './missing';
 
 /** On Linux, a folder that arrives with its files may be the only event. */
 const NEWCOMERS =
-  '**/{SKILL.md,skill.md,skills,skills/*,plugins,plugins/*,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}';
+  '**/{SKILL.md,skill.md,CLAUDE.md,AGENTS.md,.claude/rules,.claude/rules/**/*.md,skills,skills/*,plugins,plugins/*,agents/*.md,.claude/commands/*.md,*eval.yaml,*evals.json,*cases.json,*cases.csv}';
 const PERSONAL_FOLDERS = ['skills', 'agents', 'commands'];
 /** Beyond these, a skill's first state is kept when it is opened. */
 const MOST_KEPT_UNASKED = 300;
@@ -162,7 +162,7 @@ export class LibraryWatcher implements vscode.Disposable {
         if (this.asked.size < this.asked.add(entry.id).size) tellMissing(entry);
     }
 
-    const own = skills.filter(isOwnSkill).flatMap(({ file }) => file ?? []);
+    const own = skills.filter(isOwnWork).flatMap(({ file }) => file ?? []);
     const due = new Set([
       ...(await unkept(library, own.slice(0, MOST_KEPT_UNASKED))),
       ...files.filter((file) => this.touched.delete(file)),

@@ -5,7 +5,7 @@ import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import type { Batch } from '../../compare';
 import { batchJob, type PlanControls, type Planner } from '../../jobs';
-import { caseCount, type LibraryEntry } from '../../library';
+import { caseCount, isInstructions, type LibraryEntry } from '../../library';
 import {
   measuredIn,
   planCheck,
@@ -69,7 +69,7 @@ async function tickSkills(survey: Survey): Promise<LibraryEntry[]> {
         ]
           .filter(Boolean)
           .join(' · '),
-        picked: isOwn,
+        picked: isOwn && !isInstructions(entry),
       })),
     ]),
   );

@@ -5,7 +5,7 @@ import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { findProject } from '../../compare';
 import { jobInWords, type JobRun } from '../../jobs';
-import { valuesOf } from '../../library';
+import { isInstructions, valuesOf } from '../../library';
 import { leaderboard, measuredIn, standingsOf, type Survey } from '../../reports';
 import type { JobRecord } from '../../workspace';
 import type { Runs } from '../jobs/runs';
@@ -154,8 +154,9 @@ export class Overview implements vscode.Disposable {
       project.config.baselines.map(({ name }) => name),
     );
     const all = survey.skills.filter(
-      ({ id, archived, setAside }) =>
-        !archived && (!setAside || measuredIn(survey, id).measurement),
+      (entry) =>
+        !entry.archived &&
+        (!(entry.setAside ?? isInstructions(entry)) || measuredIn(survey, entry.id).measurement),
     );
     const wanted = filter.name?.trim().toLowerCase() ?? '';
     const fitting = all.filter(({ name, group = '' }) =>

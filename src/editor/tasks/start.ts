@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { catalogue, type Library } from '../../library';
+import { catalogue, isInstructions, type Library } from '../../library';
 import { statOf } from '../../system';
 import { newTask, readRequirement, readTaskFile, type TaskRequest } from '../../tasks';
 import { askForText, askToPick, notBlank } from '../dialogs';
@@ -44,7 +44,7 @@ function askForRequirement(): Promise<string> {
 
 async function pickSkill(library: Library): Promise<string | undefined> {
   const skills = (await catalogue(library, 'skill')).entries
-    .filter(({ archived }) => !archived)
+    .filter((entry) => !entry.archived && !isInstructions(entry))
     .map((entry) => ({
       id: entry.id,
       label: oneLine(entry.name),

@@ -5,6 +5,7 @@ import { oneLine, plural } from '../../base/text';
 import {
   catalogue,
   historyOf,
+  isInstructions,
   type KindName,
   type Library,
   type LibraryEntry,
@@ -19,7 +20,11 @@ import { brokenRow, Row, shortDate } from './list-tree';
 import { sectionsOf } from './skill-groups';
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-const ICONS: Record<string, string> = { baseline: 'checklist', agent: 'hubot' };
+const ICONS: Record<string, string> = {
+  baseline: 'checklist',
+  agent: 'hubot',
+  instructions: 'book',
+};
 /** A section with more skills than this opens on its groups alone. */
 const MOST_UNFOLDED = 30;
 
@@ -55,6 +60,7 @@ export class EntryRow extends Row {
       archived ? 'archived' : 'active',
       ...(asset ? ['stored'] : []),
       ...(file ? [] : ['unlinked']),
+      ...(isInstructions(entry) ? ['instructions'] : []),
     ].join(':');
     this.iconPath = missing
       ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))

@@ -1,22 +1,21 @@
 import { t } from '../../base/l10n';
 import { groupBy } from '../../base/values';
-import { byGroup, type LibraryEntry } from '../../library';
+import { byGroup, isInstructions, type LibraryEntry } from '../../library';
 
 export interface Section {
   label: string;
-  /** It is the user's own work, and so is open and ticked at first. */
+  /** It is the user's own work, and so is open at first. */
   isOwn: boolean;
   /** By plugin or folder. */
   groups: { label: string; entries: LibraryEntry[] }[];
 }
 
+const isInFolder = ({ place, isInstalled, setAside }: LibraryEntry): boolean =>
+  ['folder', 'plugin'].includes(place) && !isInstalled && !setAside;
+
 const SECTIONS: [label: string, isOwn: boolean, holds: (entry: LibraryEntry) => boolean][] = [
-  [
-    t`This folder`,
-    true,
-    ({ place, isInstalled, setAside }) =>
-      ['folder', 'plugin'].includes(place) && !isInstalled && !setAside,
-  ],
+  [t`This folder`, true, (entry) => isInFolder(entry) && !isInstructions(entry)],
+  [t`Project instructions`, true, (entry) => isInFolder(entry) && isInstructions(entry)],
   [t`Personal`, true, ({ place }) => place === 'personal'],
   [t`Imported`, true, ({ place, missing }) => place === 'library' && !missing],
   [t`Missing files`, false, ({ missing }) => missing !== undefined],

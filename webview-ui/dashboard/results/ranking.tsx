@@ -7,6 +7,9 @@ import { Section } from '../../base/controls';
 import { figure, money, NONE, signed } from '../../base/format';
 import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
 
+/** Instructions often change nothing but turns and cost, so those stay in a narrow window too. */
+const costClass = (hasTurns: boolean): string => (hasTurns ? 'number' : 'number optional');
+
 export function Ranking({ report }: { report: Report }): VNode {
   const { ranking, compared_cases, cases } = report;
   const ends = ranking.flatMap(({ interval }) => interval ?? []);
@@ -16,6 +19,10 @@ export function Ranking({ report }: { report: Report }): VNode {
   ).nice(TICKS);
   const hasControl = ranking.some(({ control }) => control);
   const hasReplies = ranking.some(({ user_turns }) => typeof user_turns === 'number');
+  const hasTurns = ranking.some(({ instructions }) => instructions);
+  const gaps = ranking.flatMap(({ variant, turns_and_cost: gap }) =>
+    gap ? { variant, ...gap } : [],
+  );
   const dropped = ranking.filter((entry) => entry.dropped);
   const hint = t`mean score out of 100 with its 95% interval, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t`, or those that a dropped skill ran` : ''}`;
   return (
@@ -35,8 +42,11 @@ export function Ranking({ report }: { report: Report }): VNode {
                 title={t`How often the user had to reply, for one answer`}
               >{t`Replies`}</th>
             )}
+            {hasTurns && (
+              <th class="number" title={t`The mean number of turns for one answer`}>{t`Turns`}</th>
+            )}
             <th
-              class="number optional"
+              class={costClass(hasTurns)}
               title={t`What its answers cost, without the judge`}
             >{t`Cost`}</th>
             <th class="number optional" title={t`The mean time for one answer`}>{t`Time`}</th>
@@ -50,10 +60,18 @@ export function Ranking({ report }: { report: Report }): VNode {
               scale={scale}
               hasControl={hasControl}
               hasReplies={hasReplies}
+              hasTurns={hasTurns}
             />
           ))}
         </tbody>
       </table>
+      {gaps.length > 0 && (
+        <ul class="plain drops" aria-label={t`Turns and cost`}>
+          {gaps.map(({ variant, sentence }) => (
+            <li key={variant}>{sentence}</li>
+          ))}
+        </ul>
+      )}
       {(report.spared !== null || dropped.length > 0) && (
         <ul class="plain faint drops" aria-label={t`The race`}>
           {report.spared && <li>{report.spared.sentence}</li>}
@@ -73,11 +91,13 @@ function Row({
   scale,
   hasControl,
   hasReplies,
+  hasTurns,
 }: {
   entry: RankedVariant;
   scale: Scale;
   hasControl: boolean;
   hasReplies: boolean;
+  hasTurns: boolean;
 }): VNode {
   const { avg_score: score, interval, lift, dropped, avg_duration_ms: duration } = entry;
   return (
@@ -106,7 +126,8 @@ function Row({
         </td>
       )}
       {hasReplies && <td class="number optional">{figure(entry.user_turns)}</td>}
-      <td class="number optional">{entry.cost_usd > 0 ? money(entry.cost_usd) : NONE}</td>
+      {hasTurns && <td class="number">{figure(entry.agent?.avg_turns ?? null)}</td>}
+      <td class={costClass(hasTurns)}>{entry.cost_usd > 0 ? money(entry.cost_usd) : NONE}</td>
       <td class="number optional">{duration === null ? NONE : `${figure(duration / 1000)} s`}</td>
     </tr>
   );
