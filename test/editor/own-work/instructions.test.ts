@@ -46,7 +46,8 @@ describe("a project's instructions in the editor", () => {
     const { editor } = suite;
     await lens(/Compare/).click();
     await editor.tick('(1/2)');
-    await editor.tick('(2/2)', /^cases\.json/);
+    // The cases beside it are ticked already.
+    await editor.tick('(2/2)');
     await editor.dialog.getByText(/it is loaded as Claude Code loads it/).waitFor();
     await editor.screenshot('instructions quote');
     await run();
