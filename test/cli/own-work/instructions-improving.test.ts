@@ -98,6 +98,8 @@ describe("improving a project's instructions", () => {
   });
 
   it('checks the file only when it is named, and has no triggers or task for it', async () => {
+    const [standing] = (await json(`check ${FILE} --list`)).skills;
+    assert.deepEqual([standing.cases, standing.version, standing.stale], [9, 'v1', []]);
     assert.match((await json('check --dry-run')).error.message, /a project's instructions/);
     write(dir, { '.claude/skills/a/SKILL.md': skillFile('a', 'Go.'), 'AGENTS.md': 'Be brief' });
     const quoted = async (names) =>
