@@ -16,6 +16,7 @@ import { userTurnsOf } from '../submission';
 import { answerCost } from './bill';
 import type { Dropped, Gap, RankedVariant } from './report';
 import { hasScore, type ScoreTable } from './score-table';
+import { turnsAndCostOf } from './turns-and-cost';
 
 const USUAL_KS = [1, 2, 5, 10];
 
@@ -87,6 +88,8 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
     checks_passed: passed(table, variant, () => true),
     execution: executionOf(table, variant),
     agent: activityOf(results),
+    instructions: variant.native?.skill.type === 'instructions',
+    turns_and_cost: turnsAndCostOf(table, variant),
     lift: liftOf(variant, scores, table.scores(CONTROL)),
     criteria: byCriterion(table, variant),
     scored_cases: scoredCases,
