@@ -137,7 +137,9 @@ export const testCase = z.looseObject({
     .boolean()
     .optional()
     .catch(undefined)
-    .describe('Set on a generated case that Claude passed with no skill, and that was kept for want of harder ones.'),
+    .describe(
+      'Set on a generated case that Claude passed with no skill, and that was kept for want of harder ones.',
+    ),
   // A stored case may have a key of one of these names that means something else, and must still open.
   history: around.history.catch(undefined),
   turns: around.turns.catch(undefined),

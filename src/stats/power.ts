@@ -1,7 +1,7 @@
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 
 const POWER = 0.8;
-export const MOST_CASES = 100_000;
+const MOST_CASES = 100_000;
 
 /** The smallest true gap that a paired test on this many cases finds four times in five, as one of `tests`. */
 export function detectableGap(spread: number, cases: number, tests = 1): number {

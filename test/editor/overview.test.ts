@@ -250,7 +250,9 @@ describe('the overview, projects and tests in the editor', () => {
     write(suite.folder, {
       'plugins/kitchen/.claude-plugin/plugin.json': { name: 'kitchen' },
       ...inPlugin('party', 'First, ask how many guests there are.', [meal]),
-      ...inPlugin('orders', 'Report the order.', [{ ...meal, mocks: [{ server: 'desk', tool: 'get' }] }]),
+      ...inPlugin('orders', 'Report the order.', [
+        { ...meal, mocks: [{ server: 'desk', tool: 'get' }] },
+      ]),
       'tests/fixtures/toy/SKILL.md': 'A fixture.',
       'apart/zest/SKILL.md': 'Alone in its folder.',
       // The overview has a filter only for more than a dozen skills.

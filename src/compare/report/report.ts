@@ -110,7 +110,7 @@ export interface Untestable {
 }
 
 /** A steady lead over the nearest rival, counted in cases. It may be far too small to make a winner. */
-export interface Edge {
+interface Edge {
   variant: string;
   better: number;
   worse: number;
