@@ -4,6 +4,7 @@ const SETTINGS = {
   'no bias': {},
   'a bias of 5 points a doubling': { bias: 5 },
   'no bias, and detail that earns 8': { earned: 8 },
+  'no bias, and realistic scores': { isRealistic: true },
 };
 console.log('\nLength bias flagged, in 2,000 trials of 3 variants on 30 cases');
 for (const [name, setting] of Object.entries(SETTINGS)) {

@@ -21,8 +21,10 @@ for (const cases of [60, 30]) {
     await report(`one recomposition, of ${edits} edits`, recomposedOnce, { cases, edits });
     await report(`best of N, of ${edits} edits each`, bestOfN, { cases, edits });
   }
-  const { claimed, quoted } = await many(iterated, RUNS, { cases, scale: 0 });
-  console.log(
-    `Where no edit matters: a gain claimed in ${percent(claimed)}, ${quoted.toFixed(2)} points quoted on average`,
-  );
+  for (const isRealistic of [false, true]) {
+    const { claimed, quoted } = await many(iterated, RUNS, { cases, scale: 0, isRealistic });
+    console.log(
+      `Where no edit matters${isRealistic ? ', with realistic scores' : ''}: a gain claimed in ${percent(claimed)}, ${quoted.toFixed(2)} points quoted on average`,
+    );
+  }
 }

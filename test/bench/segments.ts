@@ -3,6 +3,7 @@ import {
   foundAnything,
   foundExactly,
   measureMany,
+  nearCeiling,
   NULL_WORLDS,
   PLANTED_EFFECTS,
   shareOf,
@@ -28,4 +29,15 @@ report(
   'Effects of +9 on one case in ten and -1 on the rest: anything found',
   (_, random) => adding(PLANTED_EFFECTS.map(() => (random() < 0.1 ? 9 : -1))),
   foundAnything,
+);
+
+const realistic = (name, handicapOf, test) => {
+  const trials = measureMany({ worthIn: nearCeiling(handicapOf), noise: 0, trials: 2000 });
+  console.log(`Realistic scores, ${name}: ${(100 * shareOf(trials, test)).toFixed(1)}%`);
+};
+realistic('no effects: anything found', undefined, foundAnything);
+realistic(
+  'one part worth +4: it is found',
+  (mix) => (mix[1] ? 0 : 4),
+  ({ findings }) => findings[1].finding === 'helps',
 );

@@ -4,6 +4,7 @@ import { partsOf } from '../../../src/formats/parts/group';
 import { covers, outlineOf, without } from '../../../src/formats/parts/outline';
 import { findingsOf, wholeOf } from '../../../src/improve/segments/findings';
 import { mixesFor } from '../../../src/improve/segments/design';
+import { realisticCases } from './realistic';
 
 /** Splitting loses nothing, and every piece of content is in exactly one part. */
 export function assertSplitsWhole(content) {
@@ -57,3 +58,11 @@ export const NULL_WORLDS = {
   'effects that vary by case, SD 3': (normal) => adding(UNLIKE.map(() => 3 * normal())),
   'effects that vary by case, SD 6': (normal) => adding(UNLIKE.map(() => 6 * normal())),
 };
+
+/** For `measureMany` with no noise of its own: scores near the ceiling, which only `handicapOf` a mix lowers. */
+export const nearCeiling =
+  (handicapOf = () => 0) =>
+  (_, random) => {
+    const { score } = realisticCases(random)();
+    return (mix) => score(handicapOf(mix));
+  };

@@ -1,6 +1,8 @@
 // The world that the search is measured in. It tests the search, and says nothing about a real model.
+import { randomLcg } from 'd3-random';
 import { advice } from '../../../src/simulator/proposer';
 import { normal, uniform } from '../../../src/simulator/chance';
+import { realisticCases } from './realistic';
 
 export const ERROR_RATE = 0.3;
 const NOISE = 6;
@@ -24,12 +26,26 @@ const BACKGROUND = numbered(5, 'Background')
   )
   .join('\n\n');
 
+/** The case goes by one seed, and this answer to it by another. */
+function nearCeiling(ofCase, ofAnswer) {
+  let random = randomLcg(ofCase);
+  const { score } = realisticCases(() => random())();
+  // Normal draws come in pairs, and this uses up the case's second.
+  score();
+  random = randomLcg(ofAnswer);
+  return score();
+}
+
 /**
  * Three sources share 12 useful rules (+1 to +4) and 4 harmful ones (-1 to -4), and have 4 idle ones
  * each. Three more useful rules are in no source. Each rule acts on 30% to 100% of the cases. A rule
  * that the proposer makes up costs 0 to 2. With `scale` 0, no rule matters, and the judge talks as before.
+ * With `isRealistic` too, the scores lie near the ceiling.
  */
-export function searchWorld(seed, { cases = 60, scale = 1, reasons = true } = {}) {
+export function searchWorld(
+  seed,
+  { cases = 60, scale = 1, reasons = true, isRealistic = false } = {},
+) {
   const rule = (text, low, high) => ({
     text,
     points: low + (high - low) * uniform(seed, text, 'points'),
@@ -106,7 +122,9 @@ export function searchWorld(seed, { cases = 60, scale = 1, reasons = true } = {}
           .join(' ');
       const total = dimensions.reduce((all, { points }) => all + points, 0);
       return {
-        score: Math.min(100, Math.max(0, total)),
+        score: isRealistic
+          ? nearCeiling(uniform(seed, task), luck)
+          : Math.min(100, Math.max(0, total)),
         dimensions: dimensions.map((one) => ({ ...one, reason: reasonFor(one.key) })),
       };
     },
