@@ -1,5 +1,5 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { withoutSecrets } from '../../base/secrets';
 import { unique } from '../../base/values';
 import { SKILL_FOLDER } from '../../formats/checks/on-work';
@@ -103,10 +103,10 @@ export async function setUpAgent(
   const secrets = Object.keys(users).filter(
     (name) => /^[a-z_]\w*$/i.test(name) && !HARMLESS_VARIABLE.test(name),
   );
-  const prelude = preludeOf(spec, secrets, [
-    ...(commands ? [commands.programs] : []),
-    ...(filled?.programs ?? []),
-  ]);
+  const prelude = preludeOf(spec, secrets, {
+    programs: [...(commands ? [commands.programs] : []), ...(filled?.programs ?? [])],
+    pythonPath: (filled?.pythonPath ?? []).map((folder) => join(work, folder)),
+  });
   const [settingsFile, envFile, historyFile] = [
     join(root, 'a.json'),
     join(root, 'env.sh'),
@@ -176,11 +176,18 @@ function openingOf({ spec, input }: AgentRequest, plugin: string): AgentMessage 
 }
 
 /** What the shell runs before each command. On the CLI's own PATH, a stand-in for git would take its calls too. */
-function preludeOf({ bash, hosts = [] }: AgentSpec, secrets: string[], programs: string[]): string {
+function preludeOf(
+  { bash, hosts = [] }: AgentSpec,
+  secrets: string[],
+  { programs, pythonPath }: Record<'programs' | 'pythonPath', string[]>,
+): string {
   const lines = [
     ...(bash === 'bare' ? secrets.map((name) => `unset ${name}`) : []),
     ...(programs.length > 0
       ? [`export PATH=${programs.map(quotedForShell).join(':')}:"$PATH"`]
+      : []),
+    ...(pythonPath.length > 0
+      ? [`export PYTHONPATH=${quotedForShell(pythonPath.join(delimiter))}`]
       : []),
     // This machine is reached only through the sandbox's proxy.
     ...(bash === 'sandboxed' && hosts.some(isLoopback) ? ['unset NO_PROXY no_proxy'] : []),

@@ -71,10 +71,10 @@ export class CaseFolders {
     const { setup, repo, files } = trial.testCase;
     return this.withCheckout(trial, async (checkout) => {
       const base = baseOf(trial, checkout);
-      const { readable, programs, hidden } = checkout ?? EMPTY;
+      const { readable, programs, pythonPath, hidden } = checkout ?? EMPTY;
       if (!setup) {
         await copyAs(checkout, base, work);
-        return { readable, programs, hidden, files: base, base };
+        return { readable, programs, pythonPath, hidden, files: base, base };
       }
       const key = hashOf(repo, trial.repository, setup, filesKey(files), [
         ...fixturesOf(trial.testCase).keys(),
@@ -83,7 +83,7 @@ export class CaseFolders {
         prepare(dir, checkout, base, setup, setUp);
       return this.using(key, make, async (prepared) => {
         await copyFolder(prepared.dir, work);
-        return { readable, programs, hidden, files: prepared.files, base };
+        return { readable, programs, pythonPath, hidden, files: prepared.files, base };
       });
     });
   }
@@ -130,8 +130,7 @@ export class CaseFolders {
       const { files } = await takeSnapshot(dir, new Map(), NO_LIMIT);
       if (!root) return { ...EMPTY, files };
       return {
-        ...(await lendDependencies(root, dir, files.keys(), this.context.cli.env)),
-        files,
+        ...(await lendDependencies(root, dir, files, this.context.cli.env)),
         hidden: [root],
       };
     };
@@ -211,10 +210,11 @@ async function prepare(
   command: string,
   setUp: SetUp,
 ): Promise<FilledFolder> {
-  const { readable, programs } = checkout ?? EMPTY;
+  const { readable, programs, pythonPath } = checkout ?? EMPTY;
   await setUp(command, {
     readable,
     programs,
+    pythonPath,
     fill: (work) => copyAs(checkout, base, work),
     keep: (work) => copyFolder(work, dir),
   });

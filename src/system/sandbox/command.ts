@@ -116,7 +116,7 @@ async function supervise(
       command,
       args,
       cwd: folders.work,
-      env: environmentOf(inside, programs, memoryBytes, folder?.programs),
+      env: environmentOf(inside, programs, memoryBytes, folder),
       stdin: job.stdin,
       timeoutMs: job.timeoutMs + SETUP_MS,
       signal: over.signal,

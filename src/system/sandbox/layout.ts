@@ -1,5 +1,6 @@
 import { mkdir, realpath, writeFile } from 'node:fs/promises';
 import { delimiter, dirname, join } from 'node:path';
+import type { Borrowed } from '../checkout/dependencies';
 import { layChanges, layDown } from '../snapshot';
 import { WINDOWS } from '../windows';
 import { type Folders, MB } from './confinement';
@@ -42,7 +43,7 @@ export function environmentOf(
   inside: Folders,
   programs: readonly Program[],
   memoryBytes: number,
-  first: readonly string[] = [],
+  { programs: first = [], pythonPath = [] }: Partial<Borrowed> = {},
 ): Record<string, string> {
   const windows = process.env.SystemRoot ?? 'C:\\Windows';
   const system = WINDOWS ? [join(windows, 'System32')] : ['/usr/local/bin', '/usr/bin', '/bin'];
@@ -65,6 +66,9 @@ export function environmentOf(
     XDG_CACHE_HOME: join(tmp, '.cache'),
     GOCACHE: join(tmp, '.cache', 'go'),
     npm_config_cache: join(tmp, '.cache', 'npm'),
+    ...(pythonPath.length > 0 && {
+      PYTHONPATH: pythonPath.map((folder) => join(inside.work, folder)).join(delimiter),
+    }),
     PYTHONUTF8: '1',
     PYTHONUNBUFFERED: '1',
     PYTHONDONTWRITEBYTECODE: '1',
