@@ -74,6 +74,14 @@ const writtenCheck = check
     files: files.describe(
       'command, command_succeeds: test files that are added to the folder. The model never sees them.',
     ),
+    restore: z
+      .array(z.string())
+      .describe(
+        'Agent mode. command_succeeds: paths or globs. Whatever the agent changed, added or deleted there is undone before the command runs.',
+      ),
+    remove: z
+      .array(z.string())
+      .describe('Agent mode. command_succeeds: files that are deleted before the command runs.'),
     path: text(
       "Agent mode. file_exists, dir_exists, file_contains: a path or a glob in the agent's folder.",
     ),

@@ -130,7 +130,14 @@ export const executableCheck = z.discriminatedUnion('type', [
     answer_file: scratchPath.optional(),
     files: testFiles,
   }),
-  z.object({ ...limits, type: z.literal('command_succeeds'), command: script, files: testFiles }),
+  z.object({
+    ...limits,
+    type: z.literal('command_succeeds'),
+    command: script,
+    files: testFiles,
+    restore: z.array(workPath).optional(),
+    remove: z.array(workPath).optional(),
+  }),
   z.object({
     ...limits,
     type: z.literal('script'),

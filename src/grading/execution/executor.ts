@@ -30,6 +30,7 @@ import { excerptOf, excerptOfCode } from './excerpt';
 import { readMarks, verdictOf } from './outcome';
 import { type CodeAttempt, prepare } from './prepare';
 import { agentSetting, type ProbeFinding, probeOf, type ProbeSetting, readFinding } from './probe';
+import { restoredFor } from './restore';
 import { interpreterOf, scriptJob, verdictOfScript } from './script';
 import { asCheck, setUpJob } from './set-up';
 import { Toolbox } from './toolbox';
@@ -95,7 +96,8 @@ export class Executor {
 
   /** Throws INTERPRETER_MISSING, TESTS_FAULTY, SANDBOX_FAILED or CANCELLED. An answer can cause none. */
   run(check: ExecutableCheck, attempt: CodeAttempt, signal: AbortSignal): Promise<Execution> {
-    return inTurn(signal, () => this.execute(check, attempt, signal));
+    const work = attempt.work && restoredFor(check, attempt.work);
+    return inTurn(signal, () => this.execute(check, { ...attempt, work }, signal));
   }
 
   /** Runs a case's set-up in its folder. Throws SETUP_FAILED, SANDBOX_FAILED or CANCELLED. */
