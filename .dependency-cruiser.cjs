@@ -7,6 +7,7 @@ const LAYERS = [
   'playground',
   'doctor',
   'reports',
+  'own-work',
   'improve',
   'triggers',
   'audit',
@@ -43,7 +44,10 @@ module.exports = {
       'front-ends-use-entry-points',
       // A page's protocol names only the types that the page shares.
       { path: within('editor', 'terminal'), pathNot: '/protocol\\.ts$' },
-      { path: '^src/', pathNot: [within('editor', 'terminal', 'base'), '^src/\\w+/index\\.ts$'] },
+      {
+        path: '^src/',
+        pathNot: [within('editor', 'terminal', 'base'), '^src/[\\w-]+/index\\.ts$'],
+      },
     ),
     forbid(
       'vscode-only-in-editor',

@@ -163,16 +163,24 @@ export interface CodeRunner {
   faultyTest: () => Promise<AssayError | undefined>;
 }
 
-/** The only way to run code. It refuses unless these very commands were allowed. */
-export function executorFor(context: RunContext, design: Design, signal: AbortSignal): CodeRunner {
+/** The only way to run code. It refuses unless the commands with this digest were allowed. */
+export function allowedExecutor(
+  context: RunContext,
+  digestOfCommands: () => string,
+): () => Promise<Executor> {
   let opened: Promise<Executor> | undefined;
-  const allowed = (): Promise<Executor> =>
+  return () =>
     (opened ??= Executor.open(context.cli.env).then((executor) => {
       const { consent } = context;
-      if (consent?.digest === digestOf(design) && (executor.sandbox.name ?? consent.unsandboxed))
+      if (consent?.digest === digestOfCommands() && (executor.sandbox.name ?? consent.unsandboxed))
         return executor;
       throw NOT_ALLOWED;
     }));
+}
+
+/** Runs a project's checks and set-ups, if these very ones were allowed. */
+export function executorFor(context: RunContext, design: Design, signal: AbortSignal): CodeRunner {
+  const allowed = allowedExecutor(context, () => digestOf(design));
   const faultsIn = ({ id, checks, testCase }: Trial): Promise<AssayError | undefined>[] =>
     (testCase.repo ? [] : checks).filter(isExecutable).map(async (check) => {
       const fault = await (

@@ -17,6 +17,7 @@ import { catalogue } from '../library/catalogue';
 import { planRubricDraft } from '../library/generation/draft-rubric';
 import type { Library } from '../library/library';
 import { planTagSuggestions, withoutSuggestions } from '../library/tags/suggest-tags';
+import { planCommitCases } from '../own-work/commits/plan';
 import { planCheck } from '../reports/check';
 import { surveyWithCli } from '../reports/survey';
 import type { RunContext } from '../runner/context';
@@ -128,6 +129,8 @@ export async function planRest(
       const draftPath = join(draftsFolder(workspace), scope.draft);
       return planCases(context, library, { ...scope, draftPath }, signal);
     }
+    case 'commits':
+      return planCommitCases(context, library, scope, signal);
     case 'rubric':
       return planRubricDraft(context, library, scope.skill, signal);
     case 'tags': {

@@ -108,6 +108,8 @@ export interface Commands {
   access?: string[];
   /** The run can do without them: none tests an answer's code, and none is a hook under test. */
   optional: boolean;
+  /** They run the user's own code, and none of a model's. */
+  isUsersCode?: boolean;
   /** Warns of programs that are needed and not installed. */
   notes: string[];
 }

@@ -7,7 +7,7 @@ import type { ProjectConfig } from '../workspace/projects/project';
 import type { Scenario } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { policyFor, type RunContext, withConnection } from './context';
-import type { AcceptedJob, Job, JobResult } from './job';
+import type { AcceptedJob, Job, JobControls, JobResult } from './job';
 import { Runner } from './runner';
 import { estimateCost } from './task';
 
@@ -24,7 +24,13 @@ export interface ShortJobRequest<T> {
   project?: ProjectConfig;
   /** The size of each prompt that it expects to send, in tokens. */
   prompts: readonly number[];
-  work: (runner: Runner, onStep: (message: string) => void) => Promise<JobResult<T>>;
+  /** It does slow work between its calls, so it is kept for resuming whatever stops it. */
+  isLong?: boolean;
+  work: (
+    runner: Runner,
+    onStep: (message: string) => void,
+    run: Pick<RunContext, 'consent'> & { controls: JobControls },
+  ) => Promise<JobResult<T>>;
 }
 
 export function costInWords(account: Account, usd: number): string {
@@ -34,7 +40,7 @@ export function costInWords(account: Account, usd: number): string {
 export async function planShortJob<T>(
   context: RunContext,
   workspace: Workspace,
-  { name, scope, scenario, project, prompts, work }: ShortJobRequest<T>,
+  { name, scope, scenario, project, prompts, isLong, work }: ShortJobRequest<T>,
   signal: AbortSignal,
 ): Promise<ShortJob<T>> {
   const policy = await policyFor(context, workspace, project);
@@ -45,13 +51,13 @@ export async function planShortJob<T>(
   const usd = sum(prompts.map((tokens) => estimateCost(scenario, tokens, price)));
   const cost = t`${costInWords(account, usd)}; it stops at the budget of ${dollars(context.budgetUsd)}`;
 
-  const run: AcceptedJob<T>['run'] = (_, controls) => {
+  const run: AcceptedJob<T>['run'] = ({ consent }, controls) => {
     const buy = (connection: typeof quoted): Promise<JobResult<T>> => {
       const log = { workspace, fields: { project_id: project?.id, simulated } };
       // A few calls will not use up a quota.
       const runner = new Runner({ ...connection, policy, log }, { ...controls, isWarned: true });
       const onStep = (message: string): void => controls.onEvent({ type: 'step', message });
-      return work(runner, onStep).finally(() => runner.close());
+      return work(runner, onStep, { consent, controls }).finally(() => runner.close());
     };
     // The simulator that was quoted has been shut down.
     return simulated
@@ -70,6 +76,6 @@ export async function planShortJob<T>(
       ],
       notes: account.warning ? [account.warning] : [],
     },
-    accept: () => Promise.resolve({ workspace, scope, isBrief: true, run }),
+    accept: () => Promise.resolve({ workspace, scope, isBrief: !isLong, run }),
   };
 }

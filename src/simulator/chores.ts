@@ -23,6 +23,7 @@ export function doChore(
   if ('approved' in fields) return { approved: true, message: 'Go ahead.' };
   if ('own_result' in fields)
     return { own_result: 'It works.', reason: 'It is fair.', finding: 'fair' };
+  if ('tested_behaviour' in fields) return issue(input);
   if ('edits' in fields) return propose(input, 0);
   if ('rules' in fields) return listRules(lessons, input);
   if ('verdicts' in fields) return checkRules(lessons, system, input);
@@ -43,6 +44,20 @@ const knownIn = (input: string): string => section(input, 'brief') || 'Use your 
 function followUp(input: string): unknown {
   const is_waiting = section(input, 'conversation').trimEnd().endsWith('?');
   return { is_waiting, message: is_waiting ? knownIn(input) : '' };
+}
+
+/** It has the names that it was told to give, and nothing of the change. */
+function issue(input: string): unknown {
+  const names = section(input, 'names').split('\n').filter(Boolean);
+  return {
+    tested_behaviour: 'A simulated behaviour.',
+    obstacle: '',
+    title: `Problem ${hashOf(input).slice(0, 4)}`,
+    body: [
+      'Something does not work as it should.',
+      ...names.map((name) => `We need ${name}.`),
+    ].join(' '),
+  };
 }
 
 function rubric(): unknown {

@@ -45,6 +45,12 @@ const jobScope = z.discriminatedUnion('kind', [
     like: text,
     ...{ goal: text, requirements: text, skill: text, extend: text, name: text, inputColumn: text },
   }),
+  z.object({
+    kind: z.literal('commits'),
+    draft: name,
+    ...{ repo: z.string(), head: z.string(), test: z.string(), name: z.string() },
+    ...{ count: z.int().min(1), last: z.int().min(1), testTimeout: z.number().positive() },
+  }),
   z.object({ kind: z.literal('rubric'), skill: z.string() }),
   z.object({ kind: z.literal('tags'), entries: z.array(z.string()) }),
   z.object({ kind: z.literal('analysis'), ...onProject }),

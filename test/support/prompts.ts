@@ -42,6 +42,7 @@ import {
 import { scriptOf } from '../../src/grading/conversation';
 import { readSurroundings } from '../../src/library/generation/generate-surroundings';
 import { fairnessPrompt, fairnessSchema } from '../../src/improve/harder/fairness-prompt';
+import { issuePrompt, issueSchema } from '../../src/own-work/commits/issue-prompt';
 
 const total = (reply) => sum(Object.values(reply.scores).map(({ score }) => score));
 
@@ -286,6 +287,19 @@ export const PROMPTS = {
     }),
     schema: fairnessSchema,
     isSound: ({ finding }) => finding === 'wrong_expectation',
+  },
+  'generate-issue': {
+    scenario: 'baseline_gen',
+    ...issuePrompt({
+      message: 'Drop the slice that lost the first price, and add a discount',
+      codeDiff:
+        '-def total(prices):\n-    return sum(prices[1:])\n+def total(prices, percent_off=0):\n+    return sum(prices) * (100 - percent_off) / 100',
+      testsDiff: '+assert total([1, 2]) == 3\n+assert total([200], percent_off=10) == 180',
+      failure: 'AssertionError: assert 2 == 3',
+      names: ['percent_off'],
+    }),
+    schema: issueSchema,
+    isSound: ({ body }) => /percent_off/.test(body) && !/slice|sum\(prices|100 - /.test(body),
   },
   'generate-surroundings': {
     scenario: 'baseline_gen',

@@ -82,14 +82,18 @@ async function freezeRepository(
   const commit = revision.startsWith('-') ? undefined : await repository.commitOf(revision);
   if (!commit)
     throw new AssayError('NOT_FOUND', t`There is no commit "${oneLine(revision, 60)}" in ${root}.`);
+  await assertCommitFits(repository, commit);
+  const hidden = await hiddenIn(library, repository, commit, sources);
+  return { path: portablePath(library.workspace.root, root), commit, hidden };
+}
+
+export async function assertCommitFits(repository: Repository, commit: string): Promise<void> {
   const { files, bytes } = await sizeOfCommit(repository, commit);
   if (files > MOST_FILES || bytes > MOST_MB * MB)
     throw new AssayError(
       'TOO_LARGE',
       t`That commit has ${plural(files, 'file')} and ${Math.ceil(bytes / MB)} MB. The limits are ${plural(MOST_FILES, 'file')} and ${MOST_MB} MB.`,
     );
-  const hidden = await hiddenIn(library, repository, commit, sources);
-  return { path: portablePath(library.workspace.root, root), commit, hidden };
 }
 
 /** Globs for all that a history holds of the skills under test, their cases and the workspace, wherever they have stood. */

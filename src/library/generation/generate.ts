@@ -197,7 +197,7 @@ export const ranOut = (count: number): AssayError =>
     t`Describe the task more widely.`,
   );
 
-async function casesIn(draft: string | undefined): Promise<TestCase[]> {
+export async function casesIn(draft: string | undefined): Promise<TestCase[]> {
   if (!draft || !(await statOf(draft))) return [];
   return readEditedCases((await readUserFile(draft, 100 * MB)).toString()).cases;
 }

@@ -48,7 +48,7 @@ export async function allowCommands(
   options: ConsentOptions,
   signal: AbortSignal,
 ): Promise<RunContext['consent']> {
-  const { confined } = commands;
+  const { confined, isUsersCode } = commands;
   show(commands);
   await confirm(
     QUESTION,
@@ -57,7 +57,7 @@ export async function allowCommands(
     new AssayError(
       'CONFIRMATION_NEEDED',
       'This would run commands, and nobody has allowed that, so nothing was done.',
-      confined
+      confined && !isUsersCode
         ? 'Add --allow-exec, or --skip-exec to leave out the checks that run code.'
         : 'Add --allow-exec.',
     ),

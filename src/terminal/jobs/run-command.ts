@@ -3,11 +3,13 @@ import { oneLine } from '../../base/text';
 import { planResume, ResultStore, workLeft } from '../../compare';
 import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
 import type { Library } from '../../library';
+import type { CommitCases } from '../../own-work';
 import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
 import { deleteJob, type JobRecord } from '../../workspace';
 import { gatedReply, loadStore } from '../compare/project-reply';
 import { iterationReply } from '../improve/iterate-command';
 import { table } from '../layout';
+import { skippedTable } from '../own-work/from-commits';
 import { contextOf, openLibrary, type RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 import { standingsReply } from '../overview/commands';
@@ -108,12 +110,17 @@ async function resume(library: Library, job: JobRecord, options: Options): Promi
         const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));
         return { json: { ...json, ...more }, text };
       }
+      const made = scope.kind === 'commits' ? (value as CommitCases) : undefined;
+      if (made?.skipped.length) say(`\n${skippedTable(made)}\n`);
       const where =
-        scope.kind === 'cases'
+        scope.kind === 'cases' || made
           ? `To save them: assay baseline accept ${JSON.stringify(file)}`
           : file;
       const text = stop ? '' : [sentence, where].filter(Boolean).join('\n');
-      return { json: { message: sentence, file: file ?? null, ...more }, text };
+      return {
+        json: { message: sentence, file: file ?? null, skipped: made?.skipped, ...more },
+        text,
+      };
     },
     job,
   );

@@ -58,17 +58,28 @@ export async function generate(
   );
   const { path, cases, screened } = value;
   if (screened) say(screeningInWords(screened, cases.length));
-  const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
   if (stop && isUsersDoing(stop))
-    throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
-  if (!options.yes) {
+    throw new AssayError(stop.code, stop.message, `${keptDraft(path)} ${stop.nextStep}`.trim());
+  // Saving ends the draft, and with it the job.
+  const { json, text } = await reviewDraft(commands, value, options.yes);
+  return { json: { ...json, screened }, text, error: cause };
+}
+
+const keptDraft = (path: string): string =>
+  `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
+
+/** Shows a draft's cases, and saves them if the user agrees. */
+export async function reviewDraft(
+  commands: LibraryCommands,
+  { path, cases }: { path: string; cases: readonly TestCase[] },
+  yes: boolean | undefined,
+): Promise<CommandReply> {
+  if (!yes) {
     say(`${caseTable(cases)}\n\nRead or edit them in full, before you answer, in ${path}`);
     if (!(await agrees('Save these cases?')))
-      throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
+      throw new AssayError('CANCELLED', 'Nothing was saved.', keptDraft(path));
   }
-  // Saving ends the draft, and with it the job.
-  const { json, text } = await accept(commands, path);
-  return { json: { ...json, screened }, text, error: cause };
+  return accept(commands, path);
 }
 
 export async function accept(commands: LibraryCommands, draft: string): Promise<CommandReply> {

@@ -24,6 +24,7 @@ import {
   YES,
 } from '../options';
 import type { CommandReply } from '../output';
+import { fromCommits, fromCommitsCommand } from '../own-work/from-commits';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
 import { LibraryCommands } from './commands';
 import { lint } from './lint-command';
@@ -174,6 +175,8 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .option('--name <name>')
     .option(...MODEL)
     .handle(act(generate));
+
+  fromCommitsCommand(baseline).handle(act(fromCommits));
 
   baseline.subcommand('accept <draft>', 'save a draft of generated cases').handle(act(accept));
 
