@@ -45,6 +45,7 @@ import { editTags, suggestTags } from './library/tags';
 import { compareVersions, restoreVersion } from './library/versions';
 import { isTrustedOrWarn, showFailure } from './messages';
 import { checkSkills, rerunStale } from './overview/check';
+import { casesFromCommitsOfFolder } from './own-work/commits-command';
 import { checkCli, doctor } from './setup/doctor';
 import { tryHook } from './setup/hooks';
 import { manageProfiles } from './setup/profiles';
@@ -140,6 +141,7 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.importSelection': importSelection,
   'assay.newBaseline': newBaseline,
   'assay.generateBaseline': generateBaseline,
+  'assay.casesFromCommits': casesFromCommitsOfFolder,
   'assay.extendBaseline': extendBaseline,
   'assay.draftRubric': draftRubric,
   'assay.exportBaseline': exportBaseline,

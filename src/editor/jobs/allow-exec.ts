@@ -14,19 +14,29 @@ const LONGEST_LINE = 200;
 const ALLOWED_KEY = 'assay.allowedCommands';
 const MOST_REMEMBERED = 100;
 
+const allowedIn = ({ context }: Host): string[] =>
+  context.workspaceState.get<string[]>(ALLOWED_KEY, []);
+
+export async function rememberAllowed(host: Host, { digest }: Commands): Promise<void> {
+  const others = allowedIn(host).filter((one) => one !== digest);
+  await host.context.workspaceState.update(
+    ALLOWED_KEY,
+    [...others, digest].slice(-MOST_REMEMBERED),
+  );
+}
+
 /** Consent to a plan's commands: asked for once, and again when they change. Backing out ends the command. */
 export async function allowCommands<Other extends string = never>(
-  { context: { workspaceState } }: Host,
+  host: Host,
   commands: Commands | undefined,
   ...others: Other[]
 ): Promise<RunContext['consent'] | Other> {
   if (!commands) return undefined;
   const { digest, sandbox, confined } = commands;
-  const allowed = workspaceState.get<string[]>(ALLOWED_KEY, []);
-  if (!allowed.includes(digest)) {
+  if (!allowedIn(host).includes(digest)) {
     const answer = await askAbout(commands, others);
     if (answer !== ALLOW) return answer as Other;
-    await workspaceState.update(ALLOWED_KEY, [...allowed, digest].slice(-MOST_REMEMBERED));
+    await rememberAllowed(host, commands);
   }
   if (sandbox.name ?? !confined) return { digest, unsandboxed: false };
 
@@ -49,7 +59,7 @@ export async function forgetAllowedCommands({ context }: Host): Promise<void> {
 async function askAbout(commands: Commands, others: string[]): Promise<string> {
   const { lines, unconfined, confined, listing, sandbox, access = [] } = commands;
   const question =
-    confined && unconfined.length === 0 && !commands.optional
+    confined && unconfined.length === 0 && !commands.optional && !commands.isUsersCode
       ? t`Let this run the model's code?`
       : t`Allow these commands and tools?`;
   const isCut = (some: string[]): boolean =>

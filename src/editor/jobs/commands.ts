@@ -4,6 +4,7 @@ import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { planResume, ResultStore } from '../../compare';
 import { folderOfJob, jobInWords, type JobRun, jobsOn, planRest } from '../../jobs';
+import type { CommitCases } from '../../own-work';
 import { TaskFolder } from '../../workspace';
 import { loadStore, reportProject, runPlan } from '../compare/projects';
 import { nothingToDo, oneOf } from '../dialogs';
@@ -11,6 +12,7 @@ import type { Host, UnfinishedJob } from '../host';
 import { reportIteration } from '../improve/iterate';
 import type { CommandTarget } from '../library/pick-entries';
 import { notify } from '../messages';
+import { finishCommitCases } from '../own-work/from-commits';
 import { contextFromSettings } from '../settings';
 import { resumeTask } from '../tasks/carry-out';
 import { performJob, resuming } from './perform';
@@ -91,6 +93,10 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
   if (value instanceof ResultStore) {
     if (kind === 'iteration') await reportIteration(host, { ...outcome, value });
     else reportProject(host, { ...outcome, value });
+    return;
+  }
+  if (kind === 'commits') {
+    await finishCommitCases(host, { ...outcome, value: value as CommitCases });
     return;
   }
   if (stop && !isKept) throw stop;

@@ -28,7 +28,7 @@ import type { Host } from '../host';
 import { doctorFor, inert, notify } from '../messages';
 import { contextFromSettings } from '../settings';
 import { notifyFromSettings } from '../webhook';
-import { allowCommands } from './allow-exec';
+import { allowCommands, rememberAllowed } from './allow-exec';
 import { offerResumeAtReset } from './resume-at-reset';
 
 const MOST_NOTES = 6;
@@ -45,6 +45,8 @@ export interface JobDialog {
   buttons?: (quote: JobQuote) => Record<string, (() => unknown) | undefined>;
   /** By default the quote is shown when there is something to pay. */
   asks?: 'always' | 'never' | undefined;
+  /** The quote shows the one command, which the user has just given, so accepting it allows that. */
+  quotesCommands?: boolean;
   /** Wraps the making of the quote, to mend what keeps it from being made. */
   around?: <T>(prepare: () => Promise<T>) => Promise<T>;
   /** The job that this goes on with. */
@@ -148,6 +150,7 @@ async function confirm(
     const pressed = await askAboutQuote(host.log, question, quote, buttons);
     const next = pressed === run ? 'run' : await others[pressed]?.();
     if (next !== 'run') return next === 'same' ? confirm(host, job, dialog) : 'changed';
+    if (commands && dialog.quotesCommands) await rememberAllowed(host, commands);
   }
   const consent = await allowCommands(host, commands, ...(canSkipCommands ? [skip] : []));
   return typeof consent === 'string' ? 'without commands' : { consent };
