@@ -107,7 +107,7 @@ export async function planCommitCases(
           keep: (made) => {
             cases = [...cases.filter(({ id }) => id !== made.id), made];
             const description = `Requests that commits of ${basename(root)} met, checked by those commits' tests.`;
-            return writeDraft(workspace, path, { name, description, cases });
+            return writeDraft(workspace, path, { name, description, rubric: 'none', cases });
           },
         }).then(
           () => undefined,
@@ -129,7 +129,7 @@ export async function planCommitCases(
   const rows: [string, string][] = [
     [
       t`Commits`,
-      t`${candidates.length} of the last ${commits.length} in ${root} change both code and tests. It stops at ${plural(count, 'case')}`,
+      t`${candidates.length} of the last ${commits.length} in ${root} to try, with changes to both code and tests. It stops at ${plural(count, 'case')}`,
     ],
     [
       t`Tests`,
@@ -137,7 +137,7 @@ export async function planCommitCases(
     ],
   ];
   const notes = [
-    t`The model is sent the message, the changes and the tests' output of each commit that passes this.`,
+    t`The model is sent the message, the changes and the tests' output of each commit whose tests fail before it and pass after it.`,
     ...(isOpen ? [] : [t`A comparison can use these cases only from a folder that holds ${root}.`]),
     ...(await notesOnNpmCopy(root)),
   ];

@@ -100,7 +100,7 @@ describe('cases from commits', () => {
       ]),
       [['command_succeeds', 'node run.js', ['test/total.js']]],
     );
-    assert.equal(api.requests.length, 2);
+    assert.deepEqual([json.baseline.rubric, api.requests.length], ['none', 2]);
     assert.match(api.requests[1].input, /<failure-\w+>[^]*2 == 7003/);
     assert.deepEqual(contentsOf(cwd), before);
   });

@@ -73,6 +73,8 @@ describe('cases from commits in the editor', () => {
     await editor.toast('1 of 10 cases').getByRole('button', { name: 'Cancel' }).click();
     await editor.runsEnded();
     await editor.command('Skill Assay: Resume Run');
+    await editor.dialog.getByText(/About 1 call/).waitFor();
+    await press('Resume');
     await editor.toast('Made 2 cases').waitFor();
     await editor.webview.getByRole('button', { name: 'Save to Library' }).waitFor();
     assert.equal(api.requests.length, 3);
