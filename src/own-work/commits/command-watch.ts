@@ -40,7 +40,7 @@ export class CommandWatch {
     if (this.hasPassed) return;
     throw new AssayError(
       'TEST_COMMAND_FAILED',
-      t`"${oneLine(setting.command, 100)}" fails on the newest commit, and on each that was tried. Its output: ${endOf(output, SHOWN_CHARACTERS)}`,
+      t`"${oneLine(setting.command, 100)}" fails on the newest commit, and on each that was tried. Its output: "${endOf(output, SHOWN_CHARACTERS)}".`,
       outcome === 'time_limit'
         ? t`Give a command that runs fewer tests, or a longer time limit.`
         : t`It runs in a copy with no network, which has your node_modules or .venv and nothing else that git ignores. Install what it needs, or give another command.`,
