@@ -45,6 +45,7 @@ import { editTags, suggestTags } from './library/tags';
 import { compareVersions, restoreVersion } from './library/versions';
 import { isTrustedOrWarn, showFailure } from './messages';
 import { checkSkills, rerunStale } from './overview/check';
+import { casesFromCommitsOfFolder, testOnCommits } from './own-work/commits-command';
 import { casesFromSessions } from './own-work/sessions';
 import { showUsage } from './own-work/usage';
 import { checkCli, doctor } from './setup/doctor';
@@ -142,6 +143,8 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.importSelection': importSelection,
   'assay.newBaseline': newBaseline,
   'assay.generateBaseline': generateBaseline,
+  'assay.casesFromCommits': casesFromCommitsOfFolder,
+  'assay.testOnCommits': testOnCommits,
   'assay.casesFromSessions': casesFromSessions,
   'assay.readUsage': showUsage,
   'assay.extendBaseline': extendBaseline,

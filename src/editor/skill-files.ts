@@ -60,7 +60,13 @@ function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
     { title: t`Compare...`, command: 'assay.compareFile', arguments: [document.uri] },
     { title: t`Measure parts...`, command: 'assay.measureParts', arguments: [document.uri] },
     ...(isInstructionFile(document.fileName)
-      ? []
+      ? [
+          {
+            title: t`Does it help on my commits?`,
+            command: 'assay.testOnCommits',
+            arguments: [document.uri],
+          },
+        ]
       : [{ title: t`Test triggers...`, command: 'assay.testTriggers', arguments: [document.uri] }]),
     { title: t`about ${plural(estimateTokens(document.getText()), 'token')}`, command: '' },
   ];

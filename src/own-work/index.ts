@@ -1,3 +1,15 @@
+export { shortId } from './commits/history';
+export {
+  type CommitCases,
+  commitsBaselineName,
+  DEFAULT_LAST,
+  DEFAULT_TEST_SECONDS,
+  type CommitsRequest,
+  lastCommits,
+  planCommitCases,
+  testSeconds,
+} from './commits/plan';
+export { CHANGED_TESTS, suggestTestCommand } from './commits/test-command';
 export { excerptsOf } from './sessions/excerpt';
 export {
   draftTriggerSet,

@@ -24,6 +24,7 @@ export function doChore(
   if ('own_result' in fields)
     return { own_result: 'It works.', reason: 'It is fair.', finding: 'fair' };
   if ('can_be_rebuilt' in fields) return rebuilt(input);
+  if ('tested_behaviour' in fields) return issue(input);
   if ('edits' in fields) return propose(input, 0);
   if ('rules' in fields) return listRules(lessons, input);
   if ('verdicts' in fields) return checkRules(lessons, system, input);
@@ -60,6 +61,20 @@ function rebuilt(input: string): unknown {
     needed_files: paths.map(([, path]) => path),
     corrections: corrections.map(([, quote = '']) => ({ quote, assertion: `Needs no "${quote}"` })),
     assertions: ['The request is met'],
+  };
+}
+
+/** It has the names that it was told to give, and nothing of the change. */
+function issue(input: string): unknown {
+  const names = section(input, 'names').split('\n').filter(Boolean);
+  return {
+    tested_behaviour: 'A simulated behaviour.',
+    obstacle: '',
+    title: `Problem ${hashOf(input).slice(0, 4)}`,
+    body: [
+      'Something does not work as it should.',
+      ...names.map((name) => `We need ${name}.`),
+    ].join(' '),
   };
 }
 

@@ -54,6 +54,12 @@ const jobScope = z.discriminatedUnion('kind', [
     /** With a hash of what the user was shown of each. */
     requests: z.array(z.object({ id: z.string(), seen: z.string() })),
   }),
+  z.object({
+    kind: z.literal('commits'),
+    draft: name,
+    ...{ repo: z.string(), head: z.string(), test: z.string(), name: z.string() },
+    ...{ count: z.int().min(1), last: z.int().min(1), testTimeout: z.number().positive() },
+  }),
   z.object({ kind: z.literal('rubric'), skill: z.string() }),
   z.object({ kind: z.literal('tags'), entries: z.array(z.string()) }),
   z.object({ kind: z.literal('analysis'), ...onProject }),

@@ -43,6 +43,7 @@ import { scriptOf } from '../../src/grading/conversation';
 import { readSurroundings } from '../../src/library/generation/generate-surroundings';
 import { rebuildPrompt, rebuiltSchema } from '../../src/own-work/sessions/prompt';
 import { fairnessPrompt, fairnessSchema } from '../../src/improve/harder/fairness-prompt';
+import { issuePrompt, issueSchema } from '../../src/own-work/commits/issue-prompt';
 
 const total = (reply) => sum(Object.values(reply.scores).map(({ score }) => score));
 
@@ -307,6 +308,19 @@ export const PROMPTS = {
     schema: rebuiltSchema,
     isSound: ({ input, corrections }) =>
       /gift card/i.test(input) && !/past tense/i.test(input) && corrections.length === 1,
+  },
+  'generate-issue': {
+    scenario: 'baseline_gen',
+    ...issuePrompt({
+      message: 'Drop the slice that lost the first price, and add a discount',
+      codeDiff:
+        '-def total(prices):\n-    return sum(prices[1:])\n+def total(prices, percent_off=0):\n+    return sum(prices) * (100 - percent_off) / 100',
+      testsDiff: '+assert total([1, 2]) == 3\n+assert total([200], percent_off=10) == 180',
+      failure: 'AssertionError: assert 2 == 3',
+      names: ['percent_off'],
+    }),
+    schema: issueSchema,
+    isSound: ({ body }) => /percent_off/.test(body) && !/slice|sum\(prices|100 - /.test(body),
   },
   'generate-surroundings': {
     scenario: 'baseline_gen',

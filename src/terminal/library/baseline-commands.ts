@@ -56,28 +56,29 @@ export async function generate(
   const { value, stop, cause } = await runShortJob(options, 'baseline_gen', (context, signal) =>
     planCases(context, library, request, signal),
   );
-  const { cases, screened } = value;
+  const { path, cases, screened } = value;
   if (screened) say(screeningInWords(screened, cases.length));
-  const { json, text } = await reviewDraft(commands, value, options, stop);
+  if (stop && isUsersDoing(stop))
+    throw new AssayError(stop.code, stop.message, `${keptDraft(path)} ${stop.nextStep}`.trim());
+  // Saving ends the draft, and with it the job.
+  const { json, text } = await reviewDraft(commands, value, options.yes);
   return { json: { ...json, screened }, text, error: cause };
 }
 
-/** Shows a draft of cases, and saves it if the user agrees. `stop` is why it has fewer than were asked for. */
+export const keptDraft = (path: string): string =>
+  `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
+
+/** Shows a draft's cases, and saves them if the user agrees. */
 export async function reviewDraft(
   commands: LibraryCommands,
-  { path, cases }: { path: string; cases: TestCase[] },
-  options: RunOptions,
-  stop?: AssayError,
+  { path, cases }: { path: string; cases: readonly TestCase[] },
+  yes: boolean | undefined,
 ): Promise<CommandReply> {
-  const kept = `The draft is kept for a week. To save it: assay baseline accept ${JSON.stringify(path)}\nTo discard it: assay baseline delete ${JSON.stringify(path)}`;
-  if (stop && isUsersDoing(stop))
-    throw new AssayError(stop.code, stop.message, `${kept} ${stop.nextStep}`.trim());
-  if (!options.yes) {
+  if (!yes) {
     say(`${caseTable(cases)}\n\nRead or edit them in full, before you answer, in ${path}`);
     if (!(await agrees('Save these cases?')))
-      throw new AssayError('CANCELLED', 'Nothing was saved.', kept);
+      throw new AssayError('CANCELLED', 'Nothing was saved.', keptDraft(path));
   }
-  // Saving ends the draft, and with it the job.
   return accept(commands, path);
 }
 

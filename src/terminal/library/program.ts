@@ -24,6 +24,7 @@ import {
   YES,
 } from '../options';
 import type { CommandReply } from '../output';
+import { fromCommits, fromCommitsCommand } from '../own-work/from-commits';
 import { ALL_PROJECTS } from '../own-work/reading';
 import { fromSessions } from '../own-work/sessions-command';
 import { accept, changeCase, exportBaseline, generate } from './baseline-commands';
@@ -191,6 +192,8 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .option('--name <name>')
     .option(...MODEL)
     .handle(act(fromSessions));
+
+  fromCommitsCommand(baseline).handle(act(fromCommits));
 
   baseline.subcommand('accept <draft>', 'save a draft of generated cases').handle(act(accept));
 

@@ -18,10 +18,11 @@ import {
   triggerSetOf,
   wantedSkill,
 } from '../../own-work';
+import { isUsersDoing } from '../../runner';
 import { agrees, answerTo } from '../consent';
 import { runShortJob } from '../jobs/execute';
 import { table, withNotes } from '../layout';
-import { reviewDraft } from '../library/baseline-commands';
+import { keptDraft, reviewDraft } from '../library/baseline-commands';
 import type { LibraryCommands } from '../library/commands';
 import type { RunOptions } from '../options';
 import { type CommandReply, say } from '../output';
@@ -84,7 +85,7 @@ export async function fromSessions(
       reviewDraft(
         commands,
         { cases, path: await draftTriggerSet(library, cases, forTriggers, name) },
-        options,
+        options.yes,
       )
     );
   }
@@ -100,7 +101,13 @@ export async function fromSessions(
   );
   if (value.skipped.length > 0) say(withNotes('', notRebuiltInWords(value.skipped)));
   if (stop && value.cases.length === 0) throw stop;
-  const { json, text } = await reviewDraft(commands, value, options, stop);
+  if (stop && isUsersDoing(stop))
+    throw new AssayError(
+      stop.code,
+      stop.message,
+      `${keptDraft(value.path)} ${stop.nextStep}`.trim(),
+    );
+  const { json, text } = await reviewDraft(commands, value, options.yes);
   return { json: { ...json, skipped: value.skipped }, text, error: cause };
 }
 
