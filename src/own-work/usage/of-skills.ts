@@ -57,8 +57,8 @@ export function usageRows(summary: UsageSummary, entries: readonly LibraryEntry[
 export function usageInWords({ all_projects, sessions, since, skills }: UsageSummary): string {
   if (since === null)
     return all_projects
-      ? t`Claude Code has kept no sessions on this machine.`
-      : t`Claude Code has kept no sessions of this project.`;
+      ? t`No session of Claude Code was found on this machine.`
+      : t`No session of Claude Code was found for this project.`;
   const [count, day] = [plural(sessions, 'session'), since.slice(0, 10)];
   const unused = skills.filter(({ uses }) => uses === 0);
   const tokens = plural(sum(unused.map(({ listing_tokens }) => listing_tokens)), 'token');

@@ -45,7 +45,9 @@ export async function readUsage(
       const read = await countIn(path, known.get(name), signal);
       known.set(name, read.counts);
       bytesRead += read.bytesRead;
-      if (transcripts.covers(read.counts.cwd)) counted.push({ ...read.counts, session });
+      // One of which no line could be read may be of this project, so its skipped lines count.
+      const { cwd } = read.counts;
+      if (!cwd || transcripts.covers(cwd)) counted.push({ ...read.counts, session });
     } catch (error) {
       if (signal?.aborted || !systemCode(error)) throw error;
       unopened += 1;

@@ -58,7 +58,10 @@ export async function fromSessions(
   if (past.sessions === 0 && !allProjects)
     throw new AssayError(
       'NOT_FOUND',
-      'Claude Code has kept no sessions of this project.',
+      [
+        'No session of Claude Code was found for this project.',
+        ...skippedInWords(past.skipped),
+      ].join(' '),
       'Add --all to read every project.',
     );
   const problems = skippedInWords(past.skipped);

@@ -77,6 +77,13 @@ describe('usage', () => {
     assert.deepEqual((await readUsage(library, {})).skipped, reading.skipped);
   });
 
+  it('says so when no line of a transcript can be read', async () => {
+    const { cwd, home, library } = await libraryWithHome();
+    write(home, { [sessionPath(cwd)]: '{"kind":"of a later release"}\n' });
+    const { summary, skipped } = await readUsage(library, {});
+    assert.deepEqual([summary.sessions, skipped.unknown], [0, 1]);
+  });
+
   it('covers this folder and those below it, all on request, and never our own runs', async () => {
     const { cwd, home, library } = await libraryWithHome();
     const ours = [
