@@ -9,7 +9,8 @@ const NAMED_SECRETS = [
   /\b(sk-(?=[\w-]*\d)[\w-]{16,}|[rs]k_(?:live|test)_\w{16,}|(?:AKIA|ASIA)[A-Z\d]{16}|AIza[\w-]{30,}|gh[opsur]_\w{20,}|eyJ[\w-]{10,}\.[\w-]{10,}\.[\w-]+)/g,
 ];
 const HOME =
-  /(?<![\w.])(?:\/home|(?:\/mnt\/[a-z]|\/[a-z])?\/Users|[a-z]:[/\\]+Users)[/\\]+[^\s/\\"'`:,;)]+|(?<![\w.])\/root(?=\/)/gi;
+  /(?<![\w.](?<!\\[nrt]))(?:\/home|(?:\/mnt\/[a-z]|\/[a-z])?\/Users|[a-z]:[/\\]+Users)[/\\]+[^\s/\\"'`:,;)]+|(?<![\w.])\/root(?=\/)/gi;
+const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
 
 export type Mask = (text: string) => string;
 
@@ -18,13 +19,18 @@ export type Mask = (text: string) => string;
  * A text must be masked before it is cut, since half of a key is not recognised.
  */
 export async function maskFor(texts: readonly string[]): Promise<Mask> {
-  const content = texts.join('\n\n');
+  const given = texts.join('\n\n');
+  // Tools send and return JSON, whose escapes hide where a secret begins and ends.
+  const unescaped = given.replace(/(?<!\\)\\+([nrt"])/g, (_, one: string) => ESCAPED[one] ?? one);
+  const content = unique([given, unescaped]).join('\n\n');
   const secrets = unique([
     ...(await vendorSecretsIn(content)),
     ...NAMED_SECRETS.flatMap((pattern) =>
       [...content.matchAll(pattern)].map(([, one = '']) => one),
     ),
-  ]).filter(Boolean);
+  ])
+    .filter(Boolean)
+    .flatMap((secret) => unique([secret, JSON.stringify(secret).slice(1, -1)]));
   return (text) => withoutSecrets(blanked(text, secrets), process.env).replace(HOME, '~');
 }
 

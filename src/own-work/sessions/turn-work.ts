@@ -35,7 +35,9 @@ export function workIn(events: readonly TranscriptEvent[]): TurnWork {
   };
   const calls = new Map<string, TranscriptEvent & { type: 'call' }>();
   const find = (path: string, text: string | undefined): void => {
-    if (!work.changed.includes(path)) work.found.set(path, work.found.get(path) ?? text);
+    if (work.changed.includes(path)) return;
+    if (work.commands.some((command) => writesTo(command, path))) work.changed.push(path);
+    else work.found.set(path, work.found.get(path) ?? text);
   };
   const findRead = (details: unknown, path?: string): void => {
     const file = read.safeParse(details).data?.file;
@@ -63,8 +65,20 @@ export function workIn(events: readonly TranscriptEvent[]): TurnWork {
     if (path && /^(Write|(Multi)?Edit)$/.test(tool) && !work.changed.includes(path)) {
       const before = written.safeParse(details).data;
       if (before?.type !== 'create') find(path, before?.originalFile ?? undefined);
-      work.changed.push(path);
+      if (!work.changed.includes(path)) work.changed.push(path);
     }
   }
   return work;
+}
+
+/** The words after a redirection, or after a program that writes to the files that it is given. */
+const WRITTEN =
+  /(?:>>? *([^\s;&|<>]+)|(?:\b(?:tee|(?:sed|perl)(?= (?:-\S+ +)*-\w*i))|--(?:write|fix|in-place))\b((?:'[^']*'|"[^"]*"|[^\n;&|])*))/g;
+
+/** Whether a command plainly writes to this file. What a script or a build does cannot be seen. */
+function writesTo(command: string, path: string): boolean {
+  const full = path.replaceAll('\\', '/');
+  return [...command.matchAll(WRITTEN)]
+    .flatMap(([, target, words]) => (target ?? words ?? '').split(/[\s'"]+/))
+    .some((word) => word && (full === word || full.endsWith(`/${word.replace(/^\.\//, '')}`)));
 }

@@ -42,6 +42,7 @@ export async function readSession(
 ): Promise<PastSession> {
   const session: PastSession = { cwd: '', turns: [], offered: [], commits: [] };
   const { turns } = session;
+  const times = new Map<TranscriptEvent, number>();
   for (const { path, isSubagent } of files.toSorted((a, b) => +a.isSubagent - +b.isSubagent)) {
     const asked = new Map<string, string | undefined>();
     /** The position of the turn that events belong to. A message in mid-turn begins no new work. */
@@ -76,8 +77,10 @@ export async function readSession(
       const name = event.type === 'result' && !event.isError && asked.get(event.id);
       if (name) turn.skills.push({ name, by: isSubagent ? 'subagent' : 'claude' });
       // What a subagent said went to Claude, and not to the user.
-      if (inFull?.(current ?? -1) && !(isSubagent && event.type === 'said'))
+      if (inFull?.(current ?? -1) && !(isSubagent && event.type === 'said')) {
         turn.events.push(event);
+        times.set(event, Date.parse(at));
+      }
     };
     const onLine = (value: unknown): void => {
       const line = readLine(value);
@@ -89,6 +92,10 @@ export async function readSession(
     };
     await readLines(path, 0, onLine, signal);
   }
+  // A subagent's transcript is read last, but it may have changed a file before Claude opened that.
+  if (files.some(({ isSubagent }) => isSubagent))
+    for (const { events } of turns)
+      events.sort((a, b) => (times.get(a) ?? 0) - (times.get(b) ?? 0));
   return session;
 }
 

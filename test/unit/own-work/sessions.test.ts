@@ -14,8 +14,14 @@ import {
 import { caseOf } from '../../../src/own-work/sessions/case-of';
 import { readsAsCorrection } from '../../../src/own-work/sessions/corrections';
 import { maskFor } from '../../../src/own-work/sessions/mask';
-import { addSession, libraryWithHome, lines } from '../../support/fixtures/transcripts';
-import { folder } from '../../support/files';
+import {
+  addSession,
+  libraryWithHome,
+  lines,
+  sessionPath,
+  transcript,
+} from '../../support/fixtures/transcripts';
+import { folder, write } from '../../support/files';
 import { commit } from '../../support/git';
 
 const { user, claude, skill, slash, listing, interrupt, read, tool } = lines;
@@ -68,6 +74,7 @@ describe('masking', () => {
     const mask = await maskFor([...homes, code]);
     assert.deepEqual(homes.map(mask), ['~/a', '~/a', '~\\a', 'file://~/a']);
     assert.equal(mask(code), code);
+    assert.equal(mask('"In:\\n/home/ann/a"'), '"In:\\n~/a"');
   });
 });
 
@@ -237,6 +244,67 @@ describe('a case from a session', () => {
       caseOf(excerpt, { ...REBUILT, can_be_rebuilt: false, missing: 'A photo.' }),
       'A photo.',
     );
+  });
+
+  it('masks keys within the JSON that goes to a tool and comes back', async () => {
+    const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 1024 });
+    const pem = privateKey.export({ type: 'pkcs1', format: 'pem' });
+    const keys = [`ghp_${random(36)}`, `sk-ant-${random(21)}`, `b${random(9)}`, 'correcthorse'];
+    const texts = [
+      `Keys:\n${keys[0]}\n${keys[1]}`,
+      `{"password": "${keys[2]}"}`,
+      `A=b\nDB_PASSWORD=${keys[3]}\nC=d`,
+      pem,
+    ];
+    for (const [input, reply] of [
+      [{ texts }, 'Saved'],
+      [{}, JSON.stringify({ texts })],
+    ]) {
+      const excerpt = await excerptFrom(() => [
+        slash('log'),
+        tool('mcp__desk__note', input, reply),
+      ]);
+      const shown = excerptsInWords([excerpt]);
+      assert.deepEqual(
+        [...keys, pem.split('\n')[3]].filter((key) => shown.includes(key)),
+        [],
+      );
+      assert.match(shown, /C=d/);
+    }
+  });
+
+  it('does not take a file that a command had changed for the one that Claude found', async () => {
+    const excerpt = await excerptFrom((cwd) => [
+      slash('log'),
+      tool('Bash', { command: 'grep -n total notes.md 2>/dev/null' }, ''),
+      tool('Bash', { command: "sed -i 's/a/b/' src/cart.js" }, ''),
+      tool('Bash', { command: 'python3 report.py > out.md' }, ''),
+      read(join(cwd, 'notes.md'), 'Notes'),
+      read(join(cwd, 'report.py'), 'print()'),
+      read(join(cwd, 'src/cart.js'), 'the old answer'),
+      read(join(cwd, 'out.md'), 'the old answer'),
+    ]);
+    assert.deepEqual(
+      excerpt.files.map(({ content }) => content),
+      ['Notes', 'print()'],
+    );
+  });
+
+  it('has a file as it was before a subagent changed it', async () => {
+    const { cwd, home, library } = await libraryWithHome();
+    const [path, start] = [join(cwd, 'a.js'), Date.parse('2026-03-04T10:00:00Z')];
+    write(home, {
+      [sessionPath(cwd)]:
+        transcript(cwd, [slash('log')], start) +
+        transcript(cwd, [read(path, 'the old answer')], start + 60_000),
+      [sessionPath(cwd, 'one/subagents/agent-a')]: transcript(
+        cwd,
+        [tool('Edit', { file_path: path }, '', { originalFile: 'before' })],
+        start + 10_000,
+      ),
+    });
+    const { requests } = await readRequests(library, {});
+    assert.equal((await excerptsOf(library, requests))[0].files[0].content, 'before');
   });
 
   it('masks a key that a cut would have split', async () => {
