@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { namesIn, realPathInside, statOf } from '../system/files';
 import { safeName } from './names';
 import { writeJson, writeText } from './storage';
@@ -9,9 +9,11 @@ export const DRAFT_ENDING = '.draft.assay.json';
 const KEPT_MS = 7 * 24 * 60 * 60 * 1000;
 export const draftsFolder = (workspace: Workspace): string => workspace.path('cli', 'temp_session');
 
+const startOfDraft = (name: string): string => `${safeName(name, 30)}-`;
+
 /** Where generated cases, or a drafted rubric, wait for review. */
 export function newDraftPath(workspace: Workspace, name: string, ending = DRAFT_ENDING): string {
-  return join(draftsFolder(workspace), `${safeName(name, 30)}-${Date.now().toString(36)}${ending}`);
+  return join(draftsFolder(workspace), `${startOfDraft(name)}${Date.now().toString(36)}${ending}`);
 }
 
 /** Where the cases that a check of skills generates lie until they are stored. */
@@ -33,6 +35,11 @@ export async function listDrafts(workspace: Workspace): Promise<string[]> {
   return names
     .filter((name) => name.endsWith(DRAFT_ENDING))
     .map((name) => join(draftsFolder(workspace), name));
+}
+
+export async function draftsNamed(workspace: Workspace, name: string): Promise<string[]> {
+  const drafts = await listDrafts(workspace);
+  return drafts.filter((path) => basename(path).startsWith(startOfDraft(name)));
 }
 
 export function discardDraft(path: string): Promise<void> {

@@ -1,7 +1,7 @@
 export type { AssetMeta, BaselineBody } from './asset-kinds';
 export { type Asset, listVersions } from './assets';
 export { listChats } from './chats';
-export { discardDraft, DRAFT_ENDING, listDrafts } from './drafts';
+export { discardDraft, DRAFT_ENDING, draftsNamed, listDrafts } from './drafts';
 export type { HookSet } from './hook-set';
 export { deleteJob, type JobRecord } from './jobs';
 export { safeName } from './names';

@@ -4,6 +4,7 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { commitsBaselineName } from '../../own-work';
 import { Repository } from '../../system';
+import { draftsNamed } from '../../workspace';
 import { quoteAndRun } from '../compare/compare';
 import { askToPick, oneOf } from '../dialogs';
 import type { Host } from '../host';
@@ -29,22 +30,30 @@ export async function testOnCommits(host: Host, target: CommandTarget): Promise<
   if (!(target.clicked instanceof vscode.Uri)) return;
   const [file, library] = [target.clicked.fsPath, await host.library()];
   const { root } = await Repository.at(dirname(file), process.env);
-  const made = (await allEntries(library, 'baseline'))
-    .filter(({ name, archived }) => !archived && name.startsWith(commitsBaselineName(root)))
+  const ownName = commitsBaselineName(root);
+  const saved = (await allEntries(library, 'baseline'))
+    .filter(({ name, archived }) => !archived && name.startsWith(ownName))
     .map((entry) => ({
       label: oneLine(entry.name),
       description: entrySummary(entry),
-      id: entry.id,
+      take: () => Promise.resolve(entry.id),
     }));
+  // A review that was closed has left cases that are paid for.
+  const waiting = (await draftsNamed(library.workspace, ownName)).map((path) => ({
+    label: oneLine(ownName),
+    description: t`draft`,
+    take: async () => (await host.caseEditor.review(vscode.Uri.file(path)))?.meta.id,
+  }));
   const anew = {
     label: `$(git-commit) ${t`Make cases from the latest commits...`}`,
-    id: undefined,
+    take: async () => (await casesFromCommits(host, root))?.meta.id,
   };
-  const { id } =
+  const made = [...saved, ...waiting];
+  const { take } =
     made.length > 0
       ? await askToPick([...made, anew], { title: t`Test it on which cases?` })
       : anew;
-  const baseline = id ?? (await casesFromCommits(host, root))?.meta.id;
+  const baseline = await take();
   if (baseline)
     await quoteAndRun(host, library, {
       skills: [file],

@@ -130,7 +130,8 @@ async function tick(choices: RequestChoice[], title: string): Promise<PastReques
 async function showFirst(text: string, question: string, agree: string): Promise<void> {
   const warning = t`Secrets and your home folder are masked where they were recognised. Look for any that were not.`;
   // A dialog would cover the text, and a notification would fade while it is read. The picker covers only the blank lines.
-  await showText(t`From your sessions.txt`, `${'\n'.repeat(4)}${warning}\n\n${text}`);
+  // The editor wraps Markdown, so no secret lies out of sight at the end of a long line.
+  await showText(t`From your sessions.md`, `${'\n'.repeat(4)}${warning}\n\n${text}`);
   const choices = [{ label: t`Cancel` }, { label: agree }];
   const { label } = await askToPick(choices, {
     title: question,

@@ -56,9 +56,9 @@ const LONGEST = {
   allAttached: 60_000,
 };
 const MOST_LISTED = 40;
-/** A case must not hold the text of a skill, or the user's own settings. */
+/** A case must not hold the text of a skill, the user's own settings, or what its repository brings by itself. */
 const NEVER_A_FIXTURE =
-  /(^|[/\\])(\.claude|\.agents|\.ssh|\.aws)[/\\]|(^|[/\\])(SKILL\.md|\.env[\w.]*)$/i;
+  /(^|[/\\])(\.claude|\.agents|\.ssh|\.aws|\.git|\.venv|node_modules)[/\\]|(^|[/\\])(SKILL\.md|\.env[\w.-]*|[\w.-]+\.env)$/i;
 
 export function excerptsOf(
   library: Library,
@@ -102,9 +102,14 @@ export async function excerptOf(
   const files: SeenFile[] = [];
   // A file that was read in part may be read whole in a later turn.
   const { found } = workIn([turn, ...after].flatMap((one) => one?.events ?? []));
-  for (const given of [...work.found.keys()].slice(0, MOST_LISTED)) {
-    const path = relative(given).replaceAll('\\', '/');
-    if (!isOfSkill(path)) files.push(await seenFile(path, found.get(given), then));
+  const opened = [...work.found.keys()]
+    .slice(0, MOST_LISTED)
+    .map((given) => ({ path: relative(given).replaceAll('\\', '/'), text: found.get(given) }))
+    .filter(({ path }) => !isOfSkill(path));
+  for (const { path, text } of opened) {
+    const taken = [...opened, ...files].map((one) => one.path);
+    const inFolder = isOutside(path) ? await placeFor(posix.basename(path), taken, then) : path;
+    files.push(await seenFile(inFolder, text, then));
   }
 
   const whole: SessionExcerpt = {
@@ -132,20 +137,32 @@ function mapTexts<T>(value: T, change: (text: string) => string): T {
   ) as T;
 }
 
+const isOutside = (path: string): boolean =>
+  posix.isAbsolute(path) || /^\w:|(^|\/)\.\.\//.test(path);
+
+const committedText = async (path: string, then: RepositoryThen | undefined): Promise<string> =>
+  then ? String(await gitFile(then.repository.root, then.commit, path)) : '';
+
+/** The case's folder is all that its agent can read, so a file from outside goes there, but not over another. */
+async function placeFor(
+  path: string,
+  taken: readonly string[],
+  then: RepositoryThen | undefined,
+): Promise<string> {
+  const isTaken = taken.includes(path) || (await committedText(path, then)) !== '';
+  return isTaken ? placeFor(`elsewhere/${path}`, taken, then) : path;
+}
+
 async function seenFile(
   path: string,
   text: string | undefined,
   then: RepositoryThen | undefined,
 ): Promise<SeenFile> {
-  const isOutside = posix.isAbsolute(path) || /^\w:|(^|\/)\.\.\//.test(path);
-  const committed =
-    then && !isOutside ? String(await gitFile(then.repository.root, then.commit, path)) : '';
+  const committed = await committedText(path, then);
   const plain = (content: string): string => content.replaceAll('\r\n', '\n').trim();
   if (committed && (text === undefined || plain(text) === plain(committed)))
     return { path, state: 'committed', content: '' };
-  // The case's folder is all that its agent can read.
-  const inFolder = isOutside ? posix.basename(path) : path;
-  return { path: inFolder, state: text === undefined ? 'lost' : 'recorded', content: text ?? '' };
+  return { path, state: text === undefined ? 'lost' : 'recorded', content: text ?? '' };
 }
 
 function shortened(excerpt: SessionExcerpt): SessionExcerpt {

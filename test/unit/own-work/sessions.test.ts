@@ -191,6 +191,26 @@ describe('a case from a session', () => {
     );
   });
 
+  it("lays no file of another folder over the repository's own, and none of git or of a package", async () => {
+    const cwd = folder();
+    commit(cwd, 'Start', { 'README.md': 'Ours' });
+    const excerpt = await excerptFrom(
+      () => [
+        slash('log'),
+        ...['/one/README.md', '/two/README.md', '/one/notes.md'].map((path) => read(path, path)),
+        ...['.git/config', 'node_modules/a/index.js', 'prod.env'].map((path) =>
+          read(join(cwd, path), 'x'),
+        ),
+      ],
+      cwd,
+      Date.now() + 2000,
+    );
+    assert.deepEqual(
+      caseOf(excerpt, REBUILT).files.map(({ path }) => path),
+      ['elsewhere/README.md', 'elsewhere/elsewhere/README.md', 'notes.md'],
+    );
+  });
+
   it('has no repository when its commit at that time is unknown', async () => {
     const cwd = folder();
     commit(cwd, 'Made after the session');
