@@ -13,18 +13,43 @@ const withoutUnused = {
   setup: (bundler) => bundler.onLoad({ filter: UNUSED }, () => ({ contents: '' })),
 };
 
-// Each is large and seldom needed, so it is a file of its own, which the other bundles share.
-const SHARED = ['jschardet', 'unpdf', '@secretlint/secretlint-rule-preset-recommend'];
-const sharedLibraries = {
-  name: 'shared-libraries',
+// Each file of src/base/lazy/ names some large libraries, and becomes a bundle that the others share.
+// In its place they get a getter for each name, so the libraries are loaded when one is first used.
+const LAZY = (await readdir('src/base/lazy')).map((name) => `src/base/lazy/${name}`);
+const lazyLibraries = {
+  name: 'lazy-libraries',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/base\/lazy\// }, ({ path }) => ({
+      namespace: 'lazy',
+      path: basename(path),
+    }));
+    bundler.onLoad({ namespace: 'lazy', filter: /./ }, async ({ path }) => {
+      const options = {
+        entryPoints: [`src/base/lazy/${path}.ts`],
+        format: 'esm',
+        metafile: true,
+        write: false,
+      };
+      const [{ exports }] = Object.values((await build(options)).metafile.outputs);
+      const library = `require('./lazy/${path}.js')`;
+      const getters = exports.map(
+        (name) => `get ${name}() { return (library ??= ${library}).${name} }`,
+      );
+      return { contents: `let library; module.exports = { ${getters.join()} };` };
+    });
+  },
+};
+const editorApart = {
+  name: 'editor-apart',
   setup: (bundler) =>
-    bundler.onResolve({ filter: new RegExp(`^(${SHARED.join('|')})$`) }, ({ kind, path }) =>
-      kind === 'entry-point' ? undefined : { path: `./${basename(path)}.js`, external: true },
-    ),
+    bundler.onResolve({ filter: /\/editor\/activate$/ }, () => ({
+      path: './editor.js',
+      external: true,
+    })),
 };
 
 const common = {
-  plugins: [withoutUnused, sharedLibraries],
+  plugins: [withoutUnused],
   bundle: true,
   minify: true,
   metafile: true,
@@ -42,16 +67,26 @@ const node = {
   // ES modules among the dependencies pass this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
 };
+const ours = {
+  ...node,
+  plugins: [withoutUnused, lazyLibraries],
+  external: ['vscode', './lazy/*'],
+  outdir: 'dist',
+};
 
 await rm('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...node, entryPoints: ['src/extension.ts'], outdir: 'dist', external: ['vscode'] }),
-  build({ ...node, entryPoints: ['src/assay.ts'], outdir: 'dist' }),
-  ...SHARED.map((name) =>
-    build({ ...node, entryPoints: { [basename(name)]: name }, outdir: 'dist' }),
-  ),
-  build({ ...node, entryPoints: ['src/hooks/confined.ts'], outdir: 'dist' }),
-  build({ ...node, entryPoints: { reader: 'src/editor/reader/thread.ts' }, outdir: 'dist' }),
+  build({ ...ours, entryPoints: ['src/extension.ts'], plugins: [editorApart] }),
+  build({
+    ...ours,
+    entryPoints: {
+      assay: 'src/assay.ts',
+      editor: 'src/editor/activate.ts',
+      reader: 'src/editor/reader/thread.ts',
+      confined: 'src/hooks/confined.ts',
+    },
+  }),
+  build({ ...node, entryPoints: LAZY, outdir: 'dist/lazy' }),
   build({
     ...common,
     entryPoints: Object.fromEntries(PAGES.map((page) => [page, `webview-ui/${page}/main.tsx`])),

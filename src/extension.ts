@@ -1,48 +1,23 @@
-// First, since other modules hold texts in constants.
-import './editor/language';
-import type { ExtensionContext } from 'vscode';
-import { registerBaselineFiles } from './editor/case-editor/baseline-files';
-import { registerChangedFiles } from './editor/changed-files';
-import { registerCommands } from './editor/commands';
-import { registerDraftAnnotations } from './editor/drafts/annotations';
-import { Host } from './editor/host';
-import { registerPartMarks } from './editor/improve/part-marks';
-import { registerRuleMarks } from './editor/improve/rule-marks';
-import { offerInterrupted } from './editor/jobs/interrupted';
-import { registerStoredSkills } from './editor/library/stored-skills';
-import { registerSkillFiles } from './editor/skill-files';
-import { showStatus } from './editor/status-bar';
-import { registerTaskFiles } from './editor/tasks/diff';
-import { registerTesting } from './editor/testing/register';
-import { registerTrees } from './editor/trees/register';
-import { vault } from './editor/vault';
-import { registerVersionDocuments } from './editor/version-documents';
+// VS Code activates this for any Markdown file, so it is tiny, and loads the rest when that is first needed.
+import { Disposable, type ExtensionContext } from 'vscode';
+import { lazily } from './base/memo';
+import { isNeeded, onNeeded } from './editor/start/needed';
+import { treeFrames } from './editor/start/tree-frame';
 
-let host: Host | undefined;
+let stopRuns: (() => Promise<void>) | undefined;
 
-/** Starts no process and writes nothing in the user's folders. */
-export function activate(context: ExtensionContext): void {
-  vault.open(context.secrets);
-  host = new Host(context);
-  context.subscriptions.push(
-    host,
-    registerCommands(host),
-    registerTrees(host),
-    registerVersionDocuments(host),
-    registerChangedFiles(),
-    registerTaskFiles(),
-    registerBaselineFiles(host),
-    registerStoredSkills(host),
-    registerSkillFiles(),
-    registerPartMarks(host),
-    registerRuleMarks(host),
-    registerDraftAnnotations(host),
-    registerTesting(host),
-    offerInterrupted(host),
-    showStatus(host),
-  );
+export async function activate(context: ExtensionContext): Promise<void> {
+  const load = lazily(async (): Promise<void> => {
+    const { activateEditor } = await import('./editor/activate');
+    waiting.dispose();
+    stopRuns = activateEditor(context, trees);
+  });
+  const trees = treeFrames(load);
+  const waiting = onNeeded(context, load);
+  context.subscriptions.push(waiting, Disposable.from(...Object.values(trees)));
+  if (isNeeded(context)) await load();
 }
 
 export async function deactivate(): Promise<void> {
-  await host?.runs.stopAll();
+  await stopRuns?.();
 }

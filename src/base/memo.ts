@@ -9,3 +9,9 @@ export function memoised<Key extends object, Value>(
     return value;
   };
 }
+
+/** Makes a value at its first use, so that the program's start does not pay for it. */
+export function lazily<Value>(make: () => Value): () => Value {
+  let made: { value: Value } | undefined;
+  return () => (made ??= { value: make() }).value;
+}

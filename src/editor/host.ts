@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../base/errors';
 import { noteSecrets } from '../base/secrets';
+import { z } from '../base/zod';
 import { listJobs } from '../jobs';
 import { acceptDraft, claudeHomeOf, type Library, type LibraryFilter, libraryOf } from '../library';
 import { type measurementsIn, survey, type Survey } from '../reports';
@@ -13,7 +14,8 @@ import { Runs } from './jobs/runs';
 import { LibraryWatcher } from './library/watcher';
 import { Overview } from './overview/overview';
 import { Reader } from './reader/reader';
-import { contextFromSettings, workspacePath } from './settings';
+import { contextFromSettings, setting } from './settings';
+import { workspaceRoot } from './start/places';
 import { throttled } from './throttle';
 
 export interface UnfinishedJob {
@@ -68,14 +70,13 @@ export class Host implements vscode.Disposable {
     this.watch();
   }
 
-  /** Where the workspace is or would be. A window with no folder keeps one in the editor's own storage. */
   get root(): string {
-    return (
-      workspacePath() ?? vscode.Uri.joinPath(this.context.globalStorageUri, 'workspace').fsPath
-    );
+    return workspaceRoot(this.context);
   }
 
   async library(): Promise<Library> {
+    // Refused here, since a start must not fail on it.
+    setting('workspace', z.string());
     const workspace = await Workspace.open(this.root);
     const [folder = dirname(workspace.root), ...otherFolders] = (
       vscode.workspace.workspaceFolders ?? []

@@ -1,5 +1,4 @@
-import { homedir } from 'node:os';
-import { dirname, resolve } from 'node:path';
+import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -18,6 +17,7 @@ import {
   settingsLayer,
 } from '../workspace';
 import { askApproval } from './approvals';
+import { withHome } from './start/places';
 import { vault } from './vault';
 
 /** settings.json can hold anything, whatever the manifest says. */
@@ -30,18 +30,7 @@ export function setting<T>(key: string, schema: z.ZodType<T>): T {
   );
 }
 
-/** A path as a user types it, with `~` for the home folder. */
-export function withHome(path: string): string {
-  return path.trim().replace(/^~(?=[/\\])/, () => homedir());
-}
-
 const pathSetting = (key: string): string => withHome(setting(key, z.string()));
-
-/** Where the workspace is or would be; undefined in a window with no folder. */
-export function workspacePath(): string | undefined {
-  const [folder] = vscode.workspace.workspaceFolders ?? [];
-  return folder && resolve(folder.uri.fsPath, pathSetting('workspace') || 'workspace');
-}
 
 export function cliFromSettings(): Cli {
   const extraArgs = setting('claude.extraArgs', z.array(z.string()));

@@ -4,32 +4,24 @@ import { estimateTokens, plural } from '../base/text';
 import { isInstructionFile } from '../formats';
 import { lintSkillText } from '../library';
 import { STORED_SKILL_SCHEME } from './library/stored-skills';
+import { isSkillFile, SKILL_FILES } from './start/places';
 import { throttled } from './throttle';
 
-const SKILL_FILES: vscode.DocumentSelector = [
-  '**/[Ss][Kk][Ii][Ll][Ll].[Mm][Dd]',
-  '**/.claude/agents/**/*.md',
-  '**/{CLAUDE,CLAUDE.local,AGENTS}.md',
-  '**/.claude/rules/**/*.md',
-].map((pattern) => ({ scheme: 'file', pattern }));
 const SOURCE = 'Skill Assay';
 const MOST_CHARACTERS = 2 ** 20;
-
-const isSkill = (document: vscode.TextDocument): boolean =>
-  vscode.languages.match(SKILL_FILES, document) > 0;
 
 /** What a SKILL.md or a CLAUDE.md gets in the editor: lenses, problems and quick fixes. */
 export function registerSkillFiles(): vscode.Disposable {
   const problems = vscode.languages.createDiagnosticCollection('assay');
   const lintOpen = throttled(() => {
-    for (const document of vscode.workspace.textDocuments.filter(isSkill)) {
+    for (const document of vscode.workspace.textDocuments.filter(isSkillFile)) {
       void diagnose(document).then((found) =>
         problems.set(document.uri, document.isClosed ? undefined : found),
       );
     }
   }, 300);
   const lintIfSkill = (document: vscode.TextDocument): void => {
-    if (isSkill(document)) lintOpen();
+    if (isSkillFile(document)) lintOpen();
   };
   lintOpen();
   return vscode.Disposable.from(

@@ -1,4 +1,4 @@
-import { stringify } from 'csv-stringify/sync';
+import { stringify } from '../base/lazy/csv';
 import { isRecord, tryJson } from '../base/values';
 import { namesCheck } from './import/checks';
 

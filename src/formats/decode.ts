@@ -1,5 +1,4 @@
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
+import { chardet, iconv } from '../base/lazy/encodings';
 import { error, type Parsed, warning } from './parsed';
 
 const ENCODINGS = ['utf-8', 'utf-16', 'utf-16-le', 'utf-16-be', 'gb18030', 'windows-1252'];

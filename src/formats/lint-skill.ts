@@ -1,5 +1,5 @@
-import { parseDocument } from 'yaml';
 import { t } from '../base/l10n';
+import { parseDocument } from '../base/lazy/yaml';
 import { unique } from '../base/values';
 import { importsIn, leavesProject } from './instructions/imports';
 import { markedLines } from './markdown';

@@ -1,17 +1,22 @@
-import MarkdownIt, { type Token } from 'markdown-it';
+import type { Token } from 'markdown-it';
+import { MarkdownIt } from '../base/lazy/markdown';
+import { lazily } from '../base/memo';
 
-// What a skill indents, or wraps in tags such as <rules>, is still its prose.
-const parser = new MarkdownIt({ html: false }).disable(['code', 'inline']);
-parser.normalizeLink = (url) => parser.utils.lib.mdurl.decode(url.replace(/[#?].*/, ''), '');
+const blockParser = lazily(() => {
+  // What a skill indents, or wraps in tags such as <rules>, is still its prose.
+  const parser = new MarkdownIt({ html: false }).disable(['code', 'inline']);
+  parser.normalizeLink = (url) => parser.utils.lib.mdurl.decode(url.replace(/[#?].*/, ''), '');
+  return parser;
+});
 
 /** The blocks of a Markdown text, with their lines. What is inside a line is left unparsed. */
-export const tokensOf = (text: string): Token[] => parser.parse(text, {});
+export const tokensOf = (text: string): Token[] => blockParser().parse(text, {});
 
 /** Where its links and images lead, without any #anchor. One inside code is an example, not a link. */
 export function linksOf(text: string): string[] {
   // Most texts have none, and a library holds thousands.
   if (!/\][(:]/.test(text)) return [];
-  const [definitions, tokens] = [{}, [] as Token[]];
+  const [parser, definitions, tokens] = [blockParser(), {}, [] as Token[]];
   for (const { type, content } of parser.parse(text, definitions))
     if (type === 'inline' && content.includes(']'))
       parser.inline.parse(content, parser, definitions, tokens);

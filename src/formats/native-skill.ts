@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { stringify } from '../base/lazy/yaml';
 import { fieldText, parseSkill } from './skill';
 
 /** `instructions` are a CLAUDE.md, an AGENTS.md or a rules file. */

@@ -1,4 +1,4 @@
-import { parseDocument, stringify } from 'yaml';
+import { parseDocument, stringify } from '../base/lazy/yaml';
 import { isBlank } from '../base/text';
 import { isRecord } from '../base/values';
 import { error, type Parsed, type Problem, warning } from './parsed';

@@ -1,5 +1,5 @@
-import { Minimatch } from 'minimatch';
 import { listOf, plural } from '../base/english';
+import { Minimatch } from '../base/lazy/minimatch';
 import { oneLine } from '../base/text';
 import { unique } from '../base/values';
 import { describeCall, quoted } from '../formats/checks/describe';

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { stringify } from 'yaml';
+import { stringify } from '../base/lazy/yaml';
 import { oneLine } from '../base/text';
 import { parseSkill } from '../formats/skill';
 import { ifPresent } from '../system/files';

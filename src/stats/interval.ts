@@ -1,4 +1,4 @@
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { tQuantile } from '../base/lazy/t-distribution';
 import { clamp, mean, sum } from '../base/values';
 
 export type Interval = [low: number, high: number];

@@ -1,4 +1,4 @@
-import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { tQuantile } from '../base/lazy/t-distribution';
 
 const POWER = 0.8;
 const MOST_CASES = 100_000;

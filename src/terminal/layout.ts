@@ -1,4 +1,4 @@
-import stringWidth from 'string-width';
+import { stringWidth } from '../base/lazy/string-width';
 import { oneLine, printable } from '../base/text';
 
 export interface Column<Row> {

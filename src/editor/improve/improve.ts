@@ -24,7 +24,7 @@ import type { Host } from '../host';
 import { runShortJob } from '../jobs/perform';
 import { type CommandTarget, entriesFor } from '../library/pick-entries';
 import { notify, notifyExported } from '../messages';
-import { withHome } from '../settings';
+import { withHome } from '../start/places';
 import { showText } from '../show-text';
 import { VersionRow } from '../trees/library-rows';
 

@@ -19,7 +19,8 @@ import type { Host } from '../host';
 import { type JobDialog, performJob, resuming } from '../jobs/perform';
 import { saveEdits } from '../library/pick-entries';
 import { inert, notify } from '../messages';
-import { contextFromSettings, setting, withHome } from '../settings';
+import { contextFromSettings, setting } from '../settings';
+import { withHome } from '../start/places';
 import { savedWebhook } from '../webhook';
 import { showTaskDiff } from './diff';
 

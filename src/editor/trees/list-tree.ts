@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { Broken } from '../../workspace';
+import type { TreeContent, TreeFrame } from '../start/tree-frame';
 
 export class Row extends vscode.TreeItem {
   /** A group's rows are known at once. Others are read when their parent is opened. */
@@ -20,24 +21,19 @@ function digestOf(listing: Listing): string {
 }
 
 /** A tree that reloads its rows when told to, and shows why when it cannot. */
-export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscode.Disposable {
-  private readonly changed = new vscode.EventEmitter<vscode.TreeItem | undefined>();
-  readonly onDidChangeTreeData = this.changed.event;
+export class ListTree implements TreeContent {
   readonly view: vscode.TreeView<vscode.TreeItem>;
   private shown: string | undefined;
   private ready: Listing | undefined;
   private refreshes = 0;
 
   constructor(
-    id: string,
+    private readonly frame: TreeFrame,
     private readonly load: () => Promise<Row[]>,
-    dragAndDropController?: vscode.TreeDragAndDropController<Row>,
+    readonly onDrop?: TreeContent['onDrop'],
   ) {
-    this.view = vscode.window.createTreeView(id, {
-      treeDataProvider: this,
-      canSelectMany: true,
-      dragAndDropController,
-    });
+    this.view = frame.view;
+    frame.content = this;
   }
 
   /**
@@ -49,11 +45,7 @@ export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
     const listing = this.view.visible ? await this.read() : undefined;
     if (turn !== this.refreshes) return;
     this.ready = listing && digestOf(listing) !== this.shown ? listing : undefined;
-    if (this.ready || !listing) this.changed.fire(undefined);
-  }
-
-  getTreeItem(item: vscode.TreeItem): vscode.TreeItem {
-    return item;
+    if (this.ready || !listing) this.frame.changed.fire(undefined);
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
@@ -72,11 +64,6 @@ export class ListTree implements vscode.TreeDataProvider<vscode.TreeItem>, vscod
       (rows) => ({ rows }),
       (error: unknown) => ({ rows: [], message: toAssayError(error).advice }),
     );
-  }
-
-  dispose(): void {
-    this.view.dispose();
-    this.changed.dispose();
   }
 }
 

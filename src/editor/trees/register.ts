@@ -3,24 +3,23 @@ import type { KindName } from '../../library';
 import type { Host } from '../host';
 import { describeFilter } from '../library/find';
 import { taskRows } from '../tasks/rows';
+import { type TreeFrame, type TreeFrames, URI_LIST } from '../start/tree-frame';
 import { Headlines } from './headlines';
 import { libraryRows } from './library-rows';
 import { ListTree } from './list-tree';
 import { projectRows, stateOf } from './project-rows';
 
-const URI_LIST = 'text/uri-list';
-
-export function registerTrees(host: Host): vscode.Disposable {
+export function registerTrees(host: Host, frames: TreeFrames): vscode.Disposable {
   const headlines = new Headlines(host, () => void projects.refresh());
-  const projects: ListTree = new ListTree('assay.projects', () => {
+  const projects: ListTree = new ListTree(frames.projects, () => {
     host.cli.checkOnce();
     headlines.update();
     return projectRows(host, headlines);
   });
-  const tasks = new ListTree('assay.tasks', () => taskRows(host));
+  const tasks = new ListTree(frames.tasks, () => taskRows(host));
   const libraryTrees = [
-    libraryTree(host, 'skill', 'assay.importSkill'),
-    libraryTree(host, 'baseline', 'assay.importBaseline'),
+    libraryTree(host, frames.skills, 'skill', 'assay.importSkill'),
+    libraryTree(host, frames.baselines, 'baseline', 'assay.importBaseline'),
   ];
   // Redrawing a row for each result would pull it from under the pointer.
   let shown = '';
@@ -35,9 +34,6 @@ export function registerTrees(host: Host): vscode.Disposable {
     for (const tree of [...libraryTrees, projects, tasks]) void tree.refresh();
   };
   return vscode.Disposable.from(
-    ...libraryTrees,
-    projects,
-    tasks,
     headlines,
     host.runs.onDidChange(followRuns),
     host.onDidChangeFiles(followFiles),
@@ -45,16 +41,18 @@ export function registerTrees(host: Host): vscode.Disposable {
 }
 
 /** Files dropped on it are imported. */
-function libraryTree(host: Host, kind: KindName, importCommand: string): ListTree {
-  return new ListTree(`assay.${kind}s`, () => libraryRows(host, kind), {
-    dragMimeTypes: [],
-    dropMimeTypes: [URI_LIST],
-    handleDrop: async (_, transfer) => {
-      const lines = (await transfer.get(URI_LIST)?.asString())?.split(/\r?\n/) ?? [];
-      const uris = lines
-        .filter((line) => line && !line.startsWith('#'))
-        .map((line) => vscode.Uri.parse(line));
-      if (uris.length > 0) await vscode.commands.executeCommand(importCommand, uris[0], uris);
-    },
-  });
+function libraryTree(
+  host: Host,
+  frame: TreeFrame,
+  kind: KindName,
+  importCommand: string,
+): ListTree {
+  const importDropped = async (transfer: vscode.DataTransfer): Promise<void> => {
+    const lines = (await transfer.get(URI_LIST)?.asString())?.split(/\r?\n/) ?? [];
+    const uris = lines
+      .filter((line) => line && !line.startsWith('#'))
+      .map((line) => vscode.Uri.parse(line));
+    if (uris.length > 0) await vscode.commands.executeCommand(importCommand, uris[0], uris);
+  };
+  return new ListTree(frame, () => libraryRows(host, kind), importDropped);
 }

@@ -1,8 +1,6 @@
 import { createContext, Script } from 'node:vm';
-import { Ajv, type AnySchema, type ValidateFunction } from 'ajv';
-import addFormats from 'ajv-formats';
-import { Ajv2019 } from 'ajv/dist/2019';
-import { Ajv2020 } from 'ajv/dist/2020';
+import type { AnySchema, ValidateFunction } from 'ajv';
+import { addFormats, Ajv, Ajv2019, Ajv2020 } from '../../base/lazy/json-schema';
 import { isRecord, tryJson, unique } from '../../base/values';
 
 /** What Python writes where JavaScript has another spelling. Each pair of characters is read once. */

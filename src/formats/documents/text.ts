@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { Parser } from 'saxen';
+import { Parser } from '../../base/lazy/office';
+import { extractText, getDocumentProxy } from '../../base/lazy/pdf';
 import { Refusal } from '../import/notes';
 import { sheetsWithFormulas } from '../import/tables/xlsx';
 import { unzip } from '../import/unpack';
@@ -22,7 +23,6 @@ const READERS: Record<string, ((bytes: Buffer) => string | Promise<string>) | un
       .flatMap(({ sheet, rows }) => [`(sheet ${sheet})`, ...rows.map((row) => row.join(' | '))])
       .join('\n'),
   '.pdf': async (bytes) => {
-    const { extractText, getDocumentProxy } = await import('unpdf');
     // Its warnings would land in the user's terminal.
     const { text } = await extractText(
       await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 }),

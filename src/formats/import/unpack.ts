@@ -1,4 +1,4 @@
-import { Gunzip, Unzip, UnzipInflate } from 'fflate';
+import { Gunzip, Unzip, UnzipInflate } from '../../base/lazy/office';
 import { SizeAllowance } from './limits';
 import { Refusal } from './notes';
 

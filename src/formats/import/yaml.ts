@@ -1,4 +1,5 @@
-import { type Document, parseAllDocuments, visit } from 'yaml';
+import type { Document } from 'yaml';
+import { parseAllDocuments, visit } from '../../base/lazy/yaml';
 import { oneLine } from '../../base/text';
 import { Refusal } from './notes';
 

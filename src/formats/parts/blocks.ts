@@ -1,3 +1,4 @@
+import { lazily } from '../../base/memo';
 import { tokensOf } from '../markdown';
 import { frontMatterOf, linesOf } from '../skill';
 
@@ -74,7 +75,7 @@ function isWrapped(previous: string, line: string): boolean {
   return /[,，、]$/.test(previous) || /^\p{Ll}/u.test(line) || previous.length > SHORT_LINE;
 }
 
-const SENTENCES = new Intl.Segmenter('en', { granularity: 'sentence' });
+const sentences = lazily(() => new Intl.Segmenter('en', { granularity: 'sentence' }));
 /** The segmenter's time grows with the square of the length. */
 const LONGEST_PARAGRAPH = 20_000;
 
@@ -83,7 +84,7 @@ function sentencesOf(block: MarkdownBlock): MarkdownBlock[] {
   if (kind !== 'paragraph' || text.length > LONGEST_PARAGRAPH) return [block];
   // Of the same length, so that the places hold: a line's end or code's full stop ends no sentence.
   const prose = text.replace(/[\r\n]/g, ' ').replace(/`[^`]*`/g, (code) => 'X'.repeat(code.length));
-  return [...SENTENCES.segment(prose)].map(({ index, segment }) => ({
+  return [...sentences().segment(prose)].map(({ index, segment }) => ({
     kind,
     text: text.slice(index, index + segment.length),
     rank: index === 0 ? block.rank : BREAK.sentence,

@@ -1,5 +1,5 @@
-import { type AnyNode, type CallExpression, parse, type Program } from 'acorn';
-import { fullAncestor } from 'acorn-walk';
+import type { AnyNode, CallExpression, Program } from 'acorn';
+import { fullAncestor, parse } from '../../base/lazy/javascript';
 
 /** A node, with those that it is in, from the nearest outwards. */
 interface Placed<T extends AnyNode = AnyNode> {

@@ -1,4 +1,5 @@
-import { Minimatch } from 'minimatch';
+import { Minimatch } from '../../base/lazy/minimatch';
+import { lazily } from '../../base/memo';
 import type { ExecutableCheck } from '../../formats/checks/kinds';
 import { changedPaths, layChanges } from '../../system/snapshot';
 import type { Work } from '../work';
@@ -14,8 +15,8 @@ const OPTIONS = {
 
 /** Tells whether a path is one of these, or fits one of them as a glob. */
 export function matcherOf(globs: readonly string[]): (path: string) => boolean {
-  const patterns = globs.map((glob) => new Minimatch(glob, OPTIONS));
-  return (path) => globs.includes(path) || patterns.some((pattern) => pattern.match(path));
+  const patterns = lazily(() => globs.map((glob) => new Minimatch(glob, OPTIONS)));
+  return (path) => globs.includes(path) || patterns().some((pattern) => pattern.match(path));
 }
 
 /** The work as a check wants to find it: with what it restores as it was at the start, and without what it removes. */

@@ -1,3 +1,4 @@
+import { lintSource, rules } from '../../base/lazy/secretlint';
 import { withoutSecrets } from '../../base/secrets';
 import { isRecord, unique } from '../../base/values';
 
@@ -35,11 +36,6 @@ export async function maskFor(texts: readonly string[]): Promise<Mask> {
 }
 
 async function vendorSecretsIn(content: string): Promise<string[]> {
-  // Loading these would slow every start.
-  const [{ lintSource }, { rules }] = await Promise.all([
-    import('@secretlint/core'),
-    import('@secretlint/secretlint-rule-preset-recommend'),
-  ]);
   // With its filter, a "secretlint-disable" in one text would let all the later ones through.
   const scanners = rules.filter(({ meta }) => !meta.id.endsWith('filter-comments'));
   const { messages } = await lintSource({

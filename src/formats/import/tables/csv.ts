@@ -1,4 +1,5 @@
-import { CsvError, type Options, parse } from 'csv-parse/sync';
+import type { Options } from 'csv-parse/sync';
+import { CsvError, parse } from '../../../base/lazy/csv';
 import { oneLine } from '../../../base/text';
 import { undefuse } from '../../cells';
 import { checkCaseCount } from '../limits';

@@ -1,5 +1,10 @@
-import { format, getFormatDateInfo, getFormatFromId, isValidFormat } from 'numfmt';
-import { Parser } from 'saxen';
+import {
+  format,
+  getFormatDateInfo,
+  getFormatFromId,
+  isValidFormat,
+  Parser,
+} from '../../../base/lazy/office';
 
 /** The days from the start of the 1900 date system to that of the 1904 system. */
 const DAYS_TO_1904 = 1462;

@@ -1,6 +1,5 @@
-import { zipSync } from 'fflate';
-import readXlsxFile from 'read-excel-file/universal';
 import { messageOf } from '../../../base/errors';
+import { readXlsxFile, zipSync } from '../../../base/lazy/office';
 import { oneLine } from '../../../base/text';
 import { SizeAllowance } from '../limits';
 import { type Notes, Refusal } from '../notes';

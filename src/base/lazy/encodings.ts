@@ -1,0 +1,2 @@
+export { default as iconv } from 'iconv-lite';
+export { chardet } from 'jschardet';

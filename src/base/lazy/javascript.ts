@@ -1,0 +1,2 @@
+export { parse } from 'acorn';
+export { fullAncestor } from 'acorn-walk';

@@ -1,0 +1,2 @@
+export { lintSource } from '@secretlint/core';
+export { rules } from '@secretlint/secretlint-rule-preset-recommend';

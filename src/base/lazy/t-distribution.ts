@@ -1,0 +1,1 @@
+export { default as tQuantile } from '@stdlib/stats-base-dists-t-quantile';

@@ -1,0 +1,1 @@
+export { parseAllDocuments, parseDocument, stringify, visit } from 'yaml';

@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
+import { isSkillFile, workspaceRoot } from './places';
+
+/** VS Code puts a prefix of its own before the type of a webview. */
+const OUR_PAGES = /(^|-)assay\.\w+$/;
+
+/** A skill's other files, whose states are kept with it, and drafts. */
+const OTHER_DOCUMENTS = [{ pattern: '**/{skills,.claude/commands}/**/*.md' }, 'assay-draft'];
+
+const isOurDocument = (document: vscode.TextDocument): boolean =>
+  isSkillFile(document) || vscode.languages.match(OTHER_DOCUMENTS, document) > 0;
+
+const isOurTab = ({ input }: vscode.Tab): boolean =>
+  (input instanceof vscode.TabInputWebview || input instanceof vscode.TabInputCustom) &&
+  OUR_PAGES.test(input.viewType);
+
+/** Whether the window has anything of ours to show, or skills whose edits must be kept. */
+export function isNeeded(context: vscode.ExtensionContext): boolean {
+  const { textDocuments, workspaceFolders = [] } = vscode.workspace;
+  return (
+    textDocuments.some(isOurDocument) ||
+    vscode.window.tabGroups.all.some(({ tabs }) => tabs.some(isOurTab)) ||
+    workspaceFolders.some(({ uri }) => existsSync(join(uri.fsPath, '.claude', 'skills'))) ||
+    existsSync(join(workspaceRoot(context), 'workspace.json'))
+  );
+}
+
+/** Calls `load` when something of ours is opened or run. It must dispose of this before it registers the real commands. */
+export function onNeeded(
+  context: vscode.ExtensionContext,
+  load: () => Promise<void>,
+): vscode.Disposable {
+  const { contributes } = context.extension.packageJSON as {
+    contributes: { commands: { command: string }[] };
+  };
+  const loadIf = (needed: boolean): void => {
+    if (needed) void load();
+  };
+  return vscode.Disposable.from(
+    vscode.workspace.onDidOpenTextDocument((document) => loadIf(isOurDocument(document))),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => loadIf(isNeeded(context))),
+    vscode.window.tabGroups.onDidChangeTabs(({ opened }) => loadIf(opened.some(isOurTab))),
+    ...contributes.commands.map(({ command }) =>
+      vscode.commands.registerCommand(command, async (...args: unknown[]) => {
+        await load();
+        return vscode.commands.executeCommand(command, ...args);
+      }),
+    ),
+  );
+}
