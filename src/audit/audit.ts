@@ -9,6 +9,8 @@ import { probesOf } from '../workspace/projects/records';
 import { spentOn } from './judge-calls';
 import { type ExaminedAnswer, judgedAnswers } from './judged';
 import { lengthFinding } from './length-bias';
+import { judgeTrialsOf } from './other-judges/findings';
+import { whyNoTrial } from './other-judges/plan';
 import { type ProbeKind, probeName } from './probes';
 import type { Audit, Separation } from './report';
 import { userFinding } from './user-agreement';
@@ -30,15 +32,18 @@ export async function auditOf(store: ResultStore): Promise<Audit> {
     const gradings = [...own, probed('again')].filter((score) => score !== undefined);
     return { ...answer, gradings, padded: probed('padded'), unaided: probed('unaided') };
   });
+  const others = await judgeTrialsOf(store);
   return {
     user: userFinding(store, answers),
     execution: executionFinding(answers),
     noise: noiseFinding(answers),
     length: lengthFinding(answers),
+    other_judges: others.trials,
+    no_other_judge: whyNoTrial(store)?.advice ?? null,
     judged: answers.length,
     probed: answers.filter(({ padded }) => padded !== undefined).length,
     usage: spentOn([...found.values()]),
-    problems,
+    problems: [...problems, ...others.problems],
   };
 }
 

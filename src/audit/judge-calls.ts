@@ -3,6 +3,9 @@ import { AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { round, sum } from '../base/values';
+import { about, withMadeImages } from '../compare/submission';
+import { judge } from '../grading/judge';
+import { judgePrompt, type Submission } from '../grading/judge-prompt';
 import type { RunContext } from '../runner/context';
 import type { Runner } from '../runner/runner';
 import { planShortJob, type ShortJob, type ShortJobRequest } from '../runner/short-job';
@@ -10,6 +13,8 @@ import { type Prompt, promptTokens, type Usage } from '../runner/task';
 import type { JobScope } from '../workspace/jobs';
 import { tryLock } from '../workspace/lock';
 import { assertRunnable, type Project } from '../workspace/projects/project';
+import type { JudgeProbe } from '../workspace/projects/records';
+import type { JudgedAnswer } from './judged';
 
 /** One call to a project's judge. */
 export interface JudgeCall {
@@ -18,6 +23,36 @@ export interface JudgeCall {
   stored: () => Promise<unknown>;
   /** Makes the call and stores its reply, or returns why there is none. */
   buy: (runner: Runner) => Promise<AssayError | undefined>;
+}
+
+interface GradingRecord extends Pick<JudgeCall, 'stored'> {
+  /** For the log. */
+  purpose: string;
+  keep: (bought: JudgeProbe) => Promise<void>;
+}
+
+/** Grades an answer once more, as `submission` shows it. */
+export function gradingCall(
+  project: Project,
+  { slot, result }: JudgedAnswer,
+  submission: Submission,
+  { purpose, stored, keep }: GradingRecord,
+): JudgeCall {
+  const { rubric } = slot.trial;
+  const { target, subject } = about(slot);
+  const buy: JudgeCall['buy'] = async (runner) => {
+    const shown = await withMadeImages(submission, project, slot, result);
+    const outcome = await judge(
+      runner,
+      { subject, target: `audit, ${purpose}: ${target}` },
+      rubric,
+      shown,
+    );
+    if (!outcome.ok) return outcome.error;
+    await keep({ grade: outcome.value, usage: { ...outcome.usage } });
+    return undefined;
+  };
+  return { prompt: judgePrompt(rubric, submission), stored, buy };
 }
 
 /** Prices those of the calls that have not been made. */

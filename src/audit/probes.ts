@@ -4,14 +4,14 @@ import { t } from '../base/l10n';
 import { z } from '../base/zod';
 import type { Slot } from '../compare/design';
 import type { ResultStore } from '../compare/result-store';
-import { about, submissionOf, withMadeImages } from '../compare/submission';
+import { submissionOf } from '../compare/submission';
 import { judge } from '../grading/judge';
-import { judgePrompt, type Submission } from '../grading/judge-prompt';
+import type { Submission } from '../grading/judge-prompt';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
 import type { Project } from '../workspace/projects/project';
 import { probesOf, recordName } from '../workspace/projects/records';
-import { type JudgeCall, planJudgeCalls } from './judge-calls';
+import { gradingCall, type JudgeCall, planJudgeCalls } from './judge-calls';
 import { inSampleOrder, type JudgedAnswer } from './judged';
 
 export const DEFAULT_PROBES = 20;
@@ -50,26 +50,17 @@ export function planProbes(
   return planJudgeCalls(context, project, { name: t`Probing the judge`, scope, calls }, signal);
 }
 
-function callsFor({ dir }: Project, { slot, result }: JudgedAnswer): JudgeCall[] {
-  const probes = probesOf(dir);
-  const { rubric } = slot.trial;
-  const { target, subject } = about(slot);
+function callsFor(project: Project, answer: JudgedAnswer): JudgeCall[] {
+  const { slot, result } = answer;
+  const probes = probesOf(project.dir);
   return Object.entries(PROBES).flatMap(([kind, change]) => {
     const submission = change(submissionOf(slot.trial, result));
     if (!submission) return [];
     const name = probeName(slot, kind);
-    const buy: JudgeCall['buy'] = async (runner) => {
-      const named = { subject, target: `audit, ${kind}: ${target}` };
-      const outcome = await judge(
-        runner,
-        named,
-        rubric,
-        await withMadeImages(submission, { dir }, slot, result),
-      );
-      if (!outcome.ok) return outcome.error;
-      await probes.write(name, { grade: outcome.value, usage: { ...outcome.usage } });
-      return undefined;
-    };
-    return { prompt: judgePrompt(rubric, submission), stored: () => probes.read(name), buy };
+    return gradingCall(project, answer, submission, {
+      purpose: kind,
+      stored: () => probes.read(name),
+      keep: (bought) => probes.write(name, bought),
+    });
   });
 }

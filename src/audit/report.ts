@@ -1,5 +1,7 @@
 // Public formats, like compare/report.ts: fields may be added, never renamed or removed.
 import type { Gap } from '../compare/report/report';
+import type { OrderAgreement } from '../stats/same-order';
+import type { EffortLevel } from '../workspace/settings';
 
 /** One thing that the audit looked at. `unknown` means that there is too little to go on. */
 export interface AuditFinding {
@@ -24,6 +26,26 @@ export interface Separation {
   percent: number;
 }
 
+/** Another judge's gradings of a sample, held against the project's own. */
+export interface JudgeTrial extends AuditFinding {
+  model: string;
+  effort: EffortLevel;
+  finding: OrderAgreement['finding'];
+  /** It ranks the answers the same way, and costs less. */
+  recommended: boolean;
+  /** The cases that it has graded, and those that a larger sample could add. */
+  cases: number;
+  cases_left: number;
+  /** The pairs of answers to one case that the project's judge put clearly apart. */
+  pairs: number;
+  percent_agreed: number;
+  /** How far its scores are above the project's judge's. */
+  offset: number;
+  /** Its cost over that of the project's judge. */
+  cost_share: number | null;
+  usage: { calls: number; cost_usd: number };
+}
+
 export interface Audit {
   user: AuditFinding & { blind: Agreement | null; overrides: Agreement | null };
   /** `unaided` is from gradings that were not shown how the code ran. */
@@ -32,6 +54,10 @@ export interface Audit {
   noise: AuditFinding & { answers: number; spread: number | null };
   /** In points for each doubling of length: as found in the answers, and when one is only repeated. */
   length: AuditFinding & { biased: boolean; observed: Gap | null; padded: Gap | null };
+  /** The latest first. */
+  other_judges: JudgeTrial[];
+  /** Why no other judge can be tried on this project, if that is so. */
+  no_other_judge: string | null;
   /** How many answers the judge has graded, and how many of them the audit has probed. */
   judged: number;
   probed: number;

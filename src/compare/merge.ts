@@ -6,6 +6,7 @@ import { filesKey } from '../formats/packs';
 import { surroundingsKey } from '../formats/surroundings/fields';
 import { readTranscript, transcriptFile } from '../workspace/projects/agent-run';
 import { deriveProject, type Project, projectsBelow } from '../workspace/projects/project';
+import { ownEffortKey } from '../workspace/projects/project-config';
 import { recordName, REVIEWS_FOLDER } from '../workspace/projects/records';
 import { resultFile } from '../workspace/projects/results';
 import { type Files, toJson } from '../workspace/storage';
@@ -102,7 +103,13 @@ function termsOf({ project: { config }, design }: ResultStore): Record<string, s
       design.judgeSamples,
       config.margin,
     ),
-    models: hashOf(model, judge_model, effort, config.simulated),
+    models: hashOf(
+      model,
+      judge_model,
+      effort,
+      config.simulated,
+      ...ownEffortKey(config.cli_config),
+    ),
     mode: hashOf(design.agent, design.skipExec ?? false),
     repeats: hashOf(design.repeats),
     'their number': hashOf(config.shard?.count),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
+import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
 import { compare } from './compare/compare';
 import { checkEdit } from './compare/edit-check';
 import { getStarted, tryExample } from './compare/example';
@@ -105,6 +106,8 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.mergeShards': merge,
   'assay.rescore': rescore,
   'assay.probeJudge': probeJudge,
+  'assay.tryCheaperJudge': tryCheaperJudge,
+  'assay.useCheaperJudge': useCheaperJudge,
   'assay.headToHead': headToHead,
   'assay.analyze': analyze,
   'assay.checkRules': checkRules,

@@ -12,6 +12,7 @@ import { isInside } from '../system';
 import {
   agentTerms,
   budgetUsd,
+  EFFORTS,
   scenarioSettings,
   type SettingsLayer,
   settingsLayer,
@@ -55,6 +56,7 @@ export function contextFromSettings(): RunContext {
     timeout_seconds: setting(`${section}.timeoutSeconds`, timeout_seconds),
     retries: setting(`${section}.retries`, retries),
   });
+  const judgeEffort = setting('judge.effort', z.enum(['same', ...EFFORTS]));
   return {
     cli: cliFromSettings(),
     vault: vault.get,
@@ -65,6 +67,7 @@ export function contextFromSettings(): RunContext {
       concurrency: setting('concurrency', settingsLayer.shape.concurrency),
       warm_workers: setting('warmWorkers', z.boolean()),
       effort: setting('effort', settingsLayer.shape.effort),
+      judge_effort: judgeEffort === 'same' ? undefined : judgeEffort,
       scenarios: {
         test_exec: scenario('answer'),
         scoring: scenario('judge'),

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { planHeadToHead } from '../audit/head-to-head';
+import { planJudgeTrial } from '../audit/other-judges/plan';
 import { planProbes } from '../audit/probes';
 import { plural } from '../base/text';
 import { isRecord } from '../base/values';
@@ -154,6 +155,8 @@ export async function planRest(
       return planRulesCheck(context, await load(), scope.variant, signal);
     case 'probes':
       return planProbes(context, await load(), scope.count, signal);
+    case 'other_judge':
+      return planJudgeTrial(context, await load(), scope, signal);
     case 'head_to_head': {
       const [store, [a, b]] = [await load(), scope.variants];
       const [first, second] = [findVariant(store.design, a), findVariant(store.design, b)];

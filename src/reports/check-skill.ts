@@ -193,7 +193,7 @@ function withWriting(
 ): ProjectQuote {
   const estimate = sumEstimates([
     quote.estimate,
-    { costUsd: usd, rangeUsd: [usd / 2, 2 * usd], seconds: 0, learntFrom: 0 },
+    { costUsd: usd, judgeUsd: 0, rangeUsd: [usd / 2, 2 * usd], seconds: 0, learntFrom: 0 },
   ]);
   return { ...quote, rubrics: '', writing: { what: 'cases', calls, model }, estimate };
 }

@@ -6,6 +6,7 @@ import type { ResultStore } from '../compare/result-store';
 import { BASELINE, SKILL } from '../workspace/asset-kinds';
 import { contentHash } from '../workspace/assets';
 import { isReadOnly, type Project, readBaselines, readPrompt } from '../workspace/projects/project';
+import { judgeOf } from '../workspace/projects/project-config';
 import type { Environment, Fact, Pinned } from './report';
 
 /** The hashes of a project's frozen copies, in the order of its `config.json`. */
@@ -46,6 +47,7 @@ export async function environmentOf(store: ResultStore): Promise<Environment> {
     model: cli_config.model,
     judge_model: cli_config.judge_model,
     effort: cli_config.effort,
+    judge_effort: judgeOf(cli_config).effort,
     mode: agent ? 'agent' : 'prompt',
     repeats: config.repeats,
     judge_samples: config.judge_samples ?? 1,
@@ -79,6 +81,7 @@ export function factsOf(environment: Environment): Fact[] {
     [t`Model`, environment.model],
     [t`Judge`, environment.judge_model],
     [t`Effort`, environment.effort],
+    [t`Effort of the judge`, environment.judge_effort],
     [t`Mode`, environment.mode],
     [t`Repeats`, environment.repeats],
     [t`Gradings of each answer`, environment.judge_samples],

@@ -3,6 +3,7 @@ import { shown } from '../compare/report/ranking';
 import { dimensionsOf } from '../compare/report/summary';
 import { matches } from '../library/catalogue';
 import { estimateGap, estimateMean } from '../stats/interval';
+import { judgeOf } from '../workspace/projects/project-config';
 import { type Career, careersIn } from './careers';
 import { linkTo } from './project-diff';
 import type { Board, BoardFilter, BoardRow } from './report';
@@ -105,6 +106,7 @@ function boardOf(
     model,
     judge_model,
     effort,
+    judge_effort: judgeOf(config.cli_config).effort,
     simulated: config.simulated,
     made_by: config.made_by ?? null,
     dimensions: dimensionsOf(config),

@@ -23,6 +23,7 @@ import {
   type Project,
   readBaselines,
 } from '../workspace/projects/project';
+import { ownEffortKey } from '../workspace/projects/project-config';
 import { reviewsOf } from '../workspace/projects/records';
 import type { Workspace } from '../workspace/workspace';
 import { frozenHashes } from './environment';
@@ -150,6 +151,7 @@ async function measurementsOf(project: Project): Promise<Measurement[]> {
   const board = hashOf(
     cases.map(({ hash }) => hash),
     terms,
+    ...ownEffortKey(config.cli_config),
   ).slice(0, 16);
   const trials = cases.map(({ trial }) => trial);
   const scoresOf = (variant: Variant): CaseScores => ({

@@ -88,6 +88,7 @@ export interface Board {
   model: string;
   judge_model: string;
   effort: string;
+  judge_effort: string;
   simulated: boolean;
   made_by: string | null;
   dimensions: Report['dimensions'];
@@ -114,6 +115,7 @@ export interface Environment {
   model: string;
   judge_model: string;
   effort: string;
+  judge_effort: string;
   mode: Mode;
   repeats: number;
   judge_samples: number;

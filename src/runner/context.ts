@@ -7,6 +7,7 @@ import { readUserSettings } from '../claude/providers/user-file';
 import { makeScratch } from '../system/scratch';
 import type { Webhook } from '../system/webhook';
 import type { Project, ProjectConfig } from '../workspace/projects/project';
+import { judgeOf } from '../workspace/projects/project-config';
 import { readWorkspaceSettings, type SettingsLayer } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import type { Approver } from './approvals';
@@ -48,7 +49,8 @@ export async function policyFor(
   const profile = await profileOf(context);
   if (!project) return resolvePolicy([context.flags, ...outer], profile);
   const { model, judge_model, effort, settings } = project.cli_config;
-  const policy = resolvePolicy([{ effort }, context.flags, settings, ...outer], profile);
+  const frozen = { effort, judge_effort: judgeOf(project.cli_config).effort };
+  const policy = resolvePolicy([frozen, context.flags, settings, ...outer], profile);
   policy.scenarios.test_exec.model = model;
   policy.scenarios.simulated_user.model = model;
   policy.scenarios.scoring.model = judge_model;

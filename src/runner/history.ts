@@ -1,6 +1,7 @@
 import { mean, sum } from '../base/values';
 import { z } from '../base/zod';
 import { costOf, type Price } from '../claude/prices';
+import { pooledSpread } from '../stats/agreement';
 import { recentLog } from '../workspace/logs';
 import type { Workspace } from '../workspace/workspace';
 import { CONNECTION_CHECK } from './task';
@@ -9,6 +10,7 @@ import { CONNECTION_CHECK } from './task';
 export type CallKind = 'answer' | 'grading' | 'agent' | 'trigger';
 
 const pastCall = z.object({
+  project_id: z.string().optional(),
   scenario: z.enum(['test_exec', 'scoring']),
   target: z
     .string()
@@ -20,6 +22,7 @@ const pastCall = z.object({
   error: z.null(),
   model: z.string(),
   effort: z.string(),
+  judge_effort: z.string().optional(),
   duration_ms: z.number().min(0),
   input_tokens: z.number().min(0),
   output_tokens: z.number().min(0),
@@ -35,8 +38,8 @@ export interface PastCalls {
   outputTokens: number;
   costUsd: number;
   seconds: number;
-  /** How far a job's cost may lie from its estimate, as factors. */
-  spread: [low: number, high: number];
+  /** The standard deviation of one call's cost, as a share of the mean. */
+  variation: number;
 }
 
 /** A skill's own answers are alike, so fewer of those will do. */
@@ -52,6 +55,14 @@ export class CallHistory {
     return new CallHistory(lines.flatMap((line) => pastCall.safeParse(line).data ?? []));
   }
 
+  /** Only the projects in which a variant so named has answered. */
+  beside(labels: readonly string[]): CallHistory {
+    const projects = new Set(
+      this.calls.filter((call) => isOf(labels, call)).map((call) => call.project_id),
+    );
+    return new CallHistory(this.calls.filter((call) => projects.has(call.project_id)));
+  }
+
   /** Undefined until there are a few calls to go by. With `labels`, only the answers of variants so named count. */
   of(
     kind: CallKind,
@@ -60,34 +71,37 @@ export class CallHistory {
     labels?: readonly string[],
   ): PastCalls | undefined {
     const calls = this.calls
-      .filter((call) => kindOf(call) === kind && call.model === model.id && call.effort === effort)
       .filter(
-        ({ target = '' }) =>
-          !labels ||
-          labels.some(
-            (label) => target.startsWith(`${label} / `) || target.startsWith(`${label} (`),
-          ),
+        (call) => kindOf(call) === kind && call.model === model.id && effortOf(call) === effort,
       )
+      .filter((call) => !labels || isOf(labels, call))
       .slice(-MOST);
     if (calls.length < (labels ? FEWEST_OWN : FEWEST)) return undefined;
-    const costs = calls.map(({ cost_usd }) => cost_usd).sort((a, b) => a - b);
+    const costs = calls.map(({ cost_usd }) => cost_usd);
     const listed = sum(
       calls.map((call) => costOf(model.price, call.input_tokens, call.output_tokens)),
     );
-    // A new job's calls may all be like the cheap ones or the dear ones, so no mean's error would do.
-    const factorAt = (share: number): number =>
-      (costs[Math.floor(share * costs.length)] ?? 0) / mean(costs);
     return {
       calls: calls.length,
       discount: listed > 0 ? sum(costs) / listed : 1,
       outputTokens: mean(calls.map(({ output_tokens }) => output_tokens)),
       costUsd: mean(costs),
       seconds: mean(calls.map(({ duration_ms }) => duration_ms)) / 1000,
-      spread: [Math.min(0.8, factorAt(0.1)), Math.max(1.25, factorAt(0.9))],
+      variation: pooledSpread([costs]) / mean(costs),
     };
   }
 }
 
+function isOf(labels: readonly string[], { target = '' }: PastCall): boolean {
+  return labels.some(
+    (label) => target.startsWith(`${label} / `) || target.startsWith(`${label} (`),
+  );
+}
+
 function kindOf({ scenario, answered_by }: PastCall): CallKind {
   return scenario === 'scoring' ? 'grading' : (answered_by ?? 'answer');
+}
+
+function effortOf({ scenario, effort, judge_effort = effort }: PastCall): string {
+  return scenario === 'scoring' ? judge_effort : effort;
 }

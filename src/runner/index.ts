@@ -10,3 +10,4 @@ export {
 } from './job';
 export { DEFAULT_BUDGET_USD } from './policy';
 export { clockTime, resetOf, waitForReset } from './quota';
+export type { ShortJob } from './short-job';

@@ -1,5 +1,5 @@
 import { joinModel, LOGIN, splitModel } from '../claude/providers/profile';
-import type { Scenario, SettingsLayer } from '../workspace/settings';
+import type { EffortLevel, Scenario, SettingsLayer } from '../workspace/settings';
 
 export const DEFAULT_BUDGET_USD = 10;
 
@@ -14,7 +14,8 @@ export interface Policy {
   concurrency: number;
   /** Whether a CLI process serves many calls. */
   warmWorkers: boolean;
-  effort: NonNullable<SettingsLayer['effort']>;
+  effort: EffortLevel;
+  judgeEffort: EffortLevel;
   scenarios: Record<Scenario, ScenarioPolicy>;
 }
 
@@ -33,10 +34,12 @@ export function resolvePolicy(layers: readonly SettingsLayer[], profile = LOGIN)
     timeoutSeconds: first((layer) => layer.scenarios?.[name]?.timeout_seconds) ?? timeoutSeconds,
     retries: first((layer) => layer.scenarios?.[name]?.retries) ?? 2,
   });
+  const effort = first((layer) => layer.effort) ?? 'medium';
   return {
     concurrency: first((layer) => layer.concurrency) ?? 4,
     warmWorkers: first((layer) => layer.warm_workers) ?? true,
-    effort: first((layer) => layer.effort) ?? 'medium',
+    effort,
+    judgeEffort: first((layer) => layer.judge_effort) ?? effort,
     scenarios: {
       test_exec: scenario('test_exec', 'sonnet', 300),
       scoring: scenario('scoring', 'sonnet', 120),
@@ -53,3 +56,6 @@ export function resolvePolicy(layers: readonly SettingsLayer[], profile = LOGIN)
     },
   };
 }
+
+export const effortFor = ({ effort, judgeEffort }: Policy, scenario: Scenario): EffortLevel =>
+  scenario === 'scoring' ? judgeEffort : effort;

@@ -15,7 +15,7 @@ import { Approvals, type Approver } from './approvals';
 import type { Budget, Reservation } from './budget';
 import { type CallRecord, recordOf } from './call-log';
 import { type JobControls, PAUSED, STOPPED } from './job';
-import type { Policy } from './policy';
+import { effortFor, type Policy } from './policy';
 import { clockTime, limitNear, limitReached } from './quota';
 import { askAgain, FATAL, isEmpty, OF_THE_PROMPT, outageBehind, retryDelay } from './retry';
 import { poolSizeFor, Scheduler } from './scheduler';
@@ -170,9 +170,9 @@ export class Runner {
   }
 
   private routeOf<T>(task: CallTask, { schema }: Form<T>): Pick<CallRoute, 'model' | 'kind'> {
-    const { effort, scenarios } = this.options.policy;
-    const model = this.options.info.model(task.model ?? scenarios[task.scenario].model);
-    return { model, kind: kindFor(task, model, effort, schema) };
+    const { info, policy } = this.options;
+    const model = info.model(task.model ?? policy.scenarios[task.scenario].model);
+    return { model, kind: kindFor(task, model, effortFor(policy, task.scenario), schema) };
   }
 
   /** Waits `ms`, and for any rate limit. False when the call may no longer start. */

@@ -11,11 +11,11 @@ import { type Webhook, webhookIn } from '../system';
 import {
   agentTerms,
   budgetUsd,
+  type EffortLevel,
   EFFORTS,
   modelName,
   type Scenario,
   scenarioSettings,
-  type SettingsLayer,
   settingsLayer,
   type Shard,
   shard,
@@ -46,7 +46,8 @@ export interface RunOptions extends CommonOptions {
   dryRun?: boolean;
   model?: string;
   judgeModel?: string;
-  effort?: SettingsLayer['effort'];
+  effort?: EffortLevel;
+  judgeEffort?: EffortLevel;
 }
 
 export function parseShard(text: string): Shard {
@@ -117,6 +118,11 @@ export const FRESH = [
 export const YES = ['-y, --yes', 'go ahead without asking'] as const;
 export const MODEL = ['--model <model>', '(default: sonnet)', checked(modelName)] as const;
 export const EFFORT = ['--effort <level>', '(default: medium)', EFFORTS] as const;
+export const JUDGE_EFFORT = [
+  '--judge-effort <level>',
+  'of the judge alone; a lower one costs less',
+  EFFORTS,
+] as const;
 export const REPEAT = ['--repeat <n>', 'which answer to the case', z.int().min(1), 1] as const;
 
 export const INPUT_COLUMN = [
@@ -140,6 +146,7 @@ export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayC
     .option('--model <model>', 'that answers (default: sonnet)', checked(modelName))
     .option('--judge-model <model>', 'that grades (default: sonnet)', checked(modelName))
     .choice('--effort <level>', 'of both models (default: medium)', EFFORTS)
+    .choice(...JUDGE_EFFORT)
     .choice(
       '--mode <mode>',
       `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode}; agent for a CLAUDE.md)`,
@@ -206,6 +213,7 @@ export function contextOf(options: RunOptions, scenario: Scenario = 'test_exec')
       concurrency,
       warm_workers: options.warm === false ? false : undefined,
       effort,
+      judge_effort: options.judgeEffort,
       scenarios: {
         [scenario]: { model: options.model, timeout_seconds: options.timeout, retries },
         scoring: { model: options.judgeModel, timeout_seconds: options.judgeTimeout, retries },

@@ -13,6 +13,7 @@ import { run } from './jobs/run-command';
 import { addLibraryCommands } from './library/program';
 import {
   collect,
+  JUDGE_EFFORT,
   JUDGE_SAMPLES,
   parseShard,
   RUBRIC,
@@ -72,6 +73,7 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
     .onProject('rescore', "grade a project's answers again in another way, as a new project")
     .option(...RUBRIC)
     .option('--judge-model <model>', 'that grades', checked(modelName))
+    .choice(...JUDGE_EFFORT)
     .number(...JUDGE_SAMPLES)
     .option('--current-checks', "score by the baselines' checks and rubric as they are now")
     .option('--name <name>', 'of the new project');

@@ -19,7 +19,7 @@ export {
   type ProjectConfig,
   type ProjectStatus,
 } from './projects/project';
-export { MAX_REPEATS, shard, type Shard } from './projects/project-config';
+export { judgeOf, MAX_REPEATS, shard, type Shard } from './projects/project-config';
 export { userScore } from './projects/records';
 export type { ResultKey } from './projects/results';
 export type { RuleFinding } from './projects/rules';
@@ -38,7 +38,9 @@ export {
 } from './projects/skill-drafts';
 export {
   budgetUsd,
+  type EffortLevel,
   EFFORTS,
+  type JudgeChoice,
   modelName,
   type Scenario,
   scenarioSettings,

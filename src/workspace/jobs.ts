@@ -6,7 +6,7 @@ import { MODES } from '../formats/mode';
 import { namesIn } from '../system/files';
 import { isLocked } from './lock';
 import { halt } from './projects/project-config';
-import { budgetUsd, settingsLayer } from './settings';
+import { budgetUsd, EFFORTS, modelName, settingsLayer } from './settings';
 import { readEach, readJson, writeJson } from './storage';
 import type { Workspace } from './workspace';
 
@@ -72,6 +72,13 @@ const jobScope = z.discriminatedUnion('kind', [
   }),
   z.object({ kind: z.literal('rules'), ...onProject, variant: z.string() }),
   z.object({ kind: z.literal('probes'), ...onProject, count: z.int() }),
+  z.object({
+    kind: z.literal('other_judge'),
+    ...onProject,
+    model: modelName,
+    effort: z.enum(EFFORTS),
+    cases: z.int(),
+  }),
   z.object({
     kind: z.literal('head_to_head'),
     ...onProject,

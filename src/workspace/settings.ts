@@ -1,5 +1,5 @@
 import { z } from '../base/zod';
-import { readJsonIfPresent } from './storage';
+import { readJsonIfPresent, toJson, writeText } from './storage';
 import type { Workspace } from './workspace';
 
 /** Why the model is called. */
@@ -21,6 +21,12 @@ export type Scenario = (typeof SCENARIOS)[number];
 export const budgetUsd = z.number().positive();
 
 export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type EffortLevel = (typeof EFFORTS)[number];
+
+export interface JudgeChoice {
+  model: string;
+  effort: EffortLevel;
+}
 
 /** It goes on a command line, so it can neither pass for a flag nor hold a shell's syntax. */
 export const modelName = z.string().regex(/^\w[\w.:@/[\]-]*$/, 'expected a model name or alias');
@@ -39,6 +45,7 @@ export const settingsLayer = z
     concurrency: z.int().min(1).max(64),
     warm_workers: z.boolean(),
     effort: z.enum(EFFORTS),
+    judge_effort: z.enum(EFFORTS),
     scenarios: z.partialRecord(z.string(), scenarioSettings),
   })
   .partial();
@@ -77,4 +84,20 @@ export async function readWorkspaceSettings(workspace: Workspace): Promise<Setti
     config,
     { scenarios: { test_exec: { model, timeout_seconds, retries }, scoring: { retries } } },
   ];
+}
+
+/** Makes it the workspace's judge, and keeps the rest of the file. Returns the file's path. */
+export async function chooseJudge(
+  workspace: Workspace,
+  { model, effort }: JudgeChoice,
+): Promise<string> {
+  const path = workspace.path('cli', 'config.json');
+  const kept = z.looseObject({ scenarios: z.record(z.string(), z.looseObject({})).optional() });
+  const { scenarios, ...others } = (await readJsonIfPresent(path, kept, 'verbatim')) ?? {};
+  const scoring = { ...scenarios?.scoring, model };
+  await writeText(
+    path,
+    toJson({ ...others, judge_effort: effort, scenarios: { ...scenarios, scoring } }),
+  );
+  return path;
 }

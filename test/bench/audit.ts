@@ -1,3 +1,4 @@
+import { judgeFindings, JUDGES } from '../support/simulations/judge-trials';
 import { lengthFlagRate } from '../support/simulations/length-trials';
 
 const SETTINGS = {
@@ -12,4 +13,13 @@ for (const [name, setting] of Object.entries(SETTINGS)) {
     (100 * lengthFlagRate({ ...setting, probed: count, trials: 2000 })).toFixed(1),
   );
   console.log(`${name}: ${free}% from the answers alone, ${probed}% with 20 probed`);
+}
+
+console.log('\nA cheaper judge, in 2,000 trials of 3 variants on 30 cases');
+for (const [name, judge] of Object.entries(JUDGES)) {
+  const [plain, realistic] = [false, true].map((isRealistic) => {
+    const { same, warned } = judgeFindings(judge, { trials: 2000, isRealistic });
+    return `${(100 * same).toFixed(1)}% the same, ${(100 * warned).toFixed(1)}% warned of`;
+  });
+  console.log(`${name}: ${plain}; on realistic scores ${realistic}`);
 }

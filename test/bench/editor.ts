@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { createVSIX } from '@vscode/vsce';
 import { median } from '../../src/base/values';
 import { ResultStore } from '../../src/compare/result-store';
 import { finish } from '../../src/compare/run/run';
@@ -12,6 +11,7 @@ import { openWorkbench } from '../editor/support/workbench';
 import { closeApis, startApi } from '../support/api';
 import { filesIn, folder, ROOT } from '../support/files';
 import { storeWith } from '../support/fixtures/project';
+import { packageNeighbour } from './neighbour';
 
 const TIMES = 5;
 const api = await startApi();
@@ -19,26 +19,12 @@ const api = await startApi();
 /** An extension in the same host, which notes each time that its timer is late. */
 async function neighbour() {
   const dir = folder({ 'late.txt': '' });
-  const cwd = folder({
-    'package.json': {
-      name: 'neighbour',
-      publisher: 'bench',
-      version: '1.0.0',
-      engines: { vscode: '^1.99.0' },
-      main: 'main.js',
-      activationEvents: ['*'],
-      files: ['main.js'],
-    },
-    'main.js': `let last = Date.now();
+  const vsix = await packageNeighbour(`let last = Date.now();
       setInterval(() => {
         const [now, late] = [Date.now(), Date.now() - last - 5];
         if (late > 10) require('fs').appendFileSync(${JSON.stringify(join(dir, 'late.txt'))}, now + ' ' + late + '\\n');
         last = now;
-      }, 5);`,
-  });
-  const vsix = join(dir, 'neighbour.vsix');
-  const leave = { allowMissingRepository: true, allowStarActivation: true, skipLicense: true };
-  await createVSIX({ cwd, packagePath: vsix, dependencies: false, ...leave });
+      }, 5);`);
   const longestSince = (since) =>
     Math.max(
       0,

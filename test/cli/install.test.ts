@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { cpSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import spawn from 'cross-spawn';
 import { CLAUDE, closeApis, startApi } from '../support/api';
-import { cases, folder, readJson, ROOT } from '../support/files';
+import { cases, filesIn, folder, readJson, ROOT } from '../support/files';
 
 describe('assay, installed from its tarball', () => {
   after(closeApis);
@@ -35,5 +35,22 @@ describe('assay, installed from its tarball', () => {
     await run('report p -o report.html');
     assert.match(readFileSync(join(cwd, 'report.html'), 'utf8'), /<script/);
     await run('hook try gate:true --allow-exec');
+    assert.deepEqual(filesIn(join(dirname(entry), 'lazy')), filesIn(join(ROOT, 'dist/lazy')));
+  });
+
+  it('loads a large library only for a command that needs it', async () => {
+    const cwd = folder({
+      'a.md': 'Be careful.',
+      'loaded.cjs': "process.on('exit', () => console.error(Object.keys(require.cache).join()))",
+    });
+    const librariesOf = async (...args) => {
+      const command = ['--require', './loaded.cjs', join(ROOT, 'dist/assay.js'), ...args];
+      const options = { cwd, env: { HOME: cwd, USERPROFILE: cwd } };
+      const { stderr } = await promisify(execFile)(process.execPath, command, options);
+      return stderr.match(/(?<=lazy.)[\w-]+(?=\.js)/g) ?? [];
+    };
+    assert.deepEqual(await librariesOf('--help'), []);
+    const forImport = await librariesOf('skill', 'import', 'a.md');
+    assert.ok(forImport.includes('encodings') && !forImport.includes('pdf'), `${forImport}`);
   });
 });

@@ -17,6 +17,8 @@ export function BoardView({ board }: { board: Board }): VNode {
     mode,
     model,
     judge_model,
+    effort,
+    judge_effort,
     simulated,
     made_by,
     dimensions,
@@ -31,6 +33,7 @@ export function BoardView({ board }: { board: Board }): VNode {
     plural(cases, 'case'),
     mode === 'agent' && t`agent mode`,
     t`${model}, judged by ${judge_model}`,
+    judge_effort !== effort && t`the judge at ${judge_effort} effort`,
   ];
   const charts = dimensions.map(({ key, name, max }) => ({
     name,

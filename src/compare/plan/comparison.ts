@@ -14,7 +14,7 @@ import { SKILLS } from '../../library/skills';
 import type { ReadOptions, Source } from '../../library/source';
 import type { RunContext } from '../../runner/context';
 import type { BaselineBody, SkillBody } from '../../workspace/asset-kinds';
-import type { Shard } from '../../workspace/projects/project-config';
+import { type Shard, withJudge } from '../../workspace/projects/project-config';
 import { instructionFilesIn } from '../agent/instructions';
 import { modeOf, type ModeRequest, termsOf } from '../agent/terms';
 import { layOutRace, raceNote, stakesOf } from '../course';
@@ -229,12 +229,10 @@ export async function prepareComparison(
     repeats,
     control,
     margin: request.margin ?? DEFAULT_MARGIN,
-    cli_config: {
-      model: model.id,
-      judge_model: info.model(policy.scenarios.scoring.model).id,
-      effort: policy.effort,
-      settings: context.flags,
-    },
+    cli_config: withJudge(
+      { model: model.id, effort: policy.effort, settings: context.flags },
+      { model: info.model(policy.scenarios.scoring.model).id, effort: policy.judgeEffort },
+    ),
     judge_samples: judgeSamples,
     chosen_rubric: request.rubric === undefined ? undefined : true,
     skip_exec: skipExec,

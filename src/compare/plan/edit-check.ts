@@ -156,6 +156,8 @@ export async function lastTerms(
     flags: {
       ...given,
       effort: given.effort ?? cli_config.effort,
+      judge_effort:
+        given.judge_effort ?? cli_config.judge_effort ?? given.effort ?? cli_config.effort,
       scenarios: {
         test_exec: scenario('test_exec', cli_config.model),
         scoring: scenario('scoring', cli_config.judge_model),

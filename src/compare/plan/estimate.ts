@@ -15,6 +15,8 @@ import type { DueCalls } from './due-calls';
 
 export interface CostEstimate {
   costUsd: number;
+  /** The part of that which goes to the judge. */
+  judgeUsd: number;
   rangeUsd: [low: number, high: number];
   seconds: number;
   /** How many earlier calls it was learnt from. With none, it is a guess. */
@@ -31,6 +33,10 @@ const GUESSED_GRADING_SECONDS = 15;
 /** How often a simulated user replies, and the size of their instructions. */
 const [GUESSED_REPLIES, USER_PROMPT_TOKENS] = [1.5, 600];
 const GUESSED_SPREAD = [0.4, 2] as const;
+/** How far other cases, or an edit of the skill, may shift the cost of all calls alike, as a share. */
+const DRIFT = 0.15;
+/** Nine draws in ten lie within this many standard deviations. */
+const NINE_IN_TEN = 1.645;
 
 interface Estimator {
   answerUsd: (slot: Slot) => number;
@@ -44,14 +50,20 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
   const solver = solverOf(design);
   const model = info.model(policy.scenarios.test_exec.model);
   const judge = info.model(policy.scenarios.scoring.model);
-  // One skill's answers can be many times as long as another's. The control's go by the cases, so by the skill beside it.
+  // One skill's answers can be many times as long as another's. The control's go by the cases,
+  // so by its earlier answers beside these skills, or else by the skills' own.
   const pastOf = memoised((variant: Variant) => {
     const skills =
       variant === CONTROL ? design.variants.filter((one) => one !== CONTROL) : [variant];
     const labels = skills.flatMap(({ name, label }) => [name, label]);
-    return variant.model ? undefined : history.of(solver.kind, model, policy.effort, labels);
+    if (variant.model) return undefined;
+    const own =
+      variant === CONTROL
+        ? history.beside(labels).of(solver.kind, model, policy.effort, [CONTROL.label])
+        : undefined;
+    return own ?? history.of(solver.kind, model, policy.effort, labels);
   });
-  const judging = history.of('grading', judge, policy.effort);
+  const judging = history.of('grading', judge, policy.judgeEffort);
   const skillTokens = memoised(({ prompt }: Variant) => estimateTokens(prompt));
   const caseTokens = memoised(({ message: input, testCase }: Trial) =>
     promptTokens({ system: '', input, history: testCase.history, images: imagesOf(testCase) }),
@@ -102,12 +114,13 @@ export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis
         (design.variants[at] === CONTROL) === isControl ? learntFrom : [],
       ),
     );
+  const gradings = partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS);
   const total = sumEstimates([
     {
       ...sumEstimates(answers),
       learntFrom: Math.max(learntBy(true), learntBy(false)),
     },
-    partOf(list.gradings.map(gradingUsd), judging, GUESSED_GRADING_SECONDS),
+    { ...gradings, judgeUsd: gradings.costUsd },
   ]);
   const mostCalls = Math.max(1, list.answers.length, list.gradings.length);
   return { ...total, seconds: total.seconds / Math.min(market.policy.concurrency, mostCalls) };
@@ -117,6 +130,7 @@ export function sumEstimates(parts: readonly CostEstimate[]): CostEstimate {
   const total = (of: (part: CostEstimate) => number): number => sum(parts.map(of));
   return {
     costUsd: total(({ costUsd }) => costUsd),
+    judgeUsd: total(({ judgeUsd }) => judgeUsd),
     rangeUsd: [total(({ rangeUsd }) => rangeUsd[0]), total(({ rangeUsd }) => rangeUsd[1])],
     seconds: total(({ seconds }) => seconds),
     learntFrom: total(({ learntFrom }) => learntFrom),
@@ -128,11 +142,19 @@ function partOf(
   past: PastCalls | undefined,
   guessedSeconds: number,
 ): CostEstimate {
-  const [costUsd, [low, high]] = [sum(costs), past?.spread ?? GUESSED_SPREAD];
+  const [costUsd, [low, high]] = [sum(costs), past ? spreadOf(past, costs.length) : GUESSED_SPREAD];
   return {
     costUsd,
+    judgeUsd: 0,
     rangeUsd: [low * costUsd, high * costUsd],
     seconds: costs.length * (past?.seconds ?? guessedSeconds),
     learntFrom: costs.length > 0 ? (past?.calls ?? 0) : 0,
   };
+}
+
+/** Dear and cheap calls even out, the better the more there were before and are to come. */
+function spreadOf({ variation, calls }: PastCalls, toCome: number): [low: number, high: number] {
+  const luck = variation * Math.sqrt(1 / calls + 1 / Math.max(1, toCome));
+  const factor = Math.exp(NINE_IN_TEN * Math.hypot(luck, DRIFT));
+  return [1 / factor, factor];
 }

@@ -38,6 +38,7 @@ function quoteRows(quote: ProjectQuote): [label: string, value: string][] {
     [t`Models`]: buys && modelsOf(quote),
     [t`Rubric`]: !isTriggerTest && quote.rubrics,
     [t`Cost`]: costOf(quote),
+    [t`Judging`]: account.kind !== 'simulator' && judgingOf(quote),
     [t`Time`]: buys && account.kind !== 'simulator' && timeOf(quote),
     [t`Paid by`]: account.label,
     [t`Warning`]: buys && account.warning,
@@ -57,12 +58,14 @@ function quoteJson(quote: ProjectQuote): object {
     cached_calls: cached.answers + cached.gradings,
     cost_usd: round(estimate.costUsd, 4),
     cost_range_usd: estimate.rangeUsd.map((usd) => round(usd, 4)),
+    judge_cost_usd: round(estimate.judgeUsd, 4),
     seconds: Math.round(estimate.seconds),
     learnt_from_calls: estimate.learntFrom,
     price_guessed: quote.isPriceGuessed,
     budget_usd: quote.budgetUsd,
     model: quote.model,
     judge_model: quote.judgeModel,
+    judge_effort: quote.judgeEffort,
     account: { ...account, warning: account.warning ?? null },
     detectable_gap: quote.detectableGap,
     notes: quote.notes,
@@ -140,6 +143,11 @@ function costOf(quote: ProjectQuote): string {
       : t` if no skill is dropped`
     : '';
   return t`${costInWords(account, costUsd)}${whole} (${basis.join(', ')}); ${limit} the budget of ${dollars(budgetUsd)}`;
+}
+
+function judgingOf({ estimate: { judgeUsd, costUsd }, judgeEffort }: ProjectQuote): string {
+  if (judgeUsd === 0) return '';
+  return t`about ${Math.round((100 * judgeUsd) / costUsd)}% of that cost, at ${judgeEffort} effort`;
 }
 
 function timeOf({ estimate: { seconds }, concurrency }: ProjectQuote): string {

@@ -14,6 +14,7 @@ import { detectableGap } from '../../stats/power';
 import type { SkillBody } from '../../workspace/asset-kinds';
 import type { AgentTerms } from '../../workspace/projects/agent-run';
 import type { LeftOut } from '../../workspace/projects/project-config';
+import type { EffortLevel } from '../../workspace/settings';
 import type { Workspace } from '../../workspace/workspace';
 import { CONTROL, type Design, type Trial, type Variant } from '../design';
 import { guessedNeeds, joinNeeds, needsOfCases, providedTo } from '../fairness/needs';
@@ -41,6 +42,7 @@ export interface ProjectQuote {
   model: string;
   otherModels: string[];
   judgeModel: string;
+  judgeEffort: EffortLevel;
   judgeSamples: number;
   estimate: CostEstimate;
   isPriceGuessed: boolean;
@@ -127,6 +129,7 @@ export async function makeQuote(
     model: model.id,
     otherModels: others.map(({ id }) => id),
     judgeModel: judge.id,
+    judgeEffort: policy.judgeEffort,
     estimate: estimateOf(design, list, {
       policy,
       info,

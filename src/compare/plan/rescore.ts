@@ -16,8 +16,9 @@ import {
   deriveProject,
   type ProjectConfig,
 } from '../../workspace/projects/project';
-import { rivalsIn } from '../../workspace/projects/project-config';
+import { judgeOf, rivalsIn, withJudge } from '../../workspace/projects/project-config';
 import { type Result, resultFile } from '../../workspace/projects/results';
+import type { EffortLevel } from '../../workspace/settings';
 import { toJson } from '../../workspace/storage';
 import { isSpared, rescoredRaceNotes, stakesOf } from '../course';
 import { schedule, type Slot, type Trial } from '../design';
@@ -35,6 +36,7 @@ export interface RescoreRequest {
   /** Whatever is left out stays as it was. */
   rubric?: RubricChoice | undefined;
   judgeModel?: string | undefined;
+  judgeEffort?: EffortLevel | undefined;
   judgeSamples?: number | undefined;
   /** Scores each case as its baseline in this library now does. */
   checksFrom?: Library | undefined;
@@ -70,8 +72,9 @@ export async function planRescore(
     ? onProfile(request.judgeModel, await profileOf(context))
     : before.cli_config.judge_model;
   const { info } = await consult(context, project, signal, judge);
-  const judge_model = info.model(judge).id;
-  const sameJudge = judge_model === before.cli_config.judge_model;
+  const old = judgeOf(before.cli_config);
+  const chosen = { model: info.model(judge).id, effort: request.judgeEffort ?? old.effort };
+  const sameJudge = chosen.model === old.model && chosen.effort === old.effort;
   const earlier = new Map(store.design.trials.map((trial) => [trial.id, trial]));
   const differs = (of: (trial: Trial) => unknown): boolean =>
     trials.some((trial) => hashOf(of(trial)) !== hashOf(of(earlier.get(trial.id) ?? trial)));
@@ -79,7 +82,8 @@ export async function planRescore(
     differs((trial) => trial.rubric.id) && describeRubrics(trials.map((trial) => trial.rubric)),
     differs((trial) => [trial.checks, trial.rubricWeight, submissionOf(trial)]) &&
       t`current checks`,
-    !sameJudge && judge_model,
+    chosen.model !== old.model && chosen.model,
+    chosen.effort !== old.effort && t`the judge at ${chosen.effort} effort`,
     judgeSamples !== store.design.judgeSamples && plural(judgeSamples, 'grading'),
     hasOutdatedRuns(store) && t`code run again`,
   ].find((words) => words !== false);
@@ -98,7 +102,7 @@ export async function planRescore(
     baselines: current?.baselines ?? before.baselines,
     rescored_from: { id: before.id, name: before.name },
     judge_samples: judgeSamples,
-    cli_config: { ...before.cli_config, judge_model },
+    cli_config: withJudge(before.cli_config, chosen),
   };
   const slots = schedule(design, before.seed, before.shard);
   const carried = new Map<Slot, Result>();

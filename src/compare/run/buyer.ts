@@ -43,6 +43,7 @@ export async function openRunner(
     project_id: config.id,
     simulated: config.simulated,
     effort: policy.effort,
+    judge_effort: config.cli_config.judge_effort,
     answered_by: design.agent && solverOf(design).kind,
   };
   const options = { ...connection, policy, onCall, approver: context.approver };

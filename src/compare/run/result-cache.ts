@@ -34,7 +34,7 @@ export class ResultCache {
   constructor(
     workspace: Workspace,
     private readonly design: Design,
-    { scenarios, effort }: Policy,
+    { scenarios, effort, judgeEffort }: Policy,
     info: CliInfo,
   ) {
     [this.answers, this.gradings] = [answerCache(workspace), gradingCache(workspace)];
@@ -48,7 +48,7 @@ export class ResultCache {
     const identityOf = (name: string): string =>
       hashOf(info.model(name).id, info.model(name).setUp);
     this.setting = hashOf(effort, release, agent);
-    this.judge = identityOf(scenarios.scoring.model);
+    this.judge = identityOf(scenarios.scoring.model) + (judgeEffort === effort ? '' : judgeEffort);
     this.keys = new Map<Variant | Trial, string>([
       ...numbered(
         design.variants,

@@ -7,7 +7,15 @@ import type { RubricChoice } from '../../formats';
 import { judgeSamples, RUBRICS } from '../../grading';
 import { type Library, ownRubrics, resolveRubric } from '../../library';
 import type { RunContext } from '../../runner';
-import { agentTerms, budgetUsd, MAX_REPEATS, modelName, type Scenario } from '../../workspace';
+import {
+  agentTerms,
+  budgetUsd,
+  type EffortLevel,
+  EFFORTS,
+  MAX_REPEATS,
+  modelName,
+  type Scenario,
+} from '../../workspace';
 import { problemIn } from '../dialogs';
 import { browse } from '../library/pick-sources';
 import { pickHooks } from '../setup/hooks';
@@ -45,6 +53,9 @@ export async function changeTerms(
     },
     modelOption(context, t`Model that answers`, 'test_exec', quote.model),
     modelOption(context, t`Model that judges`, 'scoring', quote.judgeModel),
+    judgeEffortOption(quote.judgeEffort, (judge_effort) => {
+      context.flags = { ...context.flags, judge_effort };
+    }),
     field(
       t`Also on these models`,
       request.alsoModels?.join(', ') ?? '',
@@ -110,6 +121,20 @@ export function modelOption(
       scenarios: { ...context.flags.scenarios, [scenario]: { model } },
     };
   });
+}
+
+export function judgeEffortOption(
+  now: EffortLevel,
+  set: (level: EffortLevel) => void,
+): QuoteOption {
+  const label = t`Effort of the judge`;
+  const change = async (): Promise<void> => {
+    const levels = EFFORTS.map((level) => ({ label: level }));
+    const placeHolder = t`A judge that thinks less costs less`;
+    const picked = await vscode.window.showQuickPick(levels, { title: label, placeHolder });
+    if (picked) set(picked.label);
+  };
+  return { label, description: now, change };
 }
 
 export function freshOption(request: Pick<CompareRequest, 'fresh'>): QuoteOption {

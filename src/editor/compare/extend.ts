@@ -13,7 +13,7 @@ import {
   summarise,
 } from '../../compare';
 import { harderCasesFor, skillsOf } from '../../improve';
-import { openProject } from '../../workspace';
+import { judgeOf, openProject } from '../../workspace';
 import { answered } from '../dialogs';
 import type { Host } from '../host';
 import { askForCount, generateAndReview } from '../library/baselines';
@@ -70,7 +70,11 @@ async function compareOnHarderCases(host: Host, { project }: ResultStore): Promi
   const { control, cli_config: frozen } = project.config;
   const choice = { skills: skillsOf(project), baselines: [meta.id], control, mode: request.mode };
   const scenarios = { test_exec: { model: frozen.model }, scoring: { model: frozen.judge_model } };
-  await quoteAndRun(host, await host.library(), choice, { scenarios, effort: frozen.effort });
+  await quoteAndRun(host, await host.library(), choice, {
+    scenarios,
+    effort: frozen.effort,
+    judge_effort: judgeOf(frozen).effort,
+  });
 }
 
 async function finishedStore(host: Host, target: CommandTarget): Promise<ResultStore> {

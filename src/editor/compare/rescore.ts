@@ -1,13 +1,19 @@
 import { t } from '../../base/l10n';
 import { hasOutdatedRuns, planRescore, type RescoreRequest } from '../../compare';
 import { describeRubrics } from '../../grading';
-import { modelName } from '../../workspace';
+import { judgeOf, modelName } from '../../workspace';
 import { askToPick } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
 import { contextFromSettings } from '../settings';
 import { storeFor } from './audit';
-import { field, gradingsOption, type QuoteOption, rubricOption } from './compare-options';
+import {
+  field,
+  gradingsOption,
+  judgeEffortOption,
+  type QuoteOption,
+  rubricOption,
+} from './compare-options';
 import { runPlan } from './projects';
 
 export async function rescore(host: Host, target: CommandTarget): Promise<void> {
@@ -17,6 +23,7 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
   const before = {
     rubrics: describeRubrics(store.design.trials.map(({ rubric }) => rubric)),
     judgeModel: store.project.config.cli_config.judge_model,
+    judgeEffort: judgeOf(store.project.config.cli_config).effort,
     judgeSamples: store.design.judgeSamples,
   };
   const chosen = { runAgain: false };
@@ -29,6 +36,7 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
         modelName,
         (model) => (request.judgeModel = model),
       ),
+      judgeEffortOption(now.judgeEffort, (level) => (request.judgeEffort = level)),
       gradingsOption(now.judgeSamples, (count) => (request.judgeSamples = count)),
       {
         label: t`Use the current checks`,

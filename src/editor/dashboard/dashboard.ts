@@ -32,6 +32,8 @@ const COMMANDS: Record<DashboardAction, string> = {
   followUp: 'assay.followUp',
   harderCases: 'assay.writeHarderCases',
   probeJudge: 'assay.probeJudge',
+  tryCheaperJudge: 'assay.tryCheaperJudge',
+  useCheaperJudge: 'assay.useCheaperJudge',
   headToHead: 'assay.headToHead',
   analyze: 'assay.analyze',
   recompose: 'assay.draft.write',

@@ -89,6 +89,8 @@ export type DashboardAction =
   | 'followUp'
   | 'harderCases'
   | 'probeJudge'
+  | 'tryCheaperJudge'
+  | 'useCheaperJudge'
   | 'headToHead'
   | 'analyze'
   | 'recompose';

@@ -104,6 +104,7 @@ export async function quoteIteration(
       estimate: {
         ...unit.estimate,
         costUsd,
+        judgeUsd: passes * unit.estimate.judgeUsd,
         rangeUsd: [
           scaled(unit.estimate.rangeUsd[0]),
           Math.max(costUsd, Math.min(budgetUsd, scaled(unit.estimate.rangeUsd[1]))),

@@ -1,20 +1,33 @@
 import { createInterface } from 'node:readline/promises';
 import {
+  adoptJudge,
   auditOf,
+  cheaperJudges,
   closestPair,
   DEFAULT_PROBES,
   gradeBlind,
   nextBlind,
   planHeadToHead,
+  planJudgeTrial,
   planProbes,
   probeCount,
   setOverride,
   tally,
+  TRIAL_CASES,
+  trialCases,
   type VariantPair,
 } from '../../audit';
-import { AssayError } from '../../base/errors';
+import { AssayError, toAssayError } from '../../base/errors';
 import { describeProject, findSlot, findVariant, type ResultStore } from '../../compare';
-import { userScore } from '../../workspace';
+import type { RunContext, ShortJob } from '../../runner';
+import {
+  EFFORTS,
+  type JudgeChoice,
+  judgeOf,
+  modelName,
+  type ProjectConfig,
+  userScore,
+} from '../../workspace';
 import { type AssayCommand, checked } from '../assay-command';
 import { loadStore, replyWith } from '../compare/project-reply';
 import { titleOf } from '../compare/report-text';
@@ -22,7 +35,7 @@ import { showResult } from '../compare/result-command';
 import { runShortJob } from '../jobs/execute';
 import { type CommonOptions, REPEAT, type RunOptions, withRunOptions } from '../options';
 import { type CommandReply, say } from '../output';
-import { auditText, blindText, headToHeadText } from './text';
+import { adoptedText, auditText, blindText, headToHeadText } from './text';
 
 const SCORE = [
   '--score <points>',
@@ -38,7 +51,19 @@ export function addAuditCommands(assay: AssayCommand): void {
       '--probe [answers]',
       `first buy fresh gradings of a sample, as it is and altered (default: ${DEFAULT_PROBES})`,
       probeCount,
-    );
+    )
+    .option(
+      '--cheaper-judge [model]',
+      'first have this model grade a sample, to see if it ranks the same way (default: haiku)',
+      checked(modelName),
+    )
+    .choice(
+      '--judge-effort <level>',
+      'the effort of that judge; alone, it tries the same model',
+      EFFORTS,
+    )
+    .number('--cases <n>', `in that sample (default: ${TRIAL_CASES})`, trialCases)
+    .option('--adopt', 'use the cheaper judge that the audit recommends for new comparisons');
   withRunOptions(auditing).handle(audit);
 
   assay
@@ -71,18 +96,43 @@ export function addAuditCommands(assay: AssayCommand): void {
   withRunOptions(meeting).handle(headToHead);
 }
 
-async function audit(
-  project: string,
-  options: RunOptions & { probe?: number | true },
-): Promise<CommandReply> {
+interface AuditOptions extends RunOptions {
+  probe?: number | true;
+  cheaperJudge?: string | true;
+  cases?: number;
+  adopt?: boolean;
+}
+
+async function audit(project: string, options: AuditOptions): Promise<CommandReply> {
   const store = await loadStore(project, options);
   const count = options.probe === true ? DEFAULT_PROBES : options.probe;
-  const probed = count
-    ? await runShortJob(options, 'test_exec', (context, signal) =>
-        planProbes(context, store, count, signal),
-      )
-    : undefined;
-  return { ...(await auditReply(store)), error: probed?.stop };
+  const trial = judgeToTry(store.project.config, options);
+  if (count && trial)
+    throw new AssayError('BAD_USAGE', 'Probe the judge or try another, one at a time.');
+  const plan:
+    ((context: RunContext, signal: AbortSignal) => Promise<ShortJob<undefined>>) | undefined = count
+    ? (context, signal) => planProbes(context, store, count, signal)
+    : trial && ((context, signal) => planJudgeTrial(context, store, trial, signal));
+  const error = plan && (await runShortJob(options, 'test_exec', plan)).stop;
+  const reply = await auditReply(store);
+  if (error || !options.adopt) return { ...reply, error };
+  return adoptJudge(store).then(
+    (adopted) => ({ json: { ...reply.json, adopted }, text: adoptedText(adopted) }),
+    (refusal: unknown) => ({ ...reply, error: toAssayError(refusal) }),
+  );
+}
+
+function judgeToTry(
+  config: ProjectConfig,
+  { cheaperJudge, judgeEffort, cases = TRIAL_CASES }: AuditOptions,
+): (JudgeChoice & { cases: number }) | undefined {
+  if (!cheaperJudge && !judgeEffort) return undefined;
+  const own = judgeOf(config.cli_config);
+  const { model, effort } =
+    cheaperJudge === true
+      ? (cheaperJudges(config)[0] ?? own)
+      : { ...own, model: cheaperJudge ?? own.model };
+  return { model, effort: judgeEffort ?? effort, cases };
 }
 
 async function auditReply(store: ResultStore): Promise<CommandReply> {

@@ -1,6 +1,7 @@
-import type { Audit, BlindAnswer, HeadToHead } from '../../audit';
+import { type Audit, type BlindAnswer, type HeadToHead, TRIAL_CASES } from '../../audit';
 import { oneLine, plural } from '../../base/text';
 import type { Report } from '../../compare';
+import type { JudgeChoice } from '../../workspace';
 import { indented, paragraphs, table, withNotes } from '../layout';
 
 const TITLES = [
@@ -11,17 +12,35 @@ const TITLES = [
 ] as const;
 const STATUSES = { good: 'fine', warning: 'WARNING', unknown: 'not known' };
 
-export function auditText(audit: Audit, { id, read_only }: Report['project']): string {
+export function auditText(audit: Audit, { id, read_only, simulated }: Report['project']): string {
   const findings = TITLES.map(
     ([key, title]) => `${title}: ${STATUSES[audit[key].status]}\n  ${audit[key].sentence}`,
   );
+  const trials = audit.other_judges.map(
+    ({ model, effort, status, sentence }) =>
+      `${oneLine(model)} at ${effort} effort as the judge: ${STATUSES[status]}\n  ${oneLine(sentence, 900)}`,
+  );
+  const [latest] = audit.other_judges;
   const name = oneLine(id).slice(0, 8);
   const steps = [
     !audit.user.blind && `To grade blind: assay grade ${name}`,
     audit.probed === 0 && `To probe the judge: assay audit ${name} --probe`,
+    !latest &&
+      !audit.no_other_judge &&
+      `To try a cheaper judge: assay audit ${name} --cheaper-judge`,
+    latest?.status === 'unknown' &&
+      latest.cases_left > 0 &&
+      `To try it on more cases: assay audit ${name} --cheaper-judge ${latest.model} --judge-effort ${latest.effort} --cases ${latest.cases + TRIAL_CASES}`,
+    !simulated &&
+      audit.other_judges.some(({ recommended }) => recommended) &&
+      `To use the cheaper judge from now on: assay audit ${name} --adopt`,
   ];
   const next = audit.judged > 0 && !read_only ? steps.filter(Boolean).join('\n') : '';
-  return withNotes(paragraphs(...findings, next), audit.problems);
+  return withNotes(paragraphs(...findings, ...trials, next), audit.problems);
+}
+
+export function adoptedText({ model, effort, file }: JudgeChoice & { file: string }): string {
+  return `New comparisons are now judged by ${model} at ${effort} effort, and their scores are ranked apart from the earlier ones.\nTo undo this, edit ${file}.`;
 }
 
 export function headToHeadText({ a, b, cases, sentence, swayed_by_order }: HeadToHead): string {

@@ -63,7 +63,7 @@ export function commandsFor(
 function harderComparison(project: Project, skills: readonly string[]): string[] {
   const { like = '', skill, count, mode } = harderCasesFor(project);
   const { id, control, cli_config: frozen } = project.config;
-  const models = ` --model ${asModel(frozen.model)} --judge-model ${asModel(frozen.judge_model)} --effort ${asWord(frozen.effort)}`;
+  const models = ` --model ${asModel(frozen.model)} --judge-model ${asModel(frozen.judge_model)} --effort ${asWord(frozen.effort)}${frozen.judge_effort ? ` --judge-effort ${frozen.judge_effort}` : ''}`;
   const name = `harder-${asWord(id).slice(0, 8)}`;
   return [
     `baseline generate --hard --like ${asWord(like)}${skill ? ` --skill ${asWord(skill)}` : ''} --count ${count} --mode ${mode} --name ${name}`,

@@ -69,7 +69,7 @@ export function boardsText(boards: readonly Board[]): string {
 function boardText(board: Board): string {
   const { baselines, cases, mode, model, judge_model, simulated, made_by, rows } = board;
   const names = baselines.map(({ name, version }) => `${name} ${version}`).join(', ');
-  const title = `${names}: ${plural(cases, 'case')}, ${mode} mode, ${model}, judged by ${judge_model}`;
+  const title = `${names}: ${plural(cases, 'case')}, ${mode} mode, ${model}, judged by ${judge_model}${board.judge_effort === board.effort ? '' : ` at ${board.judge_effort} effort`}`;
   const mark = simulated ? SIMULATED : made_by ? '  [from SkillManager]' : '';
   const listing = table<BoardRow>(
     [

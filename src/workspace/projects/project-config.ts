@@ -1,7 +1,7 @@
 import { z } from '../../base/zod';
 import { want } from '../../formats/needs/need';
 import { rubric } from '../../formats/rubric';
-import { EFFORTS, modelName, settingsLayer } from '../settings';
+import { EFFORTS, type JudgeChoice, modelName, settingsLayer } from '../settings';
 import { agentTerms } from './agent-run';
 
 /** One path segment, so that a project from elsewhere cannot make us read or write outside it. */
@@ -182,6 +182,8 @@ export const projectConfig = z.looseObject({
     model: modelName,
     judge_model: modelName,
     effort: z.enum(EFFORTS),
+    /** Set only when it is not the `effort` of the answers. */
+    judge_effort: z.enum(EFFORTS).optional(),
     /** Only what was set for this project; the rest follows the user's settings of the day. */
     settings: settingsLayer.loose(),
   }),
@@ -208,3 +210,25 @@ export type ProjectStatus = ProjectConfig['status'];
 export function rivalsIn({ study: own }: Pick<ProjectConfig, 'study'>): Rival[] | undefined {
   return own?.kind === 'segments' ? undefined : own?.rivals;
 }
+
+type FrozenModels = ProjectConfig['cli_config'];
+
+export const judgeOf = ({ judge_model, judge_effort, effort }: FrozenModels): JudgeChoice => ({
+  model: judge_model,
+  effort: judge_effort ?? effort,
+});
+
+export function withJudge(
+  models: Pick<FrozenModels, 'model' | 'effort' | 'settings'>,
+  { model, effort }: JudgeChoice,
+): FrozenModels {
+  return {
+    ...models,
+    judge_model: model,
+    judge_effort: effort === models.effort ? undefined : effort,
+  };
+}
+
+/** For a hash. It is empty for a judge at the answers' effort, so the hashes of earlier releases hold. */
+export const ownEffortKey = ({ judge_effort }: FrozenModels): string[] =>
+  judge_effort ? [judge_effort] : [];

@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
 import { z } from '../../base/zod';
 import { namesIn } from '../../system/files';
+import { EFFORTS, modelName } from '../settings';
 import { readEach, readJson, readJsonIfPresent, writeJson } from '../storage';
 import { grade, type ResultKey, usage } from './results';
 
@@ -69,6 +70,13 @@ export type JudgeProbe = z.infer<typeof probe>;
 /** The audit's own gradings. */
 export function probesOf(projectDir: string): Records<JudgeProbe> {
   return new Records(join(projectDir, 'audit'), probe);
+}
+
+const otherGrading = probe.extend({ model: modelName, effort: z.enum(EFFORTS), at: z.string() });
+
+/** Gradings of a sample by judges that the user has tried in place of the project's. */
+export function otherGradingsOf(projectDir: string): Records<z.infer<typeof otherGrading>> {
+  return new Records(join(projectDir, 'other_judges'), otherGrading);
 }
 
 const bout = z.looseObject({

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { auditOf } from '../../../src/audit/audit';
 import { planHeadToHead } from '../../../src/audit/head-to-head';
+import { planJudgeTrial } from '../../../src/audit/other-judges/plan';
 import { planProbes } from '../../../src/audit/probes';
 import { headToHeadsOf } from '../../../src/audit/tally';
 import { hashOf } from '../../../src/base/hash';
@@ -60,6 +61,8 @@ const comparing = (more) => (context, library) =>
   );
 const projectsIn = async ({ workspace }) => (await listProjects(workspace)).items.reverse();
 const firstIn = async (library) => ResultStore.load((await projectsIn(library))[0]);
+/** Its answers are far enough apart to try another judge on. */
+const secondIn = async (library) => ResultStore.load((await projectsIn(library))[1]);
 const scoresIn = async (library) => {
   const stores = await Promise.all((await projectsIn(library)).map((one) => ResultStore.load(one)));
   const ranks = (store) =>
@@ -153,6 +156,17 @@ const KINDS = {
     async (context, library) => planProbes(context, await firstIn(library), 2, signal),
     async (library) => auditOf(await firstIn(library)),
   ],
+  other_judge: [
+    async (context, library) =>
+      planJudgeTrial(
+        context,
+        await secondIn(library),
+        { model: 'sonnet', effort: 'low', cases: 6 },
+        signal,
+      ),
+    async (library) =>
+      (await auditOf(await secondIn(library))).other_judges.map(({ sentence }) => sentence),
+  ],
   head_to_head: [
     async (context, library) => {
       const store = await firstIn(library);
@@ -206,6 +220,7 @@ describe('every kind of job, under random pauses, stalls and budgets', () => {
     ]);
     start = shop(0, {
       ...Object.fromEntries(skills),
+      'e.md': skillWith('e', 'Be careful', 'Show your work'),
       'few.json': cases(3),
       'cases.json': cases(9),
       'evals/d.json': cases(2),
@@ -217,7 +232,13 @@ describe('every kind of job, under random pauses, stalls and budgets', () => {
       seed: '1',
     });
     const [context, library] = [contextWith(AMPLE_USD), await open(start)];
-    await perform(context, async () => projectJob(await first(context, library)), ui);
+    const second = comparing({
+      skills: [join(start, 'e.md')],
+      baselines: [join(start, 'cases.json')],
+      seed: '1',
+    });
+    for (const plan of [first, second])
+      await perform(context, async () => projectJob(await plan(context, library)), ui);
   });
   after(closeApis);
 

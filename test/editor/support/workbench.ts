@@ -68,6 +68,7 @@ export async function openWorkbench({
   settings = {},
   locale = undefined,
   others = [],
+  vsix: ours = join(ROOT, 'dist/skill-assay.vsix'),
 }) {
   const all = { ...USER_SETTINGS, ...settings };
   // A server reads machine-scoped settings from a file of their own.
@@ -82,7 +83,7 @@ export async function openWorkbench({
       Object.entries(all).filter(([name]) => name.startsWith('assay.claude.')),
     ),
   });
-  const packages = [join(ROOT, 'dist/skill-assay.vsix'), ...others];
+  const packages = [ours, ...others];
   const ready = installed.get(packages.join());
   const extensions = ready ?? newFolder();
   const { page, close } = await LAUNCHERS[EDITOR]({

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
-import type { AuditFinding, Report, TabView } from '../../../src/editor/dashboard/protocol';
-import { Button, Icon, Notice, Section } from '../../base/controls';
+import type { Report, TabView } from '../../../src/editor/dashboard/protocol';
+import { Button, Notice, Section } from '../../base/controls';
 import { act } from '../host';
 import { type OnOpen, spending } from '../shared';
 import { BlindSheet } from './blind-sheet';
+import { CheaperJudge } from './cheaper-judge';
+import { Finding } from './finding';
 import { HeadToHeadCard } from './head-to-head';
 
 const FINDINGS = [
@@ -14,11 +16,6 @@ const FINDINGS = [
   ['noise', t`Repeat noise`],
   ['length', t`Length bias`],
 ] as const;
-const STATUSES: Record<AuditFinding['status'], [icon: string, label: string]> = {
-  good: ['pass', t`Fine`],
-  warning: ['warning', t`Warning`],
-  unknown: ['circle-large-outline', t`Not known`],
-};
 
 type Props = Extract<TabView, { tab: 'judge' }> & { project: Report['project']; onOpen: OnOpen };
 
@@ -29,17 +26,9 @@ export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props):
   return (
     <>
       <Section title={t`Audit`} hint={t`${audit.judged} answers judged${probed}`}>
-        {FINDINGS.map(([key, title]) => {
-          const { status, sentence } = audit[key];
-          const [icon, label] = STATUSES[status];
-          return (
-            <div key={key} class={`finding ${status}`} role="group" aria-label={title}>
-              <Icon name={icon} label={label} />
-              <h3>{title}</h3>
-              <p class={status === 'unknown' ? 'faint' : undefined}>{sentence}</p>
-            </div>
-          );
-        })}
+        {FINDINGS.map(([key, title]) => (
+          <Finding key={key} title={title} {...audit[key]} />
+        ))}
         {audit.problems.map((problem) => (
           <Notice key={problem} level="warning">
             {problem}
@@ -63,6 +52,9 @@ export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props):
           </div>
         )}
       </Section>
+      {!project.read_only && project.variants.length > 1 && (
+        <CheaperJudge audit={audit} project={project} />
+      )}
       {!project.read_only && project.variants.length > 1 && (
         <Section
           title={t`Head-to-head`}

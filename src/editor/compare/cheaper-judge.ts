@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import { adoptJudge, auditOf, cheaperJudges, planJudgeTrial, TRIAL_CASES } from '../../audit';
+import { t } from '../../base/l10n';
+import { type JudgeChoice, judgeOf, modelName } from '../../workspace';
+import { askToPick } from '../dialogs';
+import type { Host } from '../host';
+import type { CommandTarget } from '../library/pick-entries';
+import { runShortJob } from '../jobs/perform';
+import { notify } from '../messages';
+import { storeFor } from './audit';
+import { field, type QuoteOption } from './compare-options';
+
+export async function tryCheaperJudge(host: Host, target: CommandTarget): Promise<void> {
+  const store = await storeFor(host, target);
+  const { config, dir } = store.project;
+  const { other_judges: tried } = await auditOf(store);
+  const open = tried.filter(({ status, cases_left }) => status === 'unknown' && cases_left > 0);
+  const named = ({ model, effort }: JudgeChoice): string => t`${model} at ${effort} effort`;
+  const chosen: { trial?: JudgeChoice & { cases: number } } = {};
+  const option = (judge: JudgeChoice, cases: number, description = ''): QuoteOption => ({
+    label: named(judge),
+    description,
+    change: () => void (chosen.trial = { model: judge.model, effort: judge.effort, cases }),
+  });
+  const options = [
+    ...open.map((trial) => option(trial, trial.cases + TRIAL_CASES, t`on more cases`)),
+    ...cheaperJudges(config).map((judge) => option(judge, TRIAL_CASES)),
+    field(t`Another model...`, '', modelName, (model) => {
+      chosen.trial = { ...judgeOf(config.cli_config), model, cases: TRIAL_CASES };
+    }),
+  ];
+  const placeHolder = t`It grades a sample of the answers again. No score changes.`;
+  await (await askToPick(options, { title: t`Try a cheaper judge`, placeHolder })).change();
+  const { trial } = chosen;
+  if (!trial) return;
+  host.dashboards.show(dir, 'judge');
+  const { stop } = await runShortJob(host, (context, signal) =>
+    planJudgeTrial(context, store, trial, signal),
+  );
+  if (stop) throw stop;
+}
+
+export async function useCheaperJudge(host: Host, target: CommandTarget): Promise<void> {
+  const { model, effort, file } = await adoptJudge(await storeFor(host, target));
+  notify(
+    'info',
+    t`New comparisons are now judged by ${model} at ${effort} effort, and their scores are ranked apart from the earlier ones. This is set in the workspace's cli/config.json.`,
+    [t`Open`, 'vscode.open', vscode.Uri.file(file)],
+  );
+}

@@ -1,0 +1,51 @@
+import type { VNode } from 'preact';
+import { t } from '../../../src/base/l10n';
+import type { Audit, Report } from '../../../src/editor/dashboard/protocol';
+import { Button, Section } from '../../base/controls';
+import { act } from '../host';
+import { Finding } from './finding';
+
+export function CheaperJudge({
+  audit,
+  project,
+}: {
+  audit: Audit;
+  project: Report['project'];
+}): VNode {
+  const { other_judges: trials, no_other_judge: refusal } = audit;
+  const best = !project.simulated && trials.find(({ recommended }) => recommended);
+  return (
+    <Section
+      title={t`A cheaper judge`}
+      hint={t`it grades a sample again; the scores do not change`}
+    >
+      {trials.map(({ model, effort, status, sentence }) => (
+        <Finding
+          key={model + effort}
+          title={t`${model} at ${effort} effort`}
+          status={status}
+          sentence={sentence}
+        />
+      ))}
+      {refusal ? (
+        <p class="faint">{refusal}</p>
+      ) : (
+        <div class="row actions">
+          {best && (
+            <Button
+              icon="check"
+              look="primary"
+              label={t`Use ${best.model} from Now On`}
+              onClick={act('useCheaperJudge')}
+            />
+          )}
+          <Button
+            icon="beaker"
+            label={t`Try a Cheaper Judge...`}
+            onClick={act('tryCheaperJudge')}
+          />
+        </div>
+      )}
+    </Section>
+  );
+}
