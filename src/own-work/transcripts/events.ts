@@ -26,7 +26,7 @@ export interface TranscriptLine {
 }
 
 /** Why a line was passed over. */
-export type SkipReason = 'damaged' | 'unknown';
+export type UnreadLine = 'damaged' | 'unknown';
 
 const block = z.object({
   type: z.string(),
@@ -73,7 +73,7 @@ const BOOKKEEPING =
   /^(system|summary|progress|mode|tag|pr-link|(api-request|file-history|agent|worktree)[\w-]*|(ai|custom)-title|queue-operation|last-prompt|permission-mode|cost-state|atis-latch|call-started|tools-used)$/;
 
 /** Undefined for a line that we know, and have no use for. */
-export function readLine(value: unknown): TranscriptLine | SkipReason | undefined {
+export function readLine(value: unknown): TranscriptLine | UnreadLine | undefined {
   if (!isRecord(value)) return 'damaged';
   if (value.type === 'user' || value.type === 'assistant') {
     const { data } = messageLine.safeParse(value);

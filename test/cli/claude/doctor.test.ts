@@ -137,7 +137,10 @@ describe('assay doctor', () => {
     await addProfile();
     await mend('profile default gate');
     assert.equal((await run('run p --yes')).code, 3);
-    assert.deepEqual(await ills(), { provider: 'PROVIDER_NOT_APPLIED' });
+    assert.deepEqual(await ills(), {
+      credentials: 'AUTH_REJECTED',
+      provider: 'PROVIDER_NOT_APPLIED',
+    });
     await mend('profile apply gate p');
     await mend('run p --yes');
     assert.deepEqual(await ills(), {});

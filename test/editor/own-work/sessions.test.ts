@@ -80,7 +80,10 @@ describe('usage and sessions in the editor', () => {
     await editor.webview.getByRole('button', { name: /^Save/ }).waitFor();
     await editor.screenshot('cases from sessions');
     await editor.webview.getByRole('button', { name: /^Save/ }).click();
-    await editor.row('Baselines', /^changelog from sessions/).getByText('2 cases').waitFor();
+    await editor
+      .row('Baselines', /^changelog from sessions/)
+      .getByText('2 cases')
+      .waitFor();
     assert.equal(api.requests.length, 2);
     assert.ok(api.requests.every(({ raw }) => !raw.includes(KEY)));
   });
