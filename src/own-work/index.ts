@@ -20,10 +20,8 @@ export {
 export {
   choicesForCases,
   type PastRequest,
-  type PastRequests,
   readRequests,
   type RequestChoice,
-  type WantedSkill,
   wantedSkill,
 } from './sessions/requests';
 export { choicesForTriggers, triggerSetInWords, triggerSetOf } from './sessions/triggers';

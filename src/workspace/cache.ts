@@ -1,4 +1,4 @@
-import { writeFile } from 'node:fs/promises';
+import { existsSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { z } from '../base/zod';
 import { agentSummary, runTranscript } from './projects/agent-run';
@@ -42,8 +42,11 @@ export class Cache<T> {
     private readonly schema: z.ZodType<T>,
   ) {}
 
-  get(key: string): Promise<T | undefined> {
-    return readJsonIfPresent(this.pathOf(key), this.schema).catch(() => undefined);
+  async get(key: string): Promise<T | undefined> {
+    const path = this.pathOf(key);
+    // Most lookups miss, and a read that fails costs many times what this does.
+    if (!existsSync(path)) return undefined;
+    return readJsonIfPresent(path, this.schema).catch(() => undefined);
   }
 
   /** Not atomic, since half an entry never parses. */
@@ -52,9 +55,9 @@ export class Cache<T> {
     try {
       if (!this.folders.has(dirname(path))) await makeFolder(dirname(path));
       if (this.folders.size === 0)
-        await writeFile(this.workspace.path('cli', 'cache', '.gitignore'), '*\n');
+        writeFileSync(this.workspace.path('cli', 'cache', '.gitignore'), '*\n');
       this.folders.add(dirname(path));
-      await writeFile(path, storedJson(this.schema.parse(value), 0));
+      writeFileSync(path, storedJson(this.schema.parse(value), 0));
     } catch {
       this.folders.clear();
     }

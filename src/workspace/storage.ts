@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { appendFile, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { appendFileSync, closeSync, fsync, openSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { promisify } from 'node:util';
 import pMap from 'p-map';
 import writeFileAtomic from 'write-file-atomic';
 import { AssayError, isAssayError, messageOf, systemCode, writeFailure } from '../base/errors';
@@ -66,11 +67,29 @@ export function move(from: string, to: string): Promise<void> {
   return patiently(() => rename(from, to));
 }
 
-/** For a change that is made for every call, and so nearly always finds its folder there. */
-function writingOften(path: string, change: () => Promise<void>): Promise<void> {
-  return change().catch((error: unknown) =>
-    writing(path, systemCode(error) === 'ENOENT' ? change : () => Promise.reject(error as Error)),
-  );
+/**
+ * For a change that is made for every call, and so nearly always finds its folder there. Its small
+ * steps are synchronous, since a trip through the thread pool costs more than they do.
+ */
+async function writingOften(path: string, change: () => Promise<void> | void): Promise<void> {
+  try {
+    await change();
+  } catch (error) {
+    await writing(path, async () => {
+      if (systemCode(error) !== 'ENOENT') throw error;
+      await change();
+    });
+  }
+}
+
+async function writeToDisk(path: string, text: string): Promise<void> {
+  const file = openSync(path, 'w');
+  try {
+    writeFileSync(file, text);
+    await promisify(fsync)(file);
+  } finally {
+    closeSync(file);
+  }
 }
 
 /**
@@ -81,7 +100,7 @@ export function replaceJson(path: string, value: unknown): Promise<void> {
   const draft = `${path}.${randomUUID().slice(0, 8)}.draft`;
   return writingOften(path, async () => {
     try {
-      await writeFile(draft, storedJson(value, 2), { flush: true });
+      await writeToDisk(draft, storedJson(value, 2));
       await move(draft, path);
     } catch (error) {
       await rm(draft, { force: true }).catch(() => undefined);
@@ -139,7 +158,7 @@ export function writeJson(path: string, value: unknown): Promise<void> {
 }
 
 export function appendLine(path: string, value: unknown): Promise<void> {
-  return writingOften(path, () => appendFile(path, storedJson(value, 0)));
+  return writingOften(path, () => appendFileSync(path, storedJson(value, 0)));
 }
 
 export function damaged(path: string, cause: string): AssayError {

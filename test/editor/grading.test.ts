@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { replyIn } from '../../src/simulator/world';
 import { PLANTED } from '../support/api';
-import { until, write } from '../support/files';
+import { cases, readJson, until, write } from '../support/files';
 import { assay } from '../support/quick-assay';
 import { ensureSandbox } from '../support/sandbox';
 import { useSharedWorkbench } from './support/shared-workbench';
@@ -172,5 +172,28 @@ describe('grading in the editor', () => {
     await editor.dialog.getByText(/Compares:/).waitFor();
     await press('Cancel');
     assert.equal(api.requests.length, before);
+  });
+});
+
+describe('a cheaper judge in the editor', () => {
+  const suite = useSharedWorkbench(async ({ api, folder }) => {
+    write(folder, { 'a.md': 'Be careful.', 'cases.json': cases(8) });
+    await assay(api, folder, 'compare a.md -b cases.json --name trial --yes');
+  });
+
+  it('is tried from the Judge tab, and adopted with one button', async () => {
+    const { editor, folder } = suite;
+    const { dashboard } = editor;
+    await editor.row('Projects', /^trial/).click();
+    await dashboard.getByRole('tab', { name: 'Judge' }).click();
+    await dashboard.getByRole('button', { name: 'Try a Cheaper Judge' }).click();
+    await editor.pickRow('haiku at medium effort').click();
+    await editor.dialog.getByText(/calls to claude-haiku/).waitFor();
+    await editor.dialog.getByRole('button', { name: 'Run' }).click();
+    await dashboard.getByText(/^It ranks these answers the same way/).waitFor();
+    await assertUsable(editor, 'cheaper-judge');
+    await dashboard.getByRole('button', { name: /^Use claude-haiku/ }).click();
+    await editor.toast('New comparisons are now judged by claude-haiku').waitFor();
+    assert.match(readJson(folder, 'workspace/cli/config.json').scenarios.scoring.model, /haiku/);
   });
 });
