@@ -46,6 +46,7 @@ interface Member {
 }
 
 const IDLE_MS = 60_000;
+const START_MS = 1000;
 /** A worker's memory grows with its calls, and with their text. */
 const MOST_CALLS = 250;
 const CHARACTERS_A_CALL = 40_000;
@@ -60,6 +61,7 @@ export class WorkerPool {
   private readonly idle = new Set<Member>();
   private readonly seats = new Set<{ key: string | undefined }>();
   private readonly living = new Set<Worker>();
+  private readonly lastStarts = new Map<string, number>();
   private isClosed = false;
 
   constructor(
@@ -80,6 +82,11 @@ export class WorkerPool {
 
   hasBusy(key: string): boolean {
     return [...this.seats].some((lease) => lease.key === key);
+  }
+
+  /** How much longer the newest worker of this kind may take to start. */
+  startingMs(key: string): number {
+    return Math.max(0, (this.lastStarts.get(key) ?? 0) + START_MS - Date.now());
   }
 
   /** An agent gives no key: it brings its own process. Workers that are `wanted` make way last. */
@@ -129,6 +136,7 @@ export class WorkerPool {
     const worker = new Worker(cli, session);
     const member = { key, worker, ready: Promise.resolve(), born: Date.now(), wear: 0 };
     this.living.add(worker);
+    this.lastStarts.set(key, member.born);
     void worker.gone.then(() => {
       this.living.delete(worker);
       this.wake(member);

@@ -29,6 +29,7 @@ export class Scheduler {
   private readonly judges = new Set<Job['key']>();
   private running = 0;
   private judging = 0;
+  private timer: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly pool: WorkerPool,
@@ -57,9 +58,15 @@ export class Scheduler {
 
   private dispatch(): void {
     const { pool, gradings, others } = this;
+    clearTimeout(this.timer);
     while (this.running < this.concurrency) {
       const lead = this.lead();
       const line = this.isJudgesTurn() ? gradings : others;
+      const delay = line === gradings && line.length > 0 ? this.delayForJudge() : 0;
+      if (delay > 0) {
+        this.timer = setTimeout(() => this.dispatch(), delay);
+        return;
+      }
       const job = line.take(pool, lead);
       if (!job) return;
       this.running++;
@@ -82,6 +89,19 @@ export class Scheduler {
     const lacking = Math.floor(this.concurrency / CALLS_AN_ANSWER) - this.judging;
     const kind = gradings.heads[0]?.kind;
     if (kind) pool.prepare(kind, Math.min(lacking, gradings.length));
+  }
+
+  /**
+   * While a judge starts, quick answers pile up. More judges than half of the places would only clear
+   * that pile and then stand idle, so a free place waits out the start. Returns for how long.
+   */
+  private delayForJudge(): number {
+    const { pool, gradings, others } = this;
+    if (!pool.isWarm || others.length === 0 || this.judging < this.concurrency / CALLS_AN_ANSWER)
+      return 0;
+    return Math.min(
+      ...gradings.heads.map(({ key = '' }) => (pool.hasIdle(key) ? 0 : pool.startingMs(key))),
+    );
   }
 
   private isJudgesTurn(): boolean {

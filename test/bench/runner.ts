@@ -27,7 +27,7 @@ function timesLess({ ours, naive }, pick, unit, target) {
 }
 
 async function cpu() {
-  return timesLess(await standardRuns(), (run) => run.cpuSeconds, 'CPU s', 8);
+  return timesLess(await standardRuns(), (run) => run.cpuSeconds, 'CPU s', 9.5);
 }
 
 async function bytes() {

@@ -14,7 +14,8 @@ describe('starting on a plain Markdown file', () => {
   /** The view appears with our tests, which the editor's code registers. */
   const testingIcon = () => editor.page.locator('.activitybar [aria-label^="Testing"]');
 
-  before(async () => {
+  // A window that is reloaded may bring back the last test's tabs.
+  beforeEach(async () => {
     const files = {
       'README.md': '# Notes',
       'tools/a/SKILL.md': '---\nname: a\ndescription: Takes care.\n---\nBe careful.\n',
@@ -22,8 +23,6 @@ describe('starting on a plain Markdown file', () => {
     };
     editor = await openWorkbench({ api: await startApi(), folder: folder(files) });
     await editor.activityIcon.waitFor();
-  });
-  beforeEach(async () => {
     await open('README.md');
     await editor.command('Developer: Show Running Extensions');
     await editor.page
@@ -35,13 +34,6 @@ describe('starting on a plain Markdown file', () => {
   afterEach(async function () {
     if (this.currentTest.state === 'failed')
       await editor.screenshot(`failed ${this.currentTest.title}`);
-    await testingIcon().first().waitFor();
-    await editor.command('Close Everything');
-    await editor.page.locator('.tab').first().waitFor({ state: 'detached' });
-    await editor.page.reload();
-    await editor.activityIcon.waitFor();
-  });
-  after(async () => {
     await editor?.close();
     await closeApis();
   });
@@ -49,6 +41,7 @@ describe('starting on a plain Markdown file', () => {
   it('loads the rest for a skill, and gives it its lenses', async () => {
     await open('SKILL.md');
     await editor.page.getByText('Did my edit help?').waitFor();
+    await testingIcon().first().waitFor();
   });
 
   it('loads the rest for a command, and runs it', async () => {

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { PromptQueue } from '../../src/runner/prompt-queue';
 import { clockTime, waitForReset } from '../../src/runner/quota';
+import { Scheduler } from '../../src/runner/scheduler';
 import { Throttle } from '../../src/runner/throttle';
+import { until } from '../support/files';
 
 /** The order in which one worker with no room beside it serves these keys. */
 function served(keys, lead, { hasRoom = false } = {}) {
@@ -28,6 +31,35 @@ describe('the line of tasks', () => {
       counts[key]++;
       assert.ok(Math.max(...Object.values(counts)) - Math.min(...Object.values(counts)) <= 5);
     }
+  });
+});
+
+describe('the scheduler', () => {
+  it('starts no third judge for four places until the first two are up', async () => {
+    const start = { ms: 20 };
+    const pool = {
+      isWarm: true,
+      hasRoom: true,
+      hasIdle: () => false,
+      hasBusy: (key) => key === 'judge',
+      startingMs: () => start.ms,
+      lease: () => ({ leave: () => undefined }),
+      prepare: () => undefined,
+    };
+    const [scheduler, ends] = [new Scheduler(pool, 4, () => Infinity), { skill: [], judge: [] }];
+    const add = (key) =>
+      void scheduler.run(
+        { kind: { key }, isGrading: key === 'judge' },
+        () => new Promise((end) => ends[key].push(end)),
+      );
+    for (const key of ['skill', 'judge']) for (let task = 0; task < 10; task++) add(key);
+    await until(() => ends.skill.length === 4);
+    for (const end of ends.skill) end();
+    await until(() => ends.judge.length >= 2);
+    await sleep(3 * start.ms);
+    assert.equal(ends.judge.length, 2);
+    start.ms = 0;
+    await until(() => ends.judge.length === 4);
   });
 });
 
