@@ -40,7 +40,8 @@ export const scripted =
   (...replies) =>
   (request) => {
     if (request.schema) return undefined;
-    const told = request.texts.join('\n');
+    // The oldest CLI names the working folder in its system prompt.
+    const told = [...request.texts, request.system].join('\n');
     const places = {
       work: /Primary working directory: (.*)/.exec(told)?.[1],
       skill: /Base directory for this skill: (.*)/.exec(told)?.[1],

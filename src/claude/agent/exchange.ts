@@ -42,11 +42,14 @@ export function asApiMessages(history: readonly ChatMessage[]): ApiMessage[] {
 /** A file for `--resume`. A line that does not name the one before it would silently end the history. */
 export function sessionFileOf(messages: readonly ApiMessage[]): string {
   const ids = messages.map(() => randomUUID());
+  // An older CLI goes on from the latest line, and finds none if they have no times.
+  const start = Date.now() - messages.length;
   return messages
     .map((message, index) => ({
       type: message.role,
       uuid: ids[index],
       parentUuid: ids[index - 1] ?? null,
+      timestamp: new Date(start + index).toISOString(),
       message: message.role === 'user' ? message : { ...message, id: message.id ?? `msg_${index}` },
     }))
     .map((line) => `${JSON.stringify(line)}\n`)

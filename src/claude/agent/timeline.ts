@@ -52,6 +52,8 @@ const HOOK_FRAMING = /^PreToolUse:\w+ hook error: (\[[^]*?\]: )?|This hook comes
 /** How a subagent, and a skill that runs as one, say that the API failed them. */
 const OUTAGE =
   /^(?:Agent terminated early due to an API error: |Skill .*\(forked execution\)\.\s+Result:\s+(?=API Error|Credit balance|You've hit your|.*\/login$))(?!.*(?:too long|refus|output token))(.*)/;
+/** An older CLI says this of a write to a lent folder, and sends no `permission_denied`. */
+const DENIED_BY_RULE = '<tool_use_error>File is in a directory that is denied';
 const LONGEST_TEXT = 20_000;
 
 /** The steps of an agent's run, gathered from the CLI's stream-json lines. */
@@ -224,6 +226,8 @@ export class Timeline {
       const denial =
         step.tool === 'Bash' ? NO_BASH : step.tool.startsWith('Web') ? NETWORK : undefined;
       this.amend(tool_use_id, { denial });
+    } else if (is_error && step.tool !== 'Read' && step.output.includes(DENIED_BY_RULE)) {
+      this.amend(tool_use_id, { denial: OUTSIDE });
     } else if (step.tool === 'Bash' && is_error) {
       step.denial ??= refusalIn(step.output, this.agentFolders);
     }

@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
 import { runProcess } from '../../../src/system/process';
 import { FAULTS } from '../../../src/simulator/faults';
+import { agentFolder, call, LOAD, scripted } from '../../support/agent';
 import { asSubscriber, CLAUDE, closeApis, startApi } from '../../support/api';
 import { assay, logIn } from '../../support/assay';
 import { cases, folder } from '../../support/files';
 import { startCloud } from '../../support/fixtures/clouds';
 import { OLDEST_CLAUDE } from '../../support/fixtures/oldest-cli';
+import { answerOf, compareOn, messagesOf } from '../../support/one-case';
 import { inSeconds } from '../../support/quota';
 
 const project = (count = 1) => folder({ 'a.md': 'Be careful.', 'c.json': cases(count) });
@@ -92,6 +94,32 @@ describe('other set-ups', () => {
       return (await assay(api, project(2), on(OLDEST_CLAUDE, COMPARE))).json.error?.code;
     };
     assert.deepEqual([await endingAt(0.76), await endingAt(0.95)], [undefined, 'LIMIT_NEAR']);
+  });
+
+  const AS_OLDEST_AGENT = `--no-control --mode agent --claude ${OLDEST_CLAUDE}`;
+
+  it("give the oldest CLI's agent the history of its conversation", async () => {
+    const history = [
+      { role: 'user', content: 'Good morning.' },
+      { role: 'assistant', content: 'Hello.' },
+    ];
+    const api = await startApi();
+    await compareOn(api, agentFolder({ history }), 'tidy', AS_OLDEST_AGENT);
+    assert.match(
+      messagesOf(api.requests[0]).join('\n'),
+      /Good morning\.[^]*Hello\.[^]*Tidy app\.conf\./,
+    );
+  });
+
+  it("count the oldest CLI's refusal of a write to the skill as a denial", async () => {
+    const write = ({ skill }) => call('Write', { file_path: `${skill}/new.md`, content: 'x' });
+    const [api, cwd] = [await startApi({ intercept: scripted(LOAD, write) }), agentFolder()];
+    await compareOn(api, cwd, 'tidy', AS_OLDEST_AGENT);
+    const { agent } = await answerOf(api, cwd, 'tidy');
+    assert.deepEqual(
+      agent.denials.map(({ kind }) => kind),
+      ['outside'],
+    );
   });
 
   const FAILURES = [
