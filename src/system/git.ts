@@ -18,28 +18,33 @@ const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.fsmonitor='];
 /** Started from a git hook, we would inherit these. */
 const NOT_INHERITED = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
+export async function findGit(env: NodeJS.ProcessEnv): Promise<string> {
+  const [path] = await onPath('git', env);
+  if (path) return path;
+  const nextStep = t`Install git, or start Skill Assay with a PATH that has it.`;
+  throw new AssayError('GIT_FAILED', t`git is not on the PATH.`, nextStep);
+}
+
 /** The one place that starts git. Returns what it prints. */
 export async function git(
   cwd: string,
   args: string[],
   { userEnv = process.env, env, ...io }: GitOptions = {},
 ): Promise<Buffer> {
-  const [command] = await onPath('git', userEnv);
+  const command = await findGit(userEnv);
   const chunks: Buffer[] = [];
-  const exit =
-    command &&
-    (await runProcess({
-      timeoutMs: 600_000,
-      ...io,
-      cwd,
-      command,
-      args: [...NO_HOOKS, ...args],
-      env: { ...userEnv, ...NOT_INHERITED, GIT_TERMINAL_PROMPT: '0', ...env },
-      encoding: 'latin1',
-      onText: (stream, text) => {
-        if (stream === 'stdout') chunks.push(Buffer.from(text, 'latin1'));
-      },
-    }).catch(() => undefined));
+  const exit = await runProcess({
+    timeoutMs: 600_000,
+    ...io,
+    cwd,
+    command,
+    args: [...NO_HOOKS, ...args],
+    env: { ...userEnv, ...NOT_INHERITED, GIT_TERMINAL_PROMPT: '0', ...env },
+    encoding: 'latin1',
+    onText: (stream, text) => {
+      if (stream === 'stdout') chunks.push(Buffer.from(text, 'latin1'));
+    },
+  }).catch(() => undefined);
   io.signal?.throwIfAborted();
   if (!exit) throw new AssayError('GIT_FAILED', t`git or the folder is missing`);
   if (exit.code === 0) return Buffer.concat(chunks);

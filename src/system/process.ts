@@ -4,7 +4,7 @@ import { sep } from 'node:path';
 import type { Writable } from 'node:stream';
 import spawn from 'cross-spawn';
 import { guard } from './watchdog';
-import { executableOf, WINDOWS } from './windows';
+import { executableOf, taskkill, WINDOWS } from './windows';
 
 export interface ProcessRequest {
   command: string;
@@ -139,8 +139,7 @@ function splitLines(onLine: (line: string) => void): (chunk: string) => void {
 }
 
 function killTree(pid: number, signal: NodeJS.Signals): void {
-  const taskkill = ['/pid', String(pid), '/t', '/f'];
-  if (WINDOWS && spawn.sync('taskkill', taskkill, { windowsHide: true }).status === 0) return;
+  if (WINDOWS && taskkill(pid, process.env)) return;
   try {
     // Windows has no groups, so there this ends the one process.
     process.kill(WINDOWS ? pid : -pid, signal);

@@ -2,7 +2,7 @@ import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { AssayError, messageOf } from '../base/errors';
 import { t } from '../base/l10n';
-import { git, type GitOptions } from './git';
+import { findGit, git, type GitOptions } from './git';
 
 /** A user's git repository. Nothing here touches its checkout, its index or a branch that it has. */
 export class Repository {
@@ -14,6 +14,7 @@ export class Repository {
 
   /** The repository that holds this folder. */
   static async at(dir: string, userEnv: NodeJS.ProcessEnv): Promise<Repository> {
+    await findGit(userEnv);
     try {
       const args = ['rev-parse', '--show-toplevel', '--git-common-dir'];
       const [root = '', gitDir = ''] = String(await git(dir, args, { userEnv })).split('\n');

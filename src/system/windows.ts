@@ -1,5 +1,6 @@
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import spawn from 'cross-spawn';
 import { systemCode } from '../base/errors';
 import { statOf } from './files';
 import { onPath } from './on-path';
@@ -10,6 +11,7 @@ const BATCH_PROGRAM =
   /^(\s*)(?=(npm|npx|pnpm|yarn|mvnw?|gradlew?|composer|bundle|\S+\.(cmd|bat))(\s|$))/i;
 const HELD: unknown[] = ['EPERM', 'EACCES', 'EBUSY'];
 const WAITS_MS = [10, 40, 150, 400, 1400];
+const TASKKILL_MS = 10_000;
 
 /** A script as a batch file. One that runs another, as `npm` is, gets control back only by `call`. */
 export function batchOf(script: string): string {
@@ -40,6 +42,14 @@ export async function executableOf(command: string, env: NodeJS.ProcessEnv): Pro
   if (!/[/\\]claude\.cmd$/i.test(path)) return path;
   const behind = join(dirname(path), 'node_modules/@anthropic-ai/claude-code/bin/claude.exe');
   return (await statOf(behind)) ? behind : path;
+}
+
+/** Ends a process with all that it started, and says whether that worked. */
+export function taskkill(pid: number, env: NodeJS.ProcessEnv, timeout = TASKKILL_MS): boolean {
+  // From the opened folder, a taskkill.cmd that lies there would be run.
+  const cwd = env.SystemRoot ?? 'C:\\Windows';
+  const options = { cwd, env, timeout, stdio: 'ignore', windowsHide: true } as const;
+  return spawn.sync('taskkill', ['/pid', String(pid), '/t', '/f'], options).status === 0;
 }
 
 /** The bash on the PATH of Windows is WSL's. */

@@ -1,6 +1,9 @@
 import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { batchOf, executableOf, findGitBash, patiently } from '../../src/system/windows';
+import { Repository } from '../../src/system/repository';
+import { batchOf, executableOf, findGitBash, patiently, taskkill } from '../../src/system/windows';
+import { gitBashPath, withAlias } from '../../src/system/windows-paths';
 import { folder } from '../support/files';
 
 describe('what Windows needs', () => {
@@ -27,6 +30,57 @@ describe('what Windows needs', () => {
     const [npm, other] = [folder({ [behind]: '' }), folder()];
     assert.equal(await executableOf(join(npm, 'claude.cmd'), {}), join(npm, behind));
     assert.equal(await executableOf(join(other, 'claude.cmd'), {}), join(other, 'claude.cmd'));
+  });
+
+  it('starts taskkill outside the opened folder, and takes a failure or a hang for no success', () => {
+    const [SystemRoot, PATH] = [folder(), folder()];
+    const endsWith = (script, timeout = undefined) => {
+      const program = `#!${process.execPath}\n${script}`;
+      writeFileSync(join(PATH, 'taskkill'), program, { mode: 0o755 });
+      writeFileSync(join(PATH, 'taskkill.cmd'), `@"${process.execPath}" "%~dp0taskkill" %*`);
+      return taskkill(12, { SystemRoot, PATH }, timeout);
+    };
+    assert.equal(
+      endsWith('require("fs").writeFileSync("args", process.argv.slice(2).join())'),
+      true,
+    );
+    assert.equal(readFileSync(join(SystemRoot, 'args'), 'utf8'), '/pid,12,/t,/f');
+    assert.equal(endsWith('process.exit(1)'), false);
+    assert.equal(endsWith('setTimeout(() => {}, 5000)', 200), false);
+  });
+
+  it('knows a folder in each spelling, and gives the path below it with forward slashes', () => {
+    const work = 'C:\\Users\\Ann Lee\\work';
+    const spellings = [
+      'C:\\Users\\Ann Lee\\work\\my src\\a.js',
+      'c:/users/ann lee/work/my src/a.js',
+      '/c/Users/Ann Lee/work/my src/a.js',
+      'C:\\\\Users\\\\Ann Lee\\\\work\\\\my src\\\\a.js',
+    ];
+    for (const text of spellings) {
+      assert.equal(withAlias(text, work, '<skill>'), '<skill>/my src/a.js');
+      assert.equal(withAlias(text, `${work}\\`, ''), 'my src/a.js');
+    }
+    assert.equal(
+      withAlias(`${work}\\a.js has \\d, ${work} too`, work, '.'),
+      './a.js has \\d, . too',
+    );
+    assert.equal(withAlias('/tmp/work/a\\b /tmp/Work', '/tmp/work', '.'), './a\\b /tmp/Work');
+  });
+
+  it("writes a path for Git Bash's PATH without a colon", () => {
+    assert.deepEqual(['D:\\a b\\bin', '\\\\host\\share', '/tmp/a\\b'].map(gitBashPath), [
+      '/d/a b/bin',
+      '//host/share',
+      '/tmp/a\\b',
+    ]);
+  });
+
+  it('says to install git, and not to run it, where there is none', async () => {
+    await assert.rejects(Repository.at(folder(), { PATH: folder() }), {
+      code: 'GIT_FAILED',
+      nextStep: /^Install git/,
+    });
   });
 
   it('names only a Git Bash that exists', async () => {

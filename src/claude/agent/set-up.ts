@@ -8,6 +8,7 @@ import { membersOf } from '../../formats/surroundings/home';
 import { isLoopback } from '../../formats/surroundings/hosts';
 import { outermost } from '../../system/files';
 import { type FileEntry, layDown, type Snapshot } from '../../system/snapshot';
+import { gitBashPath, withAlias } from '../../system/windows-paths';
 import type { ApiMessage } from '../../workspace/projects/conversation';
 import { type Cli, streamingArgs, userLine } from '../launch';
 import { PLACEHOLDERS } from './bounds';
@@ -186,7 +187,7 @@ export async function setUpAgent(
       ...(spec.given?.type === 'agent' ? ['--agent', `${pluginName}:${spec.given.name}`] : []),
     ],
     clean: (text) => {
-      const aliased = aliases.reduce((rest, [path, alias]) => rest.replaceAll(path, alias), text);
+      const aliased = aliases.reduce((rest, [path, alias]) => withAlias(rest, path, alias), text);
       return withoutSecrets(aliased, env);
     },
   };
@@ -212,7 +213,7 @@ function preludeOf(
   const lines = [
     ...(bash === 'bare' ? secrets.map((name) => `unset ${name}`) : []),
     ...(programs.length > 0
-      ? [`export PATH=${programs.map(quotedForShell).join(':')}:"$PATH"`]
+      ? [`export PATH=${programs.map(gitBashPath).map(quotedForShell).join(':')}:"$PATH"`]
       : []),
     ...(pythonPath.length > 0
       ? [`export PYTHONPATH=${quotedForShell(pythonPath.join(delimiter))}`]

@@ -1,6 +1,6 @@
-import { sep } from 'node:path';
 import { powersOf } from '../../formats/native-skill';
 import { membersOf } from '../../formats/surroundings/home';
+import { gitBashPath } from '../../system/windows-paths';
 import { pinnedSettings } from '../launch';
 import type { Abilities } from '../providers/profile';
 import { opensProject } from './instructions';
@@ -37,7 +37,7 @@ function unreadable({ images = true, pdf = true }: Abilities): string[] {
 /** The CLI would let an agent write to any folder that is added for it to read. */
 function unwritable(lent: readonly string[]): string[] {
   // Its rules have a Windows path as /c/Users.
-  return lent.map((path) => `Edit(/${path.replaceAll(sep, '/').replace(/^(\w):/, '/$1')}/**)`);
+  return lent.map((path) => `Edit(/${gitBashPath(path)}/**)`);
 }
 
 /** The settings file of one run: its permissions, its sandbox, and what it must not inherit. */

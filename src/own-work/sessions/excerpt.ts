@@ -2,9 +2,9 @@ import { posix } from 'node:path';
 import pMap from 'p-map';
 import { startOf } from '../../base/text';
 import { sum } from '../../base/values';
-import { escapeRegExp } from '../../formats/checks/patterns';
 import type { Library } from '../../library/library';
 import { gitFile } from '../../system/git';
+import { pathPattern } from '../../system/windows-paths';
 import { readSession, type SessionTurn } from '../transcripts/session';
 import { maskFor } from './mask';
 import { repositoryThen, type RepositoryThen } from './repository-then';
@@ -93,9 +93,12 @@ export async function excerptOf(
   });
 
   const root = then?.repository.root ?? session.cwd;
-  const inProject = new RegExp(`(?<![\\w.:/-])${escapeRegExp(root)}(?:[/\\\\]|(?![\\w.-]))`, 'g');
+  const inProject = pathPattern(root, {
+    before: String.raw`(?<![\w.:/-])`,
+    after: String.raw`([/\\]+|(?![\w.-]))`,
+  });
   const relative = (text: string): string =>
-    root === '/' ? text : text.replace(inProject, (found) => (found === root ? '.' : ''));
+    root === '/' ? text : text.replace(inProject, (_, slash: string) => (slash ? '' : '.'));
   const isOfSkill = (path: string): boolean =>
     NEVER_A_FIXTURE.test(path) ||
     skills.some(({ name }) => path.includes(`skills/${name.replace(/.*:/, '')}/`));

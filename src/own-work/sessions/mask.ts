@@ -1,6 +1,8 @@
+import { homedir } from 'node:os';
 import { lintSource, rules } from '../../base/lazy/secretlint';
 import { withoutSecrets } from '../../base/secrets';
 import { isRecord, unique } from '../../base/values';
+import { isWindowsPath, pathPattern } from '../../system/windows-paths';
 
 /** Secrets that have no vendor's shape, and are known only by what stands before them. The group is the secret. */
 const NAMED_SECRETS = [
@@ -19,7 +21,7 @@ export type Mask = (text: string) => string;
  * What masks these texts: each secret that is found in any of them, wherever it stands, and the user's home folder.
  * A text must be masked before it is cut, since half of a key is not recognised.
  */
-export async function maskFor(texts: readonly string[]): Promise<Mask> {
+export async function maskFor(texts: readonly string[], home = homedir()): Promise<Mask> {
   const given = texts.join('\n\n');
   // Tools send and return JSON, whose escapes hide where a secret begins and ends.
   const unescaped = given.replace(/(?<!\\)\\+([nrt"])/g, (_, one: string) => ESCAPED[one] ?? one);
@@ -32,7 +34,14 @@ export async function maskFor(texts: readonly string[]): Promise<Mask> {
   ])
     .filter(Boolean)
     .flatMap((secret) => unique([secret, JSON.stringify(secret).slice(1, -1)]));
-  return (text) => withoutSecrets(blanked(text, secrets), process.env).replace(HOME, '~');
+  // HOME would stop at the space in C:\Users\Ann Lee.
+  const own = pathPattern(home, { before: '(?:/mnt)?', after: String.raw`(?![\w-]|\.\w)` });
+  const homes = isWindowsPath(home) ? [own, HOME] : [HOME];
+  return (text) =>
+    homes.reduce(
+      (rest, pattern) => rest.replace(pattern, '~'),
+      withoutSecrets(blanked(text, secrets), process.env),
+    );
 }
 
 async function vendorSecretsIn(content: string): Promise<string[]> {

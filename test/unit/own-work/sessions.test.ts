@@ -76,6 +76,12 @@ describe('masking', () => {
     assert.equal(mask(code), code);
     assert.equal(mask('"In:\\n/home/ann/a"'), '"In:\\n~/a"');
   });
+
+  it('takes out the whole of a Windows home whose name has a space', async () => {
+    const homes = ['C:\\Users\\Ann Lee\\a', 'in c:/Users/Ann Lee.', '/mnt/c/Users/Ann Lee/a'];
+    const mask = await maskFor(homes, 'C:\\Users\\Ann Lee');
+    assert.deepEqual(homes.map(mask), ['~\\a', 'in ~.', '~/a']);
+  });
 });
 
 describe('requests from sessions', () => {
@@ -208,6 +214,23 @@ describe('a case from a session', () => {
     assert.deepEqual(
       caseOf(excerpt, REBUILT).files.map(({ path }) => path),
       ['elsewhere/README.md', 'elsewhere/elsewhere/README.md', 'notes.md'],
+    );
+  });
+
+  it('knows a file of a Windows project, however its path is spelt', async () => {
+    const { home, library } = await libraryWithHome();
+    addSession(home, 'c:\\work\\shop', 'one', [
+      user('Review the cart for me, please.'),
+      skill('review'),
+      read('C:\\work\\shop\\src\\cart.js', 'a'),
+      read('C:/work/shop/src/tax.js', 'b'),
+    ]);
+    const requests = await readRequests(library, { allProjects: true });
+    const [{ request }] = await choicesForCases(requests, undefined, 1);
+    const [{ files }] = await excerptsOf(library, [request]);
+    assert.deepEqual(
+      files.map(({ path }) => path),
+      ['src/cart.js', 'src/tax.js'],
     );
   });
 
