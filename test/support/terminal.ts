@@ -10,9 +10,13 @@ const RELAY = 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn
 /** The built `assay` in a real pseudo-terminal. */
 export function assayAtTerminal(api, cwd, args) {
   const command = [process.execPath, join(ROOT, 'dist/assay.js'), '--claude', CLAUDE, ...args];
+  return atTerminal(command, cwd, api.cli.env);
+}
+
+export function atTerminal(command, cwd, env) {
   const child = spawn('python3', ['-c', RELAY, ...command], {
     cwd,
-    env: { ...api.cli.env, TERM: 'xterm' },
+    env: { ...env, TERM: 'xterm' },
   });
   let [screen, read] = ['', 0];
   child.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
