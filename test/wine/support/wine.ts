@@ -1,4 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
 import { folder, write } from '../../support/files';
@@ -47,29 +48,34 @@ export function whatIsMissing() {
   ].join('\n');
 }
 
+/** Never with a pipe: a service that Wine starts on the way would hold it open. */
+const run = (command, args, output = 'ignore') =>
+  execFileSync(command, args, { env: WINE_ENV, stdio: ['ignore', output, 'ignore'] });
+
 /** Makes a Windows 10 of its own in a scratch folder. */
 export function startWine() {
-  // Wine's services would hold a pipe open for as long as they run.
-  const run = (command, ...args) => execFileSync(command, args, { env: WINE_ENV, stdio: 'ignore' });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
   // Before the scratch folders are removed.
   process.prependListener('exit', () => {
     for (const flag of ['--kill', '--wait']) spawnSync('wineserver', [flag], { env: WINE_ENV });
   });
-  run('wineserver', '--persistent');
-  run('wine', 'wineboot', '--init');
-  run('wine', 'winecfg', '-v', 'win10');
+  run('wineserver', ['--persistent']);
+  run('wine', ['wineboot', '--init']);
+  run('wine', ['winecfg', '-v', 'win10']);
 
   // The CLI imports this function, which Wine 8 has only under its older name.
   write(prefix, { 'random.def': 'EXPORTS\nProcessPrng = advapi32.SystemFunction036\n' });
   const library = join(DRIVE_C, 'windows/system32/bcryptprimitives.dll');
-  run(LINKER, '--shared', '--entry=0', '--output', library, join(prefix, 'random.def'));
+  run(LINKER, ['--shared', '--entry=0', '--output', library, join(prefix, 'random.def')]);
 }
 
 /** How many processes of this name are running in it. */
 export function countRunning(name) {
-  const args = ['wmic', 'process', 'get', 'name'];
-  const names = execFileSync('wine', args, { env: WINE_ENV, encoding: 'utf16le' }).split(/\s+/);
+  const file = join(prefix, 'processes.txt');
+  const output = openSync(file, 'w');
+  run('wine', ['wmic', 'process', 'get', 'name'], output);
+  closeSync(output);
+  const names = readFileSync(file, 'utf16le').split(/\s+/);
   if (!names.includes('wmic.exe')) throw new Error(`wmic listed only: ${names.join(' ')}`);
   return names.filter((one) => one === name).length;
 }
