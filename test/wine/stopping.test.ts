@@ -37,7 +37,7 @@ describe('stopping a run under Wine', () => {
   it('pauses at Ctrl+C, keeps the call in flight, and buys nothing twice on resuming', async () => {
     const user = await windowsUser(FILES);
     const terminal = assayAtConsole(user, COMPARE);
-    let isNoticed;
+    let isNoticed = false;
     user.api.intercept = async (_, count) => {
       if (count === 3) await until(() => isNoticed);
     };
