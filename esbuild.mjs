@@ -1,5 +1,5 @@
 import { cp, readdir, readFile, rm, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 
@@ -13,39 +13,38 @@ const withoutUnused = {
   setup: (bundler) => bundler.onLoad({ filter: UNUSED }, () => ({ contents: '' })),
 };
 
-// Each file of src/base/lazy/ names some large libraries, and becomes a bundle that the others share.
-// In its place they get a getter for each name, so the libraries are loaded when one is first used.
-const LAZY = (await readdir('src/base/lazy')).map((name) => `src/base/lazy/${name}`);
-const lazyLibraries = {
-  name: 'lazy-libraries',
+// These sources become bundles of their own. Whoever imports one gets a getter for each of its names,
+// so it is loaded when one is first used.
+const APART = {
+  terminal: 'src/terminal/main.ts',
+  editor: 'src/editor/activate.ts',
+  ...Object.fromEntries(
+    (await readdir('src/base/lazy')).map((file) => [
+      `lazy/${basename(file, '.ts')}`,
+      `src/base/lazy/${file}`,
+    ]),
+  ),
+};
+const loadedAtFirstUse = {
+  name: 'loaded-at-first-use',
   setup(bundler) {
-    bundler.onResolve({ filter: /\/base\/lazy\// }, ({ path }) => ({
-      namespace: 'lazy',
-      path: basename(path),
-    }));
-    bundler.onLoad({ namespace: 'lazy', filter: /./ }, async ({ path }) => {
-      const options = {
-        entryPoints: [`src/base/lazy/${path}.ts`],
-        format: 'esm',
-        metafile: true,
-        write: false,
-      };
+    bundler.onResolve(
+      { filter: /^\..*\/(main|activate|lazy\/[\w-]+)$/ },
+      ({ path, resolveDir }) => {
+        const name = Object.keys(APART).find(
+          (one) => resolve(APART[one]) === resolve(resolveDir, `${path}.ts`),
+        );
+        return name && { namespace: 'apart', path: name };
+      },
+    );
+    bundler.onLoad({ namespace: 'apart', filter: /./ }, async ({ path }) => {
+      const options = { entryPoints: [APART[path]], format: 'esm', metafile: true, write: false };
       const [{ exports }] = Object.values((await build(options)).metafile.outputs);
-      const library = `require('./lazy/${path}.js')`;
-      const getters = exports.map(
-        (name) => `get ${name}() { return (library ??= ${library}).${name} }`,
-      );
-      return { contents: `let library; module.exports = { ${getters.join()} };` };
+      const loaded = `(bundle ??= require('./src/system/load-bundle.ts').loadBundle('${path}'))`;
+      const getters = exports.map((name) => `get ${name}() { return ${loaded}.${name} }`);
+      return { contents: `let bundle; module.exports = { ${getters.join()} };`, resolveDir: '.' };
     });
   },
-};
-const editorApart = {
-  name: 'editor-apart',
-  setup: (bundler) =>
-    bundler.onResolve({ filter: /\/editor\/activate$/ }, () => ({
-      path: './editor.js',
-      external: true,
-    })),
 };
 
 const common = {
@@ -67,26 +66,22 @@ const node = {
   // ES modules among the dependencies pass this to createRequire, which takes a path too.
   define: { 'import.meta.url': '__filename' },
 };
-const ours = {
-  ...node,
-  plugins: [withoutUnused, lazyLibraries],
-  external: ['vscode', './lazy/*'],
-  outdir: 'dist',
-};
 
 await rm('dist', { recursive: true, force: true });
 const builds = await Promise.all([
-  build({ ...ours, entryPoints: ['src/extension.ts'], plugins: [editorApart] }),
   build({
-    ...ours,
+    ...node,
     entryPoints: {
+      extension: 'src/extension.ts',
       assay: 'src/assay.ts',
-      editor: 'src/editor/activate.ts',
       reader: 'src/editor/reader/thread.ts',
       confined: 'src/hooks/confined.ts',
+      ...APART,
     },
+    plugins: [withoutUnused, loadedAtFirstUse],
+    external: ['vscode'],
+    outdir: 'dist',
   }),
-  build({ ...node, entryPoints: LAZY, outdir: 'dist/lazy' }),
   build({
     ...common,
     entryPoints: Object.fromEntries(PAGES.map((page) => [page, `webview-ui/${page}/main.tsx`])),

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { cpSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { promisify } from 'node:util';
 import spawn from 'cross-spawn';
 import { CLAUDE, closeApis, startApi } from '../support/api';
@@ -16,7 +16,10 @@ describe('assay, installed from its tarball', () => {
     // A copy without scripts: packing would rebuild what other tests are using.
     const copy = folder({ 'package.json': { ...readJson(ROOT, 'package.json'), scripts: {} } });
     for (const name of ['.npmignore', 'dist'])
-      cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+      cpSync(join(ROOT, name), join(copy, name), {
+        recursive: true,
+        filter: (path) => !path.endsWith('compiled'),
+      });
     const npm = (...args) => {
       const { status, stdout, stderr } = spawn.sync('npm', args, { cwd });
       assert.equal(status, 0, String(stderr));
@@ -38,19 +41,31 @@ describe('assay, installed from its tarball', () => {
     assert.deepEqual(filesIn(join(dirname(entry), 'lazy')), filesIn(join(ROOT, 'dist/lazy')));
   });
 
-  it('loads a large library only for a command that needs it', async () => {
-    const cwd = folder({
-      'a.md': 'Be careful.',
-      'loaded.cjs': "process.on('exit', () => console.error(Object.keys(require.cache).join()))",
-    });
-    const librariesOf = async (...args) => {
-      const command = ['--require', './loaded.cjs', join(ROOT, 'dist/assay.js'), ...args];
+  it('compiles only the bundles that a command needs, once, and runs where it cannot keep them', async () => {
+    const [cwd, dist] = [folder({ 'a.md': 'Be careful.' }), folder()];
+    const filter = (path) => !/compiled|playwright|webview|vsix/.test(relative(ROOT, path));
+    cpSync(join(ROOT, 'dist'), dist, { recursive: true, filter });
+    const compiled = join(dist, 'compiled');
+    const run = async (...args) => {
       const options = { cwd, env: { HOME: cwd, USERPROFILE: cwd } };
-      const { stderr } = await promisify(execFile)(process.execPath, command, options);
-      return stderr.match(/(?<=lazy.)[\w-]+(?=\.js)/g) ?? [];
+      return (
+        await promisify(execFile)(process.execPath, [join(dist, 'assay.js'), ...args], options)
+      ).stdout;
     };
-    assert.deepEqual(await librariesOf('--help'), []);
-    const forImport = await librariesOf('skill', 'import', 'a.md');
-    assert.ok(forImport.includes('encodings') && !forImport.includes('pdf'), `${forImport}`);
+    const help = await run('--help');
+    const [only, ...others] = filesIn(compiled).map((name) => join(compiled, name));
+    assert.deepEqual(others, []);
+    const { ino } = statSync(only);
+    assert.deepEqual([await run('--help'), statSync(only).ino], [help, ino]);
+
+    truncateSync(only, 1000);
+    assert.equal(await run('--help'), help);
+    assert.ok(statSync(only).size > 1000);
+    await run('skill', 'import', 'a.md');
+    assert.ok(filesIn(compiled).length > 1);
+
+    rmSync(compiled, { recursive: true });
+    writeFileSync(compiled, 'Not a folder');
+    assert.equal(await run('--help'), help);
   });
 });
