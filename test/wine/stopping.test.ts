@@ -71,13 +71,15 @@ describe('stopping a run under Wine', () => {
   });
 
   it('ends when taskkill fails and the CLI, behind a batch file, holds the pipes open', async () => {
+    let isOver = false;
     const user = await windowsUser(FILES, {
       install: 'wrapper',
       taskkill: 'failing',
-      intercept: () => FAULTS.hang,
+      intercept: async () => void (await until(() => isOver, 200_000)),
     });
     await assertTimesOut(user);
-    await user.api.close();
+    assert.ok(countRunning('claude.exe') > 0);
+    isOver = true;
     await until(() => countRunning('claude.exe') === 0);
   });
 
