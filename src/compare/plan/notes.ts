@@ -24,7 +24,7 @@ import { guessedNeeds, guessNotes, providedTo } from '../fairness/needs';
 import type { CheckCounting } from '../scheme';
 import { homeNotes } from './homes';
 
-const BUDGET = t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
+const budget = (): string => t`${INLINE_BUDGET_TOKENS.toLocaleString('en')} tokens`;
 
 /** What the test adds to a skill, and what it leaves out. */
 export function skillNotes(
@@ -97,7 +97,7 @@ function promptNotes(body: SkillBody, home: SkillHome | undefined): string[] {
     body.place === undefined &&
       modeOfSkill(body.content) === 'agent' &&
       t`it seems to work with files or commands, which this test does not provide; only its words are tested, unless you use agent mode`,
-    leftOut.length > 0 && t`${listOf(leftOut)} did not fit in the ${BUDGET} for linked files`,
+    leftOut.length > 0 && t`${listOf(leftOut)} did not fit in the ${budget()} for linked files`,
   ].filter((note) => note !== false);
 }
 
@@ -118,7 +118,7 @@ export function baselineNotes(
     mode === 'prompt' && body.cases.some(needsAgent) ? t`, unless you use agent mode` : '';
   const notes = [
     leftOut.length > 0 &&
-      t`the model will not see ${listOf(leftOut)} (not attached, or over ${BUDGET})`,
+      t`the model will not see ${listOf(leftOut)} (not attached, or over ${budget()})`,
     unrun.length > 0 &&
       t`${plural(unrun.length, 'check')} of type ${listOf(unique(unrun))} will not be run${unless}`,
   ].filter((note) => note !== false);

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { closeApis, startApi } from '../support/api';
-import { cases, folder } from '../support/files';
-import { openWorkbench } from './support/workbench';
+import { closeApis, startApi } from '../../support/api';
+import { cases, folder } from '../../support/files';
+import { openWorkbench } from '../support/workbench';
 
 describe('starting on a plain Markdown file', () => {
   let editor;
