@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import pMap from 'p-map';
 import { sum } from '../../src/base/values';
 import { CLAUDE, startApi } from '../support/api';
-import { cases, folder, ROOT, write } from '../support/files';
+import { cases, folder, readJson, ROOT, write } from '../support/files';
 import { childCpuSeconds, descendantsOf, pssOf, workersOf } from '../support/process-tree';
 
 /** Adopts whatever outlives the command, such as the watchdog, so that its CPU time is counted. */
@@ -19,6 +19,17 @@ try:
     while True: os.wait()
 except ChildProcessError: sys.exit(code)`;
 const SAMPLE_MS = 100;
+/** Loaded into `assay`, it notes that process's own CPU time, and how many workers it started. */
+const OWN_SHARE = `const processes = require('child_process');
+const [{ spawn }, own] = [processes, { workers: 0 }];
+processes.spawn = (command, args, options) => {
+  if (args.includes('--system-prompt-file')) own.workers++;
+  return spawn(command, args, options);
+};
+process.on('exit', () => {
+  const { user, system } = process.cpuUsage();
+  require('fs').writeFileSync('own.json', JSON.stringify({ ...own, cpuSeconds: (user + system) / 1e6 }));
+});`;
 
 const TOPICS = 'names types errors input output tests comments imports loops state logs limits';
 const skill = (opening) =>
@@ -89,7 +100,14 @@ async function finish(command, args, options, stdin = '') {
 
 function runJob({ args, concurrency }, api, cwd, cli = CLAUDE) {
   const flags = `-b cases.json --yes --budget 1000 --concurrency ${concurrency}`;
-  const command = [process.execPath, join(ROOT, 'dist/assay.js'), '--claude', cli];
+  const command = [
+    process.execPath,
+    '--require',
+    join(folder({ 'own.cjs': OWN_SHARE }), 'own.cjs'),
+    join(ROOT, 'dist/assay.js'),
+    '--claude',
+    cli,
+  ];
   const list = ['-c', REAPER, ...command, ...`${args} ${flags}`.split(' ')];
   return finish('python3', list, { cwd, env: api.cli.env });
 }
@@ -98,7 +116,8 @@ function runJob({ args, concurrency }, api, cwd, cli = CLAUDE) {
 export async function throughAssay(job, { latencyMs = 0, memory = false } = {}) {
   const api = await startApi({ intercept: () => (latencyMs ? sleep(latencyMs) : undefined) });
   const [cli, cwd] = [memory ? privateCli() : CLAUDE, folder(job.files)];
-  return measure(api, () => runJob(job, api, cwd, cli), { memory });
+  const figures = await measure(api, () => runJob(job, api, cwd, cli), { memory });
+  return { ...figures, own: readJson(cwd, 'own.json') };
 }
 
 /** The job once for each set of changed files, all in one workspace. Gives each run's requests. */

@@ -27,7 +27,14 @@ function timesLess({ ours, naive }, pick, unit, target) {
 }
 
 async function cpu() {
-  return timesLess(await standardRuns(), (run) => run.cpuSeconds, 'CPU s', 9.5);
+  const { ours: first, naive } = await standardRuns();
+  // A run is short enough for the machine's mood to move it by a tenth.
+  const runs = [first];
+  while (runs.length < 5) runs.push(await throughAssay(comparison(50, 4)));
+  const ours = runs.sort((a, b) => a.cpuSeconds - b.cpuSeconds)[2];
+  const row = timesLess({ ours, naive }, (run) => run.cpuSeconds, 'CPU s', 9.5);
+  const profile = `the median of ${runs.map((run) => run.cpuSeconds.toFixed(1)).join(', ')}; ${ours.own.cpuSeconds.toFixed(2)} s are our own process, which started ${ours.own.workers} of the CLI`;
+  return { ...row, figure: `${row.figure}; ${profile}` };
 }
 
 async function bytes() {
