@@ -1,6 +1,7 @@
 // VS Code activates this for any Markdown file, so it is tiny, and loads the rest when that is first needed.
-import { Disposable, type ExtensionContext } from 'vscode';
+import type { ExtensionContext } from 'vscode';
 import { lazily } from './base/memo';
+import { CommandTable } from './editor/start/command-table';
 import { isNeeded, onNeeded } from './editor/start/needed';
 import { treeFrames } from './editor/start/tree-frame';
 
@@ -10,11 +11,11 @@ export async function activate(context: ExtensionContext): Promise<void> {
   const load = lazily(async (): Promise<void> => {
     const { activateEditor } = await import('./editor/activate');
     waiting.dispose();
-    stopRuns = activateEditor(context, trees);
+    stopRuns = activateEditor(context, commands, trees);
   });
-  const trees = treeFrames(load);
+  const [commands, trees] = [new CommandTable(context, load), treeFrames(load)];
   const waiting = onNeeded(context, load);
-  context.subscriptions.push(waiting, Disposable.from(...Object.values(trees)));
+  context.subscriptions.push(waiting, commands, ...Object.values(trees));
   if (isNeeded(context)) await load();
 }
 

@@ -11,6 +11,7 @@ import { registerRuleMarks } from './improve/rule-marks';
 import { offerInterrupted } from './jobs/interrupted';
 import { registerStoredSkills } from './library/stored-skills';
 import { registerSkillFiles } from './skill-files';
+import { CommandTable } from './start/command-table';
 import type { TreeFrames } from './start/tree-frame';
 import { showStatus } from './status-bar';
 import { registerTaskFiles } from './tasks/diff';
@@ -20,12 +21,16 @@ import { vault } from './vault';
 import { registerVersionDocuments } from './version-documents';
 
 /** Registers all that the extension does, and returns how to stop its runs. It starts no process, and writes nothing in the user's folders. */
-export function activateEditor(context: ExtensionContext, trees: TreeFrames): () => Promise<void> {
+export function activateEditor(
+  context: ExtensionContext,
+  commands: CommandTable,
+  trees: TreeFrames,
+): () => Promise<void> {
   vault.open(context.secrets);
   const host = new Host(context);
+  registerCommands(host, commands);
   context.subscriptions.push(
     host,
-    registerCommands(host),
     registerTrees(host, trees),
     registerVersionDocuments(host),
     registerChangedFiles(),
@@ -36,7 +41,7 @@ export function activateEditor(context: ExtensionContext, trees: TreeFrames): ()
     registerPartMarks(host),
     registerRuleMarks(host),
     registerDraftAnnotations(host),
-    registerTesting(host),
+    registerTesting(host, commands),
     offerInterrupted(host),
     showStatus(host),
   );

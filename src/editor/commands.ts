@@ -1,4 +1,3 @@
-import * as vscode from 'vscode';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
@@ -52,6 +51,7 @@ import { showUsage } from './own-work/usage';
 import { checkCli, doctor } from './setup/doctor';
 import { tryHook } from './setup/hooks';
 import { manageProfiles } from './setup/profiles';
+import { CommandTable } from './start/command-table';
 import * as tasks from './tasks/commands';
 import { startTask } from './tasks/start';
 import { setWebhook } from './webhook';
@@ -163,9 +163,9 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.delete': remove,
 };
 
-export function registerCommands(host: Host): vscode.Disposable {
-  const commands = Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }).map(([id, handler]) =>
-    vscode.commands.registerCommand(id, async (clicked?: unknown, selected?: unknown) => {
+export function registerCommands(host: Host, table: CommandTable): void {
+  for (const [id, handler] of Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }))
+    table.set(id, async (clicked?: unknown, selected?: unknown) => {
       const writes = id in WHEN_TRUSTED;
       if (writes && !isTrustedOrWarn()) return;
       try {
@@ -177,7 +177,5 @@ export function registerCommands(host: Host): vscode.Disposable {
         showFailure(host.log, error);
       }
       if (writes) host.refresh();
-    }),
-  );
-  return vscode.Disposable.from(...commands);
+    });
 }

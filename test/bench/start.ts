@@ -10,7 +10,7 @@ import { folder, ROOT, until, write } from '../support/files';
 import { packageNeighbour } from './neighbour';
 
 const RELEASE = '97af799';
-const TIMES = 5;
+const TIMES = 7;
 /** Long enough for a window to finish starting. */
 const SETTLE_MS = 6000;
 
@@ -58,7 +58,7 @@ function help(release) {
 const stopwatch = (dir) => `const [fs, vscode] = [require('fs'), require('vscode')];
   const steps = {
     activate: () => vscode.extensions.getExtension('skill-assay.skill-assay').activate(),
-    command: () => vscode.commands.executeCommand('assay.showOverview'),
+    command: () => vscode.commands.executeCommand('assay.refresh'),
   };
   setInterval(async () => {
     for (const [name, step] of Object.entries(steps)) {
@@ -71,50 +71,41 @@ const stopwatch = (dir) => `const [fs, vscode] = [require('fs'), require('vscode
     }
   }, 100);`;
 
-async function inEditor(api, dir, others, root) {
-  const vsix = join(root, 'dist/skill-assay.vsix');
+/** A window with the extension that was built in `root`, in which each step is timed after a fresh start. */
+async function windowOf(api, root) {
+  const dir = folder();
   const editor = await openWorkbench({
     api,
     folder: folder({ 'README.md': '# Notes' }),
-    vsix,
-    others,
+    vsix: join(root, 'dist/skill-assay.vsix'),
+    others: [await packageNeighbour(stopwatch(dir))],
   });
-  const timeOf = async (step) => {
+  const times = { activate: [], command: [] };
+  const time = async (step) => {
+    await editor.page.reload();
     await editor.activityIcon.waitFor();
     await sleep(SETTLE_MS);
     const answer = join(dir, `${step}.ms`);
     write(dir, { [step]: '' });
     await until(() => existsSync(answer) && readFileSync(answer, 'utf8'));
-    const ms = Number(readFileSync(answer, 'utf8'));
+    times[step].push(Number(readFileSync(answer, 'utf8')));
     rmSync(answer);
-    await editor.command('Close Everything');
-    await editor.page.locator('.tab').first().waitFor({ state: 'detached' });
-    await editor.page.reload();
-    return ms;
   };
-  const times = { activate: [], command: [] };
-  for (let round = 0; round < TIMES; round++)
-    for (const [step, all] of Object.entries(times)) all.push(await timeOf(step));
-  await editor.close();
-  return { activate: median(times.activate), command: median(times.command) };
+  return { time, medianOf: (step) => median(times[step]), close: editor.close };
 }
 
 const release = builtRelease();
 help(release);
-const [api, dir] = [await startApi(), folder()];
-const others = [await packageNeighbour(stopwatch(dir))];
-const [then, now] = [
-  await inEditor(api, dir, others, release),
-  await inEditor(api, dir, others, ROOT),
-];
+const api = await startApi();
+const [then, now] = [await windowOf(api, release), await windowOf(api, ROOT)];
 for (const [name, step, target] of [
   ['Activation beside plain Markdown, over the release', 'activate', 0.2],
   ['The first command, over the release', 'command', 1],
-])
-  report(
-    name,
-    now[step] / then[step],
-    target,
-    `${now[step].toFixed(0)} ms against ${then[step].toFixed(0)}`,
-  );
+]) {
+  // They take turns, so that a busy moment slows both.
+  for (let round = 0; round < TIMES; round++) for (const one of [then, now]) await one.time(step);
+  const [ms, before] = [now.medianOf(step), then.medianOf(step)];
+  report(name, ms / before, target, `${ms.toFixed(0)} ms against ${before.toFixed(0)}`);
+}
+await Promise.all([then.close(), now.close()]);
 await closeApis();

@@ -27,14 +27,11 @@ export function isNeeded(context: vscode.ExtensionContext): boolean {
   );
 }
 
-/** Calls `load` when something of ours is opened or run. It must dispose of this before it registers the real commands. */
+/** Calls `load` when something of ours is opened. */
 export function onNeeded(
   context: vscode.ExtensionContext,
   load: () => Promise<void>,
 ): vscode.Disposable {
-  const { contributes } = context.extension.packageJSON as {
-    contributes: { commands: { command: string }[] };
-  };
   const loadIf = (needed: boolean): void => {
     if (needed) void load();
   };
@@ -42,11 +39,5 @@ export function onNeeded(
     vscode.workspace.onDidOpenTextDocument((document) => loadIf(isOurDocument(document))),
     vscode.workspace.onDidChangeWorkspaceFolders(() => loadIf(isNeeded(context))),
     vscode.window.tabGroups.onDidChangeTabs(({ opened }) => loadIf(opened.some(isOurTab))),
-    ...contributes.commands.map(({ command }) =>
-      vscode.commands.registerCommand(command, async (...args: unknown[]) => {
-        await load();
-        return vscode.commands.executeCommand(command, ...args);
-      }),
-    ),
   );
 }

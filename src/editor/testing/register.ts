@@ -3,13 +3,14 @@ import { t } from '../../base/l10n';
 import { openCases } from '../case-editor/baseline-files';
 import type { Host } from '../host';
 import { isTrustedOrWarn, showFailure } from '../messages';
+import { CommandTable } from '../start/command-table';
 import { oneAtATime } from '../throttle';
 import { caseIdOf, childrenOf, TestItems } from './items';
 import { Outcomes } from './outcomes';
 import { runTests, type Selection } from './run-tests';
 
 /** Puts the skills' cases into the Testing view. Nothing is read until that is opened. */
-export function registerTesting(host: Host): vscode.Disposable {
+export function registerTesting(host: Host, commands: CommandTable): vscode.Disposable {
   const controller = vscode.tests.createTestController('assay', 'Skill Assay');
   const items = new TestItems(controller);
   const outcomes = new Outcomes(host, controller, items);
@@ -77,11 +78,8 @@ export function registerTesting(host: Host): vscode.Disposable {
     if (entry) await openCases(host, entry, parent && caseIdOf(item));
     else if (item.uri) await vscode.window.showTextDocument(item.uri, { selection: item.range });
   };
-  return vscode.Disposable.from(
-    controller,
-    host.onDidChangeFiles(follow),
-    vscode.commands.registerCommand('assay.openCase', (item: vscode.TestItem) =>
-      openCase(item).catch((error: unknown) => showFailure(host.log, error)),
-    ),
+  commands.set('assay.openCase', (item: vscode.TestItem) =>
+    openCase(item).catch((error: unknown) => showFailure(host.log, error)),
   );
+  return vscode.Disposable.from(controller, host.onDidChangeFiles(follow));
 }
