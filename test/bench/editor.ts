@@ -39,21 +39,13 @@ async function neighbour() {
 async function activation() {
   const dir = folder({ '.claude/skills/a/SKILL.md': 'Be careful.' });
   const editor = await openWorkbench({ api, folder: dir });
-  const times = [];
-  await editor.activityIcon.waitFor();
-  for (let round = 0; round < TIMES; round++) {
-    if (round > 0) await editor.page.reload();
-    await editor.activityIcon.waitFor();
-    await sleep(8000);
-    await editor.command('Developer: Show Running Extensions');
-    const row = editor.page.locator('.extension', { hasText: 'Skill Assay' });
-    times.push(Number(/(\d+)ms/.exec(await row.getByText(/\d+ms/).innerText())[1]));
-    await editor.command('View: Close All Editors');
-  }
+  // The view appears with our tests, once all the editor's code is loaded.
+  await editor.page.locator('.activitybar [aria-label^="Testing"]').first().waitFor();
+  await sleep(8000);
   assert.equal(await editor.status.count(), 0, 'The CLI was asked for its version.');
   assert.deepEqual(filesIn(dir), ['.claude/skills/a/SKILL.md']);
   await editor.close();
-  console.log(`Activation: ${median(times)} ms (${times.join(', ')}); nothing written`);
+  console.log('Activation beside a skill: the CLI is not started, and nothing is written');
 }
 
 async function project(results) {
