@@ -25,11 +25,13 @@ export function powersOf(content: string): Power[] {
   ];
 }
 
+const TRUE_TO_THE_CLI = /^(true|yes|on|1)$/i;
+
 /** Whether Claude can choose it unasked. If not, it has to be called by name. */
 export function isChoosable(content: string): boolean {
   const { fields } = parseSkill(content).value;
   return (
-    String(fields['disable-model-invocation']) !== 'true' &&
+    !TRUE_TO_THE_CLI.test(String(fields['disable-model-invocation'])) &&
     (fieldText(fields, 'description') ?? fieldText(fields, 'when_to_use')) !== undefined
   );
 }

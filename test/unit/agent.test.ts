@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { ruleOn } from '../../src/claude/agent/permissions';
-import { nativeName, nativeText, powersOf } from '../../src/formats/native-skill';
+import { isChoosable, nativeName, nativeText, powersOf } from '../../src/formats/native-skill';
 import { parseSkill } from '../../src/formats/skill';
 import { Approvals } from '../../src/runner/approvals';
 import { shareInterval } from '../../src/stats/counts';
@@ -109,6 +109,15 @@ describe('a skill as the CLI is given it', () => {
       'hooks',
     ]);
     assert.equal(nativeText(skill, 'n', false).match(/---/g).length, 2);
+  });
+
+  it('is hidden from Claude by each word that the CLI reads as true', () => {
+    const withValue = (value) => `---\ndescription: d\ndisable-model-invocation: ${value}\n---\nx`;
+    const values = ['true', 'yes', 'On', '1', 'no', 'y', 'false'];
+    assert.deepEqual(
+      values.filter((value) => isChoosable(withValue(value))),
+      ['no', 'y', 'false'],
+    );
   });
 
   it('has a name that is safe as a folder', () => {
