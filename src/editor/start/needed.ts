@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { isSkillFile, workspaceRoot } from './places';
 
@@ -9,8 +9,19 @@ const OUR_PAGES = /(^|-)assay\.\w+$/;
 /** A skill's other files, whose states are kept with it, and drafts. */
 const OTHER_DOCUMENTS = [{ pattern: '**/{skills,.claude/commands}/**/*.md' }, 'assay-draft'];
 
+/** A skill can lie anywhere in an opened folder, and is often the whole of it. */
+function isInSkill({ uri, languageId }: vscode.TextDocument): boolean {
+  const root = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
+  if (!root || languageId !== 'markdown') return false;
+  const holdsSkill = (dir: string): boolean =>
+    existsSync(join(dir, 'SKILL.md')) || (dir.length > root.length && holdsSkill(dirname(dir)));
+  return holdsSkill(dirname(uri.fsPath));
+}
+
 const isOurDocument = (document: vscode.TextDocument): boolean =>
-  isSkillFile(document) || vscode.languages.match(OTHER_DOCUMENTS, document) > 0;
+  isSkillFile(document) ||
+  vscode.languages.match(OTHER_DOCUMENTS, document) > 0 ||
+  isInSkill(document);
 
 const isOurTab = ({ input }: vscode.Tab): boolean =>
   (input instanceof vscode.TabInputWebview || input instanceof vscode.TabInputCustom) &&

@@ -19,6 +19,7 @@ describe('starting on a plain Markdown file', () => {
     const files = {
       'README.md': '# Notes',
       'tools/a/SKILL.md': '---\nname: a\ndescription: Takes care.\n---\nBe careful.\n',
+      'tools/a/notes/guide.md': 'Be brief.',
       'mine.assay.json': { name: 'Mine', ...cases(2) },
     };
     editor = await openWorkbench({ api: await startApi(), folder: folder(files) });
@@ -44,6 +45,11 @@ describe('starting on a plain Markdown file', () => {
     await testingIcon().first().waitFor();
   });
 
+  it("loads the rest for a skill's other file, whose edits must be kept", async () => {
+    await open('guide.md');
+    await testingIcon().first().waitFor();
+  });
+
   it('loads the rest for a command, and runs it', async () => {
     await editor.command('Skill Assay: Show Leaderboard');
     await editor.dashboard.getByRole('tab', { name: 'Leaderboard' }).waitFor();
@@ -57,5 +63,23 @@ describe('starting on a plain Markdown file', () => {
   it('loads the rest for the sidebar, and fills its trees', async () => {
     await editor.showSidebar();
     await editor.row('Skills', /^a\b/).waitFor();
+  });
+});
+
+describe('starting on a rules file, which VS Code does not call Markdown', () => {
+  let editor;
+  after(async () => {
+    await editor?.close();
+    await closeApis();
+  });
+
+  it('gives it its lenses', async () => {
+    const files = { '.claude/rules/style.md': 'Be careful.' };
+    editor = await openWorkbench({ api: await startApi(), folder: folder(files) });
+    await editor.activityIcon.waitFor();
+    await editor.command('Go to File...');
+    await editor.page.locator('.quick-input-box input').fill('style.md');
+    await editor.pickRow('style.md').click();
+    await editor.page.getByText('Did my edit help?').waitFor();
   });
 });
