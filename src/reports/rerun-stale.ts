@@ -44,6 +44,8 @@ export async function planStaleReruns(
       config.agent,
       config.simulated_user,
       config.cli_config.settings.scenarios,
+      config.cli_config.settings.effort,
+      config.cli_config.settings.judge_effort,
     ]);
   for (const [first, ...others] of groupBy(stale.filter(canRerun), questionOf)) {
     if (!first) continue;

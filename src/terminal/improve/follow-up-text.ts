@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import { oneLine } from '../../base/text';
 import { findProject } from '../../compare';
 import { baselinesOf, type FollowUp, harderCasesFor, skillsOf } from '../../improve';
-import type { Project } from '../../workspace';
+import { judgeOf, type Project } from '../../workspace';
 
 /** A project's file may come from anywhere, and these lines are meant to be pasted into a shell. */
 const asWord = (id: string): string => id.replace(/[^\w@:-]/g, '');
@@ -63,7 +63,7 @@ export function commandsFor(
 function harderComparison(project: Project, skills: readonly string[]): string[] {
   const { like = '', skill, count, mode } = harderCasesFor(project);
   const { id, control, cli_config: frozen } = project.config;
-  const models = ` --model ${asModel(frozen.model)} --judge-model ${asModel(frozen.judge_model)} --effort ${asWord(frozen.effort)}${frozen.judge_effort ? ` --judge-effort ${frozen.judge_effort}` : ''}`;
+  const models = ` --model ${asModel(frozen.model)} --judge-model ${asModel(frozen.judge_model)} --effort ${asWord(frozen.effort)} --judge-effort ${judgeOf(frozen).effort}`;
   const name = `harder-${asWord(id).slice(0, 8)}`;
   return [
     `baseline generate --hard --like ${asWord(like)}${skill ? ` --skill ${asWord(skill)}` : ''} --count ${count} --mode ${mode} --name ${name}`,

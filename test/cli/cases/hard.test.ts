@@ -38,6 +38,7 @@ describe('harder cases', () => {
     const { stdout } = await assay(api, cwd, 'compare edges -b cases.json --yes');
     assert.match(stdout, /too easy[^]*Next: Write 15 harder cases/);
     const [generate, compare] = stdout.match(/(?<=^ {2}assay ).*/gm);
+    assert.match(compare, /--effort medium --judge-effort medium/);
 
     let unfair;
     api.intercept = (request) => {
