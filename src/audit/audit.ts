@@ -9,7 +9,7 @@ import { probesOf } from '../workspace/projects/records';
 import { spentOn } from './judge-calls';
 import { type ExaminedAnswer, judgedAnswers } from './judged';
 import { lengthFinding } from './length-bias';
-import { judgeTrialsOf } from './other-judges/findings';
+import { bestJudge, judgeTrialsOf } from './other-judges/findings';
 import { whyNoTrial } from './other-judges/plan';
 import { type ProbeKind, probeName } from './probes';
 import type { Audit, Separation } from './report';
@@ -39,6 +39,7 @@ export async function auditOf(store: ResultStore): Promise<Audit> {
     noise: noiseFinding(answers),
     length: lengthFinding(answers),
     other_judges: others.trials,
+    best_judge: bestJudge(others.trials) ?? null,
     no_other_judge: whyNoTrial(store)?.advice ?? null,
     judged: answers.length,
     probed: answers.filter(({ padded }) => padded !== undefined).length,

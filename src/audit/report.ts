@@ -1,7 +1,7 @@
 // Public formats, like compare/report.ts: fields may be added, never renamed or removed.
 import type { Gap } from '../compare/report/report';
 import type { OrderAgreement } from '../stats/same-order';
-import type { EffortLevel } from '../workspace/settings';
+import type { EffortLevel, JudgeChoice } from '../workspace/settings';
 
 /** One thing that the audit looked at. `unknown` means that there is too little to go on. */
 export interface AuditFinding {
@@ -56,6 +56,8 @@ export interface Audit {
   length: AuditFinding & { biased: boolean; observed: Gap | null; padded: Gap | null };
   /** The latest first. */
   other_judges: JudgeTrial[];
+  /** Of those that are recommended, the one that saves most. */
+  best_judge: JudgeChoice | null;
   /** Why no other judge can be tried on this project, if that is so. */
   no_other_judge: string | null;
   /** How many answers the judge has graded, and how many of them the audit has probed. */

@@ -192,6 +192,11 @@ describe('a cheaper judge in the editor', () => {
     await editor.dialog.getByRole('button', { name: 'Run' }).click();
     await dashboard.getByText(/^It ranks these answers the same way/).waitFor();
     await assertUsable(editor, 'cheaper-judge');
+    await editor.runsEnded();
+    await dashboard.getByRole('button', { name: 'Try a Cheaper Judge' }).click();
+    await editor.pickRow('haiku at medium effort').click();
+    await editor.toast('already graded this sample').waitFor();
+    await editor.clearToasts();
     await dashboard.getByRole('button', { name: /^Use claude-haiku/ }).click();
     await editor.toast('New comparisons are now judged by claude-haiku').waitFor();
     assert.match(readJson(folder, 'workspace/cli/config.json').scenarios.scoring.model, /haiku/);

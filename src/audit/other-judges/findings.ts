@@ -48,11 +48,11 @@ export async function judgeTrialsOf(
   return { trials, problems };
 }
 
-/** A grading that came from the cache counts at what it once cost. */
+/** A grading from the cache counts at what it once cost. One that a rescore took over has no known cost. */
 function usdAGrading({ result }: JudgedAnswer): number {
-  return (
-    (result.usage.judge.cost_usd + (result.cached?.gradings_usd ?? 0)) / samplesOf(result).length
-  );
+  const { usage, cached } = result;
+  const priced = Math.min(samplesOf(result).length, usage.judge.calls + (cached?.gradings ?? 0));
+  return priced > 0 ? (usage.judge.cost_usd + (cached?.gradings_usd ?? 0)) / priced : 0;
 }
 
 type Regraded = TwoScores & { usage: Usage; ownUsd: number };
@@ -63,19 +63,22 @@ function trialOf(
   tellingCount: number,
 ): JudgeTrial {
   const [agreement, answers] = [orderAgreement(cases), cases.flat()];
-  const [usage, ownUsd] = [spentOn(answers), sum(answers.map((answer) => answer.ownUsd))];
-  // A rescored project may have taken over its gradings, without their cost.
-  const costShare = ownUsd > 0 ? usage.cost_usd / ownUsd : undefined;
+  const priced = answers.filter(({ ownUsd }) => ownUsd > 0);
+  const costShare =
+    priced.length > 0
+      ? spentOn(priced).cost_usd / sum(priced.map(({ ownUsd }) => ownUsd))
+      : undefined;
   const offset = mean(answers.map(({ own, other }) => other - own));
   const percent = Math.round(100 * agreement.share);
-  const [isSame, saves] = [agreement.finding === 'same', (costShare ?? 0) < WORTHWHILE_BELOW];
+  const [isSame, saves] = [agreement.finding === 'same', (costShare ?? 1) < WORTHWHILE_BELOW];
   const left = tellingCount - cases.length;
   const sentences = [
     conclusionOf(agreement, left),
     t`Of ${plural(agreement.pairs, 'pair')} of answers that your judge put clearly apart, it agrees on ${percent}%; a coin would agree on 50%.`,
-    costShare !== undefined &&
-      t`It costs ${Math.max(1, Math.round(100 * costShare))}% of what your judge costs.`,
-    isSame && !saves && t`So there is little to save.`,
+    costShare === undefined
+      ? t`This project records no cost for your judge, so no saving can be shown.`
+      : t`It costs ${Math.max(1, Math.round(100 * costShare))}% of what your judge costs.`,
+    isSame && !saves && costShare !== undefined && t`So a change is not worth it.`,
     isSame && offset >= 1 && t`Its scores are ${offset.toFixed(1)} points higher on average.`,
     isSame && offset <= -1 && t`Its scores are ${(-offset).toFixed(1)} points lower on average.`,
   ];
@@ -92,7 +95,7 @@ function trialOf(
     percent_agreed: percent,
     offset: round(offset, 1),
     cost_share: costShare === undefined ? null : round(costShare, 3),
-    usage,
+    usage: spentOn(answers),
   };
 }
 
@@ -109,20 +112,35 @@ function conclusionOf({ finding, missed, noise }: OrderAgreement, casesLeft: num
     : t`Keep your judge: this one ranks these answers differently.`;
 }
 
-/** Has the workspace's new comparisons use the latest judge that the audit recommends. */
-export async function adoptJudge(store: ResultStore): Promise<JudgeChoice & { file: string }> {
+/** Of the judges that the audit recommends, the one that saves most. */
+export function bestJudge(trials: readonly JudgeTrial[]): JudgeChoice | undefined {
+  const [best] = trials
+    .filter(({ recommended }) => recommended)
+    .sort((a, b) => (a.cost_share ?? 1) - (b.cost_share ?? 1));
+  return best && { model: best.model, effort: best.effort };
+}
+
+/** Has the workspace's new comparisons use the best judge, or the `named` one if it is recommended. */
+export async function adoptJudge(
+  store: ResultStore,
+  named?: JudgeChoice,
+): Promise<JudgeChoice & { file: string }> {
   const { workspace, config } = store.project;
   if (config.simulated)
     throw new AssayError(
       'BAD_USAGE',
       t`These results are simulated, so they say nothing about a real judge.`,
     );
-  const trial = (await judgeTrialsOf(store)).trials.find(({ recommended }) => recommended);
-  if (!trial)
+  const { trials } = await judgeTrialsOf(store);
+  const judge = bestJudge(
+    trials.filter((one) => !named || (one.model === named.model && one.effort === named.effort)),
+  );
+  if (!judge)
     throw new AssayError(
       'BAD_USAGE',
-      t`No cheaper judge has been found to rank these answers the same way.`,
+      named
+        ? t`That judge has not been found to rank these answers the same way for less.`
+        : t`No cheaper judge has been found to rank these answers the same way.`,
     );
-  const judge = { model: trial.model, effort: trial.effort };
   return { ...judge, file: await chooseJudge(workspace, judge) };
 }

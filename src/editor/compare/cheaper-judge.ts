@@ -34,9 +34,13 @@ export async function tryCheaperJudge(host: Host, target: CommandTarget): Promis
   const { trial } = chosen;
   if (!trial) return;
   host.dashboards.show(dir, 'judge');
-  const { stop } = await runShortJob(host, (context, signal) =>
-    planJudgeTrial(context, store, trial, signal),
-  );
+  const { stop } = await runShortJob(host, async (context, signal) => {
+    const job = await planJudgeTrial(context, store, trial, signal);
+    // There will be no quote and no change on the page.
+    if (job.estimate.calls === 0)
+      notify('info', t`That judge has already graded this sample. The Judge tab shows how it did.`);
+    return job;
+  });
   if (stop) throw stop;
 }
 

@@ -112,11 +112,17 @@ async function audit(project: string, options: AuditOptions): Promise<CommandRep
   const plan:
     ((context: RunContext, signal: AbortSignal) => Promise<ShortJob<undefined>>) | undefined = count
     ? (context, signal) => planProbes(context, store, count, signal)
-    : trial && ((context, signal) => planJudgeTrial(context, store, trial, signal));
+    : trial &&
+      (async (context, signal) => {
+        const job = await planJudgeTrial(context, store, trial, signal);
+        // An alias gives way to its id, by which the audit knows the judge.
+        trial.model = job.estimate.model;
+        return job;
+      });
   const error = plan && (await runShortJob(options, 'test_exec', plan)).stop;
   const reply = await auditReply(store);
   if (error || !options.adopt) return { ...reply, error };
-  return adoptJudge(store).then(
+  return adoptJudge(store, trial).then(
     (adopted) => ({ json: { ...reply.json, adopted }, text: adoptedText(adopted) }),
     (refusal: unknown) => ({ ...reply, error: toAssayError(refusal) }),
   );

@@ -34,6 +34,18 @@ describe("the judge's effort", () => {
     assert.deepEqual([api.requests.length, effortsOf(api.requests)], [4, ['medium']]);
   });
 
+  it('stays with each skill when what is stale is run again', async () => {
+    const [api, cwd] = [await startApi(), setUp(2)];
+    write(cwd, { 'b.md': 'Be sloppy.' });
+    await assay(api, cwd, `${COMPARE} --judge-effort low`);
+    await assay(api, cwd, 'compare b.md -b cases.json --yes --judge-effort high');
+    write(cwd, { 'cases.json': cases(3) });
+    api.requests.length = 0;
+    await assay(api, cwd, 'leaderboard --rerun-stale --yes');
+    const effortsFor = (mark) => effortsOf(api.gradings().filter(({ raw }) => raw.includes(mark)));
+    assert.deepEqual(['careful work', 'sloppy work'].map(effortsFor), [['low'], ['high']]);
+  });
+
   it('stands in the quote, with its share of the cost', async () => {
     const [api, cwd] = [await startApi(), setUp(2)];
     const { quote } = (await assay(api, cwd, `${COMPARE} --dry-run`)).json;
@@ -89,6 +101,32 @@ describe('a cheaper judge', () => {
     });
     const { quote } = (await assay(api, cwd, `${COMPARE} --dry-run`)).json;
     assert.equal(quote.judge_model, trial.model);
+  });
+
+  it('is adopted as it was named, and else where it saves most', async () => {
+    write(cwd, { 'workspace/cli/config.json': {} });
+    await assay(api, cwd, `${COMPARE} --name dear --judge-model opus`);
+    const adopt = async (flags) =>
+      (await assay(api, cwd, `audit dear --yes --json --adopt ${flags}`.trim())).json;
+    assert.match((await adopt('--cheaper-judge haiku')).adopted.model, /haiku/);
+    assert.match((await adopt('--cheaper-judge sonnet')).adopted.model, /sonnet/);
+    assert.match((await adopt('')).adopted.model, /haiku/);
+    assert.equal((await adopt('--cheaper-judge fable')).error.code, 'BAD_USAGE');
+    write(cwd, { 'workspace/cli/config.json': {} });
+  });
+
+  it('is not called cheaper than gradings whose cost a rescore has left behind', async () => {
+    const costShareOf = async (from, samples) => {
+      const rescore = `rescore ${from} --judge-samples ${samples} --yes --json`;
+      const { id } = (await assay(api, cwd, rescore)).json.project;
+      const trying = `audit ${id} --cheaper-judge opus --yes --json`;
+      const [trial] = (await assay(api, cwd, trying)).json.audit.other_judges;
+      assert.deepEqual([trial.finding, trial.recommended], ['same', false]);
+      return { id, share: trial.cost_share };
+    };
+    const twice = await costShareOf('p', 2);
+    assert.equal(Math.round(twice.share), 2);
+    assert.equal((await costShareOf(twice.id, 1)).share, null);
   });
 
   it("is refused before any call when it is the project's own, or the answers cannot show an order", async () => {

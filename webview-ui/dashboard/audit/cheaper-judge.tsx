@@ -13,7 +13,7 @@ export function CheaperJudge({
   project: Report['project'];
 }): VNode {
   const { other_judges: trials, no_other_judge: refusal } = audit;
-  const best = !project.simulated && trials.find(({ recommended }) => recommended);
+  const best = !project.simulated && audit.best_judge;
   return (
     <Section
       title={t`A cheaper judge`}
@@ -35,7 +35,7 @@ export function CheaperJudge({
             <Button
               icon="check"
               look="primary"
-              label={t`Use ${best.model} from Now On`}
+              label={t`Use ${best.model} (${best.effort} effort) from Now On`}
               onClick={act('useCheaperJudge')}
             />
           )}
