@@ -3,6 +3,7 @@ import { z } from '../base/zod';
 import { costOf, type Price } from '../claude/prices';
 import { pooledSpread } from '../stats/agreement';
 import { recentLog } from '../workspace/logs';
+import { type EffortLevel, EFFORTS } from '../workspace/settings';
 import type { Workspace } from '../workspace/workspace';
 import { CONNECTION_CHECK } from './task';
 
@@ -40,6 +41,8 @@ export interface PastCalls {
   seconds: number;
   /** The standard deviation of one call's cost, as a share of the mean. */
   variation: number;
+  /** They were made at a higher effort, so the calls to come may cost much less. */
+  isCeiling?: boolean;
 }
 
 /** A skill's own answers are alike, so fewer of those will do. */
@@ -61,6 +64,15 @@ export class CallHistory {
       this.calls.filter((call) => isOf(labels, call)).map((call) => call.project_id),
     );
     return new CallHistory(this.calls.filter((call) => projects.has(call.project_id)));
+  }
+
+  /** A first guess could be dearer than what a higher effort is known to cost, and so hide a saving. */
+  gradings(model: { id: string; price: Price }, effort: EffortLevel): PastCalls | undefined {
+    for (const level of EFFORTS.slice(EFFORTS.indexOf(effort))) {
+      const past = this.of('grading', model, level);
+      if (past) return { ...past, isCeiling: level !== effort };
+    }
+    return undefined;
   }
 
   /** Undefined until there are a few calls to go by. With `labels`, only the answers of variants so named count. */

@@ -63,7 +63,7 @@ export function estimatorFor(design: Design, { policy, info, history }: Estimate
         : undefined;
     return own ?? history.of(solver.kind, model, policy.effort, labels);
   });
-  const judging = history.of('grading', judge, policy.judgeEffort);
+  const judging = history.gradings(judge, policy.judgeEffort);
   const skillTokens = memoised(({ prompt }: Variant) => estimateTokens(prompt));
   const caseTokens = memoised(({ message: input, testCase }: Trial) =>
     promptTokens({ system: '', input, history: testCase.history, images: imagesOf(testCase) }),
@@ -153,8 +153,11 @@ function partOf(
 }
 
 /** Dear and cheap calls even out, the better the more there were before and are to come. */
-function spreadOf({ variation, calls }: PastCalls, toCome: number): [low: number, high: number] {
+function spreadOf(
+  { variation, calls, isCeiling }: PastCalls,
+  toCome: number,
+): [low: number, high: number] {
   const luck = variation * Math.sqrt(1 / calls + 1 / Math.max(1, toCome));
   const factor = Math.exp(NINE_IN_TEN * Math.hypot(luck, DRIFT));
-  return [1 / factor, factor];
+  return [(isCeiling ? GUESSED_SPREAD[0] : 1) / factor, factor];
 }

@@ -46,6 +46,16 @@ describe("the judge's effort", () => {
     assert.deepEqual(['careful work', 'sloppy work'].map(effortsFor), [['low'], ['high']]);
   });
 
+  it('is not quoted dearer for being lowered', async () => {
+    const [api, cwd] = [await startApi(), setUp(3)];
+    await assay(api, cwd, COMPARE);
+    const quoteAt = async (level) =>
+      (await assay(api, cwd, `${COMPARE} --fresh --dry-run --judge-effort ${level}`)).json.quote;
+    const [medium, low] = [await quoteAt('medium'), await quoteAt('low')];
+    assert.equal(low.judge_cost_usd, medium.judge_cost_usd);
+    assert.ok(low.cost_range_usd[0] < medium.cost_range_usd[0]);
+  });
+
   it('stands in the quote, with its share of the cost', async () => {
     const [api, cwd] = [await startApi(), setUp(2)];
     const { quote } = (await assay(api, cwd, `${COMPARE} --dry-run`)).json;
