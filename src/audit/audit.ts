@@ -6,6 +6,7 @@ import { samplesOf } from '../grading/samples';
 import { judgedScore } from '../grading/score';
 import { pooledSpread, shareHigher } from '../stats/agreement';
 import { probesOf } from '../workspace/projects/records';
+import { isChosenJudge } from '../workspace/settings';
 import { spentOn } from './judge-calls';
 import { type ExaminedAnswer, judgedAnswers } from './judged';
 import { lengthFinding } from './length-bias';
@@ -33,13 +34,15 @@ export async function auditOf(store: ResultStore): Promise<Audit> {
     return { ...answer, gradings, padded: probed('padded'), unaided: probed('unaided') };
   });
   const others = await judgeTrialsOf(store);
+  const best = bestJudge(others.trials);
   return {
     user: userFinding(store, answers),
     execution: executionFinding(answers),
     noise: noiseFinding(answers),
     length: lengthFinding(answers),
     other_judges: others.trials,
-    best_judge: bestJudge(others.trials) ?? null,
+    best_judge: best ?? null,
+    is_adopted: best !== undefined && (await isChosenJudge(store.project.workspace, best)),
     no_other_judge: whyNoTrial(store)?.advice ?? null,
     judged: answers.length,
     probed: answers.filter(({ padded }) => padded !== undefined).length,

@@ -58,6 +58,8 @@ export interface Audit {
   other_judges: JudgeTrial[];
   /** Of those that are recommended, the one that saves most. */
   best_judge: JudgeChoice | null;
+  /** The workspace's new comparisons use that judge already. */
+  is_adopted: boolean;
   /** Why no other judge can be tried on this project, if that is so. */
   no_other_judge: string | null;
   /** How many answers the judge has graded, and how many of them the audit has probed. */

@@ -86,6 +86,14 @@ export async function readWorkspaceSettings(workspace: Workspace): Promise<Setti
   ];
 }
 
+export async function isChosenJudge(
+  workspace: Workspace,
+  { model, effort }: JudgeChoice,
+): Promise<boolean> {
+  const [own] = await readWorkspaceSettings(workspace);
+  return own?.scenarios?.scoring?.model === model && own.judge_effort === effort;
+}
+
 /** Makes it the workspace's judge, and keeps the rest of the file. Returns the file's path. */
 export async function chooseJudge(
   workspace: Workspace,

@@ -48,7 +48,7 @@ export async function useCheaperJudge(host: Host, target: CommandTarget): Promis
   const { model, effort, file } = await adoptJudge(await storeFor(host, target));
   notify(
     'info',
-    t`New comparisons are now judged by ${model} at ${effort} effort, and their scores are ranked apart from the earlier ones. This is set in the workspace's cli/config.json.`,
+    t`New comparisons are now judged by ${model} at ${effort} effort, and their scores are ranked apart from the earlier ones. This is set in the workspace's cli/config.json, which outranks the editor's settings.`,
     [t`Open`, 'vscode.open', vscode.Uri.file(file)],
   );
 }

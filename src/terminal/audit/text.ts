@@ -33,6 +33,7 @@ export function auditText(audit: Audit, { id, read_only, simulated }: Report['pr
       `To try it on more cases: assay audit ${name} --cheaper-judge ${latest.model} --judge-effort ${latest.effort} --cases ${latest.cases + TRIAL_CASES}`,
     !simulated &&
       audit.best_judge &&
+      !audit.is_adopted &&
       `To use the cheaper judge from now on: assay audit ${name} --adopt`,
   ];
   const next = audit.judged > 0 && !read_only ? steps.filter(Boolean).join('\n') : '';

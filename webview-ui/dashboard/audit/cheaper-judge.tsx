@@ -27,11 +27,14 @@ export function CheaperJudge({
           sentence={sentence}
         />
       ))}
+      {best && audit.is_adopted && (
+        <p>{t`New comparisons in this workspace are judged by ${best.model} at ${best.effort} effort.`}</p>
+      )}
       {refusal ? (
         <p class="faint">{refusal}</p>
       ) : (
         <div class="row actions">
-          {best && (
+          {best && !audit.is_adopted && (
             <Button
               icon="check"
               look="primary"
