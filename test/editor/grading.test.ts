@@ -200,5 +200,9 @@ describe('a cheaper judge in the editor', () => {
     await dashboard.getByRole('button', { name: /^Use claude-haiku/ }).click();
     await editor.toast('New comparisons are now judged by claude-haiku').waitFor();
     assert.match(readJson(folder, 'workspace/cli/config.json').scenarios.scoring.model, /haiku/);
+    await dashboard
+      .getByText(/^New comparisons in this workspace are judged by claude-haiku/)
+      .waitFor();
+    assert.equal(await dashboard.getByRole('button', { name: /^Use claude/ }).count(), 0);
   });
 });

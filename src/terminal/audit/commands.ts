@@ -120,11 +120,13 @@ async function audit(project: string, options: AuditOptions): Promise<CommandRep
         return job;
       });
   const error = plan && (await runShortJob(options, 'test_exec', plan)).stop;
-  const reply = await auditReply(store);
-  if (error || !options.adopt) return { ...reply, error };
+  if (error || !options.adopt) return { ...(await auditReply(store)), error };
   return adoptJudge(store, trial).then(
-    (adopted) => ({ json: { ...reply.json, adopted }, text: adoptedText(adopted) }),
-    (refusal: unknown) => ({ ...reply, error: toAssayError(refusal) }),
+    async (adopted) => ({
+      json: { ...(await auditReply(store)).json, adopted },
+      text: adoptedText(adopted),
+    }),
+    async (refusal: unknown) => ({ ...(await auditReply(store)), error: toAssayError(refusal) }),
   );
 }
 
