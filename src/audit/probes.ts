@@ -5,7 +5,6 @@ import { z } from '../base/zod';
 import type { Slot } from '../compare/design';
 import type { ResultStore } from '../compare/result-store';
 import { submissionOf } from '../compare/submission';
-import { judge } from '../grading/judge';
 import type { Submission } from '../grading/judge-prompt';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
