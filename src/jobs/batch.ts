@@ -11,7 +11,7 @@ import type { Project } from '../workspace/projects/project';
 import { runAndAnnounce } from './projects';
 
 /** These concern one part, and the next may do better. */
-const OWN_TROUBLES: ErrorCode[] = [
+export const OWN_TROUBLES: ErrorCode[] = [
   'RESULTS_UNSCORED',
   'PROJECT_BUSY',
   'TOO_FEW_CASES',

@@ -1,5 +1,7 @@
 export { batchJob } from './batch';
-export { jobInWords, jobsOn, listJobs } from './list';
+export type { Improvement } from './improve/ending';
+export { type ImproveRequest, planImprovement } from './improve/plan';
+export { iterationJobOn, jobInWords, jobsOn, listJobs } from './list';
 export { type JobUi, perform, type PlanControls, type Planner } from './perform';
 export { iterationJob, projectJob } from './projects';
 export { contextToResume, planIterationRest, planRest } from './resume';

@@ -28,7 +28,11 @@ export async function listJobs(workspace: Workspace, known?: Project[]): Promise
   const isCovered = ({ id, scope }: JobRecord): boolean =>
     stored.some(
       (record) =>
-        record.id === id || (scope.kind === 'project' && partsOf(record).includes(scope.project)),
+        record.id === id ||
+        (scope.kind === 'project' && partsOf(record).includes(scope.project)) ||
+        (scope.kind === 'iteration' &&
+          record.scope.kind === 'improve' &&
+          record.projects.includes(scope.project)),
     );
   return [...stored, ...found.filter((one) => !isCovered(one))].sort((a, b) =>
     b.updated_at.localeCompare(a.updated_at),
@@ -38,7 +42,13 @@ export async function listJobs(workspace: Workspace, known?: Project[]): Promise
 /** The projects that it runs as parts of something larger. */
 function partsOf({ scope, projects }: JobRecord): string[] {
   if (scope.kind === 'projects') return scope.projects;
-  return scope.kind === 'check' || scope.kind === 'iteration' ? projects : [];
+  return ['check', 'iteration', 'improve'].includes(scope.kind) ? projects : [];
+}
+
+/** The job of a project's unfinished iteration, also when that is a step of Improve and so is not listed. */
+export async function iterationJobOn(project: Project): Promise<JobRecord | undefined> {
+  const own = (await leftOfProject(project)).find(({ scope }) => scope.kind === 'iteration');
+  return own && ((await readJobs(project.workspace)).find(({ id }) => id === own.id) ?? own);
 }
 
 /** The jobs that have work left in this project, the one that covers most of it first. */
@@ -69,7 +79,7 @@ export function jobInWords({ scope, status, budget_usd, left_usd = 0 }: JobRecor
 /** Its subject may since have been finished by another job, or deleted. */
 async function hasWorkLeft(
   workspace: Workspace,
-  { scope, status, left_usd, budget_usd }: JobRecord,
+  { scope, status, left_usd, budget_usd, ...record }: JobRecord,
   unfinished: readonly JobRecord[],
   projects: readonly Project[],
 ): Promise<boolean> {
@@ -83,6 +93,11 @@ async function hasWorkLeft(
       return isLeft(scope);
     case 'projects':
       return scope.projects.some((project) => isLeft({ kind: 'project', project }));
+    case 'improve': {
+      const last = projects.find(({ dir }) => basename(dir) === record.projects.at(-1));
+      const log = last && (await new IterationFolder(last).read().catch(() => undefined));
+      return (log?.completed_at ?? '') <= record.updated_at;
+    }
     case 'sessions':
     case 'cases': {
       const draft = join(draftsFolder(workspace), scope.draft);

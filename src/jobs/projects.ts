@@ -15,6 +15,7 @@ import type { AcceptedJob, Job, JobControls, JobResult } from '../runner/job';
 import { resetOf } from '../runner/quota';
 import { sendNotice } from '../system/webhook';
 import type { Project } from '../workspace/projects/project';
+import type { ProjectConfig } from '../workspace/projects/project-config';
 
 /** The job that buys a project's results, whatever its kind. */
 export function projectJob(plan: ProjectPlan): Job<ResultStore> {
@@ -28,7 +29,7 @@ export function iterationJob(plan: ProjectPlan): Job<ResultStore> {
   return jobOf(plan, (project) => ({
     scope: { kind: 'iteration', project: basename(project.dir) },
     run: (context, controls) =>
-      announced('iteration', { context, project, controls }, async () => {
+      announced('iteration', { context, subject: project.config, controls }, async () => {
         const { store, stop } = await runIteration(context, project, controls);
         return { value: store, stop, sentence: (await iterationOf(store))?.sentence ?? '' };
       }),
@@ -51,7 +52,7 @@ export function runAndAnnounce(
   controls: JobControls,
   only?: ProjectPart,
 ): Promise<JobResult<ResultStore>> {
-  return announced('project', { context, project, controls }, async () => {
+  return announced('project', { context, subject: project.config, controls }, async () => {
     const { store, stop } = await runProject(context, project, controls, only);
     const slot =
       typeof only === 'object'
@@ -62,13 +63,19 @@ export function runAndAnnounce(
   });
 }
 
+interface Announcement {
+  context: RunContext;
+  subject: Pick<ProjectConfig, 'id' | 'name' | 'simulated'>;
+  controls: JobControls;
+}
+
 /** Tells the webhook how a run ended, unless the user ended it or it will go on by itself. */
-async function announced<T>(
-  event: 'project' | 'iteration',
-  { context, project, controls }: { context: RunContext; project: Project; controls: JobControls },
+export async function announced<T>(
+  event: 'project' | 'iteration' | 'improvement',
+  { context, subject, controls }: Announcement,
   run: () => Promise<JobResult<T>>,
 ): Promise<JobResult<T>> {
-  const { id, name, simulated } = project.config;
+  const { id, name, simulated } = subject;
   const [started, spentBefore] = [Date.now(), controls.budget.spent];
   const tell = async (sentence: string, stop: AssayError | undefined): Promise<void> => {
     const { notify, waitsForReset } = context;

@@ -33,6 +33,7 @@ import { listProjects, openProject, type Project } from '../workspace/projects/p
 import { TaskFolder } from '../workspace/tasks';
 import type { Workspace } from '../workspace/workspace';
 import { batchJob } from './batch';
+import { planImprovement } from './improve/plan';
 import type { PlanControls } from './perform';
 import { iterationJob, projectJob } from './projects';
 import { budgetToResume, folderOfJob } from './run';
@@ -123,6 +124,13 @@ export async function planRest(
       const request = { ...scope, skills, onProgress, skipExec: skipExec || scope.skipExec };
       return batchJob(await planCheck(context, now, request, signal));
     }
+    case 'improve':
+      return planImprovement(
+        context,
+        library,
+        { ...scope, skipExec: skipExec || scope.skipExec },
+        signal,
+      );
     case 'task': {
       const draft = await resumedTask(await TaskFolder.open(workspace, dir));
       return planTask(context, library, draft, termsToResume(job, { hooks: !skipExec }), signal);

@@ -5,7 +5,7 @@ import { modeOf, type ModeRequest } from '../compare/agent/terms';
 import { asksFirst, guessedNeeds, guessNotes } from '../compare/fairness/needs';
 import type { BatchPart } from '../compare/plan/batch';
 import { planComparison, type SourcedRequest } from '../compare/plan/comparison';
-import { sumEstimates } from '../compare/plan/estimate';
+import { guessedEstimate, sumEstimates } from '../compare/plan/estimate';
 import { sizeNotes } from '../compare/plan/notes';
 import { planResume, type ProjectPlan } from '../compare/plan/plan';
 import { type ProjectQuote, quotedSkills } from '../compare/plan/quote';
@@ -23,7 +23,7 @@ import type { Source } from '../library/source';
 import type { RunContext } from '../runner/context';
 import type { ShortJob } from '../runner/short-job';
 import type { SkillBody } from '../workspace/asset-kinds';
-import { checkDraftPath } from '../workspace/drafts';
+import { jobDraftPath } from '../workspace/drafts';
 import type { Project } from '../workspace/projects/project';
 import { measuredIn, wantsUser } from './standings';
 import { type Survey, unfinishedFor } from './survey';
@@ -38,8 +38,8 @@ export interface CheckRequest extends ModeRequest {
   onProgress?: (message: string) => void;
 }
 
-/** Fewer than on request, since a check pays for many skills. */
-const TRIES_EACH = 2;
+/** Fewer than on request, since the same budget has more to pay for. */
+export const FEW_TRIES = 2;
 export const FIRST_LOOK = 4;
 
 export const isInMode = ({ config }: Project, { mode = 'auto' }: CheckRequest): boolean =>
@@ -152,7 +152,7 @@ async function withNewCases(
   const { context, survey, request, signal } = checking;
   const { library } = survey;
   const mode = modeOf({ mode: request.mode ?? 'auto' }, [source], []);
-  const draftPath = checkDraftPath(library.workspace, skill.id);
+  const draftPath = jobDraftPath(library.workspace, 'check', skill.id);
   const { maxTurns, maxCost, cases: count } = request;
   const order = {
     skill: source,
@@ -162,7 +162,7 @@ async function withNewCases(
     maxCost,
     draftPath,
     hard: !checking.isFrugal,
-    triesEach: TRIES_EACH,
+    triesEach: FEW_TRIES,
   };
   const writing = await planCases(context, library, order, signal);
   const { quote, commands } = await compare(checking, source, {
@@ -191,9 +191,6 @@ function withWriting(
   quote: ProjectQuote,
   { calls, model, usd }: ShortJob<unknown>['estimate'],
 ): ProjectQuote {
-  const estimate = sumEstimates([
-    quote.estimate,
-    { costUsd: usd, judgeUsd: 0, rangeUsd: [usd / 2, 2 * usd], seconds: 0, learntFrom: 0 },
-  ]);
+  const estimate = sumEstimates([quote.estimate, guessedEstimate(usd)]);
   return { ...quote, rubrics: '', writing: { what: 'cases', calls, model }, estimate };
 }

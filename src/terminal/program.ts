@@ -8,7 +8,8 @@ import { addProjectCommands } from './compare/project-program';
 import { addReportCommand } from './compare/report-command';
 import { addRerunCommands } from './compare/rerun-commands';
 import { addTriggerCommand } from './compare/trigger-command';
-import { addImproveCommands } from './improve/program';
+import { addImproveCommand } from './improve/improve-command';
+import { addDraftingCommands } from './improve/program';
 import { run } from './jobs/run-command';
 import { addLibraryCommands } from './library/program';
 import {
@@ -80,7 +81,8 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   withExecOptions(rescoring).handle(rescore);
   addRerunCommands(assay);
   addAuditCommands(assay);
-  addImproveCommands(assay);
+  addImproveCommand(assay);
+  addDraftingCommands(assay);
   addTriggerCommand(assay);
 
   addOverviewCommands(assay);

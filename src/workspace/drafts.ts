@@ -16,9 +16,13 @@ export function newDraftPath(workspace: Workspace, name: string, ending = DRAFT_
   return join(draftsFolder(workspace), `${startOfDraft(name)}${Date.now().toString(36)}${ending}`);
 }
 
-/** Where the cases that a check of skills generates lie until they are stored. */
-export function checkDraftPath(workspace: Workspace, skillId: string): string {
-  return join(draftsFolder(workspace), `check-${safeName(skillId, 8)}${DRAFT_ENDING}`);
+/** Where the cases that a job generates for a skill, to use unreviewed, lie until they are stored. */
+export function jobDraftPath(
+  workspace: Workspace,
+  job: 'check' | 'improve',
+  skillId: string,
+): string {
+  return join(draftsFolder(workspace), `${job}-${safeName(skillId, 8)}${DRAFT_ENDING}`);
 }
 
 /** Where a search for hard cases keeps its candidates and their answers, until it writes the draft. */

@@ -34,6 +34,17 @@ const jobScope = z.discriminatedUnion('kind', [
     fresh: z.boolean().optional(),
     skipExec: z.boolean().optional(),
   }),
+  z.object({
+    kind: z.literal('improve'),
+    skill: z.string(),
+    /** Empty for the cases that the skill usually runs on. */
+    baselines: z.array(z.string()),
+    cases: z.int().min(1),
+    rounds: z.int().min(1).optional(),
+    mode: z.enum([...MODES, 'auto']).optional(),
+    ...limits,
+    skipExec: z.boolean().optional(),
+  }),
   z.object({ kind: z.literal('task'), task: name, hooks: z.boolean().optional(), ...limits }),
   z.object({
     kind: z.literal('cases'),
@@ -107,8 +118,13 @@ const jobRecord = z.object({
 export type JobRecord = z.infer<typeof jobRecord>;
 
 /** The same work has the same id, so doing it again takes the place of what was left of it. */
-export const jobIdOf = (scope: JobScope): string =>
-  hashOf(scope.kind === 'task' ? scope.task : jobScope.parse(scope)).slice(0, 8);
+export function jobIdOf(scope: JobScope): string {
+  if (scope.kind === 'improve') return improveJobId(scope.skill);
+  return hashOf(scope.kind === 'task' ? scope.task : jobScope.parse(scope)).slice(0, 8);
+}
+
+/** A skill is improved by one job at a time, whatever its flags. */
+export const improveJobId = (skillId: string): string => hashOf('improve', skillId).slice(0, 8);
 
 export const jobLockName = (id: string): string => `job-${id}`;
 

@@ -126,6 +126,22 @@ export function estimateOf(design: Design, list: DueCalls, market: EstimateBasis
   return { ...total, seconds: total.seconds / Math.min(market.policy.concurrency, mostCalls) };
 }
 
+/** For calls of which nothing has been learnt. */
+export function guessedEstimate(costUsd: number, seconds = 0): CostEstimate {
+  return { costUsd, judgeUsd: 0, rangeUsd: [costUsd / 2, 2 * costUsd], seconds, learntFrom: 0 };
+}
+
+export function scaledEstimate(estimate: CostEstimate, times: number): CostEstimate {
+  const { costUsd, judgeUsd, rangeUsd, seconds } = estimate;
+  return {
+    ...estimate,
+    costUsd: times * costUsd,
+    judgeUsd: times * judgeUsd,
+    rangeUsd: [times * rangeUsd[0], times * rangeUsd[1]],
+    seconds: times * seconds,
+  };
+}
+
 export function sumEstimates(parts: readonly CostEstimate[]): CostEstimate {
   const total = (of: (part: CostEstimate) => number): number => sum(parts.map(of));
   return {

@@ -86,7 +86,8 @@ export class Pairings {
     return this.baselines.find(({ divergedFrom }) => divergedFrom === path)?.id ?? path;
   }
 
-  private async generated({ id }: Skill): Promise<string[]> {
+  /** The ids of the baselines that were generated for it. */
+  async generated({ id }: Skill): Promise<string[]> {
     const authors = await (this.authors ??= this.readAuthors());
     return this.baselines.filter((entry) => authors.get(entry) === id).map((entry) => entry.id);
   }

@@ -130,8 +130,9 @@ export function isTooEasy(
   scores: readonly (readonly number[])[],
   trials: readonly Trial[],
 ): boolean {
-  return (
-    isSaturated(scores) &&
-    !trials.some(({ testCase }) => testCase.screened_from ?? testCase.passed_screening)
-  );
+  return isSaturated(scores) && !isScreened(trials);
 }
+
+/** Whether any of these cases came from a search for hard ones. */
+export const isScreened = (trials: readonly Trial[]): boolean =>
+  trials.some(({ testCase }) => testCase.screened_from ?? testCase.passed_screening);

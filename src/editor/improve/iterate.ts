@@ -7,13 +7,13 @@ import {
   candidateIn,
   canIterate,
   draftsOf,
-  isUnfinished,
+  isSearching,
   iterationOf,
   type IterationPlan,
   type IterationRequest,
   planIteration,
 } from '../../improve';
-import { iterationJob, type JobOutcome, jobsOn, listJobs, planIterationRest } from '../../jobs';
+import { iterationJob, iterationJobOn, type JobOutcome, planIterationRest } from '../../jobs';
 import type { RunContext } from '../../runner';
 import {
   IterationFolder,
@@ -53,10 +53,6 @@ async function storeFor(host: Host, target: CommandTarget): Promise<ResultStore>
     canIterate(config) && config.status === 'completed';
   const none = t`There is no finished comparison yet. Compare some skills first.`;
   return loadStore(await projectDir(host, target, fits, none));
-}
-
-async function isSearching(project: Project): Promise<boolean> {
-  return isUnfinished(await new IterationFolder(project).read());
 }
 
 /** Starts an iteration, or goes on with the project's unfinished one. */
@@ -192,9 +188,7 @@ export async function finishIteration(host: Host, target: CommandTarget): Promis
 async function goOn(host: Host, store: ResultStore, finish: boolean): Promise<void> {
   const { workspace, dir } = store.project;
   await host.runs.afterPause(host.runs.of(dir));
-  const job = jobsOn(await listJobs(workspace), dir).find(
-    ({ scope }) => scope.kind === 'iteration',
-  );
+  const job = await iterationJobOn(store.project);
   if (!job) throw nothingToDo(t`No iteration is unfinished.`);
   const { context, dialog } = await resuming(host, workspace, job);
   const ending = { question: () => t`End the search, and prove its champion?`, run: t`Prove` };

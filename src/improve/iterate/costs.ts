@@ -49,6 +49,12 @@ export function costsOf(
   };
 }
 
+/** Before the skill has any results, from the quoted price of one. */
+export function guessedCosts(answerUsd: number, skillTokens: number, proposer: Price): Costs {
+  const tokens = INSTRUCTION_TOKENS + skillTokens + MATERIAL_TOKENS / 2;
+  return { answer: answerUsd, proposal: estimateCost('iterate', tokens, proposer) };
+}
+
 /** What is set aside for the champion and its rival to answer the sealed cases. */
 export function proofReserve({ answer }: Pick<Costs, 'answer'>, sealed: number): number {
   return PROOF_HEADROOM * 2 * sealed * answer;

@@ -1,12 +1,25 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import type { QuoteBasis } from '../../compare/plan/quote';
 import { countingOf } from '../../compare/scheme';
 import { fieldText, parseSkill } from '../../formats/skill';
-import { writeCases } from '../../library/generation/case-writer';
+import { BATCH, writeCases } from '../../library/generation/case-writer';
 import { writeQueries } from '../../library/generation/trigger-writer';
 import type { Runner } from '../../runner/runner';
+import { estimateCost } from '../../runner/task';
 import { sourceIn, sourcesOf } from '../sources';
 import type { IterationContext } from './context';
+
+const BRIEF_TOKENS = 3000;
+
+export function moreCasesCost(
+  count: number,
+  { design, policy, info }: Pick<QuoteBasis, 'design' | 'policy' | 'info'>,
+): { calls: number; usd: number } {
+  const calls = Math.ceil(count / BATCH[design.agent ? 'agent' : 'prompt']);
+  const { price } = info.model(policy.scenarios.baseline_gen.model);
+  return { calls, usd: calls * estimateCost('baseline_gen', BRIEF_TOKENS, price) };
+}
 
 /**
  * Writes the further sealed cases. It runs before the first proposal, and sees the project's cases and

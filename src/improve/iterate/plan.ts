@@ -4,25 +4,23 @@ import { dollars, plural } from '../../base/text';
 import type { ProjectPlan } from '../../compare/plan/plan';
 import type { ResultStore } from '../../compare/result-store';
 import { withLock } from '../../compare/run/run';
-import { BATCH } from '../../library/generation/case-writer';
 import { consult, type RunContext } from '../../runner/context';
-import { estimateCost } from '../../runner/task';
 import { IterationFolder } from '../../workspace/projects/iteration';
 import type { IterationLog } from '../../workspace/projects/iteration-log';
+import type { Project } from '../../workspace/projects/project';
 import { assertEnoughSealed, ENOUGH_SEALED, unseenTrials } from '../drafts/sealed';
 import { ruleParamsOf } from '../rules/for-iteration';
 import { anyPersonal, sourcesOf } from '../sources';
 import { tooEasyToIterate } from '../too-easy';
 import { costsOf, proofReserve, SmallBudgetError } from './costs';
 import { searchCases } from './graded';
+import { moreCasesCost } from './more-cases';
 import { assertIterable, type IterationRequest, openingOf } from './opening';
 import { hasChampion } from './prove';
 import { quoteIteration } from './quote';
 import { FEWEST_UNSEALED, PRESETS, sizeSearch } from './search/modes';
 import { endSearch } from './search/search';
 import { spentOn } from './summary';
-
-const BRIEF_TOKENS = 3000;
 
 export interface IterationPlan extends ProjectPlan {
   /** The iteration as it will begin, or go on. */
@@ -35,6 +33,10 @@ export interface IterationPlan extends ProjectPlan {
 
 export function isUnfinished(log: IterationLog | undefined): log is IterationLog {
   return log !== undefined && log.status !== 'completed';
+}
+
+export async function isSearching(project: Project): Promise<boolean> {
+  return isUnfinished(await new IterationFolder(project).read());
 }
 
 /** Sizes a new iteration to the budget, with the proof's cost set aside first. */
@@ -61,16 +63,14 @@ export async function planIteration(
   const { policy, info } = await consult(context, project, signal);
   const proposer = info.model(policy.scenarios.iterate.model);
   const costs = costsOf(store, opening, proposer.price);
-  const batches = Math.ceil(moreCases / BATCH[design.agent ? 'agent' : 'prompt']);
-  const writer = info.model(policy.scenarios.baseline_gen.model);
-  const writing = batches * estimateCost('baseline_gen', BRIEF_TOKENS, writer.price);
+  const writing = moreCasesCost(moreCases, { design, policy, info });
   const reserve = proofReserve(costs, sealed);
   const seed = request.seed ?? `${project.config.seed} ${number}`;
-  const searchBudget = { left: context.budgetUsd - reserve - writing, ...costs };
+  const searchBudget = { left: context.budgetUsd - reserve - writing.usd, ...costs };
   const { training, validation, ...size } = sizeSearch(cases, { mode, rounds, seed, searchBudget });
   if (size.rounds < 1) {
     const message = t`A budget of ${dollars(context.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the proof on ${plural(sealed, 'sealed case')}.`;
-    throw new SmallBudgetError(message, reserve + writing + size.least);
+    throw new SmallBudgetError(message, reserve + writing.usd + size.least);
   }
 
   const log: IterationLog = {
@@ -104,7 +104,7 @@ export async function planIteration(
     policy,
     info,
     notes: [...(tooEasy ? [tooEasy] : []), ...notes],
-    writing: { calls: batches, usd: writing },
+    writing,
   };
   const { quote, commands } = await quoteIteration(context, store, log, basis);
   const provable =

@@ -19,7 +19,7 @@ import { candidateIn, CandidateScores, championOf } from './search/standings';
 
 /** With less room than this, an edit can hardly add a sentence. */
 const CRAMPED_TOKENS = 40;
-const PROPOSAL_SECONDS = 40;
+export const PROPOSAL_SECONDS = 40;
 const MOST_NAMED = 15;
 
 interface Basis extends Pick<QuoteBasis, 'policy' | 'info' | 'notes'> {

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { buyAll, type JudgeCall } from '../../audit/judge-calls';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import type { Price } from '../../claude/prices';
 import type { Variant } from '../../compare/design';
 import { ResultStore } from '../../compare/result-store';
 import { about } from '../../compare/submission';
@@ -9,7 +10,7 @@ import type { RunContext } from '../../runner/context';
 import type { JobResult } from '../../runner/job';
 import { Runner } from '../../runner/runner';
 import { planShortJob, type ShortJob, type ShortJobRequest } from '../../runner/short-job';
-import { promptTokens } from '../../runner/task';
+import { estimateCost, promptTokens } from '../../runner/task';
 import { tryLock } from '../../workspace/lock';
 import type { Project } from '../../workspace/projects/project';
 import { type RuleList, RulesFolder, type SkillRule } from '../../workspace/projects/rules';
@@ -36,6 +37,19 @@ interface RulesWork {
   source: FrozenSkill;
   folder: RulesFolder;
   answers: ShownAnswer[];
+}
+
+/** The same for a task with its answer. */
+const ANSWER_TOKENS = 2000;
+
+/** What a check would cost, before there are any answers to check. */
+export function guessedRulesCost(
+  answers: number,
+  skillTokens: number,
+  price: Price,
+): { calls: number; usd: number } {
+  const each = estimateCost('analysis', ANSWER_TOKENS + MOST_RULES * RULE_TOKENS, price);
+  return { calls: 1 + answers, usd: estimateCost('analysis', skillTokens, price) + answers * each };
 }
 
 /** One call that lists a skill's rules, and one for each unsealed answer. What is stored is not bought again. */

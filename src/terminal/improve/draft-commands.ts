@@ -45,13 +45,12 @@ export async function draftReply(draft: SkillDraft): Promise<CommandReply> {
     describeDraft(draft),
     provenanceOf(draft),
   ]);
-  const base = sourceIn(await sourcesOf(draft.project), draft.record.base);
   const project = describeProject(draft.project);
   const problems = await problemsOf(draft, content);
   const name = `${oneLine(project.id).slice(0, 8)} --draft ${draft.number}`;
   const text = [
     titleOf(project),
-    patch(base.label, base.content, content),
+    await draftAsDiff(draft),
     withNotes(
       `Draft ${draft.number}: ${summary.status}\nEdit it in ${draft.file}\nThen: assay draft test|save|apply ${name}`,
       problems,
@@ -60,7 +59,10 @@ export async function draftReply(draft: SkillDraft): Promise<CommandReply> {
   return { json: { project, draft: summary, content, provenance, problems }, text };
 }
 
-function patch(label: string, before: string, after: string): string {
+/** The draft as a diff against the skill that it started from. */
+export async function draftAsDiff(draft: SkillDraft): Promise<string> {
+  const { label, content: before } = sourceIn(await sourcesOf(draft.project), draft.record.base);
+  const after = await draftText(draft);
   if (before === after) return `The draft is the same as ${oneLine(label)}.`;
   return printable(patchOf([{ path: 'skill', before, after }], label, 'draft')).trimEnd();
 }

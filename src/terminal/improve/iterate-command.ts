@@ -8,7 +8,7 @@ import {
   planIteration,
   planResumption,
 } from '../../improve';
-import { contextToResume, iterationJob, jobsOn, listJobs } from '../../jobs';
+import { contextToResume, iterationJob, iterationJobOn } from '../../jobs';
 import type { RunContext } from '../../runner';
 import { loadStore } from '../compare/project-reply';
 import { agrees, confirm } from '../consent';
@@ -28,10 +28,8 @@ export interface IterateOptions extends RunOptions, IterationRequest {
 export async function iterate(project: string, options: IterateOptions): Promise<CommandReply> {
   const store = await loadStore(project, options);
   if (options.show) return iterationReply(store);
-  const { workspace, dir } = store.project;
-  const earlier = options.restart
-    ? undefined
-    : jobsOn(await listJobs(workspace), dir).find(({ scope }) => scope.kind === 'iteration');
+  const { workspace } = store.project;
+  const earlier = options.restart ? undefined : await iterationJobOn(store.project);
   const given = contextOf(options, 'iterate');
   const context = earlier
     ? await contextToResume(given, workspace, earlier, options.budget)

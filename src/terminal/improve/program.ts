@@ -20,7 +20,7 @@ import { rules } from './rules-command';
 const ordinal = checked(z.int().min(1), Number);
 
 /** Adds the commands that explain a comparison and build a better skill. */
-export function addImproveCommands(assay: AssayCommand): void {
+export function addDraftingCommands(assay: AssayCommand): void {
   withRunOptions(assay.onProject('analyze', 'have a model explain why the scores differ'))
     .option(...MODEL)
     .option('--show', 'print the stored analysis, with no call')

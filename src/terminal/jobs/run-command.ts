@@ -1,12 +1,20 @@
 import { AssayError, isAssayError } from '../../base/errors';
 import { oneLine } from '../../base/text';
 import { planResume, ResultStore, workLeft } from '../../compare';
-import { contextToResume, jobInWords, jobsOn, listJobs, planRest } from '../../jobs';
+import {
+  contextToResume,
+  type Improvement,
+  jobInWords,
+  jobsOn,
+  listJobs,
+  planRest,
+} from '../../jobs';
 import type { Library } from '../../library';
 import type { CommitCases } from '../../own-work';
 import { assertGateable, type GateRequest, hasGates, surveyWithCli } from '../../reports';
 import { deleteJob, type JobRecord } from '../../workspace';
 import { gatedReply, loadStore } from '../compare/project-reply';
+import { improvementReply } from '../improve/improve-command';
 import { iterationReply } from '../improve/iterate-command';
 import { table } from '../layout';
 import { skippedTable } from '../own-work/from-commits';
@@ -76,7 +84,7 @@ async function runProject(
   const given = contextOf(options);
   const reply = gatedReply(options);
   if (status === 'completed' && (await workLeft(given, store)).length === 0) {
-    if (first?.scope.kind === 'iteration' && !hasGates(options))
+    if (first && ['iteration', 'improve'].includes(first.scope.kind) && !hasGates(options))
       return resume(library, first, options);
     if (!options.dryRun) return reply(store, { this_run: { calls: 0, cost_usd: 0 } });
   }
@@ -105,6 +113,7 @@ async function resume(library: Library, job: JobRecord, options: Options): Promi
     async ({ value, sentence, file, stop }, more) => {
       if (value instanceof ResultStore)
         return (scope.kind === 'iteration' ? iterationReply : gatedReply(options))(value, more);
+      if (scope.kind === 'improve') return improvementReply(value as Improvement, more);
       if (scope.kind === 'check') {
         const survey = await surveyWithCli(context, library);
         const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));

@@ -63,7 +63,7 @@ export class TerminalSession {
 
   private async follow<T>(run: JobRun<T>): Promise<JobOutcome<T>> {
     const { bar } = this;
-    const isOnOneLine = run.record.scope.kind === 'iteration';
+    const isOnOneLine = ['iteration', 'improve'].includes(run.record.scope.kind);
     this.run = run;
     if (this.signal.aborted) run.stop();
     try {

@@ -87,7 +87,7 @@ const withProblems = (text: string, problems: string[]): string =>
   paragraphs(text, problemLines('Note', problems).join('\n'));
 
 /** A file that the library has not met yet is recorded, since a standing belongs to an item. */
-async function entryFor(library: Library, reference: string): Promise<LibraryEntry> {
+export async function entryFor(library: Library, reference: string): Promise<LibraryEntry> {
   return findEntry(library, 'skill', reference).catch(async (error: unknown) => {
     if (!(await statOf(reference))) throw error;
     const { asset } = await storeSource(

@@ -89,7 +89,7 @@ export function forecast(
 
 /** Splits the unsealed cases. Where money is short, validation shrinks first, and then the rounds. */
 export function sizeSearch(
-  cases: readonly SearchCase[],
+  cases: readonly Pick<SearchCase, 'id' | 'input'>[],
   request: { mode: SearchMode; rounds: number; seed: string; searchBudget: SearchBudget },
 ): Split & Forecast {
   const { mode, rounds, seed, searchBudget } = request;
