@@ -3,7 +3,7 @@ import { basename, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
 
-const PAGES = ['dashboard', 'cases', 'overview', 'report'];
+const PAGES = ['dashboard', 'cases', 'overview', 'skill', 'report'];
 
 // A quarter of the code that each start would parse: zod's translations, and encodings that are never read.
 const UNUSED =

@@ -69,3 +69,16 @@ const TERMS = new Map(
 
 /** A stored value, such as a status, a category or a built-in dimension, as the user reads it. */
 export const term = (value: string): string => TERMS.get(value) ?? value;
+
+/** The button for each next step of a skill, in the overview and on its page. */
+export const STEP_BUTTONS = {
+  check: t`Check...`,
+  mend: t`Open the File`,
+  read: t`Read the Answers`,
+  measure: t`Improve...`,
+  extend: t`Add Cases...`,
+  harder: t`Write Harder Cases...`,
+  iterate: t`Improve...`,
+  archive: t`Archive`,
+  triggers: t`Test Triggers...`,
+};

@@ -60,6 +60,8 @@ type Handler = (host: Host, target: CommandTarget) => unknown;
 
 const ALWAYS: Record<string, Handler> = {
   'assay.openDashboard': openDashboard,
+  'assay.allCommands': showAllCommands,
+  'assay.showSkill': showSkill,
   'assay.showOverview': (host) => host.overview.show('skills'),
   'assay.showLeaderboard': (host) => host.overview.show('leaderboard'),
   'assay.findProject': projects.findProject,
@@ -89,6 +91,7 @@ const ALWAYS: Record<string, Handler> = {
 const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.compare': compare,
   'assay.checkSkills': checkSkills,
+  'assay.improve': improveSkill,
   'assay.rerunStale': rerunStale,
   'assay.cloneProject': projects.cloneProject,
   'assay.renameProject': projects.renameProject,
@@ -165,10 +168,11 @@ const WHEN_TRUSTED: Record<string, Handler> = {
 
 export function registerCommands(host: Host, table: CommandTable): void {
   for (const [id, handler] of Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }))
-    table.set(id, async (clicked?: unknown, selected?: unknown) => {
+    table.set(id, async (given?: unknown, selected?: unknown) => {
       const writes = id in WHEN_TRUSTED;
       if (writes && !isTrustedOrWarn()) return;
       try {
+        const clicked = await subjectOf(host, id, given);
         await handler(host, {
           clicked,
           selected: Array.isArray(selected) && selected.length > 0 ? selected : [clicked],

@@ -31,6 +31,7 @@ export class Host implements vscode.Disposable {
   readonly reader = new Reader();
   readonly dashboards: Dashboards;
   readonly overview: Overview;
+  readonly skillPage: SkillPage;
   readonly caseEditor: CaseEditor;
   readonly files: LibraryWatcher;
   readonly claudeHome = claudeHomeOf(process.env);
@@ -52,6 +53,7 @@ export class Host implements vscode.Disposable {
     noteSecrets(process.env);
     this.dashboards = new Dashboards(this);
     this.overview = new Overview(this);
+    this.skillPage = new SkillPage(this);
     this.caseEditor = new CaseEditor({
       extensionUri: context.extensionUri,
       log: this.log,
@@ -161,6 +163,7 @@ export class Host implements vscode.Disposable {
     const owned = [
       this.dashboards,
       this.overview,
+      this.skillPage,
       this.caseEditor,
       this.runs,
       this.reader,

@@ -36,7 +36,7 @@ export function registerSkillFiles(): vscode.Disposable {
     vscode.languages.registerCodeLensProvider(
       { scheme: STORED_SKILL_SCHEME },
       // The other commands take a file.
-      { provideCodeLenses: (document) => lenses(document).slice(0, 1) },
+      { provideCodeLenses: (document) => lenses(document).filter(({ command }) => command?.command === 'assay.checkEdit') },
     ),
     vscode.languages.registerCodeActionsProvider(
       SKILL_FILES,
@@ -48,6 +48,8 @@ export function registerSkillFiles(): vscode.Disposable {
 
 function lenses(document: vscode.TextDocument): vscode.CodeLens[] {
   const commands: vscode.Command[] = [
+    { title: t`How good is it?`, command: 'assay.showSkill', arguments: [document.uri] },
+    { title: t`Improve...`, command: 'assay.improve', arguments: [document.uri] },
     { title: t`Did my edit help?`, command: 'assay.checkEdit', arguments: [document.uri] },
     { title: t`Compare...`, command: 'assay.compareFile', arguments: [document.uri] },
     { title: t`Measure parts...`, command: 'assay.measureParts', arguments: [document.uri] },

@@ -12,6 +12,7 @@ export function showStatus({ runs, cli }: Host): vscode.Disposable {
   const item = vscode.window.createStatusBarItem('assay.status', vscode.StatusBarAlignment.Left);
   item.name = 'Skill Assay';
   const update = (): void => {
+    void vscode.commands.executeCommand('setContext', 'assay.running', runs.all.length > 0);
     Object.assign(item, runLook(runs.all) ?? cliLook(cli.state));
     item.show();
   };

@@ -8,7 +8,7 @@ import { dataElement } from '../base/page-data';
 export function loadPage(
   webview: vscode.Webview,
   extensionUri: vscode.Uri,
-  page: 'dashboard' | 'cases' | 'overview',
+  page: 'dashboard' | 'cases' | 'overview' | 'skill',
 ): void {
   const assets = vscode.Uri.joinPath(extensionUri, 'dist', 'webview');
   const url = (file: string): string =>

@@ -76,3 +76,16 @@ async function recordNamesakes<Body>(
   // One that cannot be read says so when it is used.
   for (const entry of namesakes) await record(library, libraryKind, entry).catch(() => undefined);
 }
+
+/** A file that the library has not met yet is recorded, since a standing belongs to an item. */
+export async function entryOfSkill(library: Library, reference: string): Promise<LibraryEntry> {
+  return findEntry(library, 'skill', reference).catch(async (error: unknown) => {
+    if (!(await statOf(reference))) throw error;
+    const { asset } = await storeSource(
+      library,
+      SKILLS,
+      await resolveSource(library, SKILLS, reference),
+    );
+    return findEntry(library, 'skill', asset.meta.id);
+  });
+}

@@ -288,7 +288,7 @@ function nextStepOf(
       sentence:
         outcome_lift && outcome_lift.interval[0] <= 0
           ? t`Keep it for its own conventions: a gain on outcomes is not shown.`
-          : t`Keep it. Measuring its parts shows what could go.`,
+          : t`Keep it. You can improve it further, or measure its parts to see what could go.`,
     },
     unclear: measurement?.control
       ? { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` }
@@ -302,7 +302,7 @@ function nextStepOf(
     },
     hurts: {
       action: 'iterate',
-      sentence: t`Remove it, or iterate: Claude does better without it.`,
+      sentence: t`Remove it or improve it: Claude does better without it.`,
     },
   };
   return steps[finding];

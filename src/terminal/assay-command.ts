@@ -40,6 +40,21 @@ export class AssayCommand extends Command {
     return this.option(flags, description, checked(schema, Number), byDefault);
   }
 
+  /** Has the help list its commands by name alone, under these headings and in their order. */
+  inGroups(groups: Record<string, string[]>): this {
+    const places = Object.entries(groups).flatMap(([heading, names]) =>
+      names.map((name) => ({ heading, name })),
+    );
+    const placeOf = (command: Command): number =>
+      places.findIndex(({ name }) => name === command.name());
+    for (const command of this.commands) command.helpGroup(places[placeOf(command)]?.heading ?? '');
+    // The help takes the order of its headings from this list.
+    (this.commands as Command[]).sort((a, b) => placeOf(a) - placeOf(b));
+    return this.commandsGroup(Object.keys(groups).at(-1) ?? '')
+      .helpCommand('help [command]', "show a command's flags")
+      .configureHelp({ ...this.configureHelp(), subcommandTerm: (command) => command.name() });
+  }
+
   handle(handler: ActionHandler): this {
     return this.action(() => {
       const args = [...(this.processedArgs as unknown[]), this.optsWithGlobals()];

@@ -29,10 +29,24 @@ import { addHookCommands } from './setup/hook-commands';
 import { addProfileCommands } from './setup/profile-program';
 import { addTaskCommand } from './task/program';
 
+/** How `assay --help` lists the commands. */
+const GROUPS = {
+  'Start here:': ['check', 'compare', 'improve'],
+  'Read and apply the results:': ['report', 'result', 'draft', 'leaderboard', 'usage'],
+  'Go on with a run:': ['run', 'extend', 'retry', 'merge'],
+  'Improve a skill step by step:': [
+    ...['analyze', 'rules', 'triggers', 'parts', 'segments', 'trim', 'recompose', 'iterate'],
+  ],
+  'Check the judge:': ['audit', 'grade', 'override', 'head-to-head', 'rescore'],
+  'Keep skills, cases and projects:': ['skill', 'baseline', 'project', 'search'],
+  'Put a skill to work:': ['chat', 'task'],
+  'Set up:': ['doctor', 'profile', 'hook'],
+};
+
 /** Every command and flag of `assay`. */
 export function program(cli: string, answer: ReplySink): AssayCommand {
   const assay = new AssayCommand('assay', answer)
-    .description('Compare Claude skills on your own test cases.')
+    .description('Check, compare and improve Claude skills. Paid work shows its price first.')
     .version(version)
     .exitOverride()
     .configureOutput({ outputError: () => undefined })
@@ -94,5 +108,5 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   addTaskCommand(assay);
   addProfileCommands(assay);
   addDoctorCommand(assay);
-  return assay;
+  return assay.inGroups(GROUPS);
 }

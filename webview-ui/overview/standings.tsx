@@ -17,7 +17,7 @@ import { send } from './host';
 import { Lift, Named, Stale } from './shared';
 import { UsageCell, UsageSource } from './usage';
 
-const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
+export const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   helps: ['pass', t`Helps`],
   unclear: ['question', t`Unclear`],
   no_gain: ['dash', t`No gain`],
@@ -25,18 +25,6 @@ const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   untestable: ['circle-slash', t`Untestable`],
   scored: ['history', t`Scored`],
   untested: ['circle-large-outline', t`Untested`],
-};
-
-const ACTIONS: Record<SkillStanding['next_step']['action'], string> = {
-  check: t`Check...`,
-  mend: t`Open`,
-  read: t`Read the answers`,
-  measure: t`Measure parts...`,
-  extend: t`Add cases...`,
-  harder: t`Harder cases...`,
-  iterate: t`Iterate...`,
-  archive: t`Archive`,
-  triggers: t`Test triggers...`,
 };
 
 /** With more skills than this, a filter is worth its room. */
@@ -107,7 +95,7 @@ export function Standings({
   );
 }
 
-function notesOn({ needs, warnings, lint }: SkillStanding): string[] {
+export function notesOn({ needs, warnings, lint }: SkillStanding): string[] {
   const guesses = needs
     .filter(({ source, met }) => source === 'text' && !met)
     .map(
@@ -128,14 +116,16 @@ function Row({
   hasGroups: boolean;
   hasUsage: boolean;
 }): VNode {
-  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step, project } =
+  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step } =
     skill;
   const notes = notesOn(skill);
   const [icon, words] = FINDINGS[finding];
   return (
     <tr class={finding}>
       <th scope="row">
-        <Named name={name} project={project} />{' '}
+        <button type="button" class="link" title={t`Open the skill's page`} onClick={() => send({ type: 'skill', id })}>
+          {name}
+        </button>{' '}
         {lint.length > 0 && (
           <Icon name="warning" label={lint.map(({ message }) => message).join('\n')} />
         )}
@@ -166,7 +156,7 @@ function Row({
         >
           {next_step.action === 'read' && skill.cases === 0
             ? t`See why`
-            : ACTIONS[next_step.action]}
+            : STEP_BUTTONS[next_step.action]}
         </button>
         {notes.length > 0 && (
           <details>

@@ -158,7 +158,7 @@ export class Dashboard {
   private pageOf(content: DashboardContent): DashboardUpdate {
     const run = this.home.runs.of(this.dir);
     const activity = run ? (run.isPausing ? 'pausing' : 'running') : 'idle';
-    const step = run?.record.scope.kind === 'iteration' ? run.step : undefined;
+    const step = run && ['iteration', 'improve'].includes(run.record.scope.kind) ? run.step : undefined;
     return { type: 'report', dir: this.dir, activity, step, waiting: run?.waitingFor, ...content };
   }
 

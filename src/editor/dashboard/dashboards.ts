@@ -40,6 +40,11 @@ export class Dashboards implements vscode.Disposable {
     );
   }
 
+  /** The folder of the project whose dashboard is the active tab. */
+  get active(): string | undefined {
+    return [...this.open].find(([, { panel }]) => panel.active)?.[0];
+  }
+
   isVisible(dir: string): boolean {
     return this.open.get(dir)?.panel.visible ?? false;
   }

@@ -95,6 +95,7 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
     else reportProject(host, { ...outcome, value });
     return;
   }
+  if (kind === 'improve') return reportImprovement(host, { ...outcome, value: value as Improvement });
   if (kind === 'commits') {
     await finishCommitCases(host, { ...outcome, value: value as CommitCases });
     return;

@@ -183,13 +183,14 @@ function askAboutQuote(
   );
 }
 
-/** A project has its dashboard, and a batch the overview. The rest get a notification that can stop them. */
+/** A project has its dashboard, a skill its page, and a batch the overview. The rest get a notification that can stop them. */
 function show<T>(host: Host, run: JobRun<T>): Promise<JobOutcome<T>> {
   const { scope, name } = run.record;
   const { kind } = scope;
-  if (kind === 'project' || kind === 'iteration' || kind === 'check' || kind === 'projects') {
+  if (['project', 'iteration', 'check', 'projects', 'improve'].includes(kind)) {
     const running = host.runs.start(run, ({ type }) => type === 'project' && host.refresh());
-    if (kind === 'check' || kind === 'projects') host.overview.show();
+    if (scope.kind === 'improve') host.skillPage.show(scope.skill);
+    else if (kind === 'check' || kind === 'projects') host.overview.show();
     else host.dashboards.show(run.dir ?? '', kind === 'iteration' ? 'iterate' : undefined);
     return running;
   }

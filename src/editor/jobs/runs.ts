@@ -8,7 +8,13 @@ import { throttled } from '../throttle';
 
 const REDRAW_MS = 200;
 /** The others only read their project, so its dashboard stays as it is. */
-const OCCUPYING = ['project', 'projects', 'check', 'iteration', 'task'];
+const OCCUPYING = ['project', 'projects', 'check', 'iteration', 'improve', 'task'];
+
+/** What a run is doing now, for a page that follows it. */
+export function stepInWords({ isPausing, waitingFor, step, record }: JobRun): string {
+  if (isPausing) return t`Pausing: finishing the calls in flight`;
+  return oneLine(waitingFor ?? step ?? record.name);
+}
 
 /** The jobs that this window is running. */
 export class Runs implements vscode.Disposable {

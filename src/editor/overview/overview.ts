@@ -19,22 +19,6 @@ const VIEW_TYPE = 'assay.overview';
 /** A row costs a reading of its skill, and a repository may have thousands. */
 const PAGE = 50;
 
-/** The command that takes each next step, and whether it is about the skill's project. */
-const STEPS: Record<
-  SkillStanding['next_step']['action'],
-  [command: string, on: 'skill' | 'project']
-> = {
-  check: ['assay.checkSkills', 'skill'],
-  mend: ['assay.open', 'skill'],
-  read: ['assay.openDashboard', 'project'],
-  measure: ['assay.measureParts', 'skill'],
-  archive: ['assay.archive', 'skill'],
-  triggers: ['assay.testTriggers', 'skill'],
-  extend: ['assay.takeNextStep', 'project'],
-  harder: ['assay.writeHarderCases', 'project'],
-  iterate: ['assay.iterate', 'project'],
-};
-
 interface Home {
   context: vscode.ExtensionContext;
   onDidChangeFiles: vscode.Event<void>;
@@ -78,9 +62,7 @@ export class Overview implements vscode.Disposable {
   }
 
   private get step(): string | undefined {
-    const { run } = this;
-    if (run?.isPausing) return t`Pausing: finishing the calls in flight`;
-    return run && oneLine(run.waitingFor ?? run.step ?? run.record.name);
+    return this.run && stepInWords(this.run);
   }
 
   private async unfinished(): Promise<JobRecord | undefined> {
@@ -128,17 +110,13 @@ export class Overview implements vscode.Disposable {
         'assay.openDashboard',
         (await findProject((await this.host.survey()).library.workspace, message.id)).dir,
       );
+    if (message.type === 'skill') run('assay.showSkill', message.id);
     if (message.type !== 'nextStep') return;
 
     const survey = await this.host.survey();
     const entry = survey.skills.find(({ id }) => id === message.skillId);
     const [standing] = await standingsOf(survey, entry ? [entry] : []);
-    if (!entry || !standing) return;
-    const [command, on] = STEPS[standing.next_step.action];
-    run(
-      command,
-      on === 'skill' ? { entry } : measuredIn(survey, entry.id).measurement?.project.dir,
-    );
+    if (entry && standing) run(...commandOfStep(survey, entry, standing.next_step.action));
   }
 
   private async paint(): Promise<void> {

@@ -36,5 +36,5 @@ export type OverviewRequest =
   | ({ type: 'show' } & OverviewPageState)
   | { type: 'check' | 'rerunStale' | 'pause' | 'resume' | 'stop' | 'more' }
   | { type: 'readUsage'; allProjects: boolean }
-  | { type: 'project'; id: string }
+  | { type: 'project' | 'skill'; id: string }
   | { type: 'nextStep'; skillId: string };

@@ -65,7 +65,8 @@ export class EntryRow extends Row {
     this.iconPath = missing
       ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
       : new vscode.ThemeIcon(ICONS[entry.type] ?? 'sparkle');
-    this.command = { title: t`Open`, command: 'assay.open', arguments: [this] };
+    const command = kind === 'skill' && !missing ? 'assay.showSkill' : 'assay.open';
+    this.command = { title: t`Open`, command, arguments: [this] };
   }
 
   /** Lets it unfold into its versions and saved states, once it has more than one. */

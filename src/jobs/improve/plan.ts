@@ -25,6 +25,9 @@ import { stepsLeft } from './steps';
 
 export type ImproveRequest = Omit<ImproveScope, 'kind'>;
 
+/** Fewer would leave the search nothing to learn from. */
+export const improveCaseCount = caseCount.min(9);
+
 /** Takes a skill from wherever it stands to a draft that has been tested, under one quote and one budget. */
 export async function planImprovement(
   context: RunContext,

@@ -19,15 +19,11 @@ import {
   withModelOptions,
 } from '../options';
 import type { CommandReply } from '../output';
-import { entryFor } from '../overview/commands';
 import { draftAsDiff } from './draft-commands';
 
 interface ImproveOptions extends RunOptions, Omit<ImproveRequest, 'skill' | 'baselines'> {
   baseline?: string[];
 }
-
-/** Fewer would leave the search nothing to learn from. */
-const FEWEST_CASES = 9;
 
 export function addImproveCommand(assay: AssayCommand): void {
   const improving = assay
@@ -41,7 +37,7 @@ export function addImproveCommand(assay: AssayCommand): void {
     .number(
       '--cases <n>',
       'write cases up to this number, when there are far fewer',
-      caseCount.min(FEWEST_CASES),
+      improveCaseCount,
       ENOUGH_CASES,
     )
     .number('--rounds <n>', 'try at most this many edits (default: 15)', roundCount)
@@ -51,7 +47,7 @@ export function addImproveCommand(assay: AssayCommand): void {
 
 async function improve(reference: string, options: ImproveOptions): Promise<CommandReply> {
   const [library, context] = [await openLibrary(options), contextOf(options)];
-  const { id: skill } = await entryFor(library, reference);
+  const { id: skill } = await entryOfSkill(library, reference);
   // The job may be resumed from another folder.
   const baselines = await Promise.all(
     (options.baseline ?? []).map(async (one) => ((await statOf(one)) ? resolve(one) : one)),

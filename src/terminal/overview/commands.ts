@@ -86,19 +86,6 @@ export async function standingsReply(
 const withProblems = (text: string, problems: string[]): string =>
   paragraphs(text, problemLines('Note', problems).join('\n'));
 
-/** A file that the library has not met yet is recorded, since a standing belongs to an item. */
-export async function entryFor(library: Library, reference: string): Promise<LibraryEntry> {
-  return findEntry(library, 'skill', reference).catch(async (error: unknown) => {
-    if (!(await statOf(reference))) throw error;
-    const { asset } = await storeSource(
-      library,
-      SKILLS,
-      await resolveSource(library, SKILLS, reference),
-    );
-    return findEntry(library, 'skill', asset.meta.id);
-  });
-}
-
 /** A folder that is no skill itself stands for all the user's own skills below it. */
 async function idsFor(library: Library, reference: string): Promise<string[]> {
   const isFolder = (await statOf(reference))?.isDirectory();
@@ -113,7 +100,7 @@ async function idsFor(library: Library, reference: string): Promise<string[]> {
   const namesakes = (await catalogue(library, 'skill')).entries.filter(
     (entry) => entry.name === reference && isOwnSkill(entry),
   );
-  return (namesakes.length > 1 ? namesakes : [await entryFor(library, reference)]).map(
+  return (namesakes.length > 1 ? namesakes : [await entryOfSkill(library, reference)]).map(
     ({ id }) => id,
   );
 }
