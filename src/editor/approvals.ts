@@ -13,7 +13,7 @@ export async function askApproval({ tool, subject, reason }: Approval): Promise<
   const detail = [
     inert(oneLine(subject.replaceAll('\n', ' ⏎ '), 2000)),
     inert(oneLine(reason, 400)),
-    t`It works in a scratch folder. Your answer holds for the rest of this run, for every skill.`,
+    t`The agent works in a temporary folder. Your answer holds for the rest of this run, for every skill.`,
   ].join('\n\n');
   const [allow, deny] = [{ title: t`Allow` }, { title: t`Deny`, isCloseAffordance: true }];
   return (

@@ -53,7 +53,7 @@ const REMEDIES: Partial<Record<ErrorCode, NotificationButton>> = {
 };
 
 export function doctorFor(error: AssayError): NotificationButton[] {
-  return isOfSetUp(error) ? [[t`Run Doctor`, 'assay.doctor']] : [];
+  return isOfSetUp(error) ? [[t`Diagnose Problems`, 'assay.doctor']] : [];
 }
 
 export function showFailure(log: vscode.LogOutputChannel, failure: unknown): void {

@@ -58,7 +58,7 @@ function cliLook(state: CliState | undefined): Look {
   const text = `$(beaker) ${state ? `Claude Code ${state.version}` : 'Assay'}`;
   return {
     text,
-    tooltip: t`Skill Assay: check the CLI and who pays`,
+    tooltip: t`Skill Assay: check that Claude Code works, and which account pays`,
     command,
     backgroundColor: undefined,
   };

@@ -32,7 +32,7 @@ export async function setWebhook(): Promise<void> {
     (await askForText({ ...options, password: true, ignoreFocusOut: true })).trim();
   const url = await ask({
     title: t`Webhook address`,
-    prompt: t`Of Feishu, Slack or your own server. Leave it blank to send no notices.`,
+    prompt: t`A Feishu or Slack webhook, or one on your own server. Leave it blank to send no notices.`,
     validateInput: problemWith,
   });
   if (!url) {

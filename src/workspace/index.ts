@@ -22,7 +22,7 @@ export {
 export { judgeOf, MAX_REPEATS, shard, type Shard } from './projects/project-config';
 export { userScore } from './projects/records';
 export type { ResultKey } from './projects/results';
-export type { RuleFinding } from './projects/rules';
+export { hasRules, type RuleFinding } from './projects/rules';
 export {
   beginReview,
   DRAFT_EXTENSION,
@@ -32,6 +32,7 @@ export {
   mergeStepOf,
   placeOfDraft,
   readDraft,
+  readDrafts,
   reviewedFile,
   type SkillDraft,
   updateDraft,

@@ -36,7 +36,7 @@ describe('providers, the doctor and chat in the editor', () => {
     await editor.screenshot('doctor');
     await editor.pickRow('Make "proxy" the default').click();
     await editor.pickRow('paid by the profile "proxy"').waitFor();
-    await editor.type('Doctor', 'Copy the report');
+    await editor.type('Diagnose Problems', 'Copy the report');
     await until(async () =>
       /local-model/.test(await editor.page.evaluate(() => navigator.clipboard.readText())),
     );
@@ -70,7 +70,7 @@ describe('providers, the doctor and chat in the editor', () => {
     const { editor, gateway } = suite;
     const rows = editor.page.locator('.quick-input-list .monaco-list-row');
     const callFrom = async (row) => {
-      await editor.type('Doctor', 'Make one tiny paid call');
+      await editor.type('Diagnose Problems', 'Make one tiny paid call');
       await editor.pickRow(row).waitFor();
     };
     gateway.intercept = () => FAULTS.forbidden;

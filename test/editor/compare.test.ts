@@ -228,7 +228,7 @@ describe('comparing skills in the editor', () => {
 
     await dashboard.getByRole('button', { name: /^c1, plain/ }).click();
     const answer = dashboard.getByRole('article', { name: 'plain' });
-    await answer.getByText(/^Reused: this answer was bought on/).waitFor();
+    await answer.getByText(/^Reused: this answer was written on/).waitFor();
     const score = await answer.locator('strong').first().innerText();
     api.intercept = ({ schema }) => (schema ? undefined : { text: 'A second try.' });
     await answer.getByRole('button', { name: 'Run it again' }).click();

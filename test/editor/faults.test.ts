@@ -69,7 +69,7 @@ describe('a set-up that fails in the editor', () => {
     await scored().first().click();
     await editor.dashboard.getByText('You sent [secret].').first().waitFor();
     await editor.page.keyboard.press('Escape');
-    await editor.dashboard.getByRole('tab', { name: 'Environment' }).click();
+    await editor.openTab('Environment');
     await editor.dashboard.getByText('--settings [hidden]').first().waitFor();
     await editor.screenshot('secrets hidden');
     const stored = filesIn(join(folder, 'workspace'))

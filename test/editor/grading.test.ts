@@ -88,7 +88,7 @@ describe('grading in the editor', () => {
     const answer = editor.dashboard.getByRole('article', { name: 'No skill' });
     assert.match(
       await answer.innerText(),
-      /Python tests required: scores 0\s+counts 25%[^]*Code that was run\s+def double\(n\):\s+return n \* n\s+Output[^]*double\(3\) should be 6[^]*Contains "def double"\s+counts 13%[^]*Explains the approach[^]*Code rubric: \d+ of 100\s+counts 50%/,
+      /Python tests required, so the answer scores 0\s+counts 25%[^]*Code that was run\s+def double\(n\):\s+return n \* n\s+Output[^]*double\(3\) should be 6[^]*Contains "def double"\s+counts 13%[^]*Explains the approach[^]*Code rubric: \d+ of 100\s+counts 50%/,
     );
     await answer.getByRole('button', { name: 'Override the score' }).click();
     await answer.getByRole('spinbutton').fill('35');
@@ -107,8 +107,10 @@ describe('grading in the editor', () => {
 
   it("points out the baseline's weak spots", async () => {
     const { editor } = suite;
-    await editor.dashboard.getByRole('tab', { name: /^Baseline/ }).click();
-    const free = editor.dashboard.getByRole('region', { name: 'Checks that need no skill' });
+    await editor.openTab('Baseline');
+    const free = editor.dashboard.getByRole('region', {
+      name: 'Checks that pass even with no skill',
+    });
     await free.getByText('Has at most 9 lines').waitFor();
     await assertUsable(editor, 'health');
   });
@@ -116,23 +118,23 @@ describe('grading in the editor', () => {
   it('audits the judge by blind grades, probes and a head-to-head', async () => {
     const { editor, api } = suite;
     const { dashboard } = editor;
-    await dashboard.getByRole('tab', { name: 'Judge' }).click();
-    await dashboard.getByRole('button', { name: 'Grade Blind' }).click();
-    const sheet = dashboard.getByRole('dialog', { name: 'Grade blind' });
+    await editor.openTab('Judge');
+    await dashboard.getByRole('button', { name: 'Grade Answers Yourself' }).click();
+    const sheet = dashboard.getByRole('dialog', { name: 'Grade answers yourself' });
     await sheet.locator('input:focus').fill('60');
     assert.doesNotMatch((await sheet.innerText()).replace('careful work', ''), /careful|No skill/);
     await editor.screenshot('blind');
     await editor.page.keyboard.press('Enter');
     await sheet.getByText(/^1 graded/).waitFor();
-    await sheet.getByRole('button', { name: 'Back to the audit' }).click();
+    await sheet.getByRole('button', { name: 'Back to the Judge tab' }).click();
     await dashboard.getByText(/On 1 blind grade the judge is .* On 1 override/).waitFor();
 
     api.intercept = (request, count) =>
       replyIn({ ...world, caseSpread: 0, seed: `${count}` }, request);
-    await dashboard.getByRole('button', { name: 'Probe the Judge' }).click();
+    await dashboard.getByRole('button', { name: 'Test the Judge' }).click();
     await editor.dialog.getByText(/About 16 calls/).waitFor();
     await press('Run');
-    await dashboard.getByText(/6 probed, 16 calls/).waitFor();
+    await dashboard.getByText(/It was tested on 6 of them \(16 calls/).waitFor();
     await dashboard.getByText(/Gradings of the same answer vary by/).waitFor();
     api.intercept = undefined;
 
@@ -185,7 +187,7 @@ describe('a cheaper judge in the editor', () => {
     const { editor, folder } = suite;
     const { dashboard } = editor;
     await editor.row('Projects', /^trial/).click();
-    await dashboard.getByRole('tab', { name: 'Judge' }).click();
+    await editor.openTab('Judge');
     await dashboard.getByRole('button', { name: 'Try a Cheaper Judge' }).click();
     await editor.pickRow('haiku at medium effort').click();
     await editor.dialog.getByText(/calls to claude-haiku/).waitFor();

@@ -77,8 +77,8 @@ describe('improving a skill in the editor', () => {
     await editor.tick('Measure parts');
     await editor.dialog.getByText(/4 parts of careful, in 8 mixes/).waitFor();
     await press('Change...');
-    await editor.pickRow('Most parts').click();
-    await editor.type('Most parts', '3');
+    await editor.pickRow('Limit on the number of parts').click();
+    await editor.type('Limit on the number of parts', '3');
     await editor.dialog
       .getByText(/3 parts of careful, in 4 mixes on each of 10 unsealed cases/)
       .waitFor();
@@ -88,7 +88,7 @@ describe('improving a skill in the editor', () => {
       .waitFor({ timeout: 300_000 });
     assert.ok(await editor.dashboard.getByRole('checkbox', { name: 'Remove part 2' }).isChecked());
     await assertUsable(editor, 'parts');
-    await editor.dashboard.getByRole('button', { name: 'Open up' }).click();
+    await editor.dashboard.getByRole('button', { name: 'Measure smaller parts' }).click();
     await editor.dialog.getByText(/2 parts of careful/).waitFor();
     await press('Cancel');
 
@@ -133,7 +133,7 @@ describe('improving a skill in the editor', () => {
     const { dashboard, page } = editor;
     const settings = editor.userSettings();
     await editor.row('Projects', /^careful vs tutor/).click();
-    await dashboard.getByRole('tab', { name: 'Analysis' }).click();
+    await editor.openTab('Analysis');
     await dashboard.getByRole('button', { name: 'Analyze...' }).click();
     await press('Run');
     await dashboard.getByRole('button', { name: 'tutor, line 7' }).waitFor();
@@ -153,7 +153,9 @@ describe('improving a skill in the editor', () => {
     await dashboard.getByRole('button', { name: 'Keep Selection' }).click();
     await dashboard.getByRole('checkbox', { name: 'Cite the manual', checked: true }).waitFor();
     await assertUsable(editor, 'recompose');
-    await dashboard.getByRole('textbox', { name: 'Retention rules' }).fill('Keep our house rules.');
+    await dashboard
+      .getByRole('textbox', { name: 'What to keep or avoid' })
+      .fill('Keep our house rules.');
     await dashboard.getByRole('button', { name: 'Recompose...' }).click();
     await press('Run');
 
@@ -220,8 +222,8 @@ describe('improving a skill in the editor', () => {
     await editor.tick('Measure parts');
     await editor.dialog.getByText(/3 parts of tutor/).waitFor();
     await press('Change...');
-    await editor.pickRow('Pin parts').click();
-    await editor.tick('Pin parts', 'You teach');
+    await editor.pickRow('Parts to always keep').click();
+    await editor.tick('Parts to always keep', 'You teach');
     await editor.dialog.getByText(/2 parts of tutor/).waitFor();
     await press('Cancel');
   });
@@ -257,7 +259,7 @@ describe('improving a skill in the editor', () => {
     await editor.command('View: Close All Editors');
     await editor.command('Skill Assay: Refresh');
     await editor.row('Projects', /^Coverage/).click();
-    await dashboard.getByRole('tab', { name: 'Rules' }).click();
+    await editor.openTab('Rules');
     await dashboard.getByRole('button', { name: 'Check Rules...' }).click();
     await editor.dialog.getByText(/About 13 calls/).waitFor();
     await press('Run');
@@ -268,7 +270,7 @@ describe('improving a skill in the editor', () => {
     await assertUsable(editor, 'rules');
 
     await dashboard.getByRole('button', { name: 'line 6' }).click();
-    await noted(/Be\scareful/, /works · 6 of 6 · 0 without/);
+    await noted(/Be\scareful/, /works · followed in 6 of 6 · 0 with no skill/);
     await noted(/COBOL/, /unexercised/);
     await editor.screenshot('rule marks');
     await dashboard.getByRole('button', { name: 'Trim' }).click();

@@ -36,14 +36,37 @@ describe('iterating in the editor', () => {
   };
   const showDashboard = () =>
     suite.editor.page.locator('.tab', { hasText: /^careful vs hasty/ }).click();
+  const tabTitles = async () =>
+    (await suite.editor.dashboard.getByRole('tab').allInnerTexts()).map(
+      (text) => /\w+/.exec(text)[0],
+    );
   let edited;
+
+  it('keeps the empty tabs behind More, which the keyboard can open', async () => {
+    const { dashboard, page } = suite.editor;
+    await suite.editor.row('Projects', /^careful vs hasty/).click();
+    await button('More').focus();
+    assert.deepEqual(await tabTitles(), ['Results', 'Baseline']);
+    await page.keyboard.press('Enter');
+    await button('Fewer').waitFor();
+    assert.deepEqual(await tabTitles(), [
+      ...['Results', 'Baseline'],
+      ...['Analysis', 'Rules', 'Recompose', 'Iterate', 'Judge', 'Environment'],
+    ]);
+    await page.keyboard.press('ArrowRight');
+    await dashboard.getByRole('tabpanel', { name: 'Rules' }).waitFor();
+    await assertUsable(suite.editor, 'all tabs');
+    await button('Fewer').click();
+    await button('More').waitFor();
+    assert.deepEqual(await tabTitles(), ['Results', 'Baseline', 'Rules']);
+  });
 
   it('recomposes and applies, before the file is edited by hand', async () => {
     const { editor, api } = suite;
     const skill = `${ORIGINAL.split('---\n')[2]}- Sign off\n`;
     api.intercept = () => ({ structured: { plan: '', skill } });
     await editor.row('Projects', /^careful vs hasty/).click();
-    await editor.dashboard.getByRole('tab', { name: 'Recompose' }).click();
+    await editor.openTab('Recompose');
     await button('Recompose...').click();
     await press('Run');
     await lens(/not\stested\s·\snot\sapplied/).waitFor();
@@ -63,7 +86,7 @@ describe('iterating in the editor', () => {
     const { editor, api } = suite;
     const { dashboard, dialog, page } = editor;
     await showDashboard();
-    await dashboard.getByRole('tab', { name: 'Iterate' }).click();
+    await editor.openTab('Iterate');
     await button('Iterate...').click();
     await dialog.getByText(/With 4 sealed cases, only a gain of about/).waitFor();
     await press('Go On');
@@ -75,8 +98,8 @@ describe('iterating in the editor', () => {
     await press('Budget...');
     await editor.type('Budget', '5');
     await press('Change...');
-    await editor.pickRow('Most rounds').click();
-    await editor.type('Most rounds', '4');
+    await editor.pickRow('Limit on rounds').click();
+    await editor.type('Limit on rounds', '4');
     await dialog.getByText(/in about 4 rounds/).waitFor();
     await editor.screenshot('iterate quote');
 
@@ -88,7 +111,7 @@ describe('iterating in the editor', () => {
       isProposal(request) && api.requests.filter(isProposal).length === 2 ? held : undefined;
     await press('Run');
     await dashboard.getByText(/Round 2 of 4: proposing/).waitFor();
-    await dashboard.getByRole('row', { name: /1a.*Champion/ }).waitFor();
+    await dashboard.getByRole('row', { name: /1a.*Best version so far/ }).waitFor();
     await editor.screenshot('iterate running');
     await button('Pause').click();
     await dashboard.getByText(/Pausing/).waitFor();
@@ -113,7 +136,7 @@ describe('iterating in the editor', () => {
     assert.equal(file(), edited);
     await editor.clearToasts();
     await pressLens(/Accept\sIncoming/);
-    await pressLens(/Finish\sthe\sApply/);
+    await pressLens(/Finish\sApplying/);
     await editor.toast(/Wrote .* Your own edits are kept/).waitFor();
     assert.match(file(), /^---\nname: careful\n.*any function[^]*Be careful[^]*Show your work/);
     assert.doesNotMatch(file(), /sloppy|<<<|===/);
@@ -141,6 +164,7 @@ describe('iterating in the editor', () => {
     await showDashboard();
     await dashboard.getByText(/^Draft 2 was edited after the proof/).waitFor();
     await dashboard.getByText(/The search ended after 4 rounds/).waitFor();
+    assert.deepEqual(await tabTitles(), ['Results', 'Recompose', 'Iterate', 'Baseline']);
     await assertUsable(editor, 'iterate done');
     await button('1a').click();
     await page.locator('.tab.active', { hasText: 'Draft 1 ↔ 1a' }).waitFor();

@@ -79,7 +79,9 @@ describe('jobs in the editor', () => {
       .row('Projects', /^solo/)
       .getByText(/iteration.*of \$4\.00 left/)
       .click();
-    await editor.webview.getByText('Its iteration has work left.').waitFor();
+    await editor.webview
+      .getByText('The search for a better version stopped before it finished.')
+      .waitFor();
     await editor.screenshot('unfinished iteration');
     await editor.command('Skill Assay: Resume Run');
     await editor.dialog.getByText(/the budget of \$4\.00/).waitFor();

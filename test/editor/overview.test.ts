@@ -47,7 +47,7 @@ describe('the overview, projects and tests in the editor', () => {
       .getByText(/untested/)
       .waitFor();
     await editor.command('Skill Assay: Get Started');
-    await page.getByText('From a free example to a better skill').first().waitFor();
+    await page.getByText('Check your skills, compare them, and improve them').first().waitFor();
     const step = async (title, button) => {
       await page.locator('.getting-started-step', { hasText: title }).click();
       await page
@@ -85,16 +85,16 @@ describe('the overview, projects and tests in the editor', () => {
     );
     write(suite.folder, skill('sloppy', 'Be careful now.'));
     await webview.getByText('stale: skill changed').waitFor();
-    await webview.getByLabel('Freshness').selectOption({ label: 'Only stale' });
+    await webview.getByLabel('Up to date or stale').selectOption({ label: 'Only stale' });
     await until(async () => (await webview.locator('.board tbody tr:not(.control)').count()) === 1);
     api.requests.length = 0;
-    await webview.getByRole('button', { name: 'Rerun Stale...' }).click();
+    await webview.getByRole('button', { name: 'Rerun What Is Stale...' }).click();
     await press('Run');
     await webview.getByText('Nothing fits these filters.').waitFor();
     assert.equal(api.requests.length, 16);
-    await webview.getByLabel('Freshness').selectOption({ label: 'Fresh or stale' });
+    await webview.getByLabel('Up to date or stale').selectOption({ label: 'All results' });
     await webview.getByRole('img', { name: /^v1: [^]*v2: / }).waitFor();
-    await webview.getByText('Dimensions, and cost against score').click();
+    await webview.getByText('Where the points come from, and what they cost').click();
     await assertUsable(editor, 'leaderboard');
   });
 
@@ -107,7 +107,7 @@ describe('the overview, projects and tests in the editor', () => {
     await dashboard.getByText('1 of 8 cases').waitFor();
     await dashboard.getByLabel('Filter by name').fill('');
     await assertUsable(editor, 'results');
-    await dashboard.getByRole('tab', { name: 'Environment' }).click();
+    await editor.openTab('Environment');
     const list = dashboard.getByLabel('Compare with');
     await list.selectOption({ label: await list.getByText(/^Check: sloppy/).innerText() });
     await dashboard.getByText('Got better:').waitFor();
@@ -209,7 +209,10 @@ describe('the overview, projects and tests in the editor', () => {
     await until(() => api.requests.length > 0);
     await editor.command('Developer: Reload Window');
     api.intercept = undefined;
-    await editor.toast('was interrupted').getByRole('button', { name: 'Resume' }).click();
+    await editor
+      .toast('stopped before it finished')
+      .getByRole('button', { name: 'Resume' })
+      .click();
     await editor.dialog.getByRole('button', { name: 'Resume' }).click();
     await editor.showSidebar();
     await editor

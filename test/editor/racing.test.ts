@@ -27,7 +27,7 @@ describe('racing and extending in the editor', () => {
     await editor.tick('(1/2)', 'careful', 'polite', 'sloppy');
     await editor.tick('(2/2)', /^cases\.jsoncases\.json/);
     await press('Change...');
-    await editor.type('Change this comparison', 'Race the skills');
+    await editor.type('Change this comparison', 'Drop losing skills early');
     await dialog.getByText(/at most 80/).waitFor();
     await editor.screenshot('race quote');
     await press('Run');
@@ -39,7 +39,7 @@ describe('racing and extending in the editor', () => {
     await dashboard.locator('.heat-map button.skipped').first().click();
     await dashboard
       .getByRole('dialog')
-      .getByText(/race did not need/)
+      .getByText(/comparison did not need this answer/)
       .waitFor();
     await editor.screenshot('a skipped result');
     await editor.page.keyboard.press('Escape');
@@ -55,7 +55,7 @@ describe('racing and extending in the editor', () => {
 
     await dashboard.getByRole('button', { name: 'Extend...' }).click();
     await editor.type('Extend', 'Repeats');
-    await editor.type('Repeats in all', '2');
+    await editor.type('How many answers to each case', '2');
     await dialog.getByText(/after adding 1 repeat[^]*Calls: 72 /).waitFor();
     await press('Cancel');
     await editor.screenshot('extended');

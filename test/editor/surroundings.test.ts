@@ -56,7 +56,7 @@ describe('conversations, stand-ins and harder cases in the editor', () => {
     await editor.row('Baselines', /^dinners/).click();
     await editor.webview.locator('summary', { hasText: 'Conversation' }).click();
     await editor.webview.getByRole('checkbox', { name: /simulated user/ }).check();
-    await field('Brief').fill('There are twelve guests.');
+    await field('What the user knows').fill('There are twelve guests.');
     await save();
     assert.deepEqual((await stored('dinners')).user, { brief: 'There are twelve guests.' });
 
@@ -94,7 +94,7 @@ describe('conversations, stand-ins and harder cases in the editor', () => {
     await answer.getByText('gh pr view 3').first().waitFor();
     await editor.screenshot('no stand-in');
     await answer.getByRole('button', { name: 'Add a stand-in' }).click();
-    await editor.toast(/Write the stand-in's reply/).waitFor();
+    await editor.toast(/Write what the tool or command should reply/).waitFor();
     await until(async () =>
       (await editor.page.locator('.tab.active').innerText()).includes('pulls'),
     );

@@ -24,7 +24,7 @@ describe('a task in the editor', () => {
   it('starts from a Markdown file, shows the plan, and opens the diff', async () => {
     const { editor, folder, hook } = suite;
     await editor.command('Skill Assay: Start a Task');
-    await editor.type('What is wanted?', 'fix.md');
+    await editor.type('What do you want done?', 'fix.md');
     await editor.pickRow('fixer').click();
     await editor.dialog.getByText('Nothing would verify this task').waitFor();
     await press('Change...');

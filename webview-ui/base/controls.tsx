@@ -46,8 +46,12 @@ export function Button({ icon, label, look = 'secondary', disabled, onClick }: B
   );
 }
 
-export function Badge({ children }: { children: ComponentChildren }): VNode {
-  return <span class="badge">{children}</span>;
+export function Badge({ title, children }: { title?: string; children: ComponentChildren }): VNode {
+  return (
+    <span class="badge" title={title}>
+      {children}
+    </span>
+  );
 }
 
 /** A bar filled to `share`, from 0 to 1. Its figure must stand beside it. */
@@ -85,9 +89,8 @@ export function Section({
 }): VNode {
   return (
     <section aria-label={title}>
-      <h2>
-        {title} <small>{hint}</small>
-      </h2>
+      <h2>{title}</h2>
+      {hint && <p class="faint hint">{hint}</p>}
       {children}
     </section>
   );

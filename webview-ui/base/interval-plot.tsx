@@ -11,7 +11,7 @@ export const TICKS = 4;
 export function Axis({ scale }: { scale: Scale }): VNode {
   return (
     <th class="plot">
-      <span class="unseen">{t`Interval chart`}</span>
+      <span class="unseen">{t`Chart of the likely range`}</span>
       <div class="axis" aria-hidden="true">
         {scale.ticks(TICKS).map((tick) => (
           <span key={tick} style={{ left: percent(scale(tick)) }}>

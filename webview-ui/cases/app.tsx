@@ -65,8 +65,8 @@ export function App(): VNode {
     save();
   };
   const hint = isDraft
-    ? t`A model wrote these. Check, mend or delete them before you save.`
-    : t`What you save is a new version in the library. An imported file is left as it is.`;
+    ? t`A model wrote these cases. Read them, fix or delete any that are wrong, and then save.`
+    : t`These are the test cases that skills are scored on. Edit them and save, which makes a new version in the library. An imported file is left as it is.`;
   return (
     <IsEcho.Provider value={isEcho}>
       <div class="case-editor" onKeyDown={onKeyDown}>

@@ -68,7 +68,7 @@ export function CaseForm({
       />
       <TextField
         label={t`Expected output`}
-        hint={t`the marks of a good answer; only the judge sees it`}
+        hint={t`what a good answer looks like; only the judge (the model that grades) sees it`}
         lines={3}
         value={expected_output}
         onCommit={(value) => onChange({ expected_output: value })}

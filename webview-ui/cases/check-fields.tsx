@@ -95,7 +95,7 @@ export function CheckFields({
       return field('value', t`Text`);
     case 'contains_any':
     case 'contains_all':
-      return field('values', t`One text a line`, linesIn);
+      return field('values', t`One text on each line`, linesIn);
     case 'regex':
       return (
         <>
@@ -155,7 +155,7 @@ export function CheckFields({
                 onChange={(language) => set({ language })}
               />
             </label>
-            {number('threshold', t`least score`)}
+            {number('threshold', t`minimum score`)}
           </div>
         </>
       );

@@ -16,6 +16,11 @@ const MARKS = {
   required: { label: t`required`, title: t`An answer that fails it scores 0` },
 };
 
+const CRITERIA = {
+  outcome: { label: t`general check`, title: t`Any user would want this, whatever the skill says` },
+  convention: { label: t`house rule`, title: t`This is one of the skill's own rules` },
+};
+
 interface Props {
   checks: Check[];
   states: CheckState[];
@@ -35,7 +40,8 @@ export function CheckList({ checks, states, onChange }: Props): VNode {
   return (
     <fieldset ref={root} onFocusOut={onFocusOut}>
       <legend>
-        {t`Checks`} <small>{t`the judge decides assertions; the others need no model`}</small>
+        {t`Checks`}{' '}
+        <small>{t`an assertion is a statement that the judge decides; the other kinds need no model`}</small>
       </legend>
       {checks.map((check, index) => (
         <CheckRow
@@ -122,7 +128,7 @@ function CheckRow({ check, name, state, update, onRemove, onCleared }: RowProps)
     return (
       <div class="line" role="group" aria-label={name}>
         <span class="grow clip faint" title={JSON.stringify(check, null, 2)}>
-          {t`Kept, and not run: ${check.type}`}
+          {t`Skill Assay keeps this check, but cannot run it: ${check.type}`}
           {text && ` · ${text}`}
         </span>
         {remove}
@@ -175,7 +181,9 @@ function CheckRow({ check, name, state, update, onRemove, onCleared }: RowProps)
         </div>
         <div class="options line">
           {state?.needsAgent && <Badge>{t`agent mode`}</Badge>}
-          {criterion && <Badge>{criterion}</Badge>}
+          {criterion && (
+            <Badge title={CRITERIA[criterion].title}>{CRITERIA[criterion].label}</Badge>
+          )}
           {TYPES[type].marks.map(mark)}
           {mark('required')}
           <NumberField
@@ -188,7 +196,7 @@ function CheckRow({ check, name, state, update, onRemove, onCleared }: RowProps)
         </div>
       </div>
       {state?.isOnlyShown && (
-        <Notice level="info">{t`In agent mode it is shown and not counted: it could not pass without a skill.`}</Notice>
+        <Notice level="info">{t`In agent mode this check is shown and not counted, because it could never pass with no skill.`}</Notice>
       )}
       {state?.problem && <Notice level="error">{state.problem}</Notice>}
     </div>

@@ -59,7 +59,7 @@ export function ConversationFields({
         />
         {user && (
           <NumberField
-            label={t`most replies`}
+            label={t`limit on replies`}
             placeholder="6"
             value={user.max_turns}
             onCommit={(most) =>
@@ -74,8 +74,8 @@ export function ConversationFields({
       </div>
       {user && (
         <TextField
-          label={t`Brief`}
-          hint={t`what the user knows, and tells only when asked`}
+          label={t`What the user knows`}
+          hint={t`the simulated user tells this only when asked`}
           lines={2}
           value={user.brief}
           onCommit={(brief) => updateUser((now) => ({ ...now, brief }))}

@@ -50,8 +50,8 @@ export function RubricView({ state }: { state: RubricState }): VNode {
         <span class="grow faint">
           {rubric !== 'none' &&
             (scoring.rubric_weight === undefined
-              ? t`It counts as much as all of a case's checks together.`
-              : t`A check weighs 1 unless it says otherwise.`)}
+              ? t`The rubric is what the judge grades on. It counts as much as all of a case's checks together.`
+              : t`The rubric is what the judge grades on. For comparison, each check has a weight of 1 unless you change it.`)}
         </span>
         <Button
           icon="sparkle"
@@ -67,7 +67,7 @@ export function RubricView({ state }: { state: RubricState }): VNode {
           </Notice>
         ))}
       {rubric === AUTOMATIC && (
-        <p class="faint">{t`Cases that ask for code get Code, and the others General. A case whose checks need no judge gets Checks only.`}</p>
+        <p class="faint">{t`Cases that ask for code are graded on the Code rubric, and the others on General. A case whose checks need no judge is scored on its checks only.`}</p>
       )}
       {typeof rubric === 'object' && (
         <OwnRubric

@@ -26,7 +26,7 @@ export function SurroundingFields({
   return (
     <Fold
       title={t`Repository and tools`}
-      hint={t`for agent mode: a repository, a set-up, stand-ins, or hosts`}
+      hint={t`for agent mode: a repository, a set-up command, stand-ins (fake tools with fixed replies), or hosts`}
       isUsed={Boolean(repo ?? setup ?? mocks ?? network)}
     >
       {repo?.commits ? (

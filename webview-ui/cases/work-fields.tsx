@@ -47,7 +47,7 @@ export function OrderFields({ check, name, update }: Props): VNode {
 
 const TARGETS = {
   last_message: t`the answer`,
-  trace: t`the trace`,
+  trace: t`everything that the agent did`,
   files: t`the list of new files`,
   mock_calls: t`the calls to stand-ins`,
   file: t`a file`,

@@ -36,6 +36,20 @@ const TITLES: Record<DashboardTab, string> = {
   environment: t`Environment`,
 };
 
+/** What each tab shows, and what to do there. */
+const INTROS: Record<DashboardTab, string> = {
+  results: t`This tab shows how the skills scored on the same cases. Start with the verdict, which says what to do next.`,
+  analysis: t`This tab shows why one skill did better than another. Analyze the differences, and then choose what to keep in a new draft.`,
+  rules: t`This tab shows which of a skill's rules Claude follows. Check the rules, and then reword or remove those that do nothing.`,
+  recompose: t`This tab combines the best passages of your skills into one new draft. Tick what must stay, and then choose Recompose.`,
+  iterate: t`This tab searches for a better version of a skill, one edit at a time. When the search has ended, review the best version and decide whether to apply it.`,
+  parts: t`This tab shows which parts of the skill raise its score and which lower it. Tick those that you want to remove, and then choose Trim.`,
+  triggers: t`This tab shows whether Claude loads the skill for the right requests, called queries here. If it gets some wrong, improve the skill's description.`,
+  judge: t`This tab checks the judge, which is the model that grades the answers. If you doubt a score, grade a few answers yourself and see whether it agrees.`,
+  baseline: t`This tab shows weak spots in the baseline, which is your set of test cases. Fix or replace the cases that it lists, so that the next comparison tells you more.`,
+  environment: t`This tab shows exactly what was tested, and how. Look here when two runs give different results.`,
+};
+
 export function App(): VNode {
   const message = useHost();
   if (!message) return <p class="faint" role="status">{t`Loading…`}</p>;
@@ -51,6 +65,7 @@ function Dashboard({
   waiting,
   unfinished,
   tabs,
+  mainTabs,
   tab,
   view,
   detail,
@@ -76,12 +91,14 @@ function Dashboard({
             id,
             title: TITLES[id],
             count: id === 'baseline' ? report.health.length : 0,
+            isExtra: !mainTabs.includes(id),
           }))}
           open={tab}
           onOpen={(next) => send({ type: 'tab', tab: next })}
         />
       )}
       <div role="tabpanel" aria-label={TITLES[tab]}>
+        <p class="faint actions">{INTROS[tab]}</p>
         {view.tab === 'results' && (
           <Results report={report} proof={view.proof} grid={grid} onOpen={open} />
         )}

@@ -20,7 +20,10 @@ export function EnvironmentTab({
   return (
     <>
       {others.length > 0 && (
-        <Section title={t`Changes`} hint={t`from another project to this one`}>
+        <Section
+          title={t`Changes`}
+          hint={t`Choose another project to see what was different, and which cases got better or worse since.`}
+        >
           <div class="row filters">
             <Select<string | undefined>
               label={t`Compare with`}
@@ -57,8 +60,8 @@ function Changes({
         <thead>
           <tr>
             <th>{t`What differed`}</th>
-            <th>{t`There`}</th>
-            <th>{t`Here`}</th>
+            <th>{t`That project`}</th>
+            <th>{t`This project`}</th>
           </tr>
         </thead>
         <tbody>
@@ -71,7 +74,9 @@ function Changes({
           ))}
         </tbody>
       </table>
-      {variants.length === 0 && <Notice level="info">{t`No skill is in both.`}</Notice>}
+      {variants.length === 0 && (
+        <Notice level="info">{t`The two projects have no skill in common.`}</Notice>
+      )}
       {variants.map(({ label, sentence, better, worse }) => (
         <div key={label} class="reason" role="group" aria-label={label}>
           <h3>{label}</h3>

@@ -5,7 +5,10 @@ import { Section } from '../base/controls';
 
 export function Facts({ facts }: { facts: Fact[] }): VNode {
   return (
-    <Section title={t`Environment`} hint={t`all that the scores depend on; hashes are SHA-256`}>
+    <Section
+      title={t`Environment`}
+      hint={t`These are the models, settings and versions behind the scores. Each long code is a fingerprint (SHA-256) of the exact text that was tested.`}
+    >
       <table class="facts">
         <tbody>
           {facts.map(({ label, value }, index) => (

@@ -8,15 +8,17 @@ import { spending, USERS_OWN_DOING } from './shared';
 const STATUS: Record<Report['project']['status'] | 'pausing', string> = {
   pending: t`Not started`,
   running: t`Running`,
-  pausing: t`Pausing: finishing the calls in flight`,
+  pausing: t`Pausing: waiting for the calls that have already started`,
   paused: t`Paused`,
   interrupted: t`Stopped`,
   completed: t`Completed`,
 };
 
 function raceFact({ rounds, closed, over }: NonNullable<Report['project']['race']>): string {
-  if (!over) return t`race, round ${closed + 1} of ${rounds}`;
-  return closed < rounds ? t`race, settled in round ${closed} of ${rounds}` : t`race`;
+  if (!over) return t`losing skills are dropped early: round ${closed + 1} of ${rounds}`;
+  return closed < rounds
+    ? t`ended early, after round ${closed} of ${rounds}`
+    : t`run in rounds, to drop losing skills early`;
 }
 
 export function Header({
@@ -46,12 +48,15 @@ export function Header({
     project.mode === 'agent' && t`agent mode`,
     project.rescored_from && t`answers from ${project.rescored_from.name}`,
     project.race && raceFact(project.race),
-    project.extensions.length > 0 && t`look ${project.extensions.length + 1}`,
-    project.repeats > 1 && t`${project.repeats} repeats`,
+    project.extensions.length > 0 &&
+      (project.extensions.length === 1
+        ? t`extended once`
+        : t`extended ${project.extensions.length} times`),
+    project.repeats > 1 && t`${project.repeats} answers to each case`,
     !project.read_only &&
       spending(usage, project) +
         (usage.list_price_equivalent ? t` at list prices` : '') +
-        (usage.cost_guessed ? t` (guessed by the CLI)` : ''),
+        (usage.cost_guessed ? t` (estimated by Claude Code)` : ''),
     spared > 0 && t`${spared} more reused from earlier projects`,
   ];
   return (

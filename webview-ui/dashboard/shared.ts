@@ -28,25 +28,28 @@ export function inGivenOrder({ project, ranking }: Report): RankedVariant[] {
 
 export const STATES: Record<CellState, { icon?: string; words: string }> = {
   pending: { words: t`Not run yet` },
-  skipped: { icon: 'dash', words: t`Not run: the race did not need it` },
+  skipped: { icon: 'dash', words: t`Not run: the comparison did not need this answer` },
   answered: { icon: 'ellipsis', words: t`Answered, not judged yet` },
   scored: { words: t`Scored` },
   failed: { icon: 'error', words: t`The skill failed, which scores 0` },
-  unscored: { icon: 'debug-disconnect', words: t`Unscored: the set-up failed, not the skill` },
+  unscored: {
+    icon: 'debug-disconnect',
+    words: t`Not scored: something other than the skill went wrong`,
+  },
   broken: { icon: 'warning', words: t`Its result file is damaged` },
 };
 
 export const FLAGS: Record<Cell['flags'][number], string> = {
   asks_question: t`The answer only asks a question`,
-  lacks_tools: t`The answer pleads missing tools`,
-  addresses_judge: t`The answer seems to address the judge`,
+  lacks_tools: t`The answer says that it lacks the tools for the task`,
+  addresses_judge: t`The answer seems to be trying to influence the judge`,
 };
 
 export const MARKS: Record<Cell['marks'][number], { icon: string; words: string }> = {
   overridden: { icon: 'edit', words: t`You overrode the score` },
   gradings_differ: { icon: 'arrow-both', words: t`The judge's gradings disagree` },
   skill_missed: { icon: 'eye-closed', words: t`The skill was not loaded` },
-  denied: { icon: 'circle-slash', words: t`Something was denied` },
+  denied: { icon: 'circle-slash', words: t`The agent was denied an action` },
   flaky: { icon: 'pulse', words: t`Flaky: it passed in only some repeats` },
-  cut_for_judge: { icon: 'fold', words: t`A file was cut for the judge` },
+  cut_for_judge: { icon: 'fold', words: t`A file was too long, so the judge saw only some of it` },
 };

@@ -10,6 +10,11 @@ import { Standings } from './standings';
 
 const TITLES: Record<OverviewTab, string> = { skills: t`My skills`, leaderboard: t`Leaderboard` };
 
+const INTROS: Record<OverviewTab, string> = {
+  skills: t`This tab shows whether each of your skills makes Claude's answers better. Check those that are untested, and then take the next step in each row.`,
+  leaderboard: t`This tab ranks the skills that answered the same cases, from all your projects. Open a skill to see its results, and rerun any that is stale (changed since it was tested).`,
+};
+
 export function App(): VNode {
   const message = useHost();
   if (!message) return <p class="faint" role="status">{t`Loading…`}</p>;
@@ -59,6 +64,7 @@ export function App(): VNode {
         onOpen={(next) => send({ type: 'show', tab: next, filter })}
       />
       <div role="tabpanel" aria-label={TITLES[tab]}>
+        <p class="faint actions">{INTROS[tab]}</p>
         {tab === 'skills' ? <Standings {...message} /> : <Leaderboard {...message} />}
         {problems.map((problem) => (
           <Notice key={problem} level="warning">

@@ -7,6 +7,7 @@ import { BarCharts } from '../base/bar-charts';
 import { Section } from '../base/controls';
 import { figure, money, NONE, range } from '../base/format';
 import { Axis, Plot, TICKS } from '../base/interval-plot';
+import { GainHead, RangeHead } from '../base/score-heads';
 import { CostChart } from './cost-chart';
 import { Lift, Named, Stale } from './shared';
 
@@ -52,8 +53,8 @@ export function BoardView({ board }: { board: Board }): VNode {
             <th>{t`Skill`}</th>
             <th class="number">{t`Score`}</th>
             <Axis scale={scale} />
-            <th class="number">{t`Interval`}</th>
-            <th class="number">{t`Lift over no skill`}</th>
+            <RangeHead />
+            <GainHead />
             <th class="number optional" title={t`For one answer, without the judge`}>{t`Cost`}</th>
             <th class="optional">{t`Versions`}</th>
           </tr>
@@ -63,7 +64,11 @@ export function BoardView({ board }: { board: Board }): VNode {
             <tr key={row.rank}>
               <td class="number faint">
                 {row.rank > 1 && !row.clearly_behind && (
-                  <abbr title={t`Not clearly behind the leader`}>≈</abbr>
+                  <abbr
+                    title={t`≈ means that it is not clearly behind the leader: the difference could be luck`}
+                  >
+                    ≈
+                  </abbr>
                 )}
                 {row.rank}
               </td>
@@ -95,7 +100,7 @@ export function BoardView({ board }: { board: Board }): VNode {
         </tbody>
       </table>
       <details>
-        <summary class="faint">{t`Dimensions, and cost against score`}</summary>
+        <summary class="faint">{t`Where the points come from, and what they cost`}</summary>
         <BarCharts charts={charts} rows={rows} isMuted={({ stale }) => stale.length > 0} />
         {rows.some(({ cost_usd }) => cost_usd > 0) && <CostChart rows={rows} />}
       </details>

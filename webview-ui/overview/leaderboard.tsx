@@ -52,11 +52,11 @@ export function Leaderboard({
           onChange={(days) => change({ days })}
         />
         <Select<BoardFilter['freshness']>
-          label={t`Freshness`}
+          label={t`Up to date or stale`}
           value={filter.freshness}
           options={[
-            [undefined, t`Fresh or stale`],
-            ['fresh', t`Only fresh`],
+            [undefined, t`All results`],
+            ['fresh', t`Only up to date`],
             ['stale', t`Only stale`],
           ]}
           onChange={(freshness) => change({ freshness })}
@@ -64,7 +64,7 @@ export function Leaderboard({
         {hasStale && step === undefined && (
           <Button
             icon="refresh"
-            label={t`Rerun Stale...`}
+            label={t`Rerun What Is Stale...`}
             onClick={() => send({ type: 'rerunStale' })}
           />
         )}

@@ -13,6 +13,7 @@ import { Button, Icon, Notice, Section } from '../base/controls';
 import { figure } from '../base/format';
 import { SearchField } from '../base/inputs';
 import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
+import { GainHead } from '../base/score-heads';
 import { send } from './host';
 import { Lift, Named, Stale } from './shared';
 import { UsageCell, UsageSource } from './usage';
@@ -22,7 +23,7 @@ const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   unclear: ['question', t`Unclear`],
   no_gain: ['dash', t`No gain`],
   hurts: ['error', t`Hurts`],
-  untestable: ['circle-slash', t`Untestable`],
+  untestable: ['circle-slash', t`Cannot be tested`],
   scored: ['history', t`Scored`],
   untested: ['circle-large-outline', t`Untested`],
 };
@@ -33,7 +34,7 @@ const ACTIONS: Record<SkillStanding['next_step']['action'], string> = {
   read: t`Read the answers`,
   measure: t`Measure parts...`,
   extend: t`Add cases...`,
-  harder: t`Harder cases...`,
+  harder: t`Write harder cases...`,
   iterate: t`Iterate...`,
   archive: t`Archive`,
   triggers: t`Test triggers...`,
@@ -62,8 +63,8 @@ export function Standings({
   const scale = scaleLinear([Math.min(-5, ...ends), Math.max(5, ...ends)], [0, 1]).nice(TICKS);
   return (
     <Section
-      title={t`Against no skill`}
-      hint={t`points gained out of 100, with the 95% interval; each skill is on its own cases`}
+      title={t`Each skill compared with no skill`}
+      hint={t`The gain is how many points (out of 100) better a skill did than no skill, on its own cases. The bar and the brackets show its likely range (95% sure). If that includes 0, the difference may be luck.`}
     >
       {(all > FEW || typed !== '') && (
         <div class="row filters">
@@ -76,10 +77,13 @@ export function Standings({
             <th>{t`Skill`}</th>
             <th>{t`Finding`}</th>
             <Axis scale={scale} />
-            <th class="number">{t`Lift`}</th>
-            <th class="number optional">{t`Tokens`}</th>
+            <GainHead isShort />
+            <th class="number optional" title={t`How long the skill is, in tokens`}>{t`Tokens`}</th>
             {usage && <th>{t`Used`}</th>}
-            <th class="optional">{t`Mode`}</th>
+            <th
+              class="optional"
+              title={t`How it is tested. Prompt: only the skill's text, with no tools. Agent: Claude loads it, and works with tools and files.`}
+            >{t`Mode`}</th>
             <th>{t`Next step`}</th>
           </tr>
         </thead>
@@ -147,7 +151,7 @@ function Row({
           {finding === 'scored' && score && ` ${figure(score.mean)}`}
         </span>{' '}
         {version && stale.includes('skill') && (
-          <span class="faint standing">{t`as ${version}`}</span>
+          <span class="faint standing">{t`tested as ${version}`}</span>
         )}{' '}
         <Stale stale={stale} />
       </td>

@@ -9,13 +9,14 @@ export function UsageCell({ usage }: Pick<SkillStanding, 'usage'>): VNode {
   if (!usage) return <td />;
   const { uses, by_claude, by_command, interrupted, last_used_at, offered_in, listing_tokens } =
     usage;
-  if (uses === 0 && offered_in === 0) return <td class="usage faint">{t`Not on offer`}</td>;
+  if (uses === 0 && offered_in === 0)
+    return <td class="usage faint">{t`Claude was never offered it`}</td>;
   const details = [
-    by_claude > 0 && t`${by_claude} by Claude`,
-    by_command > 0 && t`${by_command} by command`,
-    interrupted > 0 && t`${interrupted} interrupted`,
+    by_claude > 0 && t`${by_claude} chosen by Claude`,
+    by_command > 0 && t`${by_command} by slash command`,
+    interrupted > 0 && t`${interrupted} interrupted by you`,
     last_used_at && t`last on ${last_used_at.slice(0, 10)}`,
-    listing_tokens > 0 && t`${plural(listing_tokens, 'token')} a session`,
+    listing_tokens > 0 && t`its listing takes ${plural(listing_tokens, 'token')} in each session`,
   ];
   return (
     <td class="usage">

@@ -59,7 +59,7 @@ async function pickPair(store: ResultStore): Promise<VariantPair> {
   const choices = [closest, ...others].map((pair) => ({
     pair,
     label: pair.map(({ label }) => oneLine(label)).join(t` against `),
-    description: pair === closest ? t`the two that the verdict turns on` : '',
+    description: pair === closest ? t`these two decide the verdict` : '',
   }));
   return (await askToPick(choices, { title: t`Head-to-head` })).pair;
 }

@@ -23,13 +23,13 @@ export async function tryCheaperJudge(host: Host, target: CommandTarget): Promis
     change: () => void (chosen.trial = { model: judge.model, effort: judge.effort, cases }),
   });
   const options = [
-    ...open.map((trial) => option(trial, trial.cases + TRIAL_CASES, t`on more cases`)),
+    ...open.map((trial) => option(trial, trial.cases + TRIAL_CASES, t`try it on more cases`)),
     ...cheaperJudges(config).map((judge) => option(judge, TRIAL_CASES)),
     field(t`Another model...`, '', modelName, (model) => {
       chosen.trial = { ...judgeOf(config.cli_config), model, cases: TRIAL_CASES };
     }),
   ];
-  const placeHolder = t`It grades a sample of the answers again. No score changes.`;
+  const placeHolder = t`Pick a model to grade some of the answers again. Your scores do not change.`;
   await (await askToPick(options, { title: t`Try a cheaper judge`, placeHolder })).change();
   const { trial } = chosen;
   if (!trial) return;
@@ -48,7 +48,7 @@ export async function useCheaperJudge(host: Host, target: CommandTarget): Promis
   const { model, effort, file } = await adoptJudge(await storeFor(host, target));
   notify(
     'info',
-    t`New comparisons are now judged by ${model} at ${effort} effort, and their scores are ranked apart from the earlier ones. This is set in the workspace's cli/config.json, which outranks the editor's settings.`,
+    t`New comparisons are now judged by ${model} at ${effort} effort. Their scores are ranked separately from earlier ones. The choice is saved in the workspace's cli/config.json, which overrides the editor's settings.`,
     [t`Open`, 'vscode.open', vscode.Uri.file(file)],
   );
 }

@@ -71,12 +71,14 @@ export async function changeTerms(
     freshOption(request),
     rubricOption(library, quote.rubrics, (rubric) => (request.rubric = rubric)),
     {
-      label: request.control ? t`Leave out the no-skill control` : t`Add the no-skill control`,
+      label: request.control ? t`Do not also run with no skill` : t`Also run with no skill`,
       change: () => void (request.control = !request.control),
     },
     {
-      label: request.race ? t`Run every case for every skill` : t`Race the skills`,
-      description: request.race ? t`no race` : t`stop paying for those that have clearly lost`,
+      label: request.race ? t`Run every case for every skill` : t`Drop losing skills early`,
+      description: request.race
+        ? t`no skill is dropped early`
+        : t`run the cases in rounds, and stop paying for skills that have clearly lost`,
       change: () => void (request.race = !request.race),
     },
   ];
@@ -139,8 +141,8 @@ export function judgeEffortOption(
 
 export function freshOption(request: Pick<CompareRequest, 'fresh'>): QuoteOption {
   return {
-    label: request.fresh ? t`Reuse what earlier projects have bought` : t`Buy everything anew`,
-    description: request.fresh ? '' : t`also what earlier projects have`,
+    label: request.fresh ? t`Reuse answers from earlier projects` : t`Get every answer again`,
+    description: request.fresh ? '' : t`reuses nothing from earlier projects, so it can cost more`,
     change: () => void (request.fresh = !request.fresh),
   };
 }
@@ -156,24 +158,24 @@ export function repeatsOption(request: { repeats: number }): QuoteOption {
 
 export function modeOptions(request: ModeRequest, { agent }: ProjectQuote): QuoteOption[] {
   if (!agent) {
-    const description = t`the skill is loaded natively, with tools and files`;
+    const description = t`Claude loads the skill as it does in real use, with tools and files`;
     return [{ label: t`Use agent mode`, description, change: () => void (request.mode = 'agent') }];
   }
   const { max_turns: turns, max_cost_usd: cost } = agentTerms.shape;
   return [
     {
       label: t`Use prompt mode`,
-      description: t`far cheaper, and tests only the skill's words`,
+      description: t`far cheaper, but tests only the skill's text, with no tools`,
       change: () => void Object.assign(request, { mode: 'prompt', hooks: undefined }),
     },
     numberField(
-      t`Most turns of an agent`,
+      t`Limit on an agent's turns, per answer`,
       agent.max_turns,
       turns,
       (value) => (request.maxTurns = value),
     ),
     numberField(
-      t`Most USD for an agent`,
+      t`Limit on an agent's cost, per answer (USD)`,
       agent.max_cost_usd,
       cost,
       (value) => (request.maxCost = value),

@@ -37,7 +37,7 @@ export async function compare(host: Host, { selected }: CommandTarget): Promise<
 
   const skills = await pickSources(library, 'skill', {
     title: t`Compare skills (1/2)`,
-    placeholder: t`Tick the skills to compare. One alone is compared with no skill.`,
+    placeholder: t`Tick the skills to compare. If you tick only one, it is compared with no skill.`,
     ticked: [...files, ...rowsOf('skill')],
   });
   const ticked =
@@ -55,7 +55,7 @@ export async function pickBaselines(
 ): Promise<string[]> {
   const picked = await pickSources(library, 'baseline', {
     title,
-    placeholder: t`Tick the baselines whose cases they will answer`,
+    placeholder: t`Tick the baselines (sets of test cases) to run the skills on`,
     ticked,
     generate: t`$(sparkle) Generate cases...`,
   });

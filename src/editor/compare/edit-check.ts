@@ -61,7 +61,7 @@ async function pickEarlier(
   isFile: boolean,
 ): Promise<Pick<EarlierState, 'reference' | 'edit' | 'isChoosable'>> {
   const states = await earlierStates(library, skill);
-  const none = t`No earlier text of it is known that differs in more than its name.`;
+  const none = t`There is no earlier version to compare with: none differs in more than its name.`;
   if (states.length === 0 && !isFile) throw nothingToDo(none);
   const choices: (vscode.QuickPickItem & { state?: EarlierState })[] = [
     ...states.map((state) => ({

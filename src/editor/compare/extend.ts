@@ -86,7 +86,7 @@ async function finishedStore(host: Host, target: CommandTarget): Promise<ResultS
 }
 
 function pick(options: QuoteOption[]): Thenable<QuoteOption | undefined> {
-  const placeHolder = t`What should be added? Only what is new is bought.`;
+  const placeHolder = t`What do you want to add? You pay only for what is new.`;
   return vscode.window.showQuickPick(options, { title: t`Extend`, placeHolder });
 }
 
@@ -123,9 +123,14 @@ async function additions(
     { label: t`Cases...`, description: t`from a baseline, or newly written`, change: addCases },
     { label: t`Skills...`, description: t`on the same cases`, change: addSkills },
     {
-      ...numberField(t`Repeats in all`, suggested, more, (count) => (request.repeats = count)),
+      ...numberField(
+        t`How many answers to each case, in all?`,
+        suggested,
+        more,
+        (count) => (request.repeats = count),
+      ),
       label: t`Repeats...`,
-      description: t`it has ${plural(repeats, 'answer')} to each case`,
+      description: t`each skill now gives ${plural(repeats, 'answer')} to each case`,
     },
   ];
 }

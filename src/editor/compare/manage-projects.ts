@@ -73,7 +73,7 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
     rows.length > 0
       ? await Promise.all(rows.map(({ dir }) => openProject(dir)))
       : [await projectFor(host, target)];
-  const detail = t`Results, reviews and drafts go too, for good. The library and the cache stay.`;
+  const detail = t`Its results, your reviews and its drafts are deleted for good. Your skills, baselines and reusable answers stay.`;
   const configs = projects.map(({ config }) => config);
   await askToDelete(configs, detail);
   // The oldest first, since a draft's test cannot go before its project.

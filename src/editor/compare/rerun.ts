@@ -57,7 +57,7 @@ export async function supplyCase(host: Host, { clicked }: CommandTarget): Promis
   notify(
     'info',
     call
-      ? t`Write the stand-in's reply, save, and compare again.`
+      ? t`Write what the tool or command should reply, save, and then compare again.`
       : t`Compare again, and you will be asked to allow ${listOf(hosts ?? [])}.`,
   );
 }
@@ -66,7 +66,7 @@ export async function merge(host: Host): Promise<void> {
   const { workspace, folder } = await host.library();
   const chosen = await answered(
     vscode.window.showOpenDialog({
-      title: t`The folders that hold the shards`,
+      title: t`Choose the folders that hold the pieces of a run that was split with --shard`,
       openLabel: t`Merge`,
       defaultUri: vscode.Uri.file(folder),
       canSelectFiles: false,
@@ -75,7 +75,7 @@ export async function merge(host: Host): Promise<void> {
     }),
   );
   const folders = chosen.map(({ fsPath }) => fsPath);
-  const { store, stop } = await withProgress(t`Merging the shards…`, () =>
+  const { store, stop } = await withProgress(t`Merging the results…`, () =>
     mergeShards(workspace, folders),
   );
   host.dashboards.show(store.project.dir);

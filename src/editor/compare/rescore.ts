@@ -47,10 +47,10 @@ export async function rescore(host: Host, target: CommandTarget): Promise<void> 
     if (hasOutdatedRuns(store))
       options.unshift({
         label: t`Run the code again`,
-        description: t`the rules for taking and testing an answer's code have changed`,
+        description: t`Skill Assay now finds and tests the code in an answer differently`,
         change: () => void (chosen.runAgain = true),
       });
-    const placeHolder = t`What should change? The answers are not bought again.`;
+    const placeHolder = t`What should change in the grading? The same answers are used, so you pay only for grading.`;
     await (await askToPick(options, { title: t`Rescore`, placeHolder })).change();
   };
   while (!chosen.runAgain && Object.keys(request).length === 0) await change(before);

@@ -37,7 +37,7 @@ export async function runTriggers(host: Host, skills: string[]): Promise<void> {
   const skill = skills.at(-1) ?? '';
   const baselines = await pickSources(library, 'baseline', {
     title: TITLE,
-    placeholder: t`Tick the queries that should and should not load it`,
+    placeholder: t`Tick the sets of queries: requests that should load the skill, and requests that should not`,
     ticked: await usualBaselines(library, [skill], 'triggers'),
     generate: t`$(sparkle) Generate queries...`,
   });

@@ -11,6 +11,7 @@ import { isTrustedOrWarn, notify } from '../messages';
 import type { Reader } from '../reader/reader';
 import { oneAtATime } from '../throttle';
 import { failureOf } from '../webview-page';
+import { mainTabsOf } from './main-tabs';
 import type {
   DashboardAction,
   DashboardContent,
@@ -145,8 +146,11 @@ export class Dashboard {
     const report = (await readCachedReport(project)) as Report | undefined;
     const view = { tab: 'results', proof: undefined } as const;
     const { tabs } = kindOf(project.config);
-    if (report)
-      await this.post(this.pageOf({ report, tabs, tab: view.tab, view, detail: undefined }));
+    if (!report) return;
+    const mainTabs = await mainTabsOf(project, report);
+    await this.post(
+      this.pageOf({ report, tabs, mainTabs, tab: view.tab, view, detail: undefined }),
+    );
   }
 
   private async paint(): Promise<void> {

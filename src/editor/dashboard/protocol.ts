@@ -56,6 +56,8 @@ export type TabView =
 export interface DashboardContent {
   report: Report;
   tabs: DashboardTab[];
+  /** Those of them that always show. The others are behind "More". */
+  mainTabs: DashboardTab[];
   tab: DashboardTab;
   view: TabView;
   detail: CaseDetail | undefined;

@@ -140,7 +140,7 @@ async function lenses(
 function mergeLenses(document: vscode.TextDocument, { action }: MergeStep): vscode.CodeLens[] {
   const [lens, left] = [lensesOn(document), conflictsIn(document.getText())];
   if (left > 0) return [lens(0, t`${plural(left, 'conflict')} to resolve`)];
-  const goOn = action === 'apply' ? t`Finish the Apply` : t`Finish the Undo`;
+  const goOn = action === 'apply' ? t`Finish Applying` : t`Finish Undoing`;
   return [lens(0, t`No conflict is left`), lens(0, goOn, `assay.draft.${action}`)];
 }
 

@@ -76,7 +76,7 @@ export async function writeDraft(
   const [name, { version }] = [vscode.workspace.asRelativePath(file), asset.meta];
   const done =
     action === 'apply'
-      ? t`Wrote ${name} as ${version}. ${previous} stays in its history.`
+      ? t`Wrote ${name} as ${version}. The previous version, ${previous}, stays in its history.`
       : t`Took draft ${draft.number} back out of ${name}, which is now ${version}.`;
   const undo: NotificationButton = [t`Undo`, 'assay.draft.undo', again];
   notify('info', [done, ...notes].join(' '), ...(action === 'apply' ? [undo] : []));

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { draftsOf, type DraftSummary, planProof, saveDraft, suggestedName } from '../../improve';
@@ -35,7 +36,7 @@ async function draftFor(host: Host, target: CommandTarget, useOpen = true): Prom
 export async function pickDraft(
   host: Host,
   fits: (draft: DraftSummary) => boolean = () => true,
-  none = t`There are no drafts yet. Recompose a comparison, or trim a measured skill.`,
+  none = t`There are no drafts yet. A draft is a proposed new version of a skill. Run "Improve This Skill..." to get one.`,
 ): Promise<vscode.Uri> {
   const choices = [];
   for (const project of (await host.projects()).items) {
@@ -44,7 +45,7 @@ export async function pickDraft(
     ))
       choices.push({
         label: t`Draft ${number} of ${oneLine(project.config.name)}`,
-        description: `${method} · ${shortDate(created_at)}`,
+        description: `${term(method)} · ${shortDate(created_at)}`,
         detail: status,
         file,
       });
@@ -97,7 +98,7 @@ export async function quoteTest(
   await saveEdits(vscode.Uri.file(draft.file).fsPath);
   const [context, request] = [contextFromSettings(), { repeats }];
   await runPlan(host, context, ({ signal }) => planProof(context, draft, request, signal), {
-    question: () => t`Test draft ${draft.number} against its sources?`,
+    question: () => t`Test draft ${draft.number} against the skills that it was made from?`,
     buttons: () => ({ [t`Repeats...`]: () => repeatsOption(request).change() }),
   });
 }

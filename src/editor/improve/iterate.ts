@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
 import { oneLine, plural } from '../../base/text';
 import { z } from '../../base/zod';
 import type { ResultStore } from '../../compare';
@@ -43,9 +44,9 @@ import { contextFromSettings } from '../settings';
 import { showDiff } from '../show-text';
 
 const MODE_DETAILS = {
-  standard: t`one candidate a round`,
-  explore: t`three side by side, each by another strategy`,
-  adaptive: t`two side by side, with other strategies as soon as the score levels off`,
+  standard: t`tries one edit in each round`,
+  explore: t`tries three edits in each round, each made in a different way`,
+  adaptive: t`tries two edits in each round, and changes its approach when the score stops rising`,
 };
 
 async function storeFor(host: Host, target: CommandTarget): Promise<ResultStore> {
@@ -127,35 +128,35 @@ async function changeSearch(
         .filter(({ key }) => log.candidates.some(({ id }) => id === key))
         .map(({ key, label }) => startAt(label, { base: key })),
       ...(await draftsOf(store.project)).map(({ number: draft, method }) =>
-        startAt(t`Draft ${draft} (${method})`, { draft }),
+        startAt(t`Draft ${draft} (${term(method)})`, { draft }),
       ),
     ]),
-    choice(t`Mode`, params.mode, () =>
+    choice(t`How to search`, term(params.mode), () =>
       SEARCH_MODES.map((mode) => ({
-        label: mode,
+        label: term(mode),
         description: MODE_DETAILS[mode],
         change: () => void (request.mode = mode),
       })),
     ),
     numberField(
-      t`Most rounds`,
+      t`Limit on rounds`,
       params.max_rounds,
       roundCount,
       (rounds) => (request.rounds = rounds),
     ),
     numberField(
-      t`Target score`,
+      t`Stop at this score`,
       params.stop_threshold,
       targetScore,
       (score) => (request.target = score),
     ),
     numberField(
-      t`Most tokens`,
+      t`Limit on the skill's length, in tokens`,
       params.max_tokens,
       z.int().positive(),
       (tokens) => (request.maxTokens = tokens),
     ),
-    field(t`Retention rules`, params.rules, z.string(), (rules) => (request.rule = [rules])),
+    field(t`What to keep or avoid`, params.rules, z.string(), (rules) => (request.rule = [rules])),
     modelOption(context, t`Model that edits`, 'iterate', log.proposer_model),
     budgetOption(context),
   ];
@@ -178,13 +179,20 @@ async function wantsMoreCases({
   lacking,
 }: NonNullable<IterationPlan['shortage']>): Promise<boolean> {
   const write = t`Write ${plural(lacking, 'More Case')}`;
-  const detail = t`${sentence}\n\nMore can be written first, blind to the candidates, and used for the proof alone.`;
-  return (await askToConfirm(t`There are few sealed cases.`, detail, write, t`Go On`)) === write;
+  const detail = t`${sentence}\n\nMore cases can be written first. The model that writes them sees none of the edits, and they are used only in the final test.`;
+  return (
+    (await askToConfirm(
+      t`There are few held-back cases, so a small gain could not be shown to be real.`,
+      detail,
+      write,
+      t`Go On`,
+    )) === write
+  );
 }
 
 /** Ends the search at the last finished round, and proves its champion. */
 export async function finishIteration(host: Host, target: CommandTarget): Promise<void> {
-  const dir = await projectDir(host, target, isSearching, t`No iteration is unfinished.`);
+  const dir = await projectDir(host, target, isSearching, t`There is no unfinished iteration.`);
   host.runs.pause(host.runs.of(dir));
   await goOn(host, await loadStore(dir), true);
 }
@@ -195,9 +203,12 @@ async function goOn(host: Host, store: ResultStore, finish: boolean): Promise<vo
   const job = jobsOn(await listJobs(workspace), dir).find(
     ({ scope }) => scope.kind === 'iteration',
   );
-  if (!job) throw nothingToDo(t`No iteration is unfinished.`);
+  if (!job) throw nothingToDo(t`There is no unfinished iteration.`);
   const { context, dialog } = await resuming(host, workspace, job);
-  const ending = { question: () => t`End the search, and prove its champion?`, run: t`Prove` };
+  const ending = {
+    question: () => t`End the search, and test the best version so far on the held-back cases?`,
+    run: t`Test It`,
+  };
   const outcome = await performJob(
     host,
     context,

@@ -33,7 +33,7 @@ import { type CommandTarget, skillFor } from '../library/pick-entries';
 import { contextFromSettings, modeFromSettings } from '../settings';
 
 const TITLE = t`Measure parts`;
-const QUICK = t`Quick Pass`;
+const QUICK = t`Measure Roughly, for Less`;
 const measuredPart = z.object({ dir: z.string(), part: z.int() });
 
 /** From a skill's lens, its row or the palette, or to open up a part that has been measured as a whole. */
@@ -135,20 +135,20 @@ async function changeDesign(
       }),
     );
     const picked = await vscode.window.showQuickPick(choices, {
-      title: t`Pin parts`,
-      placeHolder: t`Ticked parts are in every run, and are not measured`,
+      title: t`Parts to always keep`,
+      placeHolder: t`Tick the parts that the skill cannot do without. They stay in every run, and are not measured.`,
       canPickMany: true,
     });
     if (picked) request.pin = picked.map(({ span }) => span);
   };
   const options: QuoteOption[] = [
     {
-      label: t`Pin parts`,
-      description: t`${request.pin?.length ?? 0} always present`,
+      label: t`Parts to always keep`,
+      description: t`${request.pin?.length ?? 0} chosen`,
       change: pin,
     },
     numberField(
-      t`Most parts`,
+      t`Limit on the number of parts`,
       choosableParts(content, request).length,
       partCount,
       (parts) => (request.parts = parts),

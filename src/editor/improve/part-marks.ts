@@ -33,7 +33,7 @@ function hoverOf({ segment, stale, project }: Mark): vscode.MarkdownString {
   const hover = new vscode.MarkdownString();
   hover.isTrusted = { enabledCommands: ['assay.openDashboard', 'assay.measureParts'] };
   hover.appendMarkdown(
-    t`**Part ${segment.number}: ${segment.note}.** ${effectInWords(segment)} points.\n\n`,
+    t`**Part ${segment.number}: ${segment.note}.** Its effect on the score, in points: ${effectInWords(segment)}.\n\n`,
   );
   if (stale) hover.appendMarkdown(t`The skill has been edited since this was measured.\n\n`);
   for (const { name, effect } of segment.dimensions)
@@ -42,10 +42,10 @@ function hoverOf({ segment, stale, project }: Mark): vscode.MarkdownString {
       .appendText(`${name.replace(/\s+/g, ' ')} ${signed(effect)}`)
       .appendMarkdown('\n');
   const links = [
-    commandLink(t`Chart and Trim`, 'assay.openDashboard', project.dir),
+    commandLink(t`See All Parts`, 'assay.openDashboard', project.dir),
     segment.divisible &&
       !stale &&
-      commandLink(t`Open up this part`, 'assay.measureParts', {
+      commandLink(t`Measure the smaller parts inside it`, 'assay.measureParts', {
         dir: project.dir,
         part: segment.number,
       }),

@@ -33,8 +33,8 @@ function labelOf({ rule, stale, project }: RuleMark): string {
   const { cases, followed_with, followed_without } = rule;
   const words = [
     findingName(rule.finding),
-    cases > 0 && t`${followed_with} of ${cases}`,
-    cases > 0 && followed_without !== null && t`${followed_without} without`,
+    cases > 0 && t`followed in ${followed_with} of ${cases}`,
+    cases > 0 && followed_without !== null && t`${followed_without} with no skill`,
     project.config.simulated && t`simulated`,
     stale && t`stale`,
   ];

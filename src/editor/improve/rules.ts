@@ -54,7 +54,9 @@ async function pickSkill(store: ResultStore): Promise<string> {
     label: oneLine(label),
     description: report?.sentence ?? '',
   }));
-  return (await oneOf(choices, t`Whose rules?`, t`Run the project first.`)).variant;
+  return (
+    await oneOf(choices, t`Which skill's rules should be checked?`, t`Run the project first.`)
+  ).variant;
 }
 
 async function check(host: Host, store: ResultStore, variant: string): Promise<void> {

@@ -17,7 +17,7 @@ import { contextFromSettings } from '../settings';
 import { resumeTask } from '../tasks/carry-out';
 import { performJob, resuming } from './perform';
 
-const NOTHING_LEFT = t`Nothing has work left.`;
+const NOTHING_LEFT = t`There is nothing to resume.`;
 
 /** A row or a notification names a job, a project's folder, or both. */
 function subjectOf(clicked: unknown): { id?: string; dir?: string } {

@@ -25,9 +25,9 @@ export function offerInterrupted(host: Host): vscode.Disposable {
 /** After a reload, the old window's run may take a moment to end, so one that still reads as running counts too. */
 async function offer(host: Host, ids: string[]): Promise<void> {
   for (const { job } of (await host.jobs()).filter((one) => ids.includes(one.job.id)))
-    notify('info', t`"${job.name}" was interrupted. Nothing that it had bought is lost.`, [
-      t`Resume`,
-      'assay.resume',
-      { job },
-    ]);
+    notify(
+      'info',
+      t`"${job.name}" stopped before it finished. Everything that you have paid for is kept.`,
+      [t`Resume`, 'assay.resume', { job }],
+    );
 }

@@ -72,7 +72,7 @@ export async function performJob<T>(
     prepare: (make) =>
       around(() =>
         withEnoughBudget(context, () =>
-          withProgress(t`Preparing the quote…`, (signal, onProgress) =>
+          withProgress(t`Working out what it will cost…`, (signal, onProgress) =>
             make({ signal, onProgress }),
           ),
         ),
@@ -173,7 +173,7 @@ function askAboutQuote(
   const hidden = allNotes.length - MOST_NOTES;
   const notes = [
     ...allNotes.slice(0, MOST_NOTES),
-    ...(hidden > 0 ? [t`${hidden} more in the Skill Assay log.`] : []),
+    ...(hidden > 0 ? [t`There are ${hidden} more notes in the Skill Assay log.`] : []),
   ];
   const detail = [lines.join('\n'), notes.map((note) => `• ${inert(note)}`).join('\n')]
     .filter(Boolean)

@@ -94,7 +94,7 @@ export async function generateBaseline(host: Host, target: CommandTarget): Promi
     { label: t`A skill`, ask: fromSkill },
     {
       label: t`A skill, with hard cases`,
-      description: t`keeps those that Claude fails without it, and costs more`,
+      description: t`keeps only the cases that Claude fails with no skill; costs more`,
       ask: async () => ({ ...(await fromSkill()), hard: true }),
     },
   ];
@@ -153,7 +153,7 @@ export function askForGoal(): Promise<string> {
 export async function askForCount(suggested: number): Promise<number> {
   const count = z.coerce.number().pipe(caseCount);
   const validateInput = (text: string): string | undefined => problemIn(count, text);
-  const prompt = t`Ten cases find a true 5-point gap about a third of the time; ${ENOUGH_CASES} find most.`;
+  const prompt = t`More cases can show smaller differences. If one skill is really 5 points better, ten cases show it about a third of the time, and ${ENOUGH_CASES} show it most of the time.`;
   return count.parse(
     await askForText({
       title: t`How many cases?`,

@@ -68,7 +68,7 @@ export async function readWithColumns<Body>(
   ];
   const { column } = await askToPick(choices, {
     title: t`Which column holds the expected answer?`,
-    placeHolder: t`Choose a column of "${name}". Only the judge will see it.`,
+    placeHolder: t`Choose a column of "${name}". Only the judge, the model that grades the answers, will see it.`,
     ignoreFocusOut: true,
   });
   return { source: await read({ ...chosen, expectedColumn: column }), wasAsked: true };

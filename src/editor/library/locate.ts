@@ -20,7 +20,7 @@ export async function locateFile(host: Host, target: CommandTarget): Promise<voi
   const choices: (vscode.QuickPickItem & { file?: () => Promise<string | undefined> })[] = [
     ...(entry.candidates ?? []).map((file) => ({
       label: oneLine(vscode.workspace.asRelativePath(file), 300),
-      description: t`its history goes on there`,
+      description: t`its versions will continue from that file`,
       file: () => Promise.resolve(file),
     })),
     { label: t`Another file...`, file: async () => (await browse(title))[0] },
@@ -31,6 +31,6 @@ export async function locateFile(host: Host, target: CommandTarget): Promise<voi
   else
     notify(
       'info',
-      t`${(await linkFile(library, entry, file)).meta.name} follows ${vscode.workspace.asRelativePath(file)}.`,
+      t`${(await linkFile(library, entry, file)).meta.name} is now linked to ${vscode.workspace.asRelativePath(file)}.`,
     );
 }

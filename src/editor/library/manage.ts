@@ -51,7 +51,7 @@ export async function changeDetails(host: Host, target: CommandTarget): Promise<
   const needs = {
     key: 'needs' as const,
     label: t`Needs`,
-    description: t`Overrule what it seems to need`,
+    description: t`Correct the guesses about what it needs to run`,
   };
   const all = entry.kind === 'skill' ? [...choices, needs] : choices;
   const { key, label } = await askToPick<(typeof all)[number]>(all, {

@@ -20,7 +20,7 @@ export async function reviewNeeds(host: Host, entry: LibraryEntry): Promise<bool
   if (choices.length === 0) {
     notify(
       'info',
-      t`Nothing in the wording of ${entry.name} suggests a need, so there is no guess to overrule.`,
+      t`Nothing in the text of ${entry.name} suggests that it needs anything special, so there is nothing to correct.`,
     );
     return false;
   }
@@ -45,7 +45,7 @@ export async function browseQuote(host: Host, skills: readonly QuotedSkill[]): P
   }));
   const picked = await vscode.window.showQuickPick(choices, {
     title: t`Each skill in this check`,
-    placeHolder: t`Pick one to overrule what it seems to need, or press Escape for the quote.`,
+    placeHolder: t`Pick a skill to correct what it seems to need, or press Escape to go back to the quote.`,
     matchOnDescription: true,
     matchOnDetail: true,
   });

@@ -26,7 +26,7 @@ export async function draftRubric(host: Host, target: CommandTarget): Promise<vo
     planRubricDraft(context, library, skill.id, signal),
   );
   const { path, rubric } = value;
-  host.log.info(t`The drafted rubric is in ${path} until it is in the editor.`);
+  host.log.info(t`The drafted rubric is saved in ${path} until the editor has opened it.`);
   await host.caseEditor.propose(
     baseline instanceof vscode.Uri ? baseline : baselineUri(baseline),
     rubric,

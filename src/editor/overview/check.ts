@@ -37,7 +37,7 @@ export async function checkSkills(host: Host, { selected }: CommandTarget): Prom
       t`A check is already running.`,
       t`Let it finish, or stop it.`,
     );
-  const idle = t`These skills are all fresh: nothing has changed since they were tested.`;
+  const idle = t`These results are up to date: nothing has changed since the skills were tested.`;
   await runBatch(host, context, idle, async ({ signal, ...controls }) => {
     // The user may have changed one from the quote, or since a row was drawn.
     const survey = await host.survey(true);
@@ -50,8 +50,11 @@ export async function rerunStale(host: Host, { clicked }: CommandTarget): Promis
   const [survey, context] = [await host.survey(true), contextFromSettings()];
   const filter = isRecord(clicked) ? clicked : {};
   host.overview.show('leaderboard');
-  await runBatch(host, context, t`Nothing is stale.`, ({ skipExec, signal }) =>
-    planStaleReruns(context, survey, { ...filter, skipExec }, signal),
+  await runBatch(
+    host,
+    context,
+    t`Nothing is stale: no skill, case or model has changed since it was tested.`,
+    ({ skipExec, signal }) => planStaleReruns(context, survey, { ...filter, skipExec }, signal),
   );
 }
 
@@ -76,7 +79,7 @@ async function tickSkills(survey: Survey): Promise<LibraryEntry[]> {
   if (choices.length === 0) throw emptyLibrary('skill');
   const options = {
     title: t`Check My Skills`,
-    placeHolder: t`Each is run against no skill. A quote comes first.`,
+    placeHolder: t`Tick the skills to check. Each is compared with no skill, and you see the price first.`,
   };
   const picked = await answered(
     vscode.window.showQuickPick(choices, {

@@ -79,7 +79,7 @@ export class Overview implements vscode.Disposable {
 
   private get step(): string | undefined {
     const { run } = this;
-    if (run?.isPausing) return t`Pausing: finishing the calls in flight`;
+    if (run?.isPausing) return t`Pausing: waiting for the calls that have already started`;
     return run && oneLine(run.waitingFor ?? run.step ?? run.record.name);
   }
 

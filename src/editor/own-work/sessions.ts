@@ -92,8 +92,8 @@ function askWhatToMake(): Promise<{ triggers: boolean; allProjects: boolean }> {
   const kinds = [
     { label: t`Cases`, detail: t`From requests in which the skill was used`, triggers: false },
     {
-      label: t`A trigger set`,
-      detail: t`From requests for which it should have loaded. This is free.`,
+      label: t`Trigger queries`,
+      detail: t`From requests for which the skill should have loaded, to test whether it does. This is free.`,
       triggers: true,
     },
   ];

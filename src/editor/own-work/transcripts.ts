@@ -19,7 +19,7 @@ export async function readingTranscripts<T>(
   if (!globalState.get(ALLOWED_KEY)) {
     await askToConfirm(
       t`Let Skill Assay read your Claude Code sessions?`,
-      t`They are in ${inert(library.claudeHome)}, and are read only when you ask, on this machine. Counts are kept. No text from them is stored or sent to a model before you have seen it.`,
+      t`They are in ${inert(library.claudeHome)}, and are read only when you ask, on this machine. Skill Assay keeps counts, such as how often a skill was used. No text from them is stored or sent to a model before you have seen it.`,
       t`Read Them`,
     );
     await globalState.update(ALLOWED_KEY, true);

@@ -22,6 +22,7 @@ import {
   Workspace,
   writeText,
 } from '../../workspace';
+import { mainTabsOf } from '../dashboard/main-tabs';
 import type { DashboardContent, DashboardRequest, Report } from '../dashboard/protocol';
 import { viewOf, type ViewState } from '../dashboard/views';
 
@@ -61,10 +62,14 @@ export const reading = {
     const tab = tabs.includes(viewState.tab) ? viewState.tab : tabs[0];
     const log = await new IterationFolder(store.project).read().catch(() => undefined);
     const hasStopped = log?.status === 'paused' || log?.status === 'interrupted';
+    const report = (found.report ??= summarise(store));
     return {
-      unfinished: hasStopped ? t`Its iteration has work left.` : undefined,
-      report: (found.report ??= summarise(store)),
+      unfinished: hasStopped
+        ? t`The search for a better version stopped before it finished.`
+        : undefined,
+      report,
       tabs,
+      mainTabs: await mainTabsOf(store.project, report),
       tab,
       view: await viewOf(store, { ...viewState, tab }),
       detail:

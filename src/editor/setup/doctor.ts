@@ -40,7 +40,7 @@ function titleOf(one: Repair): string {
     case 'switch_auth':
       return t`Send the secret as ${one.auth}`;
     case 'import_profile':
-      return t`Import a profile from the environment`;
+      return t`Import a profile from environment variables`;
     case 'clear_conversation':
       return t`Clear that conversation's state`;
   }
@@ -96,7 +96,7 @@ export async function doctor(host: Host, paid = false): Promise<void> {
       : [testCall]),
     {
       label: `$(copy) ${t`Copy the report`}`,
-      description: t`it holds no secret`,
+      description: t`it contains no keys or passwords`,
       act: async () => vscode.env.clipboard.writeText(report),
     },
     {
@@ -105,11 +105,11 @@ export async function doctor(host: Host, paid = false): Promise<void> {
     },
   ];
   const options = {
-    title: t`Doctor`,
-    placeHolder: t`Pick a repair, or a finding to read it in full`,
+    title: t`Diagnose Problems`,
+    placeHolder: t`Pick a repair to apply it, or any other line to read the full report`,
   };
   const { act } = await askToPick(rows, options);
-  await (act ? act() : showText(t`Doctor.txt`, report));
+  await (act ? act() : showText(t`Diagnosis.txt`, report));
 }
 
 export async function checkCli(host: Host): Promise<void> {

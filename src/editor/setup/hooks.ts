@@ -38,7 +38,7 @@ const LONGEST_DETAIL = 1200;
 export async function pickHooks(library: Library): Promise<string> {
   const files = await findHookFiles(library);
   const choices: Choice[] = [
-    heading(t`Ready hooks`),
+    heading(t`Ready-made hooks`),
     ...Object.entries(READY_HOOKS).map(([kind, { event, summary }]) => ({
       label: kind,
       description: event,
@@ -50,7 +50,10 @@ export async function pickHooks(library: Library): Promise<string> {
     heading(''),
     { label: t`$(folder-opened) Browse...`, reference: () => browse(library) },
   ];
-  const options = { title: t`Choose Hooks`, placeHolder: t`A ready hook, or a file of your own` };
+  const options = {
+    title: t`Choose Hooks`,
+    placeHolder: t`Pick a ready-made hook, or a file of your own`,
+  };
   const { reference } = await askToPick(choices, options);
   return answered(Promise.resolve(reference?.()));
 }
@@ -59,7 +62,12 @@ async function withCommand(kind: string): Promise<string> {
   const words = PROMPTS[kind];
   if (!words) return kind;
   const validateInput = (text: string): string => (text.trim() ? '' : t`Enter a command.`);
-  const box = { ...words, title: t`The ${kind}'s command`, ignoreFocusOut: true, validateInput };
+  const box = {
+    ...words,
+    title: t`The command for the "${kind}" hook`,
+    ignoreFocusOut: true,
+    validateInput,
+  };
   return `${kind}:${await askForText(box)}`;
 }
 
@@ -113,8 +121,8 @@ async function askForSample(set: HookSet, event: HookEvent): Promise<HookSample>
 async function allow(set: HookSet, event: HookEvent): Promise<void> {
   const question = t`Run these hooks?`;
   const where = isSandboxed(set)
-    ? t`They run in a scratch folder. No model is called.`
-    : t`They start in a scratch folder, with no sandbox: as in Claude Code, they can reach your files and the network. No model is called.`;
+    ? t`They run in a temporary folder. No model is called.`
+    : t`They start in a temporary folder, with no sandbox: as in Claude Code, they can reach your files and the network. No model is called.`;
   const lines = linesFor(set, event).map((line) => `• ${line}`);
   const detail = `${lines.join('\n')}\n\n${where}`;
   const isLong = detail.length > LONGEST_DETAIL;

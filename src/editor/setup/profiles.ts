@@ -57,7 +57,7 @@ export async function manageProfiles(host: Host): Promise<void> {
     ...Object.entries(profiles).map(([name, profile]) => rowOf(name, profile)),
     { label: `$(add) ${t`Add a profile...`}`, act: () => add() },
     {
-      label: `$(cloud-download) ${t`Import a profile from the environment`}`,
+      label: `$(cloud-download) ${t`Import a profile from environment variables`}`,
       act: async () =>
         repair(host, {
           action: 'import_profile',

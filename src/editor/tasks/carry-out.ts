@@ -136,7 +136,7 @@ async function changeTask(context: RunContext, settings: TaskSettings): Promise<
     field(t`Branch`, settings.branch ?? '', shape.branch, (branch) => (settings.branch = branch)),
     text(t`Remote to push to`, 'remote'),
     numberField(
-      t`Most retries`,
+      t`Limit on retries`,
       settings.maxRetries,
       shape.maxRetries.unwrap(),
       (count) => (settings.maxRetries = count),

@@ -67,7 +67,7 @@ export async function saveAsCase(host: Host, target: CommandTarget): Promise<voi
 
 export async function remove(host: Host, target: CommandTarget): Promise<void> {
   const task = await taskFor(host, target, ({ status }) => status !== 'running');
-  const detail = t`Its branch stays. Work that is not on a branch goes, for good.`;
+  const detail = t`Its branch stays. Work that is not on a branch is deleted for good.`;
   await askToDelete([task.record], detail);
   await deleteTask(task, process.env);
 }

@@ -34,8 +34,8 @@ function askForRequirement(): Promise<string> {
   const open = vscode.window.activeTextEditor?.document;
   const isOffered = open?.languageId === 'markdown' && open.uri.scheme === 'file';
   return askForText({
-    title: t`What is wanted?`,
-    prompt: t`The requirement, or the path of a Markdown file that holds it.`,
+    title: t`What do you want done?`,
+    prompt: t`Describe the change, or give the path of a Markdown file that describes it.`,
     value: isOffered ? open.fileName : '',
     ignoreFocusOut: true,
     validateInput: notBlank,

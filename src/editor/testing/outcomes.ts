@@ -81,7 +81,7 @@ export class Outcomes {
 
   private async showAgain(store: ResultStore, rows: vscode.TestItem[]): Promise<void> {
     const request = new vscode.TestRunRequest(rows, undefined, undefined, false, true);
-    const run = this.controller.createTestRun(request, t`After an override`);
+    const run = this.controller.createTestRun(request, t`After you changed a score`);
     await this.show(run, store, rows).finally(() => run.end());
   }
 
@@ -102,7 +102,7 @@ function report(
   );
   const { state, summary, reasons, output } = caseOutcome(reviewed, passScore());
   const reuse = answers.some(({ cached_at }) => cached_at)
-    ? [t`Reused: nothing has changed since this answer was bought.`]
+    ? [t`Reused: nothing has changed since this answer was written.`]
     : [];
   const account = printable([summary, ...reuse, ...reasons].join('\n'));
   const location = item.uri && item.range && new vscode.Location(item.uri, item.range);

@@ -57,7 +57,7 @@ export function registerTesting(host: Host, commands: CommandTable): vscode.Disp
 
   for (const [label, fresh] of [
     [t`Run, reusing what has not changed`, false],
-    [t`Run, buying every answer anew`, true],
+    [t`Run, getting every answer again`, true],
   ] as const) {
     const run = async (
       request: vscode.TestRunRequest,

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from '../../base/zod';
+import { namesIn } from '../../system/files';
 import { readJsonIfPresent, writeJson, writeText } from '../storage';
 import { Records } from './records';
 import { usage } from './results';
@@ -56,6 +57,11 @@ const findings = z.object({
   rules: z.array(rule.extend(tally.shape)),
 });
 export type StoredFindings = z.infer<typeof findings>;
+
+/** Whether the rules of any of the project's skills have been listed. */
+export async function hasRules(projectDir: string): Promise<boolean> {
+  return (await namesIn(join(projectDir, 'rules'))).length > 0;
+}
 
 /** `rules/<variant>/`: one skill's rules, and what each answer was found to do with them. */
 export class RulesFolder {

@@ -184,7 +184,7 @@ describe('the library in the editor', () => {
     assert.deepEqual((await json('baseline import replies.json')).problems, []);
     await editor.command('Skill Assay: Refresh');
     await editor.row('Baselines', /^replies/).click();
-    await webview.getByText('Kept, and not run: similar').waitFor();
+    await webview.getByText('keeps this check, but cannot run it: similar').waitFor();
 
     await webview.getByRole('button', { name: 'Add Check' }).click();
     const added = webview.getByRole('group', { name: 'Check 7' });
@@ -272,7 +272,7 @@ describe('the library in the editor', () => {
     await editor.type('What should the cases test?', 'Small helpers');
     await editor.type('How many cases?', '3');
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
-    await editor.webview.getByText('convention', { exact: true }).waitFor();
+    await editor.webview.getByText('house rule', { exact: true }).waitFor();
     await editor.screenshot('review');
     // A draft that is closed unsaved waits in the tree.
     await editor.command('View: Close All Editors');
@@ -284,7 +284,7 @@ describe('the library in the editor', () => {
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
     await editor.dashboard.getByText(/^Undecided/).waitFor();
     await editor.dashboard.getByText(/was generated for tidy/).waitFor();
-    await editor.dashboard.getByRole('columnheader', { name: 'Conventions passed' }).waitFor();
+    await editor.dashboard.getByRole('columnheader', { name: 'House rules passed' }).waitFor();
     await editor.screenshot('criteria');
     await editor.command('View: Close All Editors');
   });

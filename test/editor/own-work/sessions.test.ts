@@ -42,8 +42,8 @@ describe('usage and sessions in the editor', () => {
     assert.ok(!existsSync(join(folder, 'workspace')));
     await read("Read This Project's Usage");
     await press('Read Them');
-    await usageOf('changelog').getByText('1 by Claude · 1 by command').waitFor();
-    await usageOf('changelog').getByText('1 interrupted').waitFor();
+    await usageOf('changelog').getByText('1 chosen by Claude · 1 by slash command').waitFor();
+    await usageOf('changelog').getByText('1 interrupted by you').waitFor();
     await usageOf('translate').getByText('Never').waitFor();
     await editor.screenshot('usage');
     await assertUsable(editor, 'usage');
@@ -90,7 +90,7 @@ describe('usage and sessions in the editor', () => {
 
   it('makes a trigger set of a request that the skill missed', async () => {
     const { editor, api } = suite;
-    await start('review', /^A trigger setthis project/);
+    await start('review', /^Trigger queriesthis project/);
     await editor.pickRow(/^Is the rounding right\?.*you asked for the skill next/).waitFor();
     await editor.tick('For which requests should review have loaded?');
     await editor.type('Keep these requests', 'Keep Them');

@@ -179,6 +179,15 @@ class Workbench {
     return this.pane(pane).getByRole('treeitem', { name });
   }
 
+  /** Opens a tab of the page, from behind "More" if it is there. */
+  async openTab(title) {
+    const tab = this.webview.getByRole('tab', { name: new RegExp(`^${title}`) });
+    await this.webview.getByRole('tab').first().waitFor();
+    if ((await tab.count()) === 0)
+      await this.webview.getByRole('button', { name: 'More', exact: true }).click();
+    await tab.click();
+  }
+
   pickRow(text) {
     return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   }

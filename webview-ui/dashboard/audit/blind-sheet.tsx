@@ -16,13 +16,18 @@ interface Props {
 /** One answer after another, without its skill or its score. */
 export function BlindSheet({ answer, graded, onClose }: Props): VNode {
   return (
-    <Sheet label={t`Grade blind`} onClose={onClose}>
+    <Sheet label={t`Grade answers yourself`} onClose={onClose}>
       {(close) => (
         <>
           <div class="row sheet-title">
-            <Button icon="arrow-left" label={t`Back to the audit`} look="toolbar" onClick={close} />
-            <h1>{t`Grade blind`}</h1>
-            <span class="faint grow">{t`${graded} graded. Your grades check the judge, and change no score.`}</span>
+            <Button
+              icon="arrow-left"
+              label={t`Back to the Judge tab`}
+              look="toolbar"
+              onClick={close}
+            />
+            <h1>{t`Grade answers yourself`}</h1>
+            <span class="faint grow">{t`${graded} graded. You cannot see which skill wrote this, or its score. Your grades only check the judge, and change no score.`}</span>
             {answer && (
               <ScoreForm
                 key={answer.id}

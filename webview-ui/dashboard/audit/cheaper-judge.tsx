@@ -17,7 +17,7 @@ export function CheaperJudge({
   return (
     <Section
       title={t`A cheaper judge`}
-      hint={t`it grades a sample again; the scores do not change`}
+      hint={t`See whether a cheaper model ranks the skills the same way. It grades some answers again, and your scores do not change.`}
     >
       {trials.map(({ model, effort, status, sentence }) => (
         <Finding

@@ -40,7 +40,8 @@ export function HeadToHeadCard({ meeting, project, onOpen }: Props): VNode {
       <details>
         <summary class="faint">
           {t`Case by case ·`}{' '}
-          {swayed_by_order > 0 && t`${swayed_by_order} flipped with the order · `}
+          {swayed_by_order > 0 &&
+            t`in ${swayed_by_order} the judge changed its mind when the answers were swapped · `}
           {spending(usage, project)}
         </summary>
         <table class="ranking">

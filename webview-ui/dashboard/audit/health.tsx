@@ -7,10 +7,10 @@ import type { OnOpen } from '../shared';
 
 const TITLES: Record<HealthFinding['kind'], string> = {
   too_small: t`Too few cases`,
-  all_pass: t`Cases that every variant passes`,
-  all_fail: t`Cases that every variant fails`,
-  control_passes: t`Checks that need no skill`,
-  near_duplicates: 'Near-duplicates',
+  all_pass: t`Too easy: cases that everything passes`,
+  all_fail: t`Too hard: cases that everything fails`,
+  control_passes: t`Checks that pass even with no skill`,
+  near_duplicates: t`Cases that are nearly the same`,
 };
 const MOST_LISTED = 100;
 
@@ -19,10 +19,10 @@ export function Health({ report, onOpen }: { report: Report; onOpen: OnOpen }): 
   return (
     <>
       {progress.done < progress.total && (
-        <Notice level="info">{t`This goes by the results so far.`}</Notice>
+        <Notice level="info">{t`The run is not finished, so this may still change.`}</Notice>
       )}
       {health.length === 0 && progress.done === progress.total && (
-        <Notice level="info">{t`Nothing to mend: no case is too easy, too hard or a near-duplicate, and no check passes without a skill.`}</Notice>
+        <Notice level="info">{t`There is nothing to fix: no case is too easy, too hard or nearly the same as another, and no check passes with no skill.`}</Notice>
       )}
       {health.map(({ kind, message, cases }) => (
         <Section key={kind} title={TITLES[kind]}>

@@ -11,10 +11,10 @@ import { Finding } from './finding';
 import { HeadToHeadCard } from './head-to-head';
 
 const FINDINGS = [
-  ['user', t`Agreement with you`],
-  ['execution', t`Agreement with running the code`],
-  ['noise', t`Repeat noise`],
-  ['length', t`Length bias`],
+  ['user', t`Does it agree with you?`],
+  ['execution', t`Does it agree with the code's tests?`],
+  ['noise', t`Does it grade the same answer the same way?`],
+  ['length', t`Is it swayed by an answer's length?`],
 ] as const;
 
 type Props = Extract<TabView, { tab: 'judge' }> & { project: Report['project']; onOpen: OnOpen };
@@ -22,10 +22,15 @@ type Props = Extract<TabView, { tab: 'judge' }> & { project: Report['project']; 
 export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props): VNode {
   const [grading, setGrading] = useState(false);
   const probed =
-    audit.probed > 0 ? t`; ${audit.probed} probed, ${spending(audit.usage, project)}` : '';
+    audit.probed > 0
+      ? t` It was tested on ${audit.probed} of them (${spending(audit.usage, project)}).`
+      : '';
   return (
     <>
-      <Section title={t`Audit`} hint={t`${audit.judged} answers judged${probed}`}>
+      <Section
+        title={t`Can you trust the judge?`}
+        hint={t`The judge has graded ${audit.judged} answers.${probed}`}
+      >
         {FINDINGS.map(([key, title]) => (
           <Finding key={key} title={title} {...audit[key]} />
         ))}
@@ -38,13 +43,13 @@ export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props):
           <div class="row actions">
             <Button
               icon="eye-closed"
-              label={t`Grade Blind`}
+              label={t`Grade Answers Yourself`}
               disabled={!blind}
               onClick={() => setGrading(true)}
             />
             <Button
               icon="beaker"
-              label={audit.probed > 0 ? t`Probe More Answers...` : t`Probe the Judge...`}
+              label={audit.probed > 0 ? t`Test It on More Answers...` : t`Test the Judge...`}
               disabled={audit.probed >= audit.judged}
               onClick={act('probeJudge')}
             />
@@ -58,7 +63,7 @@ export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props):
       {!project.read_only && project.variants.length > 1 && (
         <Section
           title={t`Head-to-head`}
-          hint={t`the judge sees two answers unnamed, in both orders; the verdict does not change`}
+          hint={t`The judge sees two skills' answers side by side, without their names and in both orders, and picks the better. The verdict does not change.`}
         >
           {headToHeads.map((meeting) => (
             <HeadToHeadCard

@@ -46,7 +46,7 @@ export function Answer({
         <div class="row">
           <h3 class="grow clip">{title}</h3>
           {override && (
-            <s class="faint" title={t`The computed score`}>
+            <s class="faint" title={t`The score before you changed it`}>
               {whole(computed)}
             </s>
           )}
@@ -111,7 +111,7 @@ export function Answer({
           </Notice>
         )}
         {answer.cached_at && (
-          <p class="faint">{t`Reused: this answer was bought on ${shortDate(answer.cached_at)}.`}</p>
+          <p class="faint">{t`Reused: this answer was written on ${shortDate(answer.cached_at)}, so it cost nothing this time.`}</p>
         )}
         {answer.replaced_scores.length > 0 && (
           <Notice level="info">{t`You had it run again. Before, it scored ${answer.replaced_scores.map(whole).join(t`, then `)}.`}</Notice>
@@ -122,7 +122,7 @@ export function Answer({
           </Notice>
         ))}
         {answer.cut_for_judge.length > 0 && (
-          <Notice level="warning">{t`Cut for length before the judge saw them: ${listOf(answer.cut_for_judge, 30)}.`}</Notice>
+          <Notice level="warning">{t`These files were too long, so the judge saw only some of each: ${listOf(answer.cut_for_judge, 30)}.`}</Notice>
         )}
         {gradings && (
           <Notice
@@ -157,13 +157,14 @@ function CheckResult({ check }: { check: CheckDetail }): VNode {
       <div class="row top">
         <Icon name={passed ? 'pass' : 'error'} label={passed ? t`Passed` : t`Failed`} />
         <p class="grow">
-          {text} {required && <Badge>{passed ? t`required` : t`required: scores 0`}</Badge>}
+          {text}{' '}
+          {required && <Badge>{passed ? t`required` : t`required, so the answer scores 0`}</Badge>}
         </p>
         <Share share={share} />
       </div>
       <p class="faint">
         {reason} {quote && <q>{quote}</q>}
-        {passed && quote === '' && t`(No quote.)`}
+        {passed && quote === '' && t`(The judge quoted nothing from the answer.)`}
         {misquoted && t`(The judge's quote is not in the answer.)`}
       </p>
       {code && <Listing title={t`Code that was run`} text={code} open={!passed} />}

@@ -84,7 +84,11 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
             />
             <h1 class="clip">{detail.name}</h1>
             <Badge>{term(detail.category)}</Badge>
-            {detail.sealed && <Badge>{t`sealed`}</Badge>}
+            {detail.sealed && (
+              <Badge
+                title={t`It is kept from the model that edits the skill, so that it can show whether a gain is real`}
+              >{t`held-back case`}</Badge>
+            )}
             {project.simulated && <Badge>{t`Simulated: not a real model`}</Badge>}
             <span class="grow" />
             <span class="faint number">{t`${index + 1} of ${cases.length}`}</span>

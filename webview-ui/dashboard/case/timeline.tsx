@@ -59,7 +59,7 @@ export function AgentWork({
       ))}
       {unanswered.map((call, position) => (
         <Notice key={position} level="warning">
-          {t`No stand-in fitted:`}{' '}
+          {t`No stand-in (a fake tool with a fixed reply) matched this call:`}{' '}
           <code>{oneLine(`${call.command ?? call.tool ?? ''} ${call.arguments}`)}</code>.{' '}
           {offer(t`Add a stand-in`, { call })}
         </Notice>
@@ -68,7 +68,10 @@ export function AgentWork({
         <h4>{changes.length > 0 ? t`Changed files` : t`No files changed`}</h4>
         {changes.map(({ path, change }) => (
           <div class="row" key={path}>
-            <Icon name={CHANGES[change]} label={change.replace('_', ' ')} />
+            <Icon
+              name={CHANGES[change]}
+              label={change === 'too_large' ? t`too large` : term(change)}
+            />
             {change === 'too_large' ? (
               <span class="clip">{t`${path} (too large to keep)`}</span>
             ) : !CAN_ACT ? (
@@ -131,7 +134,7 @@ function lookOf(step: TimelineStep): Look {
     const { name, exit_code, blocked, feedback } = step;
     const verdict = blocked
       ? name.startsWith('Post')
-        ? t`fed back`
+        ? t`sent to Claude`
         : t`blocked`
       : exit_code === null && t`passed`;
     return {

@@ -15,14 +15,17 @@ type Props = Extract<TabView, { tab: 'analysis' }> & { report: Report; onOpen: O
 export function AnalysisTab({ leads, analysis, report, onOpen }: Props): VNode {
   return (
     <>
-      <Section title={t`Leaders`} hint={t`computed from the unsealed cases`}>
+      <Section
+        title={t`Who leads on each point`}
+        hint={t`The figure is the lead, in points. Held-back cases are left out: they are kept for testing whether an edit really helps.`}
+      >
         <div class="leads">
           {leads.map(({ dimension, name, skill_name, lead, within_noise }) => (
             <div key={dimension} class="row" role="group" aria-label={term(name)}>
               <span class="faint clip">{term(name)}</span>
               <span class="clip">{within_noise ? skill_name : <strong>{skill_name}</strong>}</span>
               <span class="faint number">
-                {lead !== null && signed(lead)} {within_noise && t`within noise`}
+                {lead !== null && signed(lead)} {within_noise && t`could be luck`}
               </span>
             </div>
           ))}
@@ -73,12 +76,15 @@ function Claims({
         </Notice>
       ))}
       {raw !== null && (
-        <Passage title={t`The model's last reply could not be used`} text={raw || '(empty)'} />
+        <Passage
+          title={t`The model's last reply could not be used`}
+          text={raw || t`(The reply was empty.)`}
+        />
       )}
       {advantage_segments.length > 0 && (
         <Section
-          title={t`Advantages`}
-          hint={t`the model's opinion; measure a skill's parts to be sure`}
+          title={t`Passages that seem to help`}
+          hint={t`This is the model's opinion. To test it, measure the skill's parts.`}
         >
           {advantage_segments.map(
             ({ id, variant, skill_name, lines, type, dimension, content, reason }) => (
@@ -108,7 +114,7 @@ function Claims({
         </Section>
       )}
       <p class="faint actions links">
-        <span>{t`${analysis.model}, ${spending(analysis.usage, report.project)}. It was shown:`}</span>
+        <span>{t`Analyzed by ${analysis.model} (${spending(analysis.usage, report.project)}), from these cases:`}</span>
         {shown_cases.map((id) => (
           <CaseLink
             key={id}

@@ -21,7 +21,8 @@ export function DraftList({ drafts }: { drafts: DraftSummary[] }): VNode | null 
             <span class="faint">
               {' · '}
               {t`${tokens} tokens · ${shortDate(created_at)}`}
-              {missing.length > 0 && t` · lacks ${missing.length} of the kept passages`}
+              {missing.length > 0 &&
+                t` · leaves out ${missing.length} of the passages that you chose to keep`}
             </span>
           </li>
         ))}

@@ -12,14 +12,14 @@ import { figure, NONE } from '../../base/format';
 import { send } from '../host';
 
 const FATES: Record<CandidateStatus, { icon: string; words: string }> = {
-  source: { icon: 'file', words: t`Given` },
-  champion: { icon: 'star-full', words: t`Champion` },
-  led: { icon: 'arrow-up', words: t`Led for a while` },
-  kept: { icon: 'pin', words: t`Best on some case` },
+  source: { icon: 'file', words: t`Starting point` },
+  champion: { icon: 'star-full', words: t`Best version so far` },
+  led: { icon: 'arrow-up', words: t`Was the best for a while` },
+  kept: { icon: 'pin', words: t`Best on at least one case` },
   beaten: { icon: 'dash', words: t`No better` },
   dropped: { icon: 'close', words: t`Dropped early` },
-  rejected: { icon: 'circle-slash', words: t`Rejected untested` },
-  testing: { icon: 'ellipsis', words: t`Under test` },
+  rejected: { icon: 'circle-slash', words: t`Rejected without a test` },
+  testing: { icon: 'ellipsis', words: t`Being tested` },
 };
 
 /** A line of champions stays at one depth, or fifteen rounds would run off the page. Its dead ends branch off it. */
@@ -47,13 +47,13 @@ export function FamilyTree({ candidates }: { candidates: CandidateRow[] }): VNod
     <table class="family">
       <thead>
         <tr>
-          <th>{t`Text`}</th>
-          <th>{t`Edit`}</th>
-          <th>{t`Strategy`}</th>
+          <th>{t`Version`}</th>
+          <th>{t`What changed`}</th>
+          <th title={t`What the model that edits was asked to try`}>{t`Approach`}</th>
           <th class="number">{t`Score`}</th>
-          <th class="number">{t`Cases`}</th>
+          <th class="number" title={t`How many cases this version was tested on`}>{t`Cases`}</th>
           <th class="number">{t`Tokens`}</th>
-          <th>{t`Fate`}</th>
+          <th>{t`Result`}</th>
         </tr>
       </thead>
       <tbody>

@@ -40,17 +40,23 @@ export function IterateTab({
       <DraftList drafts={drafts} />
       {sealed.worse.length > 0 && (
         <Section
-          title={t`Sealed cases that got worse`}
-          hint={t`one answer each, so some of this is chance`}
+          title={t`Held-back cases that got worse`}
+          hint={t`Each was answered only once, so some of these may be chance.`}
         >
           <WorseCases cases={sealed.worse} />
         </Section>
       )}
-      <Section title={t`The search`} hint={t`these scores chose the champion, so they flatter it`}>
-        <p class="faint">{t`${term(mode)} mode · ${cases.training} training and ${cases.validation} validation cases · ${spending(usage, project)}, of ${money(budget_usd)}`}</p>
+      <Section
+        title={t`The search`}
+        hint={t`The best version was picked on these scores, so they make it look better than it is. Trust only the final test on the held-back cases, which the model that edits never sees.`}
+      >
+        <p class="faint">{t`${term(mode)} search · ${cases.training} cases to learn from and ${cases.validation} to choose between versions · ${spending(usage, project)}, of a budget of ${money(budget_usd)}`}</p>
         <ScoreCurve iteration={iteration} />
       </Section>
-      <Section title={t`Candidates`} hint={t`each under the text that it is an edit of`}>
+      <Section
+        title={t`Versions tried`}
+        hint={t`Each is listed under the version that it was made from. Open one to see the edit.`}
+      >
         <FamilyTree candidates={iteration.candidates} />
       </Section>
     </>
@@ -83,7 +89,7 @@ function Welcome({
         </section>
       )}
       <Section title={t`Iterate to a better skill`}>
-        <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end the champion and the best source answer the sealed cases, which no edit has seen. That is the only gain that is quoted.`}</p>
+        <p class="claim">{t`A model edits ${what} where it failed. Each edit is tested, and kept only if it scores better. At the end, the best version and your best original answer the held-back cases, which the model that edits never sees. Only that final test shows whether the gain is real.`}</p>
         <div class="row actions">
           <Button
             icon="rocket"
@@ -130,7 +136,7 @@ function Finding({
           {isDone && draft !== null && (
             <Button
               icon="diff"
-              label={t`Review the Champion`}
+              label={t`Review the Best Version`}
               look={sealed.improved ? 'primary' : 'secondary'}
               onClick={() => send({ type: 'draft', number: draft })}
             />
@@ -138,7 +144,7 @@ function Finding({
           {isDone && proof !== null && (
             <Button
               icon="beaker"
-              label={t`Open the Proof`}
+              label={t`Open the Final Test`}
               onClick={() => send({ type: 'project', id: proof })}
             />
           )}
@@ -154,7 +160,7 @@ function Finding({
           {!stop_reason && (isStopped || activity === 'running') && (
             <Button
               icon="check"
-              label={t`End the Search and Prove`}
+              label={t`End the Search and Test the Best Version...`}
               onClick={act('finishIteration')}
             />
           )}

@@ -27,7 +27,7 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
         <div class="grow">
           <p>{sentence}</p>
           {whole?.adds_up && (
-            <span class="faint">{t`The whole skill scored ${figure(whole.score)}, and its parts predict ${figure(whole.predicted)}.`}</span>
+            <span class="faint">{t`The whole skill scored ${figure(whole.score)}. Adding up the effects of its parts predicts ${figure(whole.predicted)}.`}</span>
           )}
           <FollowUpRow step={next} />
         </div>
@@ -39,7 +39,7 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
       ))}
       <Section
         title={t`Parts`}
-        hint={t`points gained by each, on ${measured_cases} unsealed cases; the intervals hold at 95% together`}
+        hint={t`The effect is how many points a part adds to the score, measured on ${measured_cases} cases. Under it is its likely range, made wide enough to be 95% sure of all the parts at once.`}
       >
         <table class="ranking parts">
           <thead>
@@ -76,10 +76,10 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
               onClick={() => send({ type: 'trim', parts: removed.map(({ number }) => number) })}
             />
             {removed.length > 0 && (
-              <span class="faint">{t`Makes a draft that is about ${saving} tokens shorter than today's ${skill.tokens}.`}</span>
+              <span class="faint">{t`Makes a draft without the ticked parts, about ${saving} tokens shorter than today's ${skill.tokens}.`}</span>
             )}
           </div>
-          <p class="faint actions">{t`A part that these cases do not show may still matter: a safety rule that no case meets measures zero too.`}</p>
+          <p class="faint actions">{t`A part with no clear effect here may still matter. For example, a safety rule shows no effect if no case calls for it.`}</p>
         </>
       )}
       <DraftList drafts={drafts} />
@@ -133,7 +133,7 @@ function Row({ segment, scale, done, ticked, onTick }: RowProps): VNode {
               type="button"
               class="link"
               onClick={() => send({ type: 'openUp', part: number })}
-            >{t`Open up...`}</button>
+            >{t`Measure smaller parts...`}</button>
           )}
         </span>
       </th>

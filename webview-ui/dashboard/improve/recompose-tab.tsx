@@ -16,8 +16,8 @@ import { PassageLink } from './passage-link';
 const choose = (choice: RecomposeChoice): void => send({ type: 'choose', choice });
 const ORIGINS: Record<Candidate['origin'], string> = {
   measured: t`measured`,
-  analysis: t`opinion`,
-  selected: t`yours`,
+  analysis: t`model's opinion`,
+  selected: t`your choice`,
 };
 
 export function RecomposeTab({ inputs, drafts }: Extract<TabView, { tab: 'recompose' }>): VNode {
@@ -26,7 +26,10 @@ export function RecomposeTab({ inputs, drafts }: Extract<TabView, { tab: 'recomp
   return (
     <>
       <DraftList drafts={drafts} />
-      <Section title={t`Keep word for word`} hint={t`${kept} ticked; measured parts come first`}>
+      <Section
+        title={t`Keep word for word`}
+        hint={t`You have ticked ${kept}. Parts whose effect was measured come first.`}
+      >
         {candidates.length === 0 && (
           <p class="faint">
             {t`There are no passages yet.`}{' '}
@@ -42,15 +45,18 @@ export function RecomposeTab({ inputs, drafts }: Extract<TabView, { tab: 'recomp
           <CandidateRow key={candidate.id} candidate={candidate} />
         ))}
       </Section>
-      <Section title={t`Or keep any text`} hint={t`open a skill, and select it`}>
+      <Section
+        title={t`Or keep any text`}
+        hint={t`Open a skill below, select some of its text, and choose Keep Selection.`}
+      >
         {sources.map((source) => (
           <SourceText key={source.variant} source={source} />
         ))}
       </Section>
       <div class="row top actions">
         <TextField
-          label={t`Retention rules`}
-          hint={t`what else to keep or avoid, in plain words`}
+          label={t`What to keep or avoid`}
+          hint={t`anything else that the new draft should keep or avoid, in your own words`}
           lines={2}
           value={rules}
           patient

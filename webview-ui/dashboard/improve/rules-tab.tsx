@@ -42,7 +42,7 @@ export function RulesTab({
 }: Extract<TabView, { tab: 'rules' }> & PageProps): VNode {
   return (
     <>
-      <p class="faint actions">{t`A model lists a skill's rules, and checks the answers that you already have against each. Following a rule is not the same as a better answer, so none of this enters a score.`}</p>
+      <p class="faint actions">{t`A model lists a skill's rules, and checks whether the answers that you already have follow each one. Following a rule does not always make an answer better, so this changes no score.`}</p>
       {skills.map((skill) => (
         <Skill key={skill.variant} {...skill} {...props} />
       ))}
@@ -61,7 +61,7 @@ function Skill({ variant, label, report, ...props }: SkillWithRules & PageProps)
       hint={
         report
           ? `${report.model}, ${spending(report.usage, props.page.project)}`
-          : t`not checked yet`
+          : t`Its rules have not been checked yet.`
       }
     >
       {report && (
@@ -95,8 +95,14 @@ function Skill({ variant, label, report, ...props }: SkillWithRules & PageProps)
           <thead>
             <tr>
               <th>{t`Rule`}</th>
-              <th class="number">{t`Followed`}</th>
-              <th class="number">{t`With no skill`}</th>
+              <th
+                class="number"
+                title={t`Of the cases where the rule applies, how many answers followed it with the skill`}
+              >{t`Followed`}</th>
+              <th
+                class="number"
+                title={t`Of the same cases, how many answers followed the rule anyway, with no skill`}
+              >{t`With no skill`}</th>
               <th>{t`Finding`}</th>
             </tr>
           </thead>

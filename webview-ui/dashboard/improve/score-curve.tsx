@@ -44,7 +44,7 @@ export function ScoreCurve({
     <figure
       class="curve"
       role="img"
-      aria-label={t`The champion's score by round: ${points.map(({ score }) => figure(score)).join(', ')}`}
+      aria-label={t`The best version's score in each round: ${points.map(({ score }) => figure(score)).join(', ')}`}
     >
       <div class="area">
         {y.ticks(4).map((tick) => (
@@ -82,7 +82,7 @@ export function ScoreCurve({
           ),
         )}
       </div>
-      <figcaption class="faint">{t`The champion after each round with its 95% interval, and what had been spent. Rings are the other candidates.`}</figcaption>
+      <figcaption class="faint">{t`The line is the best version's score after each round, and the band is its likely range. Rings are the other versions tried. Under each round is what had been spent by then.`}</figcaption>
     </figure>
   );
 }

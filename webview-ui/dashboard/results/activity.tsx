@@ -11,15 +11,18 @@ export function Activity({ ranking }: { ranking: RankedVariant[] }): VNode | nul
   );
   if (rows.length === 0) return null;
   return (
-    <Section title={t`What the agents did`} hint={t`open a case for each step`}>
+    <Section
+      title={t`What the agents did`}
+      hint={t`Open a case to see every step that an agent took.`}
+    >
       <table class="ranking narrow">
         <thead>
           <tr>
             <th>{t`Skill`}</th>
             <th class="number">{t`Skill loaded`}</th>
-            <th class="number">{t`Mean turns`}</th>
-            <th class="number">{t`Mean tool calls`}</th>
-            <th class="number">{t`Denials`}</th>
+            <th class="number">{t`Average turns`}</th>
+            <th class="number">{t`Average tool calls`}</th>
+            <th class="number">{t`Actions denied`}</th>
           </tr>
         </thead>
         <tbody>

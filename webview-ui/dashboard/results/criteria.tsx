@@ -4,10 +4,11 @@ import { gapIntervalInWords } from '../../../src/base/text';
 import type { RankedVariant } from '../../../src/editor/dashboard/protocol';
 import { Section } from '../../base/controls';
 import { figure, NONE, signed } from '../../base/format';
+import { GainHead } from '../../base/score-heads';
 
 const KINDS = [
-  ['outcome', t`Outcomes`],
-  ['convention', t`Conventions`],
+  ['outcome', t`General checks`],
+  ['convention', t`House rules`],
 ] as const;
 
 /** Only for cases whose assertions are marked as one kind or the other. */
@@ -16,8 +17,8 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
   if (kinds.length === 0) return null;
   return (
     <Section
-      title={t`Criteria`}
-      hint={t`outcomes are what any user would want; conventions are one skill's own rules`}
+      title={t`General checks and house rules`}
+      hint={t`General checks are what any user would want. House rules are one skill's own, so that skill has a head start on them.`}
     >
       <table class="ranking">
         <thead>
@@ -25,7 +26,7 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
             <th>{t`Skill`}</th>
             {kinds.flatMap(([kind, title]) => [
               <th key={kind} class="number">{t`${title} passed`}</th>,
-              <th key={title} class="number">{t`Lift over no skill`}</th>,
+              <GainHead key={title} isShort />,
             ])}
           </tr>
         </thead>

@@ -26,13 +26,13 @@ export function Dimensions({
   const rubrics = [...new Set(dimensions.map(({ rubric }) => rubric))];
   return (
     <Section
-      title={t`Dimensions`}
+      title={t`Where the points come from`}
       hint={
         rubrics.length > 1
-          ? t`mean points on the ${rubrics.join(t` and `)} rubrics`
+          ? t`These are the average points for each thing that the judge grades on, in the ${rubrics.join(t` and `)} rubrics.`
           : rubrics[0]
-            ? t`mean points on the ${rubrics[0]} rubric`
-            : t`no rubric: only checks score`
+            ? t`These are the average points for each thing that the judge grades on, in the ${rubrics[0]} rubric.`
+            : t`These cases are scored on their checks only.`
       }
     >
       <BarCharts

@@ -17,7 +17,7 @@ export function Execution({ report, onOpen }: { report: Report; onOpen: OnOpen }
   return (
     <Section
       title={t`Running the code`}
-      hint={t`pass@k is the chance that one of k answers passes`}
+      hint={t`This shows how often the code in the answers passed its tests.`}
     >
       <table class="ranking narrow">
         <thead>
@@ -25,7 +25,13 @@ export function Execution({ report, onOpen }: { report: Report; onOpen: OnOpen }
             <th>{t`Skill`}</th>
             <th class="number">{t`Passed`}</th>
             {rows[0].pass_at.map(({ k }) => (
-              <th key={k} class="number">{t`pass@${k}`}</th>
+              <th
+                key={k}
+                class="number"
+                title={t`The chance that at least one of this many answers passes (pass@${k})`}
+              >
+                {k === 1 ? t`On the first try` : t`Within ${k} tries`}
+              </th>
             ))}
             {repeated && (
               <th title={t`Passed in some repeats, and failed in others`}>{t`Flaky cases`}</th>

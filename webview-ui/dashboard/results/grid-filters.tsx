@@ -19,14 +19,19 @@ export function GridFilters({ cases, shown, variants, view, onView }: Props): VN
   const { sort } = view;
   const kinds: [Only, string][] = [
     ['all', t`All cases`],
-    ['disagreement', t`Disagreement: ${APART} points apart`],
+    ['disagreement', t`Disagreements: scores ${APART} or more points apart`],
     ...(reference
-      ? [['regressions', t`Regressions: ${DROP} below ${reference.label}`] as [Only, string]]
+      ? [
+          ['regressions', t`Worse: ${DROP} or more points below ${reference.label}`] as [
+            Only,
+            string,
+          ],
+        ]
       : []),
     ...(variants.some(({ flaky_cases }) => flaky_cases.length > 0)
       ? [['flaky', t`Flaky cases`] as [Only, string]]
       : []),
-    ['unscored', t`Unscored`],
+    ['unscored', t`Cases with a missing score`],
   ];
   return (
     <div class="row filters">
@@ -57,7 +62,7 @@ export function GridFilters({ cases, shown, variants, view, onView }: Props): VN
         value={sort}
         options={[
           [undefined, t`In their own order`],
-          ['spread', t`Furthest apart first`],
+          ['spread', t`Biggest differences first`],
           ...(typeof sort === 'object' ? [[sort, t`By one column`] as const] : []),
         ]}
         onChange={(next) => onView({ ...view, sort: next })}

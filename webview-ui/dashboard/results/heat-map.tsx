@@ -62,7 +62,14 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
     next?.querySelectorAll('button')[column + step[1]]?.focus();
   };
   return (
-    <Section title={t`Cases`} hint={t`open a cell for the answers and how they were scored`}>
+    <Section
+      title={t`Cases`}
+      hint={
+        cases.some(({ sealed }) => sealed)
+          ? t`Open a score to read the answers and see how they were graded. A lock marks a held-back case: it counts here, but is kept from the model that edits the skill, so that it can show whether a gain is real.`
+          : t`Open a score to read the answers and see how they were graded.`
+      }
+    >
       <GridFilters
         cases={cases}
         shown={rows.length}
@@ -107,12 +114,7 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
               <th scope="row" class="clip" title={name}>
                 {name}
                 {category !== 'standard' && <small>{term(category)}</small>}
-                {sealed && (
-                  <Icon
-                    name="lock-small"
-                    label={t`Sealed: it counts here, and is kept out of any tuning`}
-                  />
-                )}
+                {sealed && <Icon name="lock-small" label={t`held-back case`} />}
               </th>
               {variants.map(({ variant, label }, x) => {
                 const cell = cells[variant];

@@ -6,6 +6,7 @@ import type { RankedVariant, Report } from '../../../src/editor/dashboard/protoc
 import { Section } from '../../base/controls';
 import { figure, money, NONE, signed } from '../../base/format';
 import { Axis, Plot, type Scale, TICKS } from '../../base/interval-plot';
+import { GainHead, RangeHead } from '../../base/score-heads';
 
 /** Instructions often change nothing but turns and cost, so those stay in a narrow window too. */
 const costClass = (hasTurns: boolean): string => (hasTurns ? 'number' : 'number optional');
@@ -24,7 +25,7 @@ export function Ranking({ report }: { report: Report }): VNode {
     gap ? { variant, ...gap } : [],
   );
   const dropped = ranking.filter((entry) => entry.dropped);
-  const hint = t`mean score out of 100 with its 95% interval, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t`, or those that a dropped skill ran` : ''}`;
+  const hint = t`Each score is an average out of 100, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t` (for a dropped skill, only those that it ran)` : ''}. The likely range is where the true score most likely lies (95% sure).`;
   return (
     <Section title={t`Ranking`} hint={hint}>
       <table class="ranking">
@@ -34,8 +35,8 @@ export function Ranking({ report }: { report: Report }): VNode {
             <th>{t`Skill`}</th>
             <th class="number">{t`Score`}</th>
             <Axis scale={scale} />
-            <th class="number">{t`Interval`}</th>
-            {hasControl && <th class="number">{t`Lift over no skill`}</th>}
+            <RangeHead />
+            {hasControl && <GainHead />}
             {hasReplies && (
               <th
                 class="number optional"
@@ -43,13 +44,16 @@ export function Ranking({ report }: { report: Report }): VNode {
               >{t`Replies`}</th>
             )}
             {hasTurns && (
-              <th class="number" title={t`The mean number of turns for one answer`}>{t`Turns`}</th>
+              <th
+                class="number"
+                title={t`The average number of turns for one answer`}
+              >{t`Turns`}</th>
             )}
             <th
               class={costClass(hasTurns)}
               title={t`What its answers cost, without the judge`}
             >{t`Cost`}</th>
-            <th class="number optional" title={t`The mean time for one answer`}>{t`Time`}</th>
+            <th class="number optional" title={t`The average time for one answer`}>{t`Time`}</th>
           </tr>
         </thead>
         <tbody>
@@ -73,7 +77,7 @@ export function Ranking({ report }: { report: Report }): VNode {
         </ul>
       )}
       {(report.spared !== null || dropped.length > 0) && (
-        <ul class="plain faint drops" aria-label={t`The race`}>
+        <ul class="plain faint drops" aria-label={t`Skills dropped early`}>
           {report.spared && <li>{report.spared.sentence}</li>}
           {dropped.map((entry) => (
             <li key={entry.variant}>
@@ -101,11 +105,11 @@ function Row({
 }): VNode {
   const { avg_score: score, interval, lift, dropped, avg_duration_ms: duration } = entry;
   return (
-    <tr class={entry.control ? t`control` : dropped ? 'dropped' : undefined}>
+    <tr class={entry.control ? 'control' : dropped ? 'dropped' : undefined}>
       <td class="number faint">{score === null ? NONE : entry.rank}</td>
       <th scope="row">
         {entry.label}
-        <small>{entry.control ? t`control` : entry.skill_version}</small>
+        {!entry.control && <small>{entry.skill_version}</small>}
         {dropped && <small>{t`dropped`}</small>}
       </th>
       <td class="number score">{figure(score)}</td>

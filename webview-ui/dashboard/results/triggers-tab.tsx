@@ -16,9 +16,21 @@ import { useGrid } from './grid-view';
 import { HeatMap } from './heat-map';
 
 const RATES = [
-  ['recall', t`Recall`, t`Of the queries that should load it, those that did`],
-  ['precision', t`Precision`, t`Of the queries that loaded it, those that should`],
-  ['false_alarms', t`False alarms`, t`Of the queries that should not load it, those that did`],
+  [
+    'recall',
+    t`Loads when it should`,
+    t`Of the queries that should load the skill, the share that did. Higher is better.`,
+  ],
+  [
+    'precision',
+    t`Right when it loads`,
+    t`Of the queries that loaded the skill, the share that should have. Higher is better.`,
+  ],
+  [
+    'false_alarms',
+    t`Loads by mistake`,
+    t`Of the queries that should not load the skill, the share that did. Lower is better.`,
+  ],
 ] as const;
 
 export function TriggersTab({
@@ -47,7 +59,10 @@ export function TriggersTab({
           {problem}
         </Notice>
       ))}
-      <Section title={t`Rates`} hint={t`with 95% intervals`}>
+      <Section
+        title={t`How often the skill was loaded`}
+        hint={t`In brackets is the likely range: where the true percentage most likely lies (95% sure).`}
+      >
         <table class="ranking narrow">
           <thead>
             <tr>
@@ -111,7 +126,7 @@ function Misses({
                 />{' '}
                 <span class="faint">
                   {runs > 1 && t`loaded in ${loaded} of ${runs} runs `}
-                  {taken_by.length > 0 && t`taken by ${taken_by.join(', ')}`}
+                  {taken_by.length > 0 && t`Claude loaded ${taken_by.join(', ')} instead`}
                 </span>
               </li>
             ))}
@@ -130,8 +145,8 @@ function Misses({
             <thead>
               <tr>
                 <th>{t`Skill`}</th>
-                <th class="number">{t`For queries of ${label}`}</th>
-                <th class="number">{t`For the other queries`}</th>
+                <th class="number">{t`On queries meant for ${label}`}</th>
+                <th class="number">{t`On the other queries`}</th>
               </tr>
             </thead>
             <tbody>

@@ -72,7 +72,7 @@ export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen
         {CAN_ACT && isClose && !project.read_only && (
           <div class="row actions">
             <Button icon="git-compare" label={t`Head-to-Head...`} onClick={act('headToHead')} />
-            <span class="faint">{t`A second opinion, on the same answers side by side.`}</span>
+            <span class="faint">{t`For a second opinion, have the judge compare the same answers side by side.`}</span>
           </div>
         )}
       </div>
@@ -104,7 +104,7 @@ function Cases({
 
 const STEP_LABELS = {
   cases: t`Add Cases...`,
-  repeats: t`Raise Repeats...`,
+  repeats: t`Add Repeats...`,
   harder: t`Write Harder Cases...`,
 };
 
