@@ -15,6 +15,7 @@ import { LibraryWatcher } from './library/watcher';
 import { Overview } from './overview/overview';
 import { Reader } from './reader/reader';
 import { contextFromSettings, setting } from './settings';
+import { SkillPage } from './skill-page/skill-page';
 import { workspaceRoot } from './start/places';
 import { throttled } from './throttle';
 

@@ -1,6 +1,6 @@
 export { batchJob } from './batch';
 export type { Improvement } from './improve/ending';
-export { type ImproveRequest, planImprovement } from './improve/plan';
+export { improveCaseCount, type ImproveRequest, planImprovement } from './improve/plan';
 export { iterationJobOn, jobInWords, jobsOn, listJobs } from './list';
 export { type JobUi, perform, type PlanControls, type Planner } from './perform';
 export { iterationJob, projectJob } from './projects';

@@ -1,12 +1,13 @@
 import { type AssayError, toAssayError } from '../base/errors';
 import { t } from '../base/l10n';
 import { statOf } from '../system/files';
-import { catalogue, isOwnSkill } from './catalogue';
+import { catalogue, findEntry, isOwnSkill, type LibraryEntry } from './catalogue';
 import { skillsBelow } from './discovery/discover';
 import type { Library } from './library';
-import { readKnownPath } from './resolve';
+import { readKnownPath, resolveSource } from './resolve';
+import { SKILLS } from './skills';
 import type { LibraryKind, ReadOptions, Source } from './source';
-import { record, storeSources } from './store-source';
+import { record, storeSource, storeSources } from './store-source';
 import type { StoredSource } from './stored-items';
 
 export interface ImportedItems {

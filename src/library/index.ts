@@ -31,7 +31,7 @@ export { QUERY_BATCH } from './generation/trigger-writer';
 export { keepStates, unkept } from './history/keep-states';
 export { linkFile, settleMoves, unlinkFile } from './history/moves';
 export { historyOf, savesIn } from './history/saved-states';
-export { type ImportedItems, importPaths, importSources } from './import';
+export { entryOfSkill, type ImportedItems, importPaths, importSources } from './import';
 export { isInstructions } from './instructions';
 export { libraryKindOf } from './kinds';
 export { claudeHomeOf, type Library, libraryOf } from './library';

@@ -69,7 +69,7 @@ describe('comparing skills in the editor', () => {
     await editor.command('Skill Assay: Import Skill');
     await editor.tick('Import skills', 'loose');
     await editor.toast('Imported loose v1').waitFor();
-    await editor.row('Skills', /Takes care/).click();
+    await editor.openSkillFile(/Takes care/);
     await editor.page.locator('.view-line', { hasText: /Be\scareful/ }).waitFor();
     await editor.clearToasts();
   });
@@ -228,7 +228,7 @@ describe('comparing skills in the editor', () => {
 
     await dashboard.getByRole('button', { name: /^c1, plain/ }).click();
     const answer = dashboard.getByRole('article', { name: 'plain' });
-    await answer.getByText(/^Reused: this answer was bought on/).waitFor();
+    await answer.getByText(/^Reused: this answer was written on/).waitFor();
     const score = await answer.locator('strong').first().innerText();
     api.intercept = ({ schema }) => (schema ? undefined : { text: 'A second try.' });
     await answer.getByRole('button', { name: 'Run it again' }).click();
@@ -275,7 +275,7 @@ describe('comparing skills in the editor', () => {
     const { editor } = suite;
     await editor.command('View: Close All Editors');
     await editor.showSidebar();
-    await editor.row('Skills', /^careful/).click();
+    await editor.openSkillFile(/^careful/);
     await editor.page.locator('.view-line', { hasText: /Be\scareful/ }).click();
     await editor.page.keyboard.press('End');
     await editor.page.keyboard.insertText(' Always.');

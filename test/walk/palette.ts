@@ -1,23 +1,24 @@
-// Runs every palette command, takes its first offer twice, and cancels. It prints what a user would see.
+// Runs every command that asks for its own subject, takes its first offer twice, and cancels. It prints what a user would see.
 // Usage: npm run walk -- empty|used|selected [title...]
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openWorkbench } from '../editor/support/workbench';
+import { COMMAND_GROUPS } from '../../src/editor/setup/command-groups';
 import { closeApis, startApi } from '../support/api';
-import { folder, readJson, ROOT } from '../support/files';
+import { folder } from '../support/files';
 import { LINES } from '../support/lines-world';
+import { COMMANDS } from '../support/manifest';
 import { releasedFolder } from '../support/released';
 
 const [state = 'used', ...only] = process.argv.slice(2);
-const { commands, menus } = readJson(ROOT, 'package.json').contributes;
-const hidden = menus.commandPalette.filter(
-  ({ when }) => state !== 'selected' || when !== 'editorHasSelection',
-);
-const titles = commands
-  .filter((one) => !hidden.some(({ command }) => command === one.command))
-  .map(({ title }) => readJson(ROOT, 'package.nls.json')[title.slice(1, -1)])
+const titles = COMMANDS.filter(({ id, when }) =>
+  when === 'editorHasSelection'
+    ? state === 'selected'
+    : COMMAND_GROUPS.some(([, ids]) => ids.includes(id)),
+)
+  .map(({ title }) => title)
   .filter((title) => title !== 'Try the Example')
   .filter((title) => only.length === 0 || only.some((part) => title.includes(part)));
 

@@ -1,20 +1,8 @@
 import type { VNode } from 'preact';
-import { t } from '../../src/base/l10n';
 import { gapIntervalInWords } from '../../src/base/text';
-import type { Gap, ProjectLink, Staleness } from '../../src/editor/overview/protocol';
+import type { Gap, ProjectLink } from '../../src/editor/overview/protocol';
 import { figure, NONE, shortDate, signed } from '../base/format';
 import { send } from './host';
-
-const CHANGED: Record<Staleness, string> = {
-  skill: t`skill changed`,
-  baseline: t`cases changed`,
-  model: t`model changed`,
-};
-
-export function Stale({ stale }: { stale: Staleness[] }): VNode | null {
-  if (stale.length === 0) return null;
-  return <span class="badge">{t`stale: ${stale.map((what) => CHANGED[what]).join(', ')}`}</span>;
-}
 
 /** A name that opens the project behind its figures. */
 export function Named({ name, project }: { name: string; project: ProjectLink | null }): VNode {

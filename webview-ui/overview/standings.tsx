@@ -2,30 +2,18 @@ import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
-import { term } from '../../src/base/terms';
+import { STEP_BUTTONS, term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
-import type {
-  OverviewUpdate,
-  SkillFinding,
-  SkillStanding,
-} from '../../src/editor/overview/protocol';
+import type { OverviewUpdate, SkillStanding } from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
 import { figure } from '../base/format';
 import { SearchField } from '../base/inputs';
 import { Axis, Plot, type Scale, TICKS } from '../base/interval-plot';
+import { GainHead } from '../base/score-heads';
+import { FINDINGS, notesOn, Stale } from './finding';
 import { send } from './host';
-import { Lift, Named, Stale } from './shared';
+import { Lift } from './shared';
 import { UsageCell, UsageSource } from './usage';
-
-export const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
-  helps: ['pass', t`Helps`],
-  unclear: ['question', t`Unclear`],
-  no_gain: ['dash', t`No gain`],
-  hurts: ['error', t`Hurts`],
-  untestable: ['circle-slash', t`Untestable`],
-  scored: ['history', t`Scored`],
-  untested: ['circle-large-outline', t`Untested`],
-};
 
 /** With more skills than this, a filter is worth its room. */
 const FEW = 12;
@@ -50,8 +38,8 @@ export function Standings({
   const scale = scaleLinear([Math.min(-5, ...ends), Math.max(5, ...ends)], [0, 1]).nice(TICKS);
   return (
     <Section
-      title={t`Against no skill`}
-      hint={t`points gained out of 100, with the 95% interval; each skill is on its own cases`}
+      title={t`Each skill compared with no skill`}
+      hint={t`The gain is how many points (out of 100) better a skill did than no skill, on its own cases. The bar and the brackets show its likely range (95% sure). If that includes 0, the difference may be luck.`}
     >
       {(all > FEW || typed !== '') && (
         <div class="row filters">
@@ -64,10 +52,13 @@ export function Standings({
             <th>{t`Skill`}</th>
             <th>{t`Finding`}</th>
             <Axis scale={scale} />
-            <th class="number">{t`Lift`}</th>
-            <th class="number optional">{t`Tokens`}</th>
+            <GainHead isShort />
+            <th class="number optional" title={t`How long the skill is, in tokens`}>{t`Tokens`}</th>
             {usage && <th>{t`Used`}</th>}
-            <th class="optional">{t`Mode`}</th>
+            <th
+              class="optional"
+              title={t`How it is tested. Prompt: only the skill's text, with no tools. Agent: Claude loads it, and works with tools and files.`}
+            >{t`Mode`}</th>
             <th>{t`Next step`}</th>
           </tr>
         </thead>
@@ -95,16 +86,6 @@ export function Standings({
   );
 }
 
-export function notesOn({ needs, warnings, lint }: SkillStanding): string[] {
-  const guesses = needs
-    .filter(({ source, met }) => source === 'text' && !met)
-    .map(
-      ({ kind, detail }) =>
-        t`It seems to need ${term(kind)} ("${detail}"), which its test does not provide.`,
-    );
-  return [...warnings, ...guesses, ...lint.map(({ message }) => message)];
-}
-
 function Row({
   skill,
   scale,
@@ -116,14 +97,18 @@ function Row({
   hasGroups: boolean;
   hasUsage: boolean;
 }): VNode {
-  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step } =
-    skill;
+  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step } = skill;
   const notes = notesOn(skill);
   const [icon, words] = FINDINGS[finding];
   return (
     <tr class={finding}>
       <th scope="row">
-        <button type="button" class="link" title={t`Open the skill's page`} onClick={() => send({ type: 'skill', id })}>
+        <button
+          type="button"
+          class="link"
+          title={t`Open the skill's page`}
+          onClick={() => send({ type: 'skill', id })}
+        >
           {name}
         </button>{' '}
         {lint.length > 0 && (
@@ -137,7 +122,7 @@ function Row({
           {finding === 'scored' && score && ` ${figure(score.mean)}`}
         </span>{' '}
         {version && stale.includes('skill') && (
-          <span class="faint standing">{t`as ${version}`}</span>
+          <span class="faint standing">{t`tested as ${version}`}</span>
         )}{' '}
         <Stale stale={stale} />
       </td>

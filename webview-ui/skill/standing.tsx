@@ -5,7 +5,7 @@ import { plural } from '../../src/base/text';
 import type { SkillStanding } from '../../src/editor/skill-page/protocol';
 import { Icon, Notice, Section } from '../base/controls';
 import { figure, signed } from '../base/format';
-import { FINDINGS, notesOn, Stale } from '../base/standing';
+import { FINDINGS, notesOn, Stale } from '../overview/finding';
 import { asking } from './host';
 
 function measuredInWords({ finding, lift, score, cases }: SkillStanding): string {

@@ -1,5 +1,6 @@
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
+import { isRecord } from '../../base/values';
 import { type ProjectPlan, type ProjectQuote, ResultStore } from '../../compare';
 import { type JobOutcome, type PlanControls, projectJob } from '../../jobs';
 import type { RunContext } from '../../runner';
@@ -50,7 +51,7 @@ export async function openDashboard(host: Host, target: CommandTarget): Promise<
   host.dashboards.show(await projectDir(host, target, () => true, none));
 }
 
-/** The project that a command is about: the one clicked, the only one that fits, or the user's pick. */
+/** The project that a command is about: the one clicked or shown, the only one that fits, or the user's pick. */
 export async function projectDir(
   host: Host,
   { clicked }: CommandTarget,
@@ -61,6 +62,8 @@ export async function projectDir(
   if (clicked instanceof ProjectRow) return clicked.dir;
   const { items } = await host.projects();
   const fitting = await Promise.all(items.map(async (project) => fits(project)));
+  const shown = items.findIndex(({ dir }) => isRecord(clicked) && dir === clicked.shownDir);
+  if (fitting[shown] && items[shown]) return items[shown].dir;
   const choices = items
     .filter((_, index) => fitting[index])
     .map((project) => ({

@@ -3,7 +3,14 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
 import { planResume, ResultStore } from '../../compare';
-import { folderOfJob, jobInWords, type JobRun, jobsOn, planRest } from '../../jobs';
+import {
+  folderOfJob,
+  type Improvement,
+  jobInWords,
+  type JobRun,
+  jobsOn,
+  planRest,
+} from '../../jobs';
 import type { CommitCases } from '../../own-work';
 import { TaskFolder } from '../../workspace';
 import { loadStore, reportProject, runPlan } from '../compare/projects';
@@ -14,10 +21,11 @@ import type { CommandTarget } from '../library/pick-entries';
 import { notify } from '../messages';
 import { finishCommitCases } from '../own-work/from-commits';
 import { contextFromSettings } from '../settings';
+import { reportImprovement } from '../skill-page/commands';
 import { resumeTask } from '../tasks/carry-out';
 import { performJob, resuming } from './perform';
 
-const NOTHING_LEFT = t`Nothing has work left.`;
+const NOTHING_LEFT = t`There is nothing to resume.`;
 
 /** A row or a notification names a job, a project's folder, or both. */
 function subjectOf(clicked: unknown): { id?: string; dir?: string } {
@@ -95,7 +103,8 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
     else reportProject(host, { ...outcome, value });
     return;
   }
-  if (kind === 'improve') return reportImprovement(host, { ...outcome, value: value as Improvement });
+  if (kind === 'improve')
+    return reportImprovement(host, { ...outcome, value: value as Improvement });
   if (kind === 'commits') {
     await finishCommitCases(host, { ...outcome, value: value as CommitCases });
     return;

@@ -12,7 +12,7 @@ const OCCUPYING = ['project', 'projects', 'check', 'iteration', 'improve', 'task
 
 /** What a run is doing now, for a page that follows it. */
 export function stepInWords({ isPausing, waitingFor, step, record }: JobRun): string {
-  if (isPausing) return t`Pausing: finishing the calls in flight`;
+  if (isPausing) return t`Pausing: waiting for the calls that have already started`;
   return oneLine(waitingFor ?? step ?? record.name);
 }
 

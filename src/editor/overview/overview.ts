@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
-import { oneLine } from '../../base/text';
 import { unique } from '../../base/values';
 import { findProject } from '../../compare';
 import { jobInWords, type JobRun } from '../../jobs';
@@ -13,7 +12,8 @@ import type { Runs } from '../jobs/runs';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
 import { failureOf, loadPage } from '../webview-page';
-import type { OverviewPageState, OverviewRequest, OverviewUpdate, SkillStanding } from './protocol';
+import { commandOfStep } from './next-steps';
+import type { OverviewPageState, OverviewRequest, OverviewUpdate } from './protocol';
 
 const VIEW_TYPE = 'assay.overview';
 /** A row costs a reading of its skill, and a repository may have thousands. */

@@ -1,20 +1,9 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { NO_SUBJECT } from '../active-subject';
+import { askToPick, heading } from '../dialogs';
 import type { Host } from '../host';
-
-/** The palette shows only a few commands with nothing selected. This has each that can ask for its own subject. */
-const GROUPS: [title: string, commands: string][] = [
-  [t`Check, compare and improve`, 'checkSkills compare improve showSkill showOverview showLeaderboard openDashboard rerunStale tryExample getStarted'],
-  [t`Runs`, 'pause resume stop'],
-  [t`Skills`, 'checkEdit testTriggers measureParts chat resumeChat readUsage importSkill exportSkill tryHook'],
-  [t`Cases`, 'generateBaseline extendBaseline casesFromSessions casesFromCommits writeHarderCases importBaseline importClipboard newBaseline draftRubric exportBaseline'],
-  [t`Improving step by step`, 'analyze checkRules recompose iterate finishIteration draft.open draft.undo'],
-  [t`Projects`, 'extendProject takeNextStep exportReport findProject compareProjects cloneProject renameProject deleteProject exportProject importProject mergeShards'],
-  [t`The judge`, 'auditJudge probeJudge headToHead rescore'],
-  [t`Library`, 'find filter compareVersions restoreVersion locateFile editDetails editTags suggestTags archive unarchive delete refresh'],
-  [t`Tasks`, 'task.start task.resume task.stop task.diff task.saveAsCase task.delete'],
-  [t`Setting up`, 'doctor checkCli profiles setWebhook forgetAllowedCommands showLog'],
-];
+import { COMMAND_GROUPS } from './command-groups';
 
 /** A translated title comes with its original. */
 type Title = string | { value: string; original: string };
@@ -23,16 +12,15 @@ export async function showAllCommands({ context }: Host): Promise<void> {
   const { contributes } = context.extension.packageJSON as {
     contributes: { commands: { command: string; title: Title }[] };
   };
-  const choiceOf = (name: string): vscode.QuickPickItem & { id?: string } => {
-    const id = `assay.${name}`;
+  const choiceOf = (id: string): vscode.QuickPickItem & { id?: string } => {
     const title = contributes.commands.find(({ command }) => command === id)?.title ?? id;
     if (typeof title === 'string') return { id, label: title };
     const { value, original } = title;
     return { id, label: value, description: value === original ? '' : original };
   };
-  const choices = GROUPS.flatMap(([title, names]): ReturnType<typeof choiceOf>[] => [
+  const choices = COMMAND_GROUPS.flatMap(([title, ids]): ReturnType<typeof choiceOf>[] => [
     heading(title),
-    ...names.split(' ').map(choiceOf),
+    ...ids.map(choiceOf),
   ]);
   const { id } = await askToPick(choices, {
     title: t`All Skill Assay commands`,

@@ -1,6 +1,23 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { ENOUGH_CASES } from '../../compare';
+import {
+  improveCaseCount,
+  type Improvement,
+  type ImproveRequest,
+  type JobOutcome,
+  planImprovement,
+} from '../../jobs';
+import { entryOfSkill } from '../../library';
+import type { RunContext } from '../../runner';
+import { improveJobId, readDraft, roundCount } from '../../workspace';
+import { budgetOption, changeOne, numberField } from '../compare/compare-options';
+import { showReview } from '../drafts/review';
 import type { Host } from '../host';
+import { performJob } from '../jobs/perform';
+import { type CommandTarget, entriesFor, NO_TARGET, skillFor } from '../library/pick-entries';
+import { type NotificationButton, notify } from '../messages';
+import { contextFromSettings, modeFromSettings } from '../settings';
 
 /** The skill that a row, a lens, a page or the open file stands for, or else the user's pick. */
 async function skillIdFor(host: Host, target: CommandTarget, title: string): Promise<string> {
@@ -18,7 +35,12 @@ export async function improveSkill(host: Host, target: CommandTarget): Promise<v
   host.skillPage.show(skill);
   if (host.runs.withId(improveJobId(skill))) return;
   const [library, context] = [await host.library(), contextFromSettings()];
-  const request: ImproveRequest = { ...modeFromSettings(), skill, baselines: [], cases: ENOUGH_CASES };
+  const request: ImproveRequest = {
+    ...modeFromSettings(),
+    skill,
+    baselines: [],
+    cases: ENOUGH_CASES,
+  };
   const outcome = await performJob(
     host,
     context,
@@ -32,9 +54,17 @@ export async function improveSkill(host: Host, target: CommandTarget): Promise<v
   await reportImprovement(host, outcome);
 }
 
-function changeImprovement(host: Host, context: RunContext, request: ImproveRequest): Promise<void> {
+function changeImprovement(
+  host: Host,
+  context: RunContext,
+  request: ImproveRequest,
+): Promise<void> {
   const pickCases = async (): Promise<void> => {
-    const question = { title: t`Improve it on which cases?`, kind: 'baseline', many: true } as const;
+    const question = {
+      title: t`Improve it on which cases?`,
+      kind: 'baseline',
+      many: true,
+    } as const;
     request.baselines = (await entriesFor(host, NO_TARGET, question)).map(({ id }) => id);
   };
   const { baselines, cases, rounds = null } = request;

@@ -1,7 +1,15 @@
 import * as vscode from 'vscode';
+import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { STEP_BUTTONS } from '../../base/terms';
 import { oneLine } from '../../base/text';
+import { draftsOf, type DraftSummary, findingName, ruleMarksOn, ruleNote } from '../../improve';
+import { currentSource, historyOf, isInstructions, type LibraryEntry, SKILLS } from '../../library';
+import { measuredIn, type SkillStanding, standingsOf, type Survey } from '../../reports';
+import { improveJobId, listProjects, type Project, readDrafts } from '../../workspace';
 import type { Host } from '../host';
+import { commandOfStep } from '../overview/next-steps';
+import { versionSummary } from '../trees/library-rows';
 import type { SkillContent } from './protocol';
 
 /** A page's content, with the command that takes its next step. */

@@ -1,7 +1,14 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
+import { JobRun } from '../../jobs';
+import { findEntry, historyOf } from '../../library';
 import type { Host } from '../host';
+import { showFailure } from '../messages';
+import { oneAtATime } from '../throttle';
+import { VersionRow } from '../trees/library-rows';
+import { loadPage } from '../webview-page';
+import { type ComposedSkill, composeSkill } from './content';
 import type { SkillAction, SkillPageRequest, SkillPageState, SkillPageUpdate } from './protocol';
 
 const VIEW_TYPE = 'assay.skill';
@@ -153,7 +160,8 @@ export class SkillPage implements vscode.Disposable {
 
   private post(message: SkillPageUpdate): void {
     if (!this.panel) return;
-    if (message.type === 'skill') this.panel.title = t`Skill: ${oneLine(message.standing.name, 40)}`;
+    if (message.type === 'skill')
+      this.panel.title = t`Skill: ${oneLine(message.standing.name, 40)}`;
     void this.panel.webview.postMessage(message);
   }
 

@@ -4,6 +4,7 @@ import { bashAccess } from '../../compare/agent/terms';
 import { commandsOf } from '../../compare/commands';
 import { SmallBudgetError } from '../../improve/iterate/costs';
 import { findEntry } from '../../library/catalogue';
+import { caseCount } from '../../library/generation/generate';
 import type { Library } from '../../library/library';
 import { currentSource } from '../../library/resolve';
 import { SKILLS } from '../../library/skills';

@@ -2,8 +2,13 @@ import { resolve } from 'node:path';
 import { oneLine } from '../../base/text';
 import { ENOUGH_CASES } from '../../compare';
 import { findDraft } from '../../improve';
-import { type Improvement, type ImproveRequest, planImprovement } from '../../jobs';
-import { caseCount } from '../../library';
+import {
+  improveCaseCount,
+  type Improvement,
+  type ImproveRequest,
+  planImprovement,
+} from '../../jobs';
+import { caseCount, entryOfSkill } from '../../library';
 import { statOf } from '../../system';
 import { roundCount } from '../../workspace';
 import { AssayCommand } from '../assay-command';

@@ -6,6 +6,7 @@ import type { ModeRequest } from '../../compare';
 import {
   caseCount,
   catalogue,
+  entryOfSkill,
   findEntry,
   isInstructions,
   isOwnSkill,

@@ -40,7 +40,7 @@ describe("a skill's history in the editor", () => {
   it('answers for the first edit outside git, and writes nothing until it is asked to run', async () => {
     const { editor, folder } = suite;
     const before = filesIn(folder);
-    await editor.row('Skills', /^tidy/).click();
+    await editor.openSkillFile(/^tidy/);
     await replace(/Be\ssloppy/, 'Be brief');
     await replace(/Be\sbrief/, 'Be careful');
     // VS Code gives up on the lenses when the text loses the focus before they have come.
@@ -66,7 +66,7 @@ describe("a skill's history in the editor", () => {
 
   it("keeps the last comparison's model, and offers a trigger test for a new description", async () => {
     const { editor } = suite;
-    await editor.row('Skills', /^tidy/).click();
+    await editor.openSkillFile(/^tidy/);
     await askIfItHelped();
     await editor.pickRow('The previous version, v1').click();
     // Answers are reused only from the same model.
@@ -117,7 +117,7 @@ describe("a skill's history in the editor", () => {
     await editor.pickRow('keep it in the library').click();
     await editor.row('Skills', /^Imported/).waitFor();
 
-    await editor.row('Skills', /^tidy[^]*Tidies functions/).click();
+    await editor.openSkillFile(/^tidy[^]*Tidies functions/);
     await replace(/Be\ssloppy/, 'Be thorough');
     const { skills } = await json('skill list');
     assert.deepEqual(skills.map(({ place, version }) => `${place} ${version}`).sort(), [

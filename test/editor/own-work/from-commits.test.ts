@@ -95,7 +95,7 @@ describe('a CLAUDE.md on its own commits', () => {
     const { editor } = suite;
     const start = async () => {
       await editor.showSidebar();
-      await editor.row('Skills', /^CLAUDE\.md/).click();
+      await editor.openSkillFile(/^CLAUDE\.md/);
       await editor.page.locator('.codelens-decoration a', { hasText: /on\smy\scommits/ }).click();
     };
     const quoted = () =>

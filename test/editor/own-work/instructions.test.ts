@@ -20,7 +20,7 @@ describe("a project's instructions in the editor", () => {
     const { editor } = suite;
     await editor.row('Skills', /^Project instructions/).waitFor();
     await editor.row('Skills', /^\.claude\/rules\/tests\.md/).waitFor();
-    await editor.row('Skills', /^CLAUDE\.md/).click();
+    await editor.openSkillFile(/^CLAUDE\.md/);
     await lens(/Measure\sparts/).waitFor();
     assert.doesNotMatch(await lenses().innerText(), /triggers/);
     await editor.command('View: Focus Problems');
@@ -67,7 +67,7 @@ describe("a project's instructions in the editor", () => {
     await editor.command('View: Close All Editors');
     write(suite.folder, { 'CLAUDE.md': 'Be careful.\n' });
     api.requests.splice(0);
-    await editor.row('Skills', /^CLAUDE\.md/).click();
+    await editor.openSkillFile(/^CLAUDE\.md/);
     await editor.page.locator('.view-line', { hasText: /Be\scareful/ }).waitFor();
     await lens(/Did\smy\sedit\shelp/).click();
     await editor.pickRow('The previous version, v1').click();

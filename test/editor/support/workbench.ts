@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CLAUDE, closeApis } from '../../support/api';
 import { folder as newFolder, ROOT, until } from '../../support/files';
 import { canUseCodeServer, launchCodeServer } from '../launchers/code-server';
+import { COMMANDS } from '../../support/manifest';
 import { launchDesktop } from '../launchers/desktop';
 
 const LAUNCHERS = { 'code-server': launchCodeServer, desktop: launchDesktop };
@@ -38,7 +39,7 @@ const USER_SETTINGS = {
 
 /**
  * VS Code's own commands that only tidy up between steps have keys, since the palette is slow.
- * Ours always go through the palette, which shows that they are offered.
+ * Ours always go through the palette or All Commands, which shows that they are offered.
  */
 const SHORTCUTS = [
   ['View: Close All Editors', 'workbench.action.closeAllEditors'],
@@ -179,6 +180,15 @@ class Workbench {
     return this.pane(pane).getByRole('treeitem', { name });
   }
 
+  /** Opens a tab of the page, from behind "More" if it is there. */
+  async openTab(title) {
+    const tab = this.webview.getByRole('tab', { name: new RegExp(`^${title}`) });
+    await this.webview.getByRole('tab').first().waitFor();
+    if ((await tab.count()) === 0)
+      await this.webview.getByRole('button', { name: 'More', exact: true }).click();
+    await tab.click();
+  }
+
   pickRow(text) {
     return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   }
@@ -203,9 +213,27 @@ class Workbench {
       await this.page.locator('.tab.dirty').first().waitFor({ state: 'detached' });
     const shortcut = SHORTCUTS.find((one) => one.title === title);
     if (shortcut) return this.page.locator('.monaco-workbench').evaluate(pressKey, shortcut);
+    const name = title.replace('Skill Assay: ', '');
+    const fits = (one) => name !== title && one.title.startsWith(name);
+    if (!COMMANDS.some(fits) || COMMANDS.some((one) => fits(one) && !one.isListedApart))
+      return this.palette(title);
+    await this.palette('Skill Assay: All Commands');
+    await this.page.locator('.quick-input-title', { hasText: /Skill Assay/ }).waitFor();
+    await this.page.locator('.quick-input-box input').fill(name);
+    await this.pickRow(name).click();
+  }
+
+  async palette(title) {
     await this.page.keyboard.press('F1');
     await this.page.locator('.quick-input-box input').fill(`>${title}`);
     await this.pickRow(title).click();
+  }
+
+  /** A click on a skill's row opens its page, and the row's first button its file. */
+  async openSkillFile(name) {
+    const row = this.row('Skills', name);
+    await row.hover();
+    await row.getByRole('button', { name: 'Open', exact: true }).click();
   }
 
   /** Answers the input box or picker with this title. */
