@@ -1,3 +1,4 @@
+import { commandSubject } from './active-subject';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
@@ -174,7 +175,7 @@ export function registerCommands(host: Host, table: CommandTable): void {
       const writes = id in WHEN_TRUSTED;
       if (writes && !isTrustedOrWarn()) return;
       try {
-        const clicked = await subjectOf(host, id, given);
+        const clicked = await commandSubject(host, id, given);
         await handler(host, {
           clicked,
           selected: Array.isArray(selected) && selected.length > 0 ? selected : [clicked],

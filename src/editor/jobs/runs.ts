@@ -11,7 +11,7 @@ const REDRAW_MS = 200;
 const OCCUPYING = ['project', 'projects', 'check', 'iteration', 'improve', 'task'];
 
 /** What a run is doing now, for a page that follows it. */
-export function stepInWords({ isPausing, waitingFor, step, record }: JobRun): string {
+export function runInWords({ isPausing, waitingFor, step, record }: JobRun): string {
   if (isPausing) return t`Pausing: waiting for the calls that have already started`;
   return oneLine(waitingFor ?? step ?? record.name);
 }

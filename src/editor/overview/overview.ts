@@ -8,7 +8,7 @@ import { isInstructions, valuesOf } from '../../library';
 import { usageInWords } from '../../own-work';
 import { leaderboard, measuredIn, standingsOf, type Survey } from '../../reports';
 import type { JobRecord } from '../../workspace';
-import type { Runs } from '../jobs/runs';
+import { runInWords, type Runs } from '../jobs/runs';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
 import { failureOf, loadPage } from '../webview-page';
@@ -62,7 +62,7 @@ export class Overview implements vscode.Disposable {
   }
 
   private get step(): string | undefined {
-    return this.run && stepInWords(this.run);
+    return this.run && runInWords(this.run);
   }
 
   private async unfinished(): Promise<JobRecord | undefined> {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { plural } from '../../base/text';
 import { ENOUGH_CASES } from '../../compare';
 import {
   improveCaseCount,

@@ -4,10 +4,11 @@ import { oneLine } from '../../base/text';
 import { JobRun } from '../../jobs';
 import { findEntry, historyOf } from '../../library';
 import type { Host } from '../host';
+import { runInWords } from '../jobs/runs';
 import { showFailure } from '../messages';
 import { oneAtATime } from '../throttle';
 import { VersionRow } from '../trees/library-rows';
-import { loadPage } from '../webview-page';
+import { failureOf, loadPage } from '../webview-page';
 import { type ComposedSkill, composeSkill } from './content';
 import type { SkillAction, SkillPageRequest, SkillPageState, SkillPageUpdate } from './protocol';
 
@@ -93,7 +94,7 @@ export class SkillPage implements vscode.Disposable {
   }
 
   private get step(): string | undefined {
-    return this.run && stepInWords(this.run);
+    return this.run && runInWords(this.run);
   }
 
   private compose(): Promise<ComposedSkill> {
