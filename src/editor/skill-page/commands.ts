@@ -77,7 +77,7 @@ function changeImprovement(
       change: pickCases,
     },
     numberField(t`Cases wanted`, cases, improveCaseCount, (count) => (request.cases = count)),
-    numberField(t`Most rounds`, rounds, roundCount, (count) => (request.rounds = count)),
+    numberField(t`Limit on rounds`, rounds, roundCount, (count) => (request.rounds = count)),
   ]);
 }
 

@@ -39,7 +39,7 @@ export async function searchHardCases(search: HardSearch): Promise<TestCase[]> {
   const ordinary = ordinaryCountOf(count);
   const tell = (): void =>
     onStep(
-      t`${candidatesThat(found, 'hard').length} of ${count - ordinary} hard cases found, ${Object.keys(found.outcomes).length} tried`,
+      t`${Math.min(count - ordinary, candidatesThat(found, 'hard').length)} of ${count - ordinary} hard cases found, ${Object.keys(found.outcomes).length} tried`,
     );
 
   tell();

@@ -72,15 +72,15 @@ export async function positionOf(work: Improving): Promise<ImprovePosition> {
     scope.baselines.length > 0
       ? await Promise.all(scope.baselines.map((one) => resolveSource(library, BASELINES, one)))
       : await read(await pairings.usual(entry));
-  const first = await positionOn(work, pairings.projects, own);
-  if (!first.lacking) return first;
+  const alone = await positionOn({ ...work, done: new Set() }, pairings.projects, own);
+  if (!alone.lacking) return alone;
 
-  // Cases that were generated for it before are used before any more are bought.
+  // Cases that have been generated for it, in this run or earlier, are used before any more are bought.
   const known = own.map(hashOfCases);
   const spare = (await read(await pairings.generated(entry))).filter(
     (one) => !known.includes(hashOfCases(one)),
   );
-  return spare.length > 0 ? positionOn(work, pairings.projects, [...own, ...spare]) : first;
+  return positionOn(work, pairings.projects, [...own, ...spare]);
 }
 
 const hashOfCases = ({ body }: Source<BaselineBody>): string => contentHash(BASELINE, body);
