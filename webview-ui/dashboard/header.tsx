@@ -15,10 +15,10 @@ const STATUS: Record<Report['project']['status'] | 'pausing', string> = {
 };
 
 function raceFact({ rounds, closed, over }: NonNullable<Report['project']['race']>): string {
-  if (!over) return t`losing skills are dropped early: round ${closed + 1} of ${rounds}`;
+  if (!over) return t`a race (losing skills are dropped early), round ${closed + 1} of ${rounds}`;
   return closed < rounds
-    ? t`ended early, after round ${closed} of ${rounds}`
-    : t`run in rounds, to drop losing skills early`;
+    ? t`a race (losing skills are dropped early), settled in round ${closed} of ${rounds}`
+    : t`a race (losing skills are dropped early)`;
 }
 
 export function Header({

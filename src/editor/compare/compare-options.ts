@@ -78,7 +78,7 @@ export async function changeTerms(
       label: request.race ? t`Run every case for every skill` : t`Drop losing skills early`,
       description: request.race
         ? t`no skill is dropped early`
-        : t`run the cases in rounds, and stop paying for skills that have clearly lost`,
+        : t`a race: the cases run in rounds, and you stop paying for skills that have clearly lost`,
       change: () => void (request.race = !request.race),
     },
   ];

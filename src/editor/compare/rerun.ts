@@ -66,7 +66,7 @@ export async function merge(host: Host): Promise<void> {
   const { workspace, folder } = await host.library();
   const chosen = await answered(
     vscode.window.showOpenDialog({
-      title: t`Choose the folders that hold the pieces of a run that was split with --shard`,
+      title: t`Choose the folders that hold the shards (the pieces of a run that was split with --shard)`,
       openLabel: t`Merge`,
       defaultUri: vscode.Uri.file(folder),
       canSelectFiles: false,

@@ -49,7 +49,9 @@ export function JudgeTab({ audit, headToHeads, blind, project, onOpen }: Props):
             />
             <Button
               icon="beaker"
-              label={audit.probed > 0 ? t`Test It on More Answers...` : t`Test the Judge...`}
+              label={
+                audit.probed > 0 ? t`Test It on More Answers...` : t`Test the Judge for Bias...`
+              }
               disabled={audit.probed >= audit.judged}
               onClick={act('probeJudge')}
             />

@@ -16,7 +16,7 @@ export function AnalysisTab({ leads, analysis, report, onOpen }: Props): VNode {
   return (
     <>
       <Section
-        title={t`Who leads on each point`}
+        title={t`Which skill leads in each area`}
         hint={t`The figure is the lead, in points. Held-back cases are left out: they are kept for testing whether an edit really helps.`}
       >
         <div class="leads">

@@ -49,7 +49,10 @@ export function FamilyTree({ candidates }: { candidates: CandidateRow[] }): VNod
         <tr>
           <th>{t`Version`}</th>
           <th>{t`What changed`}</th>
-          <th title={t`What the model that edits was asked to try`}>{t`Approach`}</th>
+          <th
+            class="optional"
+            title={t`What the model that edits was asked to try`}
+          >{t`Approach`}</th>
           <th class="number">{t`Score`}</th>
           <th class="number" title={t`How many cases this version was tested on`}>{t`Cases`}</th>
           <th class="number">{t`Tokens`}</th>
@@ -115,7 +118,7 @@ function Row({
           </details>
         )}
       </td>
-      <td>{strategy && term(strategy)}</td>
+      <td class="optional">{strategy && term(strategy)}</td>
       <td class="number" title={interval?.map(figure).join(t` to `)}>
         {figure(avg_score)}
       </td>

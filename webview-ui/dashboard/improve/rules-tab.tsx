@@ -20,7 +20,7 @@ const FINDINGS: Record<RuleFinding, { icon: string; name: string }> = {
   works: { icon: 'triangle-up', name: t`works` },
   ignored: { icon: 'triangle-down', name: t`ignored` },
   unneeded: { icon: 'dash', name: t`unneeded` },
-  unexercised: { icon: 'primitive-square', name: t`unexercised` },
+  unexercised: { icon: 'primitive-square', name: t`not tested` },
   unclear: { icon: 'circle', name: t`unclear` },
 };
 
