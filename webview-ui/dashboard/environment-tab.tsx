@@ -5,6 +5,7 @@ import { Notice, Section } from '../base/controls';
 import { NONE, shortDate } from '../base/format';
 import { Select } from '../base/inputs';
 import { CaseLink } from './case/case-link';
+import { factLabel, factValue } from './fact-words';
 import { Facts } from './facts';
 import { send } from './host';
 import type { OnOpen } from './shared';
@@ -67,9 +68,9 @@ function Changes({
         <tbody>
           {differences.map(({ label, before, after }) => (
             <tr key={label}>
-              <th scope="row">{label}</th>
-              <td>{short(before)}</td>
-              <td>{short(after)}</td>
+              <th scope="row">{factLabel(label)}</th>
+              <td>{short(before && factValue(label, before))}</td>
+              <td>{short(after && factValue(label, after))}</td>
             </tr>
           ))}
         </tbody>

@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
 import type { Fact } from '../../src/editor/dashboard/protocol';
 import { Section } from '../base/controls';
+import { factLabel, factValue } from './fact-words';
 
 export function Facts({ facts }: { facts: Fact[] }): VNode {
   return (
@@ -14,9 +15,9 @@ export function Facts({ facts }: { facts: Fact[] }): VNode {
           {facts.map(({ label, value }, index) => (
             <tr key={index}>
               <th scope="row" class="faint">
-                {label}
+                {factLabel(label)}
               </th>
-              <td>{value}</td>
+              <td>{factValue(label, value)}</td>
             </tr>
           ))}
         </tbody>
