@@ -29,9 +29,9 @@ export function Dimensions({
       title={t`Where the points come from`}
       hint={
         rubrics.length > 1
-          ? t`These are the average points for each thing that the judge grades on, in the ${rubrics.join(t` and `)} rubrics.`
+          ? t`The judge (the model that grades) gives points for each of these, as the ${rubrics.join(t` and `)} rubrics set out. The bars show the averages.`
           : rubrics[0]
-            ? t`These are the average points for each thing that the judge grades on, in the ${rubrics[0]} rubric.`
+            ? t`The judge (the model that grades) gives points for each of these, as the ${rubrics[0]} rubric sets out. The bars show the averages.`
             : t`These cases are scored on their checks only.`
       }
     >
