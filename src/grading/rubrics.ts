@@ -140,3 +140,5 @@ export const GENERAL_RUBRIC: Rubric = {
 export const NO_RUBRIC: Rubric = { id: 'none', name: 'Checks only', dimensions: [] };
 
 export const RUBRICS: readonly Rubric[] = [CODE_RUBRIC, GENERAL_RUBRIC, NO_RUBRIC];
+
+export const RUBRIC_IDS = RUBRICS.map(({ id }) => id);

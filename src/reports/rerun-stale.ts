@@ -7,7 +7,7 @@ import { type Batch, batchOf } from '../compare/plan/batch';
 import { type CompareRequest, planComparison } from '../compare/plan/comparison';
 import { countingOf } from '../compare/scheme';
 import type { OwnRubric, Rubric } from '../formats/rubric';
-import { RUBRIC_IDS } from '../library/baselines/baselines';
+import { RUBRIC_IDS } from '../grading/rubrics';
 import type { RunContext } from '../runner/context';
 import { isReadOnly, type Project } from '../workspace/projects/project';
 import { staleMeasurements } from './leaderboard';

@@ -3,7 +3,7 @@ import { t } from '../../base/l10n';
 import { isChoosable } from '../../formats/native-skill';
 import type { RubricChoice } from '../../formats/rubric';
 import { parseSkill } from '../../formats/skill';
-import { RUBRIC_IDS } from '../../library/baselines/baselines';
+import { RUBRIC_IDS } from '../../grading/rubrics';
 import { findEntry } from '../../library/catalogue';
 import { pastStates, savedStates } from '../../library/history/saved-states';
 import type { Library } from '../../library/library';

@@ -14,7 +14,7 @@ import { MAX_BYTES } from '../../formats/import/limits';
 import { CASE_PART, isCaseFolder } from '../../formats/import/suites/case-folders';
 import { CASE_FILE } from '../../formats/import/suites/plugin-eval';
 import { fieldText, parseSkill } from '../../formats/skill';
-import { RUBRICS } from '../../grading/rubrics';
+import { RUBRIC_IDS } from '../../grading/rubrics';
 import { readUserFile, statOf, tooLarge } from '../../system/files';
 import { BASELINE, type BaselineBody } from '../../workspace/asset-kinds';
 import { nameDispenser } from '../../workspace/names';
@@ -50,8 +50,6 @@ export class AmbiguousColumnError extends AssayError<'AMBIGUOUS_COLUMN'> {
     super('AMBIGUOUS_COLUMN', message, t`Name the one that holds the input with --input-column.`);
   }
 }
-
-export const RUBRIC_IDS = RUBRICS.map(({ id }) => id);
 
 /** Reads pasted text. No file that it refers to is read. */
 function readBaselineText(

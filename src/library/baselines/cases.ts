@@ -12,7 +12,7 @@ import { readScoring, type Scoring, withPlace } from '../../formats/import/rubri
 import { parseJson } from '../../formats/json';
 import { isError } from '../../formats/parsed';
 import { type BaselineBody, casesFile } from '../../workspace/asset-kinds';
-import { RUBRIC_IDS } from './baselines';
+import { RUBRIC_IDS } from '../../grading/rubrics';
 
 /** Past every number in use, so that a new case never takes an id that is there. */
 export function nextCaseId(cases: readonly Pick<TestCase, 'id'>[]): string {

@@ -3,6 +3,7 @@ import { importBaseline, type ImportedBaseline, NO_CASES } from '../../formats/b
 import type { TestCase } from '../../formats/case';
 import { findCaseFolders, isCaseFolder } from '../../formats/import/suites/case-folders';
 import { isError } from '../../formats/parsed';
+import { RUBRIC_IDS } from '../../grading/rubrics';
 import { folderAt, namesAt, repositoryOf } from './baseline-files';
 
 /** Where a suite is. `path` is its file, or else the folder that `files` and `caseDirs` start at. */
@@ -162,7 +163,7 @@ async function importOf(file: string, mark?: RegExp): Promise<ImportedBaseline |
   const folder = folderAt(dir, await repositoryOf(dir));
   const bytes = await folder.read(name).catch(() => undefined);
   if (!bytes || mark?.test(bytes.toString()) === false) return undefined;
-  return importBaseline(bytes, folder, { name }).catch(() => undefined);
+  return importBaseline(bytes, folder, { name, rubricIds: RUBRIC_IDS }).catch(() => undefined);
 }
 
 function casesOf(imported: ImportedBaseline | undefined): TestCase[] {

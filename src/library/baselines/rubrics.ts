@@ -15,7 +15,8 @@ import { revise } from '../manage';
 import { resolveSource, storedSource } from '../resolve';
 import { type ReadOptions, warningsOrThrow } from '../source';
 import { record, storeSource } from '../store-source';
-import { BASELINES, RUBRIC_IDS } from './baselines';
+import { BASELINES } from './baselines';
+import { RUBRIC_IDS } from '../../grading/rubrics';
 
 /** What the user named: a built-in rubric, a file that is or has a rubric, or a baseline that has one. */
 export async function resolveRubric(library: Library, reference: string): Promise<RubricChoice> {

@@ -47,6 +47,14 @@ describe("a skill's usual cases", () => {
     assert.deepEqual(await usual('edge-cases'), ['evals/edge-cases.json']);
   });
 
+  it('are found when they name a built-in rubric', async () => {
+    const { usual } = await usualIn({
+      ...skills('soup'),
+      'p/evals/cases.yaml': { rubric: 'general', ...cases(2) },
+    });
+    assert.deepEqual(await usual('soup'), ['p/evals/cases.yaml']);
+  });
+
   it('are not a suite that lies among commands', async () => {
     const { usual } = await usualIn({
       '.claude/commands/ship.md': '# Ship the release\n\nTag it.',
