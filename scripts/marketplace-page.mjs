@@ -41,7 +41,8 @@ export function baseOf(cwd) {
 }
 
 const CODE = /^ *(?<fence>```+|~~~+)[^]*?^ *\k<fence>|`[^`\n]+`/;
-const LINK = /(?<bang>!?)\[(?<text>(?:[^[\]]|\[[^\]]*\])*)\]\((?<target>[^\s)]+)(?<title> "[^"]*")?\)/;
+const LINK =
+  /(?<bang>!?)\[(?<text>(?:[^[\]]|\[[^\]]*\])*)\]\((?<target>[^\s)]+)(?<title> "[^"]*")?\)/;
 const CODE_OR_LINK = new RegExp(`${CODE.source}|${LINK.source}`, 'gm');
 const NOT_A_FILE = /^([a-z][\w+.-]*:|#|\/\/)/i;
 

@@ -15,7 +15,7 @@ describe('assay, installed from its tarball', () => {
     const cwd = folder({ 'package.json': {}, 'a.md': 'Be careful.', 'cases.json': cases(2) });
     // A copy without scripts: packing would rebuild what other tests are using.
     const copy = folder({ 'package.json': { ...readJson(ROOT, 'package.json'), scripts: {} } });
-    for (const name of ['.npmignore', 'dist'])
+    for (const name of ['.npmignore', 'dist', '.claude-plugin', 'plugin'])
       cpSync(join(ROOT, name), join(copy, name), {
         recursive: true,
         filter: (path) => !path.endsWith('compiled'),
@@ -39,6 +39,8 @@ describe('assay, installed from its tarball', () => {
     assert.match(readFileSync(join(cwd, 'report.html'), 'utf8'), /<script/);
     await run('hook try gate:true --allow-exec');
     assert.deepEqual(filesIn(join(dirname(entry), 'lazy')), filesIn(join(ROOT, 'dist/lazy')));
+    for (const name of ['.claude-plugin', 'plugin'])
+      assert.deepEqual(filesIn(join(dirname(entry), '..', name)), filesIn(join(ROOT, name)));
   });
 
   it('compiles only the bundles that a command needs, once, and runs where it cannot keep them', async () => {
