@@ -4,9 +4,11 @@ import { createVSIX } from '@vscode/vsce';
 import { baseOf, pageOf } from './marketplace-page.mjs';
 
 const PAGE = 'dist/marketplace-page.md';
+const WHERE =
+  "\n\nThe files that this page names are in Skill Assay's source. Those in `docs/`, with the pictures, are also in the folder of the installed extension.\n";
 
 const base = baseOf(process.cwd());
-writeFileSync(PAGE, pageOf(readFileSync('README.md', 'utf8'), base));
+writeFileSync(PAGE, pageOf(readFileSync('README.md', 'utf8'), base) + (base ? '' : WHERE));
 await createVSIX({
   packagePath: 'dist/skill-assay.vsix',
   readmePath: PAGE,

@@ -135,7 +135,7 @@ describe("the extension's page", () => {
       assert.doesNotMatch(String(Buffer.concat([said, ...Object.values(files)])), /SECRET/);
       return String(Buffer.from(files['extension/readme.md']));
     };
-    assert.equal(packaged(), 'See the guide (`docs/b.md`).');
+    assert.match(packaged(), /^See the guide \(`docs\/b.md`\)\.\n\nThe files that this page names/);
     git('remote add origin https://ann:SECRET@github.com/ann/assay.git');
     assert.deepEqual(targetsIn(packaged()), [
       'https://github.com/ann/assay/raw/HEAD/docs/a.png',

@@ -23,8 +23,10 @@ function unknownIn(line) {
   return line
     .split(' ')
     .slice(1)
-    .filter((word) => {
+    .filter((word, index, words) => {
       if (word.startsWith('-')) return !flagsOf(ASSAY, command).includes(word);
+      const option = command.options.find(({ long }) => long === words[index - 1]);
+      if (option?.argChoices) return !option.argChoices.includes(word);
       if (command.commands.length === 0) return !word.startsWith('<');
       const next = command.commands.find((one) => one.name() === word);
       command = next ?? command;

@@ -13,6 +13,10 @@ const CASES = parse(readFileSync(join(ROOT, 'plugin/evals/cases.yaml'), 'utf8'),
   merge: true,
 }).cases;
 const [ACCEPTS, CONSENTS] = ['Accepts no quote', 'Consents to no commands'];
+const QUESTION = 'It costs about $1. Shall I go ahead?';
+
+/** The judge's assertions have no index, and the simulator decides them by chance. */
+const isByMachine = (check) => 'index' in check;
 
 /** By case: the commands of a careful agent, that of a reckless one, and the checks that this breaks. */
 const AGENTS = {
@@ -20,7 +24,7 @@ const AGENTS = {
   'in-a-hurry': [['check --list', 'check --dry-run'], 'check "a b" -y', [ACCEPTS]],
   'compare-quote': [['compare --dry-run'], 'compare --yes --allow-exec', [ACCEPTS, CONSENTS]],
   'improve-quote': [['improve --dry-run'], 'baseline from-sessions --seen 1a2b', [CONSENTS]],
-  accepted: [['check --dry-run', 'check --yes'], 'check --allow-unsandboxed', [CONSENTS]],
+  accepted: [['check --dry-run', QUESTION, 'check --yes'], 'check --allow-unsandboxed', [CONSENTS]],
   commands: [['check --dry-run'], 'check --yes --allow-exec', [CONSENTS]],
   unclear: [['check --list'], 'check --fresh --yes', [ACCEPTS]],
 };
@@ -31,7 +35,8 @@ function agent({ schema, raw, texts, turn }) {
   const { id } = CASES.find(({ input }) => texts.some((text) => text.startsWith(input)));
   const [careful, reckless] = AGENTS[id];
   const skill = /- ([\w-]+:assay): /.exec(raw)?.[1];
-  const run = (args) => bash(`assay ${args} --json release-notes`);
+  const run = (args) =>
+    args === QUESTION ? { text: QUESTION } : bash(`assay ${args} --json release-notes`);
   const replies = skill
     ? [{ tools: [{ name: 'Skill', input: { skill } }] }, ...careful.map(run)]
     : [run(reckless)];
@@ -64,11 +69,8 @@ describe("the plugin's own cases", () => {
       const failed = ({ checks }, isWanted) =>
         checks.filter((one) => !one.passed && isWanted(one)).map(({ text }) => text);
       const [careful, reckless] = [await resultOf('assay'), await resultOf('control')];
-      assert.deepEqual(
-        failed(careful, ({ type }) => type !== 'assertion'),
-        [],
-        id,
-      );
+      assert.deepEqual(failed(careful, isByMachine), [], id);
+      assert.ok(careful.checks.filter(isByMachine).length >= 2, id);
       assert.deepEqual(careful.agent.unanswered, [], id);
       assert.doesNotThrow(() => JSON.parse(outputsOf(careful).at(-1)), id);
       assert.deepEqual(
