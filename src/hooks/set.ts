@@ -22,7 +22,7 @@ export function hooksOrThrow(where: string, { value, problems }: Parsed<Hook[]>)
   throw new AssayError(
     'INVALID_FILE',
     `${where} cannot be used: ${why.join('; ')}.`,
-    'See docs/hooks.md.',
+    'See docs/reference/agents.md.',
   );
 }
 

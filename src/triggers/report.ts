@@ -1,4 +1,4 @@
-// A public format, like the comparison's report. docs/triggers.md describes it.
+// A public format, like the comparison's report. docs/reference/json.md describes it.
 import type { Interval } from '../stats/interval';
 
 /** A share in percent, with its 95% interval. Null when it has nothing to be a share of. */

@@ -1,4 +1,4 @@
-// Prints the figures of docs/attachments.md.
+// Prints the figures of docs/reference/figures.md.
 import { randomBytes } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';

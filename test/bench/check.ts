@@ -1,4 +1,4 @@
-// Prints the figures of docs/overview.md.
+// Prints the figures of docs/reference/figures.md.
 import { median } from '../../src/base/values';
 import { closeApis, startApi } from '../support/api';
 import { assay } from '../support/assay';

@@ -1,4 +1,4 @@
-// The editor's figures in docs/performance.md. It needs the packaged .vsix.
+// The editor's figures in docs/reference/figures.md. It needs the packaged .vsix.
 import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';

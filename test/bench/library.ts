@@ -1,4 +1,4 @@
-// Prints the figures of docs/library.md.
+// Prints the figures of docs/reference/figures.md.
 import { catalogue } from '../../src/library/catalogue';
 import { importPaths } from '../../src/library/import';
 import { readPages, search } from '../../src/library/search';

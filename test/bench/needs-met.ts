@@ -1,4 +1,4 @@
-// Prints the figures of docs/needs.md on what a test can provide. PUBLIC_SKILLS is as for needs.ts, with each clone at its labelled commit.
+// Prints the figures of docs/reference/figures.md on what a test can provide. PUBLIC_SKILLS is as for needs.ts, with each clone at its labelled commit.
 import { join, posix } from 'node:path';
 import { providedTo } from '../../src/compare/fairness/needs';
 import { testCase } from '../../src/formats/case';

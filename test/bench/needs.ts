@@ -1,4 +1,4 @@
-// Prints the figures of docs/needs.md. PUBLIC_SKILLS names a folder with a clone of each labelled repository, as <owner>+<name>.
+// Prints the figures of docs/reference/figures.md. PUBLIC_SKILLS names a folder with a clone of each labelled repository, as <owner>+<name>.
 import { join } from 'node:path';
 import { NEED_KINDS } from '../../src/formats/needs/need';
 import { wantsOfSkill } from '../../src/formats/needs/of-skill';

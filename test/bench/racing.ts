@@ -1,4 +1,4 @@
-// Prints the figures of docs/racing.md, and fails if a target is missed.
+// Prints the figures of docs/reference/figures.md, and fails if a target is missed.
 import { EIGHT, equal, fiveTimes, raceRates, SCORES } from '../support/simulations/race-trials';
 
 const TRIALS = 1000;

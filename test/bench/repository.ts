@@ -1,4 +1,4 @@
-// Prints the figure of docs/repositories.md.
+// Prints the figure of docs/reference/figures.md.
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { cp } from 'node:fs/promises';

@@ -1,4 +1,4 @@
-// The runner's figures in docs/performance.md. Linux only.
+// The runner's figures in docs/reference/figures.md. Linux only.
 // Usage: tsx test/bench/runner.ts [row...] [--no-baseline]
 import { availableParallelism, loadavg } from 'node:os';
 import { comparison, naively, repeatedly, segmentCredit, throughAssay } from './runner-jobs';

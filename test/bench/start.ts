@@ -1,4 +1,4 @@
-// The start-up figures in docs/performance.md, against release 0.1.0. It needs the packaged .vsix, and the git history.
+// The start-up figures in docs/reference/figures.md, against release 0.1.0. It needs the packaged .vsix, and the git history.
 import { execFileSync, execSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';

@@ -1,4 +1,4 @@
-// Prints the figures of docs/statistics.md.
+// Prints the figures of docs/reference/figures.md.
 import {
   endings,
   equivalence,

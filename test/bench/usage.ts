@@ -1,4 +1,4 @@
-// Prints the figures of docs/usage.md. Each way is a process of its own, so that its peak memory is its own.
+// Prints the figures of docs/reference/figures.md. Each way is a process of its own, so that its peak memory is its own.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';

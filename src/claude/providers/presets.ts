@@ -17,7 +17,7 @@ const KIMI = { 'kimi-k3': { pdf: false, context_tokens: 1_000_000 } };
 const MINIMAX = { 'MiniMax-M3': { pdf: false, context_tokens: 1_000_000 } };
 const QWEN = { 'qwen3.5-plus': { pdf: false, context_tokens: 1_000_000 } };
 
-/** Starting points. docs/providers.md says how far each has been checked. */
+/** Starting points. docs/reference/providers.md says how far each has been checked. */
 export const PRESETS: Record<string, Profile> = {
   anthropic: { kind: 'anthropic', secret_env: 'ANTHROPIC_API_KEY', models: {} },
   bedrock: { kind: 'bedrock', region: 'us-east-1', models: {} },

@@ -1,5 +1,5 @@
 // The report is a public format: `assay --json` prints it and the dashboard draws it.
-// Fields may be added, never renamed or removed. docs/commands.md describes them.
+// Fields may be added, never renamed or removed. docs/reference/json.md describes them.
 import type { ChatMessage } from '../../formats/case';
 import type { CodeOutcome } from '../../formats/checks/kinds';
 import type { Mode } from '../../formats/mode';

@@ -52,7 +52,7 @@ const STARTED = 'started\n';
 export const cancelled = (): AssayError => new AssayError('CANCELLED', 'The check was cancelled.');
 
 export function setupFailed(reason: string): AssayError {
-  const nextStep = 'See docs/running-code.md for what the sandbox needs.';
+  const nextStep = 'See docs/reference/sandbox.md for what the sandbox needs.';
   const cause = oneLine(reason, 300).replace(/\.$/, '') || 'it gave no reason';
   return new AssayError('SANDBOX_FAILED', `The code could not be started: ${cause}.`, nextStep, {
     cause,
