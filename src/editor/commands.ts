@@ -1,4 +1,3 @@
-import { commandSubject } from './active-subject';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
@@ -49,7 +48,8 @@ import { checkSkills, rerunStale } from './overview/check';
 import { casesFromCommitsOfFolder, testOnCommits } from './own-work/commits-command';
 import { casesFromSessions } from './own-work/sessions';
 import { showUsage } from './own-work/usage';
-import { showAllCommands } from './setup/all-commands';
+import { commandSubject } from './palette/active-subject';
+import { showAllCommands } from './palette/all-commands';
 import { checkCli, doctor } from './setup/doctor';
 import { tryHook } from './setup/hooks';
 import { manageProfiles } from './setup/profiles';

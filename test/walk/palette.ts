@@ -5,11 +5,11 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openWorkbench } from '../editor/support/workbench';
-import { COMMAND_GROUPS } from '../../src/editor/setup/command-groups';
+import { COMMAND_GROUPS } from '../../src/editor/palette/command-groups';
 import { closeApis, startApi } from '../support/api';
 import { folder } from '../support/files';
 import { LINES } from '../support/lines-world';
-import { COMMANDS } from '../support/manifest';
+import { COMMANDS } from '../editor/support/manifest';
 import { releasedFolder } from '../support/released';
 
 const [state = 'used', ...only] = process.argv.slice(2);

@@ -37,9 +37,10 @@ export function Rules({ rules, areRulesStale, standing: { lift } }: SkillContent
               <span class={`lead finding ${finding}`}>
                 <Icon name={RULE_ICONS[finding]} /> {name}
               </span>
-              <span>
-                {text} <span class="faint">{note}</span>
-              </span>
+              <div>
+                {text}
+                <div class="faint">{note}</div>
+              </div>
             </li>
           ))}
         </ul>
@@ -50,7 +51,10 @@ export function Rules({ rules, areRulesStale, standing: { lift } }: SkillContent
 
 export function Drafts({ drafts }: SkillContent): VNode {
   return (
-    <Section title={t`Drafts`} hint={t`new versions that change nothing until you apply them`}>
+    <Section
+      title={t`Drafts`}
+      hint={t`A draft is a new version that changes nothing until you apply it.`}
+    >
       {drafts.length === 0 && <p>{t`There are none yet. Improve writes one.`}</p>}
       <ul class="entries">
         {drafts.map(({ file, title, created_at, status }) => (

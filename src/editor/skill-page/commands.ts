@@ -47,7 +47,7 @@ export async function improveSkill(host: Host, target: CommandTarget): Promise<v
     context,
     ({ signal, skipExec }) => planImprovement(context, library, { ...request, skipExec }, signal),
     {
-      question: ({ name }) => t`Start "${name}"?`,
+      question: ({ name }) => name,
       run: t`Improve`,
       buttons: () => ({ [t`Change...`]: () => changeImprovement(host, context, request) }),
     },

@@ -103,6 +103,7 @@ describe('the front doors', () => {
       .locator('.editor-actions')
       .getByRole('button', { name: 'Apply Draft' })
       .click();
+    await editor.pickRow('tidy').click();
     await until(() => readFileSync(join(suite.folder, FILE), 'utf8').includes('Show your work'));
     await showPage();
     await next().getByText('Check it again').waitFor();

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { CLAUDE, closeApis } from '../../support/api';
 import { folder as newFolder, ROOT, until } from '../../support/files';
 import { canUseCodeServer, launchCodeServer } from '../launchers/code-server';
-import { COMMANDS } from '../../support/manifest';
+import { COMMANDS } from './manifest';
 import { launchDesktop } from '../launchers/desktop';
 
 const LAUNCHERS = { 'code-server': launchCodeServer, desktop: launchDesktop };

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { findEntry } from '../library';
-import type { Host } from './host';
-import { ON_PROJECT, ON_SKILL } from './setup/command-groups';
-import { isSkillFile } from './start/places';
+import { findEntry } from '../../library';
+import type { Host } from '../host';
+import { ON_PROJECT, ON_SKILL } from './command-groups';
+import { isSkillFile } from '../start/places';
 
 /** Given to a command in place of a row, so that it asks what it is to work on. */
 export const NO_SUBJECT = Symbol('no subject');

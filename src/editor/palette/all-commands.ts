@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { NO_SUBJECT } from '../active-subject';
+import { NO_SUBJECT } from './active-subject';
 import { askToPick, heading } from '../dialogs';
 import type { Host } from '../host';
 import { COMMAND_GROUPS } from './command-groups';

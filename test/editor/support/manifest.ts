@@ -1,4 +1,4 @@
-import { readJson, ROOT } from './files';
+import { readJson, ROOT } from '../../support/files';
 
 const { commands, menus } = readJson(ROOT, 'package.json').contributes;
 const TITLES = readJson(ROOT, 'package.nls.json');
