@@ -54,17 +54,17 @@ export async function auditOf(store: ResultStore): Promise<Audit> {
 function noiseFinding(answers: readonly ExaminedAnswer[]): Audit['noise'] {
   const repeated = answers.map(({ gradings }) => gradings).filter(({ length }) => length > 1);
   if (repeated.length < FEWEST) {
-    const sentence = t`Too few answers have been graded twice. Probing the judge measures this.`;
+    const sentence = t`Too few answers have been graded twice to tell how steady the judge is. Test the judge to have a sample graded again.`;
     return { status: 'unknown', sentence, answers: repeated.length, spread: null };
   }
   const spread = round(pooledSpread(repeated), 1);
   const remedy =
     spread > NOISY_ABOVE
-      ? t` More gradings of each answer, or clearer levels, would steady it.`
+      ? t` To steady it, have each answer graded more than once, or describe the rubric's levels more clearly.`
       : '';
   return {
     status: remedy ? 'warning' : 'good',
-    sentence: t`Gradings of the same answer vary by ${spread.toFixed(1)} points (standard deviation, on ${plural(repeated.length, 'answer')}).${remedy}`,
+    sentence: t`When the judge grades the same answer again, the score typically moves by ${spread.toFixed(1)} points (measured on ${plural(repeated.length, 'answer')}).${remedy}`,
     answers: repeated.length,
     spread,
   };
@@ -89,15 +89,15 @@ function executionFinding(answers: readonly ExaminedAnswer[]): Audit['execution'
   const figures = { informed, unaided };
   if (!informed) {
     const sentence = answers.some(({ codePassed }) => codePassed !== undefined)
-      ? t`The code of the judged answers all passed or all failed, so there is nothing to tell apart.`
+      ? t`The code in these answers either all passed or all failed, so it cannot show whether the judge tells good code from bad.`
       : t`No judged answer had its code run.`;
     return { status: 'unknown', sentence, ...figures };
   }
   const rate = ({ percent, passed, failed }: Separation): string =>
     t`${percent}% of the time (${passed} passing, ${failed} failing)`;
   const sentence = unaided
-    ? t`Not told how the code ran, the judge puts passing code above failing code ${rate(unaided)}; told, ${rate(informed)}. Chance is 50%.`
-    : t`Told how the code ran, the judge puts passing code above failing code ${rate(informed)}. Probing shows whether it can tell by itself.`;
+    ? t`When it is not told whether the code passed, the judge scores passing code above failing code ${rate(unaided)}. When it is told, it does so ${rate(informed)}. Guessing would get 50%.`
+    : t`When it is told whether the code passed, the judge scores passing code above failing code ${rate(informed)}. Test the judge to see whether it can tell without being told.`;
   const { percent, passed, failed } = unaided ?? informed;
   const sound = unaided ? 'good' : 'unknown';
   if (Math.min(passed, failed) < FEWEST) return { status: 'unknown', sentence, ...figures };

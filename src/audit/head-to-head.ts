@@ -48,7 +48,7 @@ export function closestPair(store: ResultStore): VariantPair {
   if (a && b) return [a, b];
   throw new AssayError(
     'BAD_USAGE',
-    t`A head-to-head needs two variants, and this project has one.`,
+    t`A head-to-head needs two skills to choose between, and this project has only one.`,
   );
 }
 
@@ -84,12 +84,12 @@ export function planHeadToHead(
   if (!kindOf(store.project.config).isRanked)
     throw new AssayError(
       'BAD_USAGE',
-      t`This project measures a skill's parts, so it has no rivals.`,
+      t`This project measures the parts of one skill, so there is no other skill to compare it with.`,
     );
   if (fingerprintOf(a) === fingerprintOf(b))
     throw new AssayError(
       'BAD_USAGE',
-      t`${a.label} and ${b.label} are the same text, so any preference would be noise.`,
+      t`${a.label} and ${b.label} are the same text, so any preference would be luck.`,
     );
   const matches = matchesOf(new ScoreTable(store), pair);
   if (matches.length === 0)

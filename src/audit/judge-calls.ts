@@ -68,7 +68,7 @@ export async function planJudgeCalls(
   const work: ShortJobRequest<undefined>['work'] = async (runner, onStep) => {
     const lock = await tryLock(workspace, `${basename(dir)}.audit`);
     if (!lock) {
-      const message = t`The judge of "${config.name}" is already being asked.`;
+      const message = t`The judge of "${config.name}" is already at work.`;
       throw new AssayError('PROJECT_BUSY', message, t`Let that finish.`);
     }
     try {

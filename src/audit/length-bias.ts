@@ -34,13 +34,14 @@ export function lengthFinding(answers: readonly ExaminedAnswer[]): Audit['length
     rises(padded) && t`The judge rewards length for its own sake, which favours wordy skills.`,
     !rises(padded) &&
       biased &&
-      t`Longer answers score higher: a bias of the judge, or detail that earns it. Read a few.`,
+      t`Longer answers score higher. Either the judge favours length, or the extra detail deserves it. Read a few to see which.`,
     isClear && t`No sign that the judge rewards mere length.`,
     !biased && !isClear && t`The answers are too few, or too alike in length, to tell.`,
     observed && t`For the same case and skill, an answer twice as long scores ${points(observed)}.`,
-    padded && t`Saying an answer twice changes its score by ${points(padded)}.`,
+    padded &&
+      t`When an answer's text is repeated to make it twice as long, its score changes by ${points(padded)}.`,
     answers.every((answer) => answer.padded === undefined) &&
-      t`Probing the judge tests it directly.`,
+      t`Test the judge to find out directly.`,
   ];
   return {
     status: biased ? 'warning' : isClear ? 'good' : 'unknown',

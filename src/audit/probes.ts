@@ -46,7 +46,7 @@ export function planProbes(
   const { project } = store;
   const calls = sample.flatMap((answer) => callsFor(project, answer));
   const scope = { kind: 'probes', project: basename(project.dir), count } as const;
-  return planJudgeCalls(context, project, { name: t`Probing the judge`, scope, calls }, signal);
+  return planJudgeCalls(context, project, { name: t`Testing the judge`, scope, calls }, signal);
 }
 
 function callsFor(project: Project, answer: JudgedAnswer): JudgeCall[] {

@@ -61,7 +61,7 @@ export async function setOverride(
   override: { score: number; note: string } | null,
 ): Promise<void> {
   if (override && kindOf(store.project.config).isFinal) {
-    const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
+    const message = t`A score in the test of a draft cannot be changed, because the test would then prove nothing.`;
     throw new AssayError('BAD_USAGE', message);
   }
   if (override && isBlank(override.note))

@@ -47,7 +47,7 @@ export async function tally(store: ResultStore, pair: VariantPair): Promise<Head
   const finding = isClear
     ? t`The judge prefers ${ahead.label}`
     : t`The judge shows no clear preference`;
-  const chance = p < 0.001 ? 'p < 0.001' : `p = ${p.toFixed(3)}`;
+  const chance = p < 0.001 ? '<0.1' : round(100 * p, 1);
   return {
     a: { variant: a.key, label: a.label },
     b: { variant: b.key, label: b.label },
@@ -61,7 +61,7 @@ export async function tally(store: ResultStore, pair: VariantPair): Promise<Head
     sentence:
       left > 0
         ? t`Unfinished, with ${plural(left, 'case')} left: ${count}.`
-        : t`${finding}: ${count} (sign test, ${chance}).`,
+        : t`${finding}: ${count}. Luck alone would give a split at least this uneven ${chance}% of the time.`,
     cases: rulings.map(({ trial, winner, reason }) => ({
       id: trial.id,
       name: nameOf(trial),
@@ -85,7 +85,7 @@ function rule(
   if (first === second) return { winner: first, reason: forward.reason };
   const swayed = forward.better === backward.better;
   const reason = swayed
-    ? t`The choice flipped with the order.`
-    : t`One of the two orders was a tie.`;
+    ? t`The judge changed its choice when the two answers swapped places.`
+    : t`The judge saw the answers in both orders, and called one of them a tie.`;
   return { winner: undefined, reason, swayed };
 }

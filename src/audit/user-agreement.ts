@@ -33,7 +33,7 @@ export function userFinding(store: ResultStore, answers: readonly JudgedAnswer[]
     blind && describe(blind, plural(blind.count, 'blind grade'), t`judge`),
     overrides && describe(overrides, plural(overrides.count, 'override'), t`computed score`),
     !isEnough &&
-      t`It takes ${ENOUGH_BLIND} blind grades to see whether the judge shares your standards.`,
+      t`To see whether the judge shares your standards, grade ${ENOUGH_BLIND} answers yourself without seeing its scores.`,
     isEnough &&
       !agrees &&
       t`It does not rank answers as you do: say more in the rubric or the expected output.`,
@@ -66,6 +66,8 @@ function describe(
   const [low, high] = offset.interval;
   const lean = low > 0 ? t`, and more lenient` : high < 0 ? t`, and stricter` : '';
   const order =
-    rank_correlation === null ? '' : t`; the rank correlation is ${rank_correlation.toFixed(2)}`;
+    rank_correlation === null
+      ? ''
+      : t`; on the order of the answers you agree at ${rank_correlation.toFixed(2)}, where 1 is the same order and 0 is chance`;
   return t`On ${grades} the ${who} is ${distance.toFixed(1)} points from you on average${lean}${order}.`;
 }

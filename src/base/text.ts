@@ -98,3 +98,9 @@ export function liftText(
 ): string {
   return lift ? `${signed(lift.mean)} (${gapIntervalInWords(lift.interval, cases)})` : '';
 }
+
+/** What goes under a table of scores in the terminal or in Markdown. */
+export const RANGE_EXPLAINED =
+  'The likely range is where the true score most likely lies (95% sure).';
+export const GAIN_EXPLAINED =
+  'The gain is how many points better than the same cases with no skill. If its likely range, in brackets, includes 0, it could be luck.';

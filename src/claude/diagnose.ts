@@ -68,7 +68,7 @@ function unclearFault(
   if (status === 404 && !type && semverLt(cliVersion, GIVES_ERROR_TYPE, { loose: true }))
     return {
       code: 'MODEL_NOT_AVAILABLE',
-      detail: t`or the address is wrong; this Claude Code does not say which`,
+      detail: t`or the address is wrong; this version of Claude Code does not say which`,
     };
   if (detail.includes('body is JSON but not a Message'))
     return {

@@ -61,15 +61,15 @@ const ADVICE: Record<CallErrorCode, [message: string, nextStep: string]> = {
   ],
   TURN_LIMIT: [
     t`The agent did not finish within its turns`,
-    t`To allow more, compare again with a higher limit.`,
+    t`To allow more turns or cost, compare again with a higher limit.`,
   ],
   BUDGET_REACHED: [
     t`The agent was stopped, since the budget had run out`,
-    t`Going on starts a new budget.`,
+    t`If you resume, it gets a new budget.`,
   ],
   COST_LIMIT: [
     t`The agent did not finish within its cost limit`,
-    t`To allow more, compare again with a higher limit.`,
+    t`To allow more turns or cost, compare again with a higher limit.`,
   ],
   UNSUPPORTED_FEATURE: [
     t`The CLI or the provider does not support part of the request`,

@@ -1,5 +1,5 @@
 import { isRecord, tryJson } from '../base/values';
-import { describeIssues, z } from '../base/zod';
+import { describeIssues, FOR_A_MODEL, z } from '../base/zod';
 import type { Call } from './call';
 
 export type ParsedReply<T> = { value: T } | { problem: string; raw: string };
@@ -24,7 +24,7 @@ export function readStructured<T>(
   schema: z.ZodType<T>,
 ): ParsedReply<T> {
   const candidates = call.structured === undefined ? objectsIn(call.text) : [call.structured];
-  const attempts = candidates.map((candidate) => schema.safeParse(candidate));
+  const attempts = candidates.map((candidate) => schema.safeParse(candidate, FOR_A_MODEL));
   const valid = attempts.findLast((attempt) => attempt.success);
   if (valid) return { value: valid.data };
   const error = attempts.at(-1)?.error;

@@ -120,7 +120,7 @@ export async function commandsOf(
 const NOT_ALLOWED = new AssayError(
   'EXEC_NOT_ALLOWED',
   t`Running its code was not allowed.`,
-  t`Resume to be asked.`,
+  t`Resume the run, and you will be asked to allow it.`,
 );
 
 /** No agent may start until its hooks, its skill's powers, and its case's set-up and hosts are allowed. */
@@ -136,7 +136,7 @@ export function withConsentFor(context: RunContext, allowed: Design, design: Des
 }
 
 function missingNote(programs: string[]): string {
-  return t`${listOf(programs)} could not be found, so the answers that need ${programs.length > 1 ? t`them` : t`it`} will be bought and stay unscored until that is mended.`;
+  return t`${listOf(programs)} could not be found. The answers that need ${programs.length > 1 ? t`them` : t`it`} will still be paid for, but will have no score until that is mended.`;
 }
 
 /** A file that cases share is shown with the first of them. */

@@ -30,7 +30,7 @@ export function layOutRace(
 
 export function raceNote(race: Race | undefined): string {
   if (!race)
-    return t`There are too few cases or variants for a race to save anything, so all are run.`;
+    return t`There are too few cases or skills to save anything by dropping losers early, so every skill runs every case.`;
   const ends = race.rounds.slice(0, -1).map((_, index) => String(casesBy(race, index + 1)));
   return t`This is a race: skills that have clearly lost are dropped after ${listOf(ends, 8)} cases. It saves little when the skills are close, or the scores are pass or fail.`;
 }
@@ -91,7 +91,7 @@ export function riskOf({ race, extensions = [] }: History, variant: string): num
 export function rescoredRaceNotes({ race }: History): string[] {
   if (!race?.drops.length) return [];
   return [
-    t`The race is not run again: skills stay dropped by their first grades. A winner must still beat each on the cases that both ran.`,
+    t`Skills that were dropped early stay dropped, going by their first grades. To win, a skill must still beat each of them on the cases that both ran.`,
   ];
 }
 
@@ -102,5 +102,5 @@ export function confidenceOf(risk: number): string {
 
 export function lookNote(look: number): string {
   const sure = confidenceOf(riskAt(look));
-  return t`This is look ${look}, after ${plural(look - 1, 'extension')}. So that nobody can test until something wins, new scores must show a gap with a ${sure} interval.`;
+  return t`This is verdict number ${look} for this project, after ${plural(look - 1, 'extension')}. Each new try makes a lucky win more likely, so a gap in the new scores now counts only when it is ${sure} sure.`;
 }

@@ -95,6 +95,20 @@ export const CONTROL: Variant = {
   prompt: '',
 };
 
+/** Whether all that is compared is a project's instructions, such as a CLAUDE.md. */
+const isOfInstructions = ({ variants }: Pick<Design, 'variants'>): boolean =>
+  variants.every((one) => one === CONTROL || one.native?.skill.type === 'instructions');
+
+/** The control is named after what it lacks. */
+export function labelIn(design: Pick<Design, 'variants'>, variant: Variant): string {
+  return variant === CONTROL && isOfInstructions(design) ? t`No instructions` : variant.label;
+}
+
+/** The control, as a sentence names it. */
+export function controlInWords(design: Pick<Design, 'variants'>): string {
+  return isOfInstructions(design) ? t`Claude with no instructions` : t`Claude with no skill`;
+}
+
 /** The control has the first home that a skill has, without that skill. */
 export function homeIn(
   { variants }: Pick<Design, 'variants'>,

@@ -1,6 +1,7 @@
 import { basename, join, resolve } from 'node:path';
 import { AssayError } from '../base/errors';
 import { t } from '../base/l10n';
+import { term } from '../base/terms';
 import { isBlank, oneLine } from '../base/text';
 import { namesIn } from '../system/files';
 import { forgetCachedReport } from '../workspace/projects/cached-report';
@@ -49,8 +50,8 @@ export async function removeProject(project: Project): Promise<void> {
   const parent =
     study?.kind === 'proof' && items.find(({ config }) => config.id === study.project_id);
   if (parent) {
-    const message = t`A draft's test is the record of a look at the sealed cases of "${parent.config.name}".`;
-    throw new AssayError('BAD_USAGE', message, t`It can be deleted once that project is.`);
+    const message = t`This test of a draft is kept, because it counts how often the held-back cases of "${parent.config.name}" have been used.`;
+    throw new AssayError('BAD_USAGE', message, t`You can delete it after you delete that project.`);
   }
   await whileIdle(project, deleteProject);
   await forgetCachedReport(project);
@@ -61,7 +62,7 @@ export async function cloneProject(project: Project, name?: string): Promise<Pro
   assertRunnable(project);
   const { config } = project;
   if (kindOf(config).isFinal) {
-    const message = t`A draft's test cannot be cloned: each look at the sealed cases is counted.`;
+    const message = t`The test of a draft cannot be cloned, because every use of the held-back cases has to be counted.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
   const clone = {
@@ -119,6 +120,6 @@ export function keywordsOf({ config }: Project): string[] {
 
 export function hasWords(project: Project, words: readonly string[]): boolean {
   const { name, status } = project.config;
-  const text = [name, status, ...keywordsOf(project)].join('\n').toLowerCase();
+  const text = [name, status, term(status), ...keywordsOf(project)].join('\n').toLowerCase();
   return words.every((word) => text.includes(word.toLowerCase()));
 }

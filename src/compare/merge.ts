@@ -57,7 +57,7 @@ async function readShards(
     if (shards.length === 0)
       throw new AssayError(
         'NOT_FOUND',
-        t`There is no shard of a project in ${folder}.`,
+        t`${folder} holds no project that was run with --shard.`,
         t`Make them with "assay compare --shard 1/2".`,
       );
     for (const shard of shards) projects.set(shard.config.id, shard);

@@ -38,7 +38,7 @@ export async function examine(
   const { workspace } = library;
   const safely = (probe: Promise<DoctorFinding[]>): Promise<DoctorFinding[]> =>
     probe.catch((error: unknown) => [failed(error)]);
-  const none = [skipped(t`An earlier probe must pass first.`)];
+  const none = [skipped(t`This cannot be checked until the problem above is mended.`)];
   const found = {
     cli: await probeCli(context.cli, signal),
     credentials: none,

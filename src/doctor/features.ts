@@ -19,7 +19,10 @@ export async function probeFeatures(
     ...(await tryOut(context, signal)),
     why === undefined
       ? ok(t`The sandbox starts.`)
-      : warning('SANDBOX_FAILED', t`Agents get no Bash, and checks no sandbox. ${why}`),
+      : warning(
+          'SANDBOX_FAILED',
+          t`There is no sandbox, so agents cannot use Bash, and checks that run code are not kept away from your files. ${why}`,
+        ),
     ...(await conversations(library)),
   ];
 }
@@ -33,11 +36,11 @@ function tryOut(context: RunContext, signal: AbortSignal): Promise<DoctorFinding
       if (error?.code === 'UNKNOWN')
         return [failed(callError('UNSUPPORTED_FEATURE', t`input is not sent as it is written`))];
       if (error) return [failed(error)];
-      const slow = t`This Claude Code cannot be reset between calls, so each call starts its own. Results are the same, but runs are slower. Look for an update of Skill Assay.`;
+      const slow = t`This version of Claude Code has to be started again for each call. Results are the same, but runs are slower. Look for an update of Skill Assay.`;
       return [
         ok(t`Input reaches the model as it is written.`),
         (await worker.rewind()) === 'confirmed'
-          ? ok(t`A worker can be reset between calls.`)
+          ? ok(t`Claude Code can stay open between calls, which makes runs faster.`)
           : warning('UNSUPPORTED_FEATURE', slow),
       ];
     } finally {
@@ -66,5 +69,7 @@ async function conversations({ workspace, claudeHome }: Library): Promise<Doctor
         return warning('RESUME_FAILED', message, clearing(id));
       }),
   ];
-  return findings.length > 0 ? findings : [ok(t`No conversation is stale.`)];
+  return findings.length > 0
+    ? findings
+    : [ok(t`Claude Code has lost none of your saved conversations.`)];
 }

@@ -49,7 +49,7 @@ async function knock(model: ModelInfo, signal: AbortSignal): Promise<DoctorFindi
     ([name, value]) => value && /^https?_proxy$/i.test(name),
   );
   if (model.account.kind === 'cloud' || hasProxy || !URL.canParse(address))
-    return skipped(t`Only a real call can test this route.`);
+    return skipped(t`Only a real call can test the connection to this provider.`);
   const { origin, host } = new URL(address);
   try {
     await fetch(origin, {

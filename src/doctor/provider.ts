@@ -50,7 +50,7 @@ export function probeCredentials(provider: ProviderUnderTest): DoctorFinding[] {
   if (model instanceof AssayError)
     return [
       model.code === 'PROVIDER_NOT_APPLIED'
-        ? skipped(t`The profile is not applied.`)
+        ? skipped(t`Claude Code is not using the profile.`)
         : failed(model, ...otherDefaults(provider)),
     ];
   const { account } = model;
@@ -143,7 +143,7 @@ async function strandedProjects(profile: string, workspace: Workspace): Promise<
       [cli_config.model, cli_config.judge_model].map((one) => splitModel(one).profile ?? LOGIN),
     );
     if (!OF_THE_PROVIDER.includes(stop_reason?.code) || own.join() === profile) return [];
-    const message = t`"${name}" stopped on another provider, and keeps to that one.`;
+    const message = t`"${name}" was started with another provider, and will use that one when it is resumed.`;
     return warning('PROVIDER_NOT_APPLIED', message, {
       action: 'apply_to_project',
       profile,

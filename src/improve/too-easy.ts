@@ -17,5 +17,5 @@ export function tooEasyToIterate(store: ResultStore, source?: string): string | 
   const scores = variant ? table.among([variant]).scores(variant) : [];
   if (!variant || !isTooEasy([scores], table.trials)) return undefined;
   const high = scores.filter((score) => score >= SATURATED_FROM).length;
-  return t`These cases are too easy: ${variant.label} already scores ${SATURATED_FROM} or more on ${high} of the ${plural(scores.length, 'unsealed case')}, so an edit has little to mend. Write harder cases first.`;
+  return t`These cases are too easy: ${variant.label} already scores ${SATURATED_FROM} or more on ${high} of the ${plural(scores.length, 'case')} that are not held back, so an edit has little to mend. Write harder cases first.`;
 }

@@ -54,7 +54,7 @@ export async function checkedWrites(
     if (unstored && !unstored.equals(Buffer.from(after ?? ''))) {
       throw new AssayError(
         'BAD_USAGE',
-        t`This would overwrite ${target}, which no version holds.`,
+        t`This would overwrite ${target}, of which the skill's history has no copy.`,
         t`Move it away first.`,
       );
     }

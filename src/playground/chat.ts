@@ -103,7 +103,7 @@ export class Chat {
     const share = this.tokens / this.threshold;
     if (share >= WARN_FROM)
       controls.onNotice(
-        t`The conversation is ${Math.round(100 * share)}% full. From ${100 * COMPACT_FROM}% it is compacted.`,
+        t`The conversation is ${Math.round(100 * share)}% full. At ${100 * COMPACT_FROM}%, its older turns are replaced by a summary.`,
       );
     return outcome.value;
   }

@@ -78,22 +78,23 @@ export async function planCheck(
     written > 0 &&
       (isFrugal
         ? t`The budget has no room to search for hard cases, so they are ordinary ones.`
-        : t`Where Claude fails a generated case with no skill, that case is preferred.`),
+        : t`Generated cases that Claude fails with no skill are preferred, because they can show a gain.`),
     parts.some(({ quote }) => quote.isRace) &&
-      t`Each skill first gets ${FIRST_LOOK} cases. More are bought for the skills whose finding is nearest, and no more once it is clear.`,
+      t`Each skill first runs ${FIRST_LOOK} cases. More cases then go to the skills that are closest to a clear result, and a skill stops once its result is clear.`,
     parts.length > 1 &&
       due.some((one) => uses.get(one)) &&
       t`The skills that you use most go first.`,
     agents > 0 && t`${plural(agents, 'skill')} will run in agent mode, which costs far more.`,
     few > 0 &&
       t`With under ${FEW_CASES} cases, only a large gain or loss will show. That holds for ${plural(few, 'skill')}.`,
-    fresh > 0 && t`${plural(fresh, 'skill')} with a fresh standing will be skipped.`,
+    fresh > 0 &&
+      t`${plural(fresh, 'skill')} will be skipped, because nothing has changed since the last check.`,
     count(({ quote }) =>
       quote.skills?.some(({ needs }) => needs.some(({ source, met }) => source === 'text' && !met)),
     ) > 0 &&
       t`Where a skill "seems to need" something, that is a guess from its wording. It keeps no case from running, and you can overrule it.`,
   ].filter((note) => note !== false);
-  const scope = t`${plural(parts.length, 'skill')}, each with a no-skill control on its own cases`;
+  const scope = t`${plural(parts.length, 'skill')}, each on its own cases, with the skill and without it`;
   const { workspace } = survey.library;
   const { cases, mode, maxTurns, maxCost, skipExec } = request;
   const skills = request.skills.map(({ id }) => id);

@@ -51,6 +51,6 @@ export function headlineOf(report: Report): Headline | undefined {
 
 function undecidedInWords({ verdict: { edge, next_step }, ranking }: Report): string {
   const holder = ranking.find(({ variant }) => variant === edge?.variant);
-  if (holder) return t`${oneLine(holder.label, 40)} has an edge`;
-  return next_step?.kind === 'harder' ? t`too easy` : t`undecided`;
+  if (holder) return t`${oneLine(holder.label, 40)} is ahead more often`;
+  return next_step?.kind === 'harder' ? t`cases too easy` : t`undecided`;
 }

@@ -24,13 +24,13 @@ export function assertGateable(request: GateRequest, skills: number, isShard: bo
   if (hasGates(request) && isShard)
     throw new AssayError(
       'BAD_USAGE',
-      t`A shard has no verdict, so it has no gate.`,
-      t`Put the gate on "assay merge".`,
+      t`A shard runs only some of the cases, so it cannot pass or fail a build.`,
+      t`Give --fail-under or --fail-on-regression to "assay merge" instead.`,
     );
   if (request.failOnRegression && skills < 2)
     throw new AssayError(
       'BAD_USAGE',
-      t`A regression needs two skills: the first is what the others must not fall below.`,
+      t`--fail-on-regression needs two skills: the first is what the others must not fall below.`,
     );
 }
 
@@ -38,14 +38,17 @@ export function assertGateable(request: GateRequest, skills: number, isShard: bo
 export function gatesOf(store: ResultStore, request: GateRequest): Gate[] {
   const { config } = store.project;
   if (!kindOf(config).isRanked)
-    throw new AssayError('BAD_USAGE', t`A measurement of a skill's parts has no gate.`);
+    throw new AssayError(
+      'BAD_USAGE',
+      t`A measurement of a skill's parts cannot pass or fail a build.`,
+    );
   const [first, ...others] = store.design.variants.filter((variant) => variant !== CONTROL);
   assertGateable(request, others.length + 1, config.shard !== undefined);
   const { done, total } = store.progress;
   if (!first || done < total)
     throw new AssayError(
       'RESULTS_UNSCORED',
-      t`The gate cannot be decided: ${done} of ${total} results have a score.`,
+      t`It is too early to pass or fail: only ${done} of ${total} results have a score.`,
     );
 
   const table = new ScoreTable(store);
@@ -53,7 +56,7 @@ export function gatesOf(store: ResultStore, request: GateRequest): Gate[] {
   if (untestable)
     throw new AssayError(
       'RESULTS_UNSCORED',
-      t`The gate cannot be decided. ${untestable.sentence}`,
+      t`This can neither pass nor fail. ${untestable.sentence}`,
       t`Give it cases that this test can run.`,
     );
   const { failUnder, failOnRegression } = request;
@@ -93,7 +96,7 @@ function regression(whole: ScoreTable, first: Variant, variant: Variant, tests: 
         ? t`${variant.label} is the same text as ${first.label}.`
         : t`${variant.label} is the same text as ${first.label}. Its scripts are tested only in agent mode.`
       : passed
-        ? t`${variant.label} shows no real drop from ${first.label}: the drop is ${size}.`
+        ? t`${variant.label} is not clearly worse than ${first.label}: the drop is ${size}.`
         : t`${variant.label} is worse than ${first.label} by ${size}.`;
   return { kind: 'regression', variant: variant.key, passed, sentence };
 }

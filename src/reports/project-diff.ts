@@ -99,7 +99,7 @@ function movement(
 function sentenceOf(change: ProjectDiff['variants'][number]['change'], cases: number): string {
   if (!change) return t`No case has a score in both.`;
   const [low, high] = change.interval;
-  const size = t`${signed(change.mean)} points on ${plural(cases, 'case')} (95% interval ${signed(low)} to ${signed(high)})`;
+  const size = t`${signed(change.mean)} points on ${plural(cases, 'case')} (likely range ${signed(low)} to ${signed(high)}, 95% sure)`;
   if (low > 0) return t`Better: ${size}.`;
   return high < 0 ? t`Worse: ${size}.` : t`No clear change: ${size}.`;
 }

@@ -33,7 +33,7 @@ export async function planStaleReruns(
   const problems =
     left.length > 0
       ? [
-          t`${listOf(left)}: a record with hooks, from the simulator or SkillManager, or of something deleted is not rerun.`,
+          t`These are not run again, because they used hooks, came from the simulator or SkillManager, or tested something since deleted: ${listOf(left)}.`,
         ]
       : [];
 

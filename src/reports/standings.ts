@@ -35,7 +35,7 @@ export const FINDING_WORDS: Record<SkillFinding, string> = {
   unclear: t`unclear`,
   no_gain: t`no gain`,
   hurts: t`hurts`,
-  untestable: t`untestable`,
+  untestable: t`cannot be tested here`,
   scored: t`scored`,
   untested: t`untested`,
 };
@@ -230,7 +230,7 @@ function nextStepOf(
   if (measurement?.isFirstLook)
     return {
       action: 'check',
-      sentence: t`Go on with the check: this is a first look, at ${plural(cases, 'case')}.`,
+      sentence: t`Go on with the check: it has run only ${plural(cases, 'case')} so far.`,
     };
   if (wantsUser(measurement))
     return {
@@ -287,22 +287,25 @@ function nextStepOf(
       action: 'measure',
       sentence:
         outcome_lift && outcome_lift.interval[0] <= 0
-          ? t`Keep it for its own conventions: a gain on outcomes is not shown.`
-          : t`Keep it. Measuring its parts shows what could go.`,
+          ? t`Keep it if its own rules matter to you. It helps overall, but shows no clear gain on the general checks, which test what any user would want.`
+          : t`Keep it. To see whether it could be shorter, measure its parts.`,
     },
     unclear: measurement?.control
-      ? { action: 'extend', sentence: t`Add cases: so far its lift could be noise.` }
+      ? {
+          action: 'extend',
+          sentence: t`Add cases: so far, the difference that it makes could be luck.`,
+        }
       : {
           action: 'check',
-          sentence: t`Check it against no skill: so far its lift could be noise.`,
+          sentence: t`Check it against no skill: so far, the difference that it makes could be luck.`,
         },
     no_gain: {
       action: 'archive',
-      sentence: t`Consider removing it: its ${plural(tokens, 'token')} buy nothing on these cases.`,
+      sentence: t`Consider removing it: it uses ${plural(tokens, 'token')}, and brings no real gain on these cases.`,
     },
     hurts: {
       action: 'iterate',
-      sentence: t`Remove it, or iterate: Claude does better without it.`,
+      sentence: t`Remove it, or improve it: Claude does better without it.`,
     },
   };
   return steps[finding];

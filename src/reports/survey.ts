@@ -76,7 +76,9 @@ export async function surveyWithCli(
   const inspect = (): Promise<CliInfo | undefined> =>
     withConnection(context, { simulated: false, signal, models: [] }, ({ info }) => info).catch(
       (error: unknown) =>
-        void unseen.push(t`A change of model would go unseen. ${toAssayError(error).message}`),
+        void unseen.push(
+          t`It could not be checked whether the model has changed since these results. ${toAssayError(error).message}`,
+        ),
     );
   const found = await survey(context, library, { inspect });
   return { ...found, problems: [...found.problems, ...unseen] };

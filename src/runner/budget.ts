@@ -54,7 +54,7 @@ export class Budget {
   get reached(): AssayError {
     const message = t`This run has spent ${dollars(this.chargedUsd)}, and its budget of ${dollars(this.limitUsd)} cannot pay for more.`;
     const nextStep =
-      this.spent > 0 ? t`Going on starts a new budget.` : t`Go on with a larger budget.`;
+      this.spent > 0 ? t`If you resume, it gets a new budget.` : t`Go on with a larger budget.`;
     return new AssayError('BUDGET_REACHED', message, nextStep);
   }
 

@@ -52,7 +52,7 @@ const FATAL_GRACE_MS = 6000;
 const OUTAGE_SUBJECTS = 3;
 /** Outages that say nothing of the next call. */
 const OF_ONE_CASE = new Set<ErrorCode>(['SAFETY_FILTER', 'SETUP_FAILED']);
-const NO_REWIND = t`This Claude Code cannot be reset between calls, so each call starts its own.`;
+const NO_REWIND = t`This version of Claude Code has to be started again for each call, so the run is slower.`;
 
 interface Form<T> {
   schema?: object;

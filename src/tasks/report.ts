@@ -50,7 +50,7 @@ export function sentenceOf(
     case 'waiting':
       return t`The plan is ready to be read and edited.`;
     case 'interrupted':
-      return t`It was interrupted, and can go on from where it was.`;
+      return t`It was stopped, and can go on from where it was.`;
     case 'stopped':
     case 'failed':
       return stop_reason?.message ?? '';

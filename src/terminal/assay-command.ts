@@ -8,7 +8,7 @@ export type ReplySink = (work: Promise<CommandReply>) => Promise<void>;
 /** It gets the command's arguments in their order, and then its options with the global ones. */
 export type ActionHandler = (...args: never[]) => Promise<CommandReply>;
 
-export const PROJECT = ['<project>', 'a name, id or folder'] as const;
+export const PROJECT = ['<project>', "the project's name, id or folder"] as const;
 
 /** `assay`, or any command below it. */
 export class AssayCommand extends Command {
@@ -55,7 +55,8 @@ export function checked<T>(
 ): (text: string) => T {
   return (text) => {
     const { data, error } = schema.safeParse(convert(text));
-    if (error) throw new InvalidArgumentError(`${error.issues[0]?.message ?? ''}.`);
-    return data;
+    if (!error) return data;
+    const why = error.issues[0]?.message ?? '';
+    throw new InvalidArgumentError(`${why.charAt(0).toUpperCase()}${why.slice(1)}.`);
   };
 }

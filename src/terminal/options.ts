@@ -67,19 +67,31 @@ export const collect = (value: string, earlier: string[] = []): string[] => [...
 export function withRunOptions(command: AssayCommand): AssayCommand {
   const { timeout_seconds, retries } = scenarioSettings.shape;
   return command
-    .option('-y, --yes', 'accept the quote without asking')
+    .option('-y, --yes', 'accept the quoted cost without being asked')
     .number(
       '--budget <usd>',
       `spend no more than this (default: ${DEFAULT_BUDGET_USD}, or what is left of it when going on)`,
       budgetUsd,
     )
-    .number('--concurrency <n>', 'calls at a time (default: 4)', settingsLayer.shape.concurrency)
-    .option('--no-warm', 'start a new CLI process for each call')
-    .number('--timeout <seconds>', 'for an answer (default: 300)', timeout_seconds)
-    .number('--judge-timeout <seconds>', 'for a grading (default: 120)', timeout_seconds)
-    .number('--retries <n>', 'after a passing fault (default: 2)', retries)
-    .option('--profile <name>', 'the provider of the models that name none, or "login"')
-    .option('--claude-arg <arg>', 'an extra argument for the CLI; repeatable', collect);
+    .number(
+      '--concurrency <n>',
+      'how many calls to make at a time (default: 4)',
+      settingsLayer.shape.concurrency,
+    )
+    .option('--no-warm', 'start Claude Code again for each call, which is slower')
+    .number('--timeout <seconds>', 'how long to wait for an answer (default: 300)', timeout_seconds)
+    .number(
+      '--judge-timeout <seconds>',
+      'how long to wait for the judge (default: 120)',
+      timeout_seconds,
+    )
+    .number(
+      '--retries <n>',
+      'how often to try a call again after a temporary fault (default: 2)',
+      retries,
+    )
+    .option('--profile <name>', 'the provider profile to use for models that name none, or "login"')
+    .option('--claude-arg <arg>', 'an extra argument for Claude Code; repeatable', collect);
 }
 
 /** For the commands that may run an answer's code. */
@@ -95,35 +107,46 @@ export function withExecOptions(command: AssayCommand): AssayCommand {
 export const NOTIFY = ['--notify', 'tell the webhook in ASSAY_WEBHOOK how it ended'] as const;
 export const RUBRIC = [
   '--rubric <rubric>',
-  'code, general, none, a file, or a baseline that has its own',
+  'what the judge grades on: code, general, none, a file, or a baseline that has its own rubric',
 ] as const;
 export const JUDGE_SAMPLES = [
   '--judge-samples <n>',
-  'gradings of each answer, to be combined',
+  'grade each answer this many times, and combine the grades',
   judgeSamples,
 ] as const;
 export const SIMULATE = [
   '--simulate',
   'use the built-in simulator: free, and says nothing about a real model',
 ] as const;
-export const DRY_RUN = ['--dry-run', 'print the quote, and do nothing else'] as const;
+export const DRY_RUN = ['--dry-run', 'print what it would cost, and do nothing else'] as const;
 export const WAIT_FOR_RESET = [
   '--wait-for-reset',
   "at a subscription's limit, wait until it resets and go on",
 ] as const;
-export const FRESH = [
-  '--fresh',
-  'buy every answer and grading anew, also those that earlier projects have',
-] as const;
+export const FRESH = ['--fresh', 'reuse no answer or grade from earlier projects'] as const;
 export const YES = ['-y, --yes', 'go ahead without asking'] as const;
-export const MODEL = ['--model <model>', '(default: sonnet)', checked(modelName)] as const;
-export const EFFORT = ['--effort <level>', '(default: medium)', EFFORTS] as const;
-export const JUDGE_EFFORT = [
-  '--judge-effort <level>',
-  'of the judge alone; a lower one costs less',
+export const NAME = ['--name <name>', 'its name in the library'] as const;
+export const MODEL = [
+  '--model <model>',
+  'the model to use (default: sonnet)',
+  checked(modelName),
+] as const;
+export const EFFORT = [
+  '--effort <level>',
+  'how hard the model thinks (default: medium)',
   EFFORTS,
 ] as const;
-export const REPEAT = ['--repeat <n>', 'which answer to the case', z.int().min(1), 1] as const;
+export const JUDGE_EFFORT = [
+  '--judge-effort <level>',
+  'how hard the judge thinks; a lower effort costs less',
+  EFFORTS,
+] as const;
+export const REPEAT = [
+  '--repeat <n>',
+  'which answer is meant, when a case was answered several times',
+  z.int().min(1),
+  1,
+] as const;
 
 export const INPUT_COLUMN = [
   '--input-column <name>',
@@ -143,23 +166,31 @@ export const SKIP_EXEC = [
 /** Who answers and judges, and how. */
 export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayCommand {
   return command
-    .option('--model <model>', 'that answers (default: sonnet)', checked(modelName))
-    .option('--judge-model <model>', 'that grades (default: sonnet)', checked(modelName))
-    .choice('--effort <level>', 'of both models (default: medium)', EFFORTS)
+    .option(
+      '--model <model>',
+      'the model that answers the cases (default: sonnet)',
+      checked(modelName),
+    )
+    .option(
+      '--judge-model <model>',
+      'the model that grades the answers (default: sonnet)',
+      checked(modelName),
+    )
+    .choice('--effort <level>', 'how hard both models think (default: medium)', EFFORTS)
     .choice(...JUDGE_EFFORT)
     .choice(
       '--mode <mode>',
-      `a system prompt for one turn, an agent with tools, or whichever fits (default: ${mode}; agent for a CLAUDE.md)`,
+      `prompt sends the skill as a system prompt, agent runs it with tools, auto picks whichever fits (default: ${mode}; agent for a CLAUDE.md)`,
       [...MODES, 'auto'],
     )
     .number(
       '--max-turns <n>',
-      `of one agent (default: ${DEFAULT_TURNS})`,
+      `the most that one agent run may cost (default: ${DEFAULT_TURNS})`,
       agentTerms.shape.max_turns,
     )
     .number(
       '--max-cost <usd>',
-      `of one agent (default: ${DEFAULT_COST_USD})`,
+      `the most that one agent run may cost (default: ${DEFAULT_COST_USD})`,
       agentTerms.shape.max_cost_usd,
     );
 }
@@ -167,8 +198,11 @@ export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayC
 /** For the commands that can fail a build. */
 export function withGateOptions(command: AssayCommand): AssayCommand {
   return command
-    .number('--fail-under <score>', 'exit 1 when a skill scores less', score)
-    .option('--fail-on-regression', 'exit 1 when a skill is really worse than the first');
+    .number('--fail-under <score>', 'exit with code 1 when a skill scores less than this', score)
+    .option(
+      '--fail-on-regression',
+      'exit with code 1 when a skill is clearly worse than the first',
+    );
 }
 
 /** For the commands that start a project. */
@@ -176,21 +210,21 @@ export function withComparisonOptions(command: AssayCommand): AssayCommand {
   return withModelOptions(withExecOptions(command))
     .option(
       '-b, --baseline <baseline>',
-      'a file of cases or a library name; repeatable (default: the one last used, or the evals beside the skill)',
+      'the test cases, as a file or a name in the library; repeatable (default: the ones last used, or the evals beside the skill)',
       collect,
     )
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
-    .option('--name <name>', 'of the project')
+    .option('--name <name>', 'a name for the project')
     .option(...RUBRIC)
     .number(...JUDGE_SAMPLES)
     .option(...SKIP_EXEC)
     .number(
       '--margin <points>',
-      'gaps within this are equivalent (default: 2)',
+      'skills within this many points of each other count as equally good (default: 2)',
       z.number().positive().max(50),
     )
-    .option('--seed <text>', 'fixes the order of the cases')
+    .option('--seed <text>', 'run the cases in the same order each time that this text is given')
     .option(...FRESH)
     .option(...SIMULATE);
 }

@@ -41,13 +41,16 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
     .option('--json', 'print one JSON document, also on failure');
 
   const comparing = assay
-    .subcommand('compare', 'run skills on a baseline, score them and give a verdict')
-    .argument('<skill...>', 'a path or a name, with an optional @v3, @prev or @git:HEAD')
-    .option('--repeats <n>', 'answers to each case (default: 1)', Number)
+    .subcommand('compare', 'run skills on the same test cases, and say which is better')
+    .argument(
+      '<skill...>',
+      "a skill's path or name; add @v3, @prev or @git:HEAD for an earlier version",
+    )
+    .option('--repeats <n>', 'how many answers to get for each case (default: 1)', Number)
     .option('--like-last', "keep the models and settings of the last skill's last comparison")
     .option(
       '--hooks <hooks>',
-      'also run each skill with these: a file, a plugin, guard, check:<command> or gate:<command>; repeatable',
+      'also run each skill with these hooks: a file, a plugin, guard, check:<command> or gate:<command>; repeatable',
       collect,
     )
     .option(
@@ -64,7 +67,7 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   const running = assay
     .subcommand('run', 'go on with unfinished work, or list it')
     .argument('[job]', "a job's id or name, or a project's name, id or folder")
-    .option('--give-up', 'forget the rest of a check or of short work, by its id');
+    .option('--give-up', 'give up what is left of a check or other small job, named by its id');
   withGateOptions(withExecOptions(running)).handle(run);
 
   addReportCommand(assay);
@@ -72,11 +75,11 @@ export function program(cli: string, answer: ReplySink): AssayCommand {
   const rescoring = assay
     .onProject('rescore', "grade a project's answers again in another way, as a new project")
     .option(...RUBRIC)
-    .option('--judge-model <model>', 'that grades', checked(modelName))
+    .option('--judge-model <model>', 'the model that grades the answers', checked(modelName))
     .choice(...JUDGE_EFFORT)
     .number(...JUDGE_SAMPLES)
     .option('--current-checks', "score by the baselines' checks and rubric as they are now")
-    .option('--name <name>', 'of the new project');
+    .option('--name <name>', 'a name for the new project');
   withExecOptions(rescoring).handle(rescore);
   addRerunCommands(assay);
   addAuditCommands(assay);

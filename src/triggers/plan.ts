@@ -86,9 +86,9 @@ export async function planTriggers(
     : oneLine(t`Triggers of ${projectDraft.settings.name}`, 100);
   const notes = [
     count(undefined) > 0 &&
-      t`${plural(count(undefined), 'case')} without should_trigger will count as wanting the skill.`,
+      t`${plural(count(undefined), 'case')} without should_trigger will count as needing the skill.`,
     count(false) === 0 &&
-      t`No query is marked should_trigger: false, so precision cannot be measured.`,
+      t`No query is marked should_trigger: false, so this cannot show whether the skill loads when it should not.`,
     request.withLibrary &&
       rivals.length === 0 &&
       t`The library has no other skill with a description.`,
@@ -107,7 +107,7 @@ export async function planTriggers(
 }
 
 function hasNoTriggers(name: string): AssayError {
-  const message = t`Claude does not choose ${name}: Claude Code loads it by where it lies, so it has no triggers to test.`;
+  const message = t`Claude does not choose ${name}. Claude Code loads it because of where the file is, so it has no triggers to test.`;
   return new AssayError('BAD_USAGE', message, t`Compare it instead.`);
 }
 

@@ -44,7 +44,7 @@ function comparisonIn(table: ScoreTable, margin: number): string {
   const { kind, sentence } = verdictOf(table, margin);
   return kind === 'undecided'
     ? t`On these queries, no description is clearly better than the rest.`
-    : t`By the share of queries got right: ${sentence}`;
+    : t`Scored by the percentage of queries that each got right: ${sentence}`;
 }
 
 function tally(table: ScoreTable, variant: Variant): SkillTriggers {
@@ -102,7 +102,7 @@ function sentenceOf({ label, recall, false_alarms }: SkillTriggers): string {
   const share = (rate: Rate, which: string): string[] =>
     rate
       ? [
-          t`${rate.percent.toFixed(0)}% of the queries that ${which} (${rate.interval.join(t` to `)}%)`,
+          t`${rate.percent.toFixed(0)}% of the queries that ${which} (likely range ${rate.interval.join(t` to `)}%)`,
         ]
       : [];
   const parts = [...share(recall, t`should load it`), ...share(false_alarms, t`should not`)];

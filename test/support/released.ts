@@ -12,9 +12,10 @@ export function releasedFolder(release) {
   return dir;
 }
 
+/** A command answers to each of its aliases, with all its flags. */
 function flagsOf(command, parent = '') {
-  const name = `${parent} ${command.name()}`.trim();
-  return [
+  const names = [command.name(), ...command.aliases()].map((one) => `${parent} ${one}`.trim());
+  return names.flatMap((name) => [
     name,
     ...command.options.flatMap(({ short, long, argChoices = [] }) =>
       [short ?? [], long, argChoices.map((choice) => `${long} ${choice}`)]
@@ -22,7 +23,7 @@ function flagsOf(command, parent = '') {
         .map((flag) => `${name} ${flag}`),
     ),
     ...command.commands.flatMap((one) => flagsOf(one, name)),
-  ];
+  ]);
 }
 
 /** Every name that a user's script, keybinding or settings file may rely on. */

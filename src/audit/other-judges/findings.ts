@@ -74,7 +74,7 @@ function trialOf(
   const left = tellingCount - cases.length;
   const sentences = [
     conclusionOf(agreement, left),
-    t`Of ${plural(agreement.pairs, 'pair')} of answers that your judge put clearly apart, it agrees on ${percent}%; a coin would agree on 50%.`,
+    t`Of ${plural(agreement.pairs, 'pair')} of answers in which your judge clearly preferred one, this judge agrees on ${percent}%. Guessing would get 50%.`,
     costShare === undefined
       ? t`This project records no cost for your judge, so no saving can be shown.`
       : t`It costs ${Math.max(1, Math.round(100 * costShare))}% of what your judge costs.`,

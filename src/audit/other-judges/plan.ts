@@ -33,7 +33,7 @@ export function whyNoTrial(store: ResultStore): AssayError | undefined {
   if (length >= FEWEST_TELLING_CASES) return undefined;
   return new AssayError(
     'BAD_USAGE',
-    t`To try another judge, this one must have put two answers at least ${CLEAR_GAP} points apart in ${FEWEST_TELLING_CASES} cases. It has done so in ${length}.`,
+    t`To try another judge, the project needs ${FEWEST_TELLING_CASES} cases in which your judge scored two answers at least ${CLEAR_GAP} points apart. It has ${length}.`,
     t`Try it on a project with more cases, or harder ones.`,
   );
 }

@@ -30,7 +30,7 @@ export function activityOf(results: readonly Result[]): AgentActivity | null {
 
 export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
   const denials = sum(ranking.map(({ agent }) => agent?.denials ?? 0));
-  const denied = t`The agents met ${plural(denials, 'denial')}. Each result lists its own: open its case, or use "assay result".`;
+  const denied = t`The agents were denied an action ${plural(denials, 'time')}. To see which, open the case, or use "assay result".`;
   const byVariant = ranking.flatMap(({ label, agent, instructions }) => {
     if (!agent) return [];
     const { runs, skill_loaded, failed_loads, gates_failed } = agent;
@@ -38,12 +38,12 @@ export function activityWarnings(ranking: readonly RankedVariant[]): string[] {
     return [
       missed > 0 &&
         instructions &&
-        t`${label} was not loaded in ${missed} of ${plural(runs, 'run')}. Claude worked on none of the files that it is for, or this Claude Code does not read such a file. Those count in its score, as they would in real use.`,
+        t`${label} was not loaded in ${missed} of ${plural(runs, 'run')}. Either Claude worked on none of the files that it applies to, or this version of Claude Code does not read such a file. Those runs count in its score, as they would in real use.`,
       missed > 0 &&
         !instructions &&
-        t`Claude did not load ${label} in ${missed} of ${plural(runs, 'run')}. Those count in its score, as they would in real use. A trigger test shows what its description misses.`,
+        t`Claude did not load ${label} in ${missed} of ${plural(runs, 'run')}. Those runs count in its score, as they would in real use. Run a trigger test to see which requests its description misses.`,
       failed_loads > 0 &&
-        t`${label} was chosen and failed to load in ${plural(failed_loads, 'run')}, as when its inline shell fails. The timeline has the error.`,
+        t`Claude chose ${label}, but it failed to load in ${plural(failed_loads, 'run')}. That can happen when a shell command in the skill fails. Open the case to see the error.`,
       gates_failed > 0 &&
         t`${plural(gates_failed, 'run')} of ${label} ended with its Stop hook still failing.`,
     ].filter((warning) => warning !== false);

@@ -38,10 +38,10 @@ export function instructionNotes({ place, content, files }: SkillBody): string[]
   const [imports, paths] = [Object.keys(files), loadedFor(place, content)];
   const ofProject = imports.filter(isProjectFile);
   return [
-    t`it is loaded as Claude Code loads it, and no variant gets the project's other instructions, settings or skills`,
+    t`it is loaded as Claude Code loads it, and no run gets the project's other instructions, settings or skills`,
     paths !== undefined && t`Claude Code loads it only once Claude works on a file in ${paths}`,
     imports.length > 0 && t`it imports ${listOf(imports, 6)}`,
     ofProject.length > 0 &&
-      t`a case's repository gives its own ${listOf(ofProject)}, to the control too`,
+      t`a case's repository brings its own ${listOf(ofProject)}, which the run with no instructions gets too`,
   ].filter((note) => note !== false);
 }

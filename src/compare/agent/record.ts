@@ -88,7 +88,7 @@ export async function recordOf(
       ...withheld.map((kind) => ({
         kind: 'unapproved' as const,
         what: `The skill's ${kind}`,
-        reason: 'Left out, for want of your consent.',
+        reason: 'Left out, because you have not allowed it.',
       })),
       ...calls.flatMap((call) =>
         call.denial ? { ...call.denial, what: `${call.tool} ${subjectOf(call)}`.trim() } : [],

@@ -100,6 +100,6 @@ export function agentNotes({ skill, given }: NativeVariant, withPowers: boolean)
       t`Claude cannot choose it by a description, so it is called by name`,
     ignored.length > 0 && t`its front matter's ${listOf(ignored, 7)} will have no effect`,
     withheld.length > 0 &&
-      t`it is tested without its ${listOf(withheld)}, for want of your consent`,
+      t`it is tested without its ${listOf(withheld)}, because you have not allowed that`,
   ].filter((note) => note !== false);
 }

@@ -100,13 +100,13 @@ export function leftOutNotes(
   const share = t`${leftOut.length} of ${plural(leftOut.length + running, 'case')}`;
   const wants = wantsInWords(leftOut.flatMap(({ needs }) => needs));
   return [
-    t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(leftOut.map(({ name }) => name))}.`,
+    t`${share} cannot be run here without ${wants}. You pay nothing and get no score for ${listOf(leftOut.map(({ name }) => name))}.`,
     ...(skipExec &&
     leftOut.some(({ needs }) =>
       needs.some(({ kind }) => kind === 'repository' || kind === 'network'),
     )
       ? [
-          t`A set-up and a host need your consent, which this run does not have. Start it again, and allow them.`,
+          t`A case's set-up command or network access needs your consent, which this run does not have. Start it again, and allow them.`,
         ]
       : []),
   ];
@@ -116,6 +116,6 @@ export function withheldNotes(trials: readonly Trial[]): string[] {
   const paths = unique(trials.flatMap(({ withheld = [] }) => withheld));
   if (paths.length === 0) return [];
   return [
-    t`The cases list ${listOf(paths)}, which is part of the skill under test. It is left out of them, or the control would have the skill too.`,
+    t`The cases attach ${listOf(paths)}, which is part of the skill under test. It is left out of them, because otherwise the run with no skill would see the skill too.`,
   ];
 }

@@ -100,7 +100,7 @@ export function untestableIn(whole: ScoreTable, variant: Variant): Untestable | 
   if (leftOut.length <= TOLERATED_SHARE * all || (design.trials.length > 0 && !isBlamed))
     return undefined;
   const lacking = needsOfCases([], leftOut, {});
-  const sentence = t`${cannot}: ${leftOut.length} of ${plural(all, 'case')} could not be run, for want of ${wantsInWords(lacking)}.`;
+  const sentence = t`${cannot}: ${leftOut.length} of ${plural(all, 'case')} could not be run without ${wantsInWords(lacking)}.`;
   return { variant: variant.key, needs: lacking, sentence };
 }
 

@@ -135,7 +135,7 @@ export function applyAddition(
   const busy = new AssayError(
     'PROJECT_BUSY',
     t`"${planned.config.name}" has been run or changed since the quote.`,
-    t`Try again once it is at rest.`,
+    t`Try again when it is not running.`,
   );
   return whileLocked(planned, busy, async (project, lock) => {
     const { config } = project;

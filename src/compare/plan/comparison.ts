@@ -86,7 +86,7 @@ export interface SourcedRequest extends Omit<CompareRequest, 'skills' | 'baselin
   baselines: readonly (string | Source<BaselineBody>)[];
 }
 
-const WHY_AGENT = t`Agent mode is proposed because a skill or a case expects files, scripts or tools. Prompt mode costs far less, and tests only the words.`;
+const WHY_AGENT = t`Agent mode is proposed because a skill or a case expects files, scripts or tools. Prompt mode costs far less, but tests only the skill's text.`;
 
 /** A comparison that has been read and checked. */
 export interface PreparedComparison extends Pick<
@@ -103,7 +103,7 @@ export async function planComparison(
   signal: AbortSignal,
 ): Promise<ProjectPlan> {
   if (request.race && request.shard) {
-    const message = t`A race cannot be sharded: each round needs the scores of all its cases.`;
+    const message = t`--race and --shard cannot be used together, because dropping a skill early needs the scores of all the cases so far.`;
     throw new AssayError('BAD_USAGE', message, t`Leave out --race or --shard.`);
   }
   const { projectDraft, ...basis } = await prepareComparison(context, library, request, signal);
@@ -201,7 +201,9 @@ export async function prepareComparison(
     ...hostNotes(trials),
     ...modeNotes,
     ...(control && others.length > 0
-      ? [t`The control runs only on ${model.id}, so the other models get no lift.`]
+      ? [
+          t`The cases are run with no skill only on ${model.id}, so no gain over no skill is shown for the other models.`,
+        ]
       : []),
     ...(agent && request.mode === 'auto' && hooks.length === 0 && !instructionFilesIn(design)
       ? [WHY_AGENT]

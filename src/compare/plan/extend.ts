@@ -52,8 +52,8 @@ export function assertExtendable(project: Project): void {
   if (shard)
     throw new AssayError(
       'BAD_USAGE',
-      t`"${name}" is one shard of a comparison.`,
-      t`Merge the shards, and extend that.`,
+      t`"${name}" was run with --shard, so it holds only a share of a comparison.`,
+      t`Join the shares with "assay merge", and extend the merged project.`,
     );
   if (status === 'running')
     throw new AssayError('PROJECT_BUSY', t`"${name}" is running.`, t`Let it finish first.`);
@@ -73,7 +73,7 @@ export async function planExtension(
   assertExtendable(project);
   const iteration = await new IterationFolder(project).read();
   if (iteration && iteration.status !== 'completed') {
-    const message = t`"${config.name}" has an unfinished iteration, whose best source and cases must stay as they are.`;
+    const message = t`"${config.name}" has an unfinished iteration, so its skills and cases cannot change yet.`;
     throw new AssayError('BAD_USAGE', message, t`Finish the iteration first.`);
   }
   const addition = await additionOf(library, store, request);
@@ -124,7 +124,7 @@ async function additionOf(
   checkRepeats(repeats);
   if (repeats < config.repeats) {
     const message = t`"${config.name}" has ${plural(config.repeats, 'repeat')}, and none can be taken away.`;
-    throw new AssayError('BAD_USAGE', message, t`Give the number that it should have in all.`);
+    throw new AssayError('BAD_USAGE', message, t`Give the total number of repeats that you want.`);
   }
   const named = await resolveAll(library, BASELINES, request.baselines, request);
   named.forEach((source) => checkFinished(source, countingOf(config).mode));
@@ -171,8 +171,8 @@ function inWords({ design }: ResultStore, { skills, trials, repeats }: Addition)
 function raceNotes({ project: { config }, design }: ResultStore): string[] {
   if (!config.race) return [];
   const dropped = design.variants.filter(({ key }) => dropOf(config, key));
-  const stay = t` Left out as dropped: ${listOf(dropped.map(({ label }) => label))}. If the leader then has not beaten one of those, it catches up: beyond this quote, but within the budget.`;
+  const stay = t` These were dropped earlier and are left out: ${listOf(dropped.map(({ label }) => label))}. If the leader has still not beaten one of them afterwards, that one runs the new cases too. That cost is not in this quote, but stays within the budget.`;
   return [
-    t`An extension is not raced: whoever is still running answers every case.${dropped.length > 0 ? stay : ''}`,
+    t`No skill is dropped early this time: each one that is still in answers every case.${dropped.length > 0 ? stay : ''}`,
   ];
 }

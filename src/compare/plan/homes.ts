@@ -79,6 +79,6 @@ export function homeNotes(home: SkillHome | undefined): string[] {
     shared.length > 0 && t`${plural(shared.length, 'file')}, such as ${listOf(shared, 3)}`,
   ].filter((part) => part !== false);
   return parts.length > 0
-    ? [t`it comes with ${parts.join(t`, and `)}; any control has those too`]
+    ? [t`it comes with ${parts.join(t`, and `)}; a run with no skill gets those too`]
     : [];
 }

@@ -61,7 +61,7 @@ export function conversationNotes(trials: readonly Trial[]): string[] {
     talking.length > 0 &&
       t`In ${plural(talking.length, 'case')} the user may reply, so an answer can take several calls. The cost allows for that, and the count of calls does not.`,
     unbriefed > 0 &&
-      t`In ${plural(unbriefed, 'case')} a simulated user answers every variant's questions, and knows only the request. Give a case a brief to tell them more.`,
+      t`In ${plural(unbriefed, 'case')} a simulated user answers the model's questions, knowing only the request. To tell that user more, give the case a brief.`,
   ].filter((note) => note !== false);
 }
 
@@ -84,7 +84,7 @@ export function hostNotes(trials: readonly Trial[]): string[] {
   if (online.length === 0) return [];
   const hosts = listOf(unique(online.flatMap(({ testCase }) => testCase.network ?? [])));
   return [
-    t`The results of ${plural(online.length, 'case')} depend on the outside: their agents may reach ${hosts}, which can reply otherwise tomorrow. They are never reused.`,
+    t`The results of ${plural(online.length, 'case')} depend on the network: their agents may reach ${hosts}, whose replies can change. So these results are never reused.`,
   ];
 }
 
@@ -126,7 +126,7 @@ export function baselineNotes(
 }
 
 export function sourceSkillNote(skill: string, baseline: string): string {
-  return t`${baseline} was generated for ${skill}, and its convention criteria favour that skill. Go by the lift on outcomes.`;
+  return t`${baseline} was written for ${skill}, so its checks of that skill's own rules favour it. Go by the gain on the general checks, which test what any user would want.`;
 }
 
 /** A rubric drafted from one of the skills may favour it. */
@@ -153,13 +153,13 @@ export const ENOUGH_CASES = 30;
 export function sizeNotes(cases: number): string[] {
   if (cases >= FEW_CASES) return [];
   return [
-    t`With ${plural(cases, 'case')}, only a large gap will show. Extending the baseline to ${ENOUGH_CASES} finds most gaps of 5 points.`,
+    t`With ${plural(cases, 'case')}, only a large difference will show. With ${ENOUGH_CASES} cases, most differences of 5 points would.`,
   ];
 }
 
 export function shardNotes(shard: Shard | undefined): string[] {
   if (!shard) return [];
   return [
-    t`This is shard ${shard.index}/${shard.count}, with only its share of the cases. Merge the shards for a verdict.`,
+    t`This is shard ${shard.index}/${shard.count}, which runs only its share of the cases. For a verdict, join the shards with "assay merge".`,
   ];
 }

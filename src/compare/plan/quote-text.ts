@@ -26,10 +26,10 @@ function quoteRows(quote: ProjectQuote): [label: string, value: string][] {
   const buys = quote.answers + quote.gradings > 0;
   const detects =
     gap === null
-      ? t`no gap: there is too little to compare`
+      ? t`no difference, because there is too little to compare`
       : quote.isNoiseMeasured
-        ? t`a gap of about ${gap} points or more, at the noise measured so far`
-        : t`a gap of about ${gap} points or more, at a guessed level of noise`;
+        ? t`a difference of about ${gap} points or more, going by how much scores have varied so far`
+        : t`a difference of about ${gap} points or more, going by a guess at how much scores vary`;
   const rows = {
     [t`Compares`]: quote.scope,
     [t`Mode`]: agent && !isTriggerTest && describeTerms(agent),
@@ -85,7 +85,7 @@ export function casesInWords({ cases, cases_left_out }: QuotedSkill): string {
 
 function describeTerms({ max_turns, max_cost_usd, bash }: AgentTerms): string {
   const tools = bash ? t`file tools and Bash` : t`file tools`;
-  return t`agent, with ${tools} in a scratch folder; a run scores 0 past ${plural(max_turns, 'turn')} or ${dollars(max_cost_usd)}`;
+  return t`agent, with ${tools} in a scratch folder; a run scores 0 if it takes more than ${plural(max_turns, 'turn')} or ${dollars(max_cost_usd)}`;
 }
 
 function callsOf(quote: ProjectQuote): string {

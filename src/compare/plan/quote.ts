@@ -16,7 +16,7 @@ import type { AgentTerms } from '../../workspace/projects/agent-run';
 import type { LeftOut } from '../../workspace/projects/project-config';
 import type { EffortLevel } from '../../workspace/settings';
 import type { Workspace } from '../../workspace/workspace';
-import { CONTROL, type Design, type Trial, type Variant } from '../design';
+import { CONTROL, controlInWords, type Design, type Trial, type Variant } from '../design';
 import { guessedNeeds, joinNeeds, needsOfCases, providedTo } from '../fairness/needs';
 import { ResultCache } from '../run/result-cache';
 import { solverOf } from '../solvers/choose';
@@ -173,6 +173,6 @@ function scopeOf({ variants, trials, repeats }: Design): string {
   const who =
     plural(skills, 'skill') +
     hooks +
-    (variants.includes(CONTROL) ? t` and a no-skill control` : '');
-  return t`${who} on ${plural(trials.length, 'case')} (${sealed} sealed)${repeats > 1 ? t`, ${repeats} times each` : ''}`;
+    (variants.includes(CONTROL) ? t` and ${controlInWords({ variants })}` : '');
+  return t`${who} on ${plural(trials.length, 'case')} (${sealed} held back to test later edits)${repeats > 1 ? t`, ${repeats} times each` : ''}`;
 }

@@ -126,7 +126,7 @@ export async function planRescore(
       ...rescoredRaceNotes(before),
       ...(unanswered > 0
         ? [
-            t`The first project lacks ${plural(unanswered, 'answer')}. This one buys them, so resuming the first as well would buy them again.`,
+            t`The original project lacks ${plural(unanswered, 'answer')}. This one pays for them, so if you also resume the original, you pay for them twice.`,
           ]
         : []),
       ...rubricNotes(design),

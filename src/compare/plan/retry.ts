@@ -30,10 +30,13 @@ export async function planRetry(
   if (!store.slots.some(isSame))
     throw new AssayError('NOT_FOUND', t`"${project.config.name}" has no such result to run.`);
   if (isSpared(project.config, slot))
-    throw new AssayError('BAD_USAGE', t`The race did not need this result, so it would not count.`);
+    throw new AssayError(
+      'BAD_USAGE',
+      t`This result was skipped when a skill was dropped early or the winner was clear, so it would not count.`,
+    );
   const isScored = 'score' in standing;
   if (isScored && kindOf(project.config).isFinal) {
-    const message = t`A scored answer in the test of a draft stands, or the test would prove nothing.`;
+    const message = t`A score in the test of a draft cannot be changed, because the test would then prove nothing.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
   const due = { slot, result: isScored ? setAside(store, slot) : store.get(slot) };

@@ -47,10 +47,10 @@ export function choiceAmong(
   const isControl = chosen.variant === CONTROL;
   const advice = isControl
     ? t`On these cases you can do without the skill, which adds no clear gain.`
-    : t`Take ${chosen.label}: ${why}.`;
+    : t`Use ${chosen.label}: ${why}.`;
   const points = plural(Math.ceil(hiding), 'point');
   const risk = isControl
-    ? t`A gain of up to ${points} could still be hiding.`
+    ? t`These cases cannot rule out that it adds up to ${points}.`
     : t`It could still be worse by up to ${points}.`;
   return { variant: chosen.key, by, sentence: hiding > 0 ? `${advice} ${risk}` : advice };
 }

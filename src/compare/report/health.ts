@@ -58,14 +58,14 @@ function atAnEnd(table: ScoreTable): HealthFinding[] {
       .filter((trial) => table.started.every((variant) => test(table.score(variant, trial) ?? NaN)))
       .map((trial) => item(trial));
   const every = table.store.project.config.race?.drops.length
-    ? t`Every variant still running`
-    : t`Every variant`;
+    ? t`Every skill that is still in`
+    : t`Every skill`;
   const [easy, hard] = [where((score) => score >= PASS_FROM), where((score) => score < FAIL_BELOW)];
   return [
     ...finding(
       'all_pass',
       easy,
-      t`${every} scores ${PASS_FROM} or more on ${plural(easy.length, 'case')}. Such a case guards against a slip, and cannot rank skills: add harder ones.`,
+      t`${every} scores ${PASS_FROM} or more on ${plural(easy.length, 'case')}. Such cases can catch a later mistake, but cannot tell skills apart. Add harder ones.`,
     ),
     ...finding(
       'all_fail',
@@ -87,7 +87,7 @@ function passedByControl(table: ScoreTable): HealthFinding[] {
       .map((check) => item(trial, oneLine(describeCheck(check)))),
   );
   const all = plural(sum(table.compared.map(({ checks }) => checks.length)), 'check');
-  const message = t`The no-skill control passes ${free.length} of ${all} too. Those cannot show that a skill helps.`;
+  const message = t`Claude passes ${free.length} of ${all} with no skill too, so those cannot show that a skill helps.`;
   return finding('control_passes', free, message);
 }
 
@@ -100,7 +100,7 @@ function tooSmall(table: ScoreTable): HealthFinding[] {
   const cases = table.store.design.trials.length;
   const gap = spread === undefined ? 0 : detectableGap(spread, cases);
   if (gap <= WANTED_GAP) return [];
-  const message = t`At the noise measured here, ${plural(cases, 'case')} can reliably show only a gap of about ${Math.min(100, Math.ceil(gap))} points.`;
+  const message = t`Scores vary so much here that ${plural(cases, 'case')} can reliably show only a difference of about ${Math.min(100, Math.ceil(gap))} points or more.`;
   return [{ kind: 'too_small', message, cases: [] }];
 }
 

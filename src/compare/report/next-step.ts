@@ -53,7 +53,7 @@ export function harderStepOf(table: ScoreTable): NextStep | null {
   const cases = harderCountFor(store.project.config);
   const results = cases * variants.length;
   const bill = { results, cost_usd: round(results * meanCost(store.held), 6) };
-  const sentence = t`Write ${cases} harder cases, and compare on those. Comparing costs ${priceIn(store.project.config, bill)}, and finding the cases is quoted first.`;
+  const sentence = t`Write ${cases} harder cases, and compare on those. The comparison costs ${priceIn(store.project.config, bill)}. Finding the cases costs extra, and you see that price first.`;
   return {
     kind: 'harder',
     sentence,
@@ -92,7 +92,7 @@ export function nextStepOf(
   const variants = unique([...table.variants, ...open.map(({ rival }) => rival.variant)]);
   if (advice.kind === 'repeats') {
     const bill = billFor(store, variants, trials.length * advice.repeats);
-    const sentence = t`Raise the repeats to ${advice.repeats}, for ${priceIn(config, bill)}: most of the noise is between answers to the same case.`;
+    const sentence = t`Have each case answered ${advice.repeats} times, for ${priceIn(config, bill)}. That helps most here, because answers to the same case vary a lot.`;
     return { kind: 'repeats', sentence, ...BLANK, ...bill, repeats: advice.repeats };
   }
   const cases = clamp(advice.cases - trials.length, 1, MOST_GENERATED);
@@ -100,7 +100,7 @@ export function nextStepOf(
   const hope =
     advice.settles && cases >= advice.cases - trials.length
       ? t`If the gap holds, that should settle it.`
-      : t`That will narrow it down, and may not settle it.`;
+      : t`That will make the result surer, but may not settle it.`;
   const sentence = t`Add ${plural(cases, 'case')}, for ${priceIn(config, bill)}. ${hope}`;
   return {
     kind: 'cases',

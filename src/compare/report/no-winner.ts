@@ -41,9 +41,9 @@ export function withoutWinner(
     kind === 'equivalent' || (verdict.gap?.mean ?? 0) > margin || (!edge && !isEasy);
   const sentence = [
     isTelling && verdict.sentence,
-    edge && edgeInWords(edge, margin).replace(/^the /, 'The '),
+    edge && edgeInWords(edge, margin),
     isEasy &&
-      t`Every variant scores 95 or more on most of these cases, which are too easy to tell them apart.`,
+      t`All of them score 95 or more on most of these cases, so the cases are too easy to tell them apart.`,
   ];
   const much_worse = muchWorseCases(table, ahead.variant, rival.variant);
   return {

@@ -1,8 +1,7 @@
-import { t } from '../../base/l10n';
 import type { Entrant } from '../../stats/decision';
 import type { RaceField } from '../../stats/race';
 import { riskOf } from '../course';
-import { CONTROL, fingerprintOf, type Variant } from '../design';
+import { CONTROL, controlInWords, fingerprintOf, type Variant } from '../design';
 import type { ScoreTable } from './score-table';
 
 export type RaceEntrant = Entrant & Variant & { variant: Variant };
@@ -14,7 +13,7 @@ export function fieldOf(whole: ScoreTable): RaceField<RaceEntrant> {
   const contender = (variant: Variant, from: ScoreTable): RaceEntrant => ({
     ...variant,
     variant,
-    label: variant === CONTROL ? t`the no-skill control` : variant.label,
+    label: variant === CONTROL ? controlInWords(design) : variant.label,
     scores: from.scores(variant),
     fingerprint: fingerprintOf(variant),
     risk: riskOf(project.config, variant.key),

@@ -10,7 +10,7 @@ import { passAtK } from '../../stats/counts';
 import { estimateGap, estimateMean, type MeanEstimate } from '../../stats/interval';
 import { activityOf } from '../agent/activity';
 import { casesBy, confidenceOf, dropOf } from '../course';
-import { CONTROL, type Trial, type Variant } from '../design';
+import { CONTROL, labelIn, type Trial, type Variant } from '../design';
 import type { ResultStore } from '../result-store';
 import { userTurnsOf } from '../submission';
 import { answerCost } from './bill';
@@ -49,7 +49,7 @@ export function rank(whole: ScoreTable): RankedVariant[] {
 /** "4.2 points (95% interval 1.9 to 6.5)" */
 export function gapInWords({ mean: centre, interval }: Gap, risk: number): string {
   const ends = interval.map((end) => end.toFixed(1)).join(t` to `);
-  return t`${centre.toFixed(1)} points (${confidenceOf(risk)} interval ${ends})`;
+  return t`${centre.toFixed(1)} points (likely range ${ends}, ${confidenceOf(risk)} sure)`;
 }
 
 function droppedOf({ project: { config }, design }: ResultStore, variant: Variant): Dropped | null {
@@ -75,7 +75,7 @@ function describe(table: ScoreTable, variant: Variant): Omit<RankedVariant, 'ran
   );
   return {
     variant: variant.key,
-    label: variant.label,
+    label: labelIn(table.store.design, variant),
     control: variant === CONTROL,
     skill_id: variant.skillId,
     skill_name: variant.name,

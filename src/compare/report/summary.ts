@@ -60,7 +60,7 @@ function sparedOf({ project, design, slots, progress }: ResultStore): Report['sp
     : '';
   return {
     results,
-    sentence: t`The race ${settled}spared ${results} of ${plural(slots.length, 'result')}.`,
+    sentence: t`The race ${settled}saved running ${results} of ${plural(slots.length, 'result')}.`,
   };
 }
 

@@ -24,7 +24,7 @@ function verdict(kind: VerdictKind, sentence: string, more: Partial<Verdict> = {
   const blank = { winner_skill_id: null, winner_variant: null, gap: null, identical: false };
   return {
     kind,
-    sentence: sentence.replace(/^the /, 'The '),
+    sentence,
     ...blank,
     leader: null,
     cases_needed: null,
@@ -56,7 +56,7 @@ function judge(table: ScoreTable, margin: number): Verdict {
   const isUnderWay = project.config.status === 'running' && complete < planned;
   if (isEmpty || isUnderWay || complete < COMPLETE_SHARE * planned) {
     const share = t`${complete} of ${plural(planned, design.repeats > 1 ? 'case repeat' : 'case')}`;
-    const whom = race?.drops.length ? t`every variant still running` : t`every variant`;
+    const whom = race?.drops.length ? t`every skill that is still in` : t`every skill`;
     const progress =
       complete === 1
         ? t`No verdict yet: ${share} is scored for ${whom}.`
@@ -77,7 +77,7 @@ function judge(table: ScoreTable, margin: number): Verdict {
   if (!hasRivals && !control) {
     return verdict(
       'undecided',
-      t`${running[0]?.label ?? ''} ran alone with no control, so there is nothing to compare it with.`,
+      t`${running[0]?.label ?? ''} ran alone, and the cases were not run with no skill, so there is nothing to compare it with.`,
     );
   }
 
@@ -128,7 +128,7 @@ function controlCaveat(leader: RaceEntrant, control: RaceEntrant): string {
   const lift = estimateGap(leader.scores, control.scores, leader.risk);
   if (lift.interval[0] > 0) return '';
   const standing = lift.interval[1] < 0 ? t`does worse than` : t`is not clearly better than`;
-  return t`, but ${leader.label} ${standing} no skill at all (${signed(lift.mean)})`;
+  return t`, but ${leader.label} ${standing} using no skill (${signed(lift.mean)} points)`;
 }
 
 function nearest(
@@ -155,10 +155,10 @@ function alone(decision: Decision<RaceEntrant>): Verdict {
   const { leader } = decision;
   const duel = nearest(decision, 'beaten');
   if (leader.key === CONTROL.key) {
-    const sentence = t`${duel.rival.label} hurts: it trails no skill at all by ${points(duel)}.`;
+    const sentence = t`${duel.rival.label} hurts: Claude scores lower with it than without it, by ${points(duel)}.`;
     return verdict('hurts', sentence, gapOf(duel));
   }
-  const sentence = t`${leader.label} helps: it beats no skill at all by ${points(duel)}.`;
+  const sentence = t`${leader.label} helps: Claude scores higher with it than without it, by ${points(duel)}.`;
   return verdict('helps', sentence, wonBy(leader, duel));
 }
 
@@ -173,7 +173,7 @@ function equivalent(decision: Decision<RaceEntrant>, margin: number, caveat: str
     [decision.leader, ...peers.map(({ rival }) => rival)].map(({ label }) => label),
   );
   const likeness = identical
-    ? t`are identical texts, so any gap between them is noise`
+    ? t`are identical texts, so any gap between them is luck`
     : t`are equivalent on these cases: the gap is within ${plural(margin, 'point')}`;
   const rest = peers.length < decision.duels.length ? t`, and they lead the rest` : '';
   const gap = gapOf(nearest(decision, 'identical', 'equivalent'));
@@ -190,7 +190,7 @@ function undecided(table: ScoreTable, decision: Decision<RaceEntrant>, margin: n
     ...open.map((one) => casesToSettle(one.gap, margin, one.risk)),
   );
   const lead = shown(gap).mean === 0 ? t`and ${rival.label} differ by` : t`leads ${rival.label} by`;
-  const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be noise.`;
+  const sentence = t`Undecided: ${leader.label} ${lead} ${points(duel)}, which could be luck.`;
   const differences = largestDifferences(table.with(rival.variant), leader.variant, rival.variant);
   return verdict('undecided', sentence, {
     ...gapOf(duel),

@@ -64,7 +64,7 @@ function surroundingWarnings({ held }: ResultStore): string[] {
   const hosts = unique(runs.flatMap(({ denials }) => denials.flatMap((one) => one.hosts ?? [])));
   return [
     calls.length > 0 &&
-      t`No stand-in fitted these calls, so they got an error: ${listOf(calls)}. To add one, open the case, or use "assay result".`,
+      t`The agents made these calls, and got an error because no stand-in (a fake tool with a fixed reply) fits them: ${listOf(calls)}. To add one, open the case, or use "assay result".`,
     hosts.length > 0 &&
       t`The agents were refused ${listOf(hosts)}. To allow a host for the next run, open the case, or use "assay result".`,
   ].filter((warning) => warning !== false);
@@ -82,7 +82,7 @@ function setUpWarning(store: ResultStore): string[] {
   const setUps = new Set(store.held.flatMap(({ set_up }) => set_up ?? []));
   if (setUps.size < 2) return [];
   return [
-    t`These answers were bought under different endpoints, extra arguments or Claude settings. A gap may come from that, and not from the skills.`,
+    t`These answers were made with different endpoints, extra arguments or Claude settings. A gap may come from that, and not from the skills.`,
   ];
 }
 
@@ -153,7 +153,7 @@ function originWarning(store: ResultStore): string[] {
   if (!isReadOnly(store.project.config)) return [];
   const { done, total } = store.progress;
   return [
-    t`This project was made by SkillManager, without isolation and with another judge prompt, so its scores cannot be compared with new ones. Recounted from its result files, it has a score for ${done} of ${plural(total, 'answer')}. Costs were not recorded.`,
+    t`This project was made by SkillManager, which did not keep your own Claude settings out of its runs and graded in another way. So its scores cannot be compared with new ones. Its result files hold a score for ${done} of ${plural(total, 'answer')}. Costs were not recorded.`,
   ];
 }
 
@@ -164,7 +164,7 @@ function builtOnWarning({ project, design: { trials } }: ResultStore): string[] 
       ? trials.filter(({ testCase }) => inputs.has(inputHash(testCase.input)))
       : [];
     if (seen.length === 0) return [];
-    return t`These figures are partly from cases that ${label} was built on (${seen.length} of ${trials.length}), which flatters it. Only a test on sealed cases shows its gain.`;
+    return t`${label} was built from ${seen.length} of these ${trials.length} cases, so its score here is probably too high. Only a test on held-back cases, which it was not built from, shows its real gain.`;
   });
 }
 
@@ -183,22 +183,22 @@ function answerWarnings(store: ResultStore): string[] {
     ...counted(
       flags.length - pleading,
       'answer',
-      t`only asked a question or pleaded missing tools, so those scores may not reflect real use. A case can have a simulated user, stand-ins for tools, and hosts.`,
+      t`only asked a question or said that a tool was missing, so those scores may not reflect real use. You can give a case a simulated user, stand-ins for tools, or network access.`,
     ),
     ...counted(
       pleading,
       'answer',
-      t`seemed to address the judge. It is told to give that no credit; read them to be sure.`,
+      t`seemed to speak to the judge, as if to sway it. The judge is told to give that no credit, but read them to be sure.`,
     ),
     ...counted(
       store.held.filter(({ replaced }) => replaced).length,
       'answer',
-      t`had a score and then ran again at your word. Running only the bad ones again flatters a skill.`,
+      t`had a score and then ran again because you asked. Running only the bad ones again makes a skill look better than it is.`,
     ),
     ...counted(
       overridden,
       'score',
-      t`came from your override, made knowing the skill, and the figures include that.`,
+      t`came from you, knowing which skill had answered, and the figures include that.`,
     ),
   ];
 }
@@ -218,7 +218,9 @@ function failureWarning(ranking: readonly RankedVariant[]): string[] {
   const failed = sum(ranking.map(({ failed_answers }) => failed_answers));
   if (failed === 0) return [];
   const everyone = ranking.length > 1 && ranking.every(({ failed_answers }) => failed_answers > 0);
-  const doubt = everyone ? t` Every variant has some, so suspect the cases or the gateway.` : '';
+  const doubt = everyone
+    ? t` Every skill has some, so the fault may lie with the cases or the gateway.`
+    : '';
   return [
     t`${plural(failed, 'answer')} scored 0 for a refusal, an empty reply, a limit or a timeout.${doubt}`,
   ];

@@ -21,7 +21,7 @@ export interface RaceRun {
   isOneRound?: boolean | undefined;
 }
 
-const STALLED = t`A round has results that could not be scored, so nobody is dropped in the rest of this run.`;
+const STALLED = t`Some results could not be scored, so no more skills are dropped early in this run.`;
 
 /**
  * Buys what is due: at once, or in a race round by round. A round is decided from its own scores and

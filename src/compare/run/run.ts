@@ -72,7 +72,7 @@ export async function withLock<T>(
 /** The part of a project to work on: one result, or a race's next round. */
 export type ProjectPart = ResultKey | 'round';
 
-export const WAITING = new AssayError('PAUSED', t`It waits for its next turn.`);
+export const WAITING = new AssayError('PAUSED', t`It has not been run yet.`);
 
 /** Does whatever a project still lacks, or `only` a part of that. */
 export function runProject(

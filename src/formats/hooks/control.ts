@@ -31,10 +31,10 @@ export type HookControl = z.infer<typeof control>;
 export function readControl(event: HookEvent, stdout: string): Parsed<HookControl | undefined> {
   const text = stdout.trim();
   const dropped = (why: string): Parsed<undefined> =>
-    failure(`The control JSON is dropped: ${why}.`);
+    failure(`Claude Code ignores the hook's JSON: ${why}.`);
   if (!text.startsWith('{') || !text.endsWith('}')) {
     const buried = /\{[^]*"(decision|hookSpecificOutput|continue)"\s*:/.test(text);
-    const note = 'Stdout holds more than the control JSON, so all of it counts as plain text.';
+    const note = "Stdout holds more than the hook's JSON, so all of it counts as plain text.";
     return { value: undefined, problems: buried ? [warning(note)] : [] };
   }
   const raw = tryJson(text);
@@ -48,7 +48,7 @@ export function readControl(event: HookEvent, stdout: string): Parsed<HookContro
     .map((key) =>
       Object.hasOwn(specific.shape, key)
         ? warning(`"${key}" is ignored: it belongs inside "hookSpecificOutput".`)
-        : warning(`"${key}" is ignored: control JSON has no such field.`),
+        : warning(`"${key}" is ignored: a hook's JSON has no such field.`),
     );
   return { value: data, problems };
 }

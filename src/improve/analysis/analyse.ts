@@ -168,8 +168,9 @@ function caveats(table: ScoreTable, cut: readonly string[]): string[] {
   return [
     race !== undefined &&
       table.compared.length < table.trials.length &&
-      t`This was a race, so the analysis rests on the ${plural(table.compared.length, 'case')} that every skill ran.`,
-    cut.length > 0 && t`To fit, the model was not shown the middle of ${listOf(shortened, 10)}.`,
+      t`Some skills may have been dropped early, so the analysis uses only the ${plural(table.compared.length, 'case')} that every skill ran.`,
+    cut.length > 0 &&
+      t`These were too long, so the model was not shown their middle: ${listOf(shortened, 10)}.`,
     !isTelling && t`No case differs by ${TELLING_SPREAD} points, so the model had little to go on.`,
   ].filter((caveat) => caveat !== false);
 }

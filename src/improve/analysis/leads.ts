@@ -31,7 +31,7 @@ export function unsealedTable(store: ResultStore): ScoreTable {
   if (table.completeRounds > 0) return table;
   throw new AssayError(
     'BAD_USAGE',
-    t`No unsealed case is scored for every variant yet.`,
+    t`No case is scored for every skill yet, apart from held-back cases, which an analysis may not see.`,
     t`Run the project first.`,
   );
 }

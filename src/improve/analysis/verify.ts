@@ -40,7 +40,7 @@ export function verified(
     const source = sources.find((one) => one.variant === variant?.key);
     if (variant && source) return [variant, source];
     claims.problems.push(
-      t`Dropped, since there is no skill "${oneLine(alias, 40)}": "${oneLine(claim, 120)}"`,
+      t`The model made a claim about a skill "${oneLine(alias, 40)}" that does not exist, so it is left out: "${oneLine(claim, 120)}"`,
     );
     return [];
   };
@@ -49,7 +49,7 @@ export function verified(
     const found = measures.find(({ key, name }) => [key, name].includes(named.trim()));
     if (!found)
       claims.problems.push(
-        t`There is no dimension "${oneLine(named, 40)}", so that claim is shown as overall.`,
+        t`The rubric has nothing called "${oneLine(named, 40)}", so the model's claim about it is shown under Overall.`,
       );
     return found?.key ?? 'total';
   };
@@ -60,7 +60,7 @@ export function verified(
     const passage = passageIn(source, text);
     if (!passage) {
       claims.problems.push(
-        t`Dropped, since it is no passage of ${variant.label}: "${oneLine(text, 120)}"`,
+        t`The model quoted words that are not in ${variant.label}, so they are left out: "${oneLine(text, 120)}"`,
       );
       continue;
     }

@@ -66,7 +66,7 @@ export async function applyTargets(
   if (first) return [first, ...others];
   throw new AssayError(
     'BAD_USAGE',
-    t`None of its sources is linked to a file of yours.`,
+    t`None of the skills that this draft was made from is linked to a file of yours.`,
     t`Save it as a new skill, and export that.`,
   );
 }
@@ -218,7 +218,7 @@ export async function planUndo(
   const rewrite = await planRewrite(library, SKILLS, entry, mine, wanted, restored);
   return {
     ...rewrite,
-    notes: restored ? [] : [t`What was changed after the Apply is kept.`],
+    notes: restored ? [] : [t`Changes made after the draft was applied are kept.`],
     apply: async () => {
       let previous = last.version;
       const asset = await rewrite.apply((_, version) => void (previous = version));

@@ -50,7 +50,7 @@ export async function findDraft(project: Project, number?: number): Promise<Skil
   throw new AssayError(
     'NOT_FOUND',
     t`"${project.config.name}" has no draft${number ? ` ${number}` : ''}.`,
-    t`Recompose or trim first.`,
+    t`Make one first, by recomposing, trimming or iterating.`,
   );
 }
 

@@ -60,11 +60,14 @@ export async function problemsOf(draft: SkillDraft, content: string): Promise<st
     !sources.some((source) => source.content.includes(path));
   return [
     ...missingFrom(content, draft.record.kept).map(
-      (text) => t`The draft lacks this kept passage: ${text}`,
+      (text) => t`The draft lacks this passage, which you chose to keep: ${text}`,
     ),
     ...linkedPaths(content)
       .filter(isInvented)
-      .map((path) => t`The draft links to ${path}, which no source has.`),
+      .map(
+        (path) =>
+          t`The draft links to ${path}, which none of the skills that it was made from has.`,
+      ),
     ...clashes,
   ];
 }
@@ -93,7 +96,9 @@ async function gather(
     if (!best) continue;
     chosen.set(path, best.data);
     if (!LICENCE.test(path) && all.some(({ data }) => !data.equals(best.data)))
-      clashes.push(t`The sources differ over ${path}. The draft has that of ${best.label}.`);
+      clashes.push(
+        t`The skills that the draft was made from have different copies of ${path}. The draft has the one from ${best.label}.`,
+      );
   }
   return { files: Object.fromEntries(chosen), place, clashes, sources };
 }

@@ -25,7 +25,11 @@ import { assertEnoughSealed, earlierTests, furtherTrials, unseenTrials } from '.
 
 const DRAFT_KEY = 'draft';
 const DRAFT_PATH = `skills/${DRAFT_KEY}`;
-const MORE = { name: t`Written for the proof`, version: 'v1', local_path: 'baselines/more_cases' };
+const MORE = {
+  name: t`Written for the final test`,
+  version: 'v1',
+  local_path: 'baselines/more_cases',
+};
 
 export interface ProofRequest {
   repeats?: number | undefined;

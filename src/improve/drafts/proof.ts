@@ -11,7 +11,9 @@ import type { Proof } from '../report';
 
 export function looksNote(looks: number): string[] {
   return looks > 1
-    ? [t`This is test ${looks} on these sealed cases, and each gives luck another chance.`]
+    ? [
+        t`You have now tested on these held-back cases ${looks} times. The more often you do, the more likely a lucky result.`,
+      ]
     : [];
 }
 
@@ -50,23 +52,24 @@ export function proofOf(store: ResultStore): Proof | undefined {
         ? 'no_worse'
         : 'not_shown';
 
-  const whom = sources.length > 1 ? t`its sources` : t`its source`;
+  const whom =
+    sources.length > 1 ? t`the skills that it was made from` : t`the skill that it was made from`;
   const finding = {
     better: t`The draft beats ${sources.length > 1 ? t`all ` : ''}${whom}`,
-    no_worse: t`The draft is no worse than ${whom}, within ${plural(margin, 'point')}, with no proven gain`,
+    no_worse: t`The draft is no worse than ${whom}, to within ${plural(margin, 'point')}, but it is not proven to be better`,
     worse: t`The draft is worse`,
-    not_shown: t`No proven gain, and these cases cannot rule out a loss`,
+    not_shown: t`No proven gain, and the draft could even be worse`,
   }[outcome];
   const figure = decisive && shown(decisive.gain);
   const evidence = figure
-    ? t`${signed(figure.mean)} points against ${decisive.source.label} (95% interval ${figure.interval.map(signed).join(t` to `)}), on fresh answers to ${plural(table.compared.length, 'sealed case')}`
+    ? t`${signed(figure.mean)} points against ${decisive.source.label} (likely range ${figure.interval.map(signed).join(t` to `)}, 95% sure), on new answers to ${plural(table.compared.length, 'held-back case')}`
     : t`it is the same text`;
   // The author changed the base, so that is what they need explained, whichever source decides the outcome.
   const base = duels.find(({ source }) => source.key === study.base) ?? decisive;
   const own = base && base !== decisive && rivals.includes(base) ? shown(base.gain) : undefined;
   const onBase =
     own &&
-    t`Against its base, ${base?.source.label ?? ''}, it scores ${signed(own.mean)} points (${own.interval.map(signed).join(t` to `)}).`;
+    t`Against ${base?.source.label ?? ''}, which it started from, it scores ${signed(own.mean)} points (likely range ${own.interval.map(signed).join(t` to `)}).`;
   return {
     outcome,
     sentence: [`${finding}: ${evidence}.`, ...(onBase ? [onBase] : []), ...looksNote(looks)].join(

@@ -22,7 +22,7 @@ export function unseenTrials({ config }: Project, { trials }: Pick<Design, 'tria
 
 export function assertEnoughSealed({ config }: Project, count: number, nextStep: string): void {
   if (count >= 2) return;
-  const message = t`A test needs two sealed cases that no source was built on, and "${config.name}" has ${count}.`;
+  const message = t`To test a draft takes two held-back cases that none of its skills was built from, and "${config.name}" has ${count}.`;
   throw new AssayError('BAD_USAGE', message, nextStep);
 }
 

@@ -122,7 +122,8 @@ function testInWords(test: DraftStatus['test']): string {
 
 function applicationInWords(one: DraftStatus['applied'][number]): string {
   const skill = [oneLine(one.name, 40), one.version].filter(Boolean).join(' ');
-  if (one.interrupted) return t`cut off while it was applied as ${skill}; apply it again to finish`;
+  if (one.interrupted)
+    return t`stopped while it was being applied as ${skill}; apply it again to finish`;
   return one.outdated ? t`edited since it was applied as ${skill}` : t`applied as ${skill}`;
 }
 

@@ -41,7 +41,7 @@ export function afterParts(
     return stepOn(
       project,
       'harder',
-      t`These cases are too easy: the answers score high whichever parts are there. Write harder cases, and measure again.`,
+      t`These cases are too easy: the answers score high whichever parts are left out. Write harder cases, and measure again.`,
     );
 
   if (idle.length > 0 && idle.length < segments.length) {
@@ -49,7 +49,7 @@ export function afterParts(
     return trimming(
       idle,
       (which) =>
-        t`The skill may do as well without ${which}, which would save ${tokens}. Draft it so, and test that it is no worse.`,
+        t`The skill may do as well without ${which}, which would save ${tokens}. Make a draft without that, and test that it is no worse.`,
     );
   }
   return stepOn(

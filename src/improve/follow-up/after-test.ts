@@ -49,7 +49,7 @@ export async function afterTest(
     if (further) return { ...further, draft: number };
     return step(
       'review',
-      t`These cases cannot tell the draft from ${base.label} at a fair price. Read its changes, and keep only those that you want for their own sake.`,
+      t`It would cost too much to tell the draft from ${base.label} on these cases. Read its changes, and keep only those that you want anyway.`,
     );
   }
 
@@ -104,7 +104,7 @@ async function furtherTest(
     return stepOn(
       home,
       'test',
-      t`Test it again on the ${plural(sealed, 'sealed case')} that the comparison has now, for ${price}.`,
+      t`Test it again on the ${plural(sealed, 'held-back case')} that the comparison has now, for ${price}.`,
       { cost_usd },
     );
   }
@@ -114,7 +114,7 @@ async function furtherTest(
     const extension =
       more * home.config.repeats * (home.config.skills.length + Number(home.config.control));
     const { cost_usd, price } = priceOf(store, extension + retest);
-    const sentence = t`There are too few sealed cases to tell. Add ${plural(more, 'case')} to the comparison, of which a third will be sealed, and test the draft again, for ${price} in all.`;
+    const sentence = t`There are too few held-back cases to tell. Add ${plural(more, 'case')} to the comparison, of which a third will be held back, and test the draft again, for ${price} in all.`;
     return stepOn(home, 'cases', sentence, { cases: more, cost_usd });
   }
 
@@ -126,6 +126,6 @@ async function furtherTest(
   const repeats = 2 * design.repeats;
   if (!couldDecide || repeats > MOST_REPEATS) return undefined;
   const { cost_usd, price } = priceOf(store, results(cases * repeats));
-  const sentence = t`Test it again with ${plural(repeats, 'answer')} to each case, for ${price}. That may be enough to rule out a loss.`;
+  const sentence = t`Test it again with ${plural(repeats, 'answer')} to each case, for ${price}. That may be enough to show that it is no worse.`;
   return stepOn(home, 'test', sentence, { repeats, cost_usd });
 }

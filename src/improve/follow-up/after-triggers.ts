@@ -40,6 +40,6 @@ export function afterTriggers(store: ResultStore, { triggers }: TriggerReport): 
     );
   return addQueries(
     2 * AMPLE_OF_A_KIND,
-    t`${label} got only sealed queries wrong, and an iteration may not learn from those.`,
+    t`${label} got only held-back queries wrong. Those are kept from the model that edits the description, so it has nothing to learn from.`,
   );
 }

@@ -38,6 +38,10 @@ export async function writeMoreCases(
   if (error) throw error;
   log.more_cases = written.length + cases.length;
   if (cases.length === order.count) return;
-  const message = t`Only ${log.more_cases} of the ${written.length + order.count} further sealed cases could be written.`;
-  throw new AssayError('PAUSED', message, t`Going on proves with fewer: see its quote.`);
+  const message = t`Only ${log.more_cases} of the ${written.length + order.count} extra held-back cases could be written.`;
+  throw new AssayError(
+    'PAUSED',
+    message,
+    t`If you resume, the final test uses fewer cases. The quote says how many.`,
+  );
 }

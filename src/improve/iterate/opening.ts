@@ -58,7 +58,7 @@ export function assertIterable(project: Project): void {
   if (!canIterate(project.config))
     throw new AssayError(
       'BAD_USAGE',
-      t`"${name}" is neither a whole comparison nor a trigger test.`,
+      t`"${name}" cannot be iterated on. That takes a whole comparison or a trigger test.`,
     );
   if (status !== 'completed')
     throw new AssayError('BAD_USAGE', t`"${name}" has not finished.`, t`Resume it first.`);
@@ -127,7 +127,7 @@ export async function openingOf(
         : []),
       ...(absent.length > 0
         ? [
-            t`Some kept passages are not in the starting text, so nothing holds them. To bring them in, recompose, and start from that draft.`,
+            t`Some passages that you chose to keep are not in the starting text, so they will not be in the result. To bring them in, recompose first, and start from that draft.`,
           ]
         : []),
     ],
@@ -148,7 +148,7 @@ async function latestImprovement(
   if (champion)
     return {
       draft: champion,
-      note: t`It starts from draft ${champion.number}, the last champion.`,
+      note: t`It starts from draft ${champion.number}, the best version so far.`,
     };
   const draft = await lastApplied(project);
   return draft && { draft, note: t`It starts from draft ${draft.number}, which you applied.` };

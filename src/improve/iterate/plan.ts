@@ -48,7 +48,7 @@ export async function planIteration(
   assertIterable(project);
   const cases = searchCases(store);
   if (new Set(cases.map(({ input }) => input)).size < FEWEST_UNSEALED) {
-    const message = t`An iteration needs ${FEWEST_UNSEALED} different unsealed cases, and "${project.config.name}" has fewer.`;
+    const message = t`An iteration needs ${FEWEST_UNSEALED} different cases to learn from, besides the held-back ones, and "${project.config.name}" has fewer.`;
     throw new AssayError('BAD_USAGE', message, t`Extend it with more cases.`);
   }
   const { mode = 'standard', rounds = PRESETS[mode].rounds, moreCases = 0 } = request;
@@ -69,7 +69,7 @@ export async function planIteration(
   const searchBudget = { left: context.budgetUsd - reserve - writing, ...costs };
   const { training, validation, ...size } = sizeSearch(cases, { mode, rounds, seed, searchBudget });
   if (size.rounds < 1) {
-    const message = t`A budget of ${dollars(context.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the proof on ${plural(sealed, 'sealed case')}.`;
+    const message = t`A budget of ${dollars(context.budgetUsd)} does not pay for one round, once ${dollars(reserve)} is set aside for the final test on ${plural(sealed, 'held-back case')}.`;
     throw new SmallBudgetError(message, reserve + writing + size.least);
   }
 
@@ -111,7 +111,7 @@ export async function planIteration(
     quote.detectableGap === null
       ? t`hardly any gain`
       : t`only a gain of about ${quote.detectableGap} points or more`;
-  const sentence = t`With ${plural(sealed, 'sealed case')}, ${provable} could be proved.`;
+  const sentence = t`With ${plural(sealed, 'held-back case')}, ${provable} could be proved.`;
   return {
     quote,
     commands,
@@ -158,7 +158,7 @@ export async function planResumption(
   const isProofAhead = !log.stop_reason || (log.draft === null && hasChampion(log));
   if (hasNewBudget && isProofAhead && budgetUsd < reserve)
     throw new SmallBudgetError(
-      t`A budget of ${dollars(budgetUsd)} would end the search, and not pay for the proof.`,
+      t`A budget of ${dollars(budgetUsd)} would end the search, and leave too little for the final test.`,
       reserve,
     );
   const notes = [

@@ -64,7 +64,7 @@ export async function quoteIteration(
   const gap = detectableGap(Math.SQRT2 * noise, sealed);
   const [start, rival] = [candidateIn(log, params.start), candidateIn(log, log.rival)];
   const what = t`edits of ${params.subject === 'description' ? t`the description of ` : ''}${start.label}`;
-  const search = t`${what}, in about ${plural(ahead.rounds, 'round')} (${params.mode}), on ${params.training.length} training and ${params.validation.length} validation cases; then `;
+  const search = t`${what}, in about ${plural(ahead.rounds, 'round')} (${params.mode}), learning from ${params.training.length} cases and choosing the best edit on ${params.validation.length} others; then `;
   const room = params.max_tokens - estimateTokens(championOf(log).text);
   const missed = mean(due.map(({ slot }) => Number(store.get(slot)?.agent?.skill === 'missed')));
   const commands = await commandsOf(context, await scopeOf(store, log));
@@ -76,10 +76,10 @@ export async function quoteIteration(
     ...(log.stop_reason
       ? []
       : [
-          t`${dollars(reserve)} of the budget is set aside for the proof.`,
+          t`${dollars(reserve)} of the budget is set aside for the final test. That uses held-back cases, which the model that edits never sees, so they can show whether a gain is real.`,
           ahead.rounds < wanted &&
             t`The budget pays for about ${ahead.rounds} of the ${plural(wanted, 'round')}.`,
-          params.rules && t`A model checks each candidate against your retention rules.`,
+          params.rules && t`A model checks each edit against your rules on what to keep or avoid.`,
           room < CRAMPED_TOKENS &&
             t`The limit of ${params.max_tokens} tokens leaves room for ${Math.max(0, room)} more, so little can be added.`,
           params.subject === 'body' &&
@@ -92,7 +92,7 @@ export async function quoteIteration(
     quote: {
       ...unit,
       notes,
-      scope: t`${log.stop_reason ? '' : search}the champion and ${rival.label} on ${plural(sealed, 'sealed case')}`,
+      scope: t`${log.stop_reason ? '' : search}the best version against ${rival.label} on ${plural(sealed, 'held-back case')}`,
       cases: sealed,
       answers,
       gradings: Math.round(passes * unit.gradings),

@@ -66,7 +66,7 @@ async function iterate(iteration: IterationContext, controls: JobControls): Prom
   const onEvent = (event: JobEvent): void => {
     if (event.type === 'progress') {
       const { done, total } = event.count();
-      const message = t`The proof: ${done} of ${total} sealed answers scored`;
+      const message = t`Final test: ${done} of ${total} answers to held-back cases scored`;
       controls.onEvent({ type: 'step', message });
     } else controls.onEvent(event);
   };
@@ -104,7 +104,7 @@ async function runSearch(
   budget.heldBackUsd = proofReserve(costs, sealed);
   try {
     if ((await folder.moreCases()).length < log.more_cases) {
-      step(t`Writing more sealed cases`);
+      step(t`Writing more held-back cases`);
       await writeMoreCases(open.runner, iteration);
     }
     await search(liveOracle({ ...iteration, context }, open, onStep, answersLeft), log);

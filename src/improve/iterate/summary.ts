@@ -175,19 +175,19 @@ function sentenceOf(
 ): string {
   if (!log.stop_reason) return t`No proven gain yet: the search has not ended.`;
   if (!hasChampion(log))
-    return t`No proven gain: no candidate did better than ${against}, so the sealed cases were not used.`;
+    return t`No proven gain: no edit did better than ${against}, so the held-back cases were not used.`;
   if (log.was_tested)
-    return t`Nothing new: the search ended with the text of draft ${log.draft ?? ''}, which had been tested before, so the sealed cases were not used again.`;
-  if (gain === null || !interval) return t`No proven gain yet: the proof has not ended.`;
+    return t`Nothing new: the search ended with the text of draft ${log.draft ?? ''}, which had been tested before, so the held-back cases were not used again.`;
+  if (gain === null || !interval) return t`No proven gain yet: the final test has not ended.`;
   const finding = outdated
-    ? t`Draft ${log.draft ?? ''} was edited after the proof, which holds only for the text as it was`
+    ? t`Draft ${log.draft ?? ''} was edited after the final test, whose result holds only for the text as it was`
     : improved
       ? t`A proven gain`
       : interval[1] < 0
-        ? t`No proven gain, and the champion is worse`
+        ? t`No proven gain, and the search's best version did worse in the final test`
         : t`No proven gain`;
   return [
-    t`${finding}: ${signed(gain)} points against ${against} (95% interval ${interval.map(signed).join(t` to `)}), on fresh answers to ${plural(cases, 'sealed case')}.`,
+    t`${finding}: ${signed(gain)} points against ${against} (likely range ${interval.map(signed).join(t` to `)}, 95% sure), on new answers to ${plural(cases, 'held-back case')}.`,
     ...looksNote(looks ?? 1),
   ].join(' ');
 }

@@ -54,8 +54,8 @@ export async function planRulesCheck(
     throw new AssayError(
       'BAD_USAGE',
       unloaded > 0
-        ? t`The agent loaded ${skill.label} in no unsealed case, so its rules played no part.`
-        : t`No unsealed case has answers to check against the rules of ${skill.label}.`,
+        ? t`The agent did not load ${skill.label} in any case that can be checked, so its rules played no part. Held-back cases are never checked.`
+        : t`There are no answers to check against the rules of ${skill.label}. Held-back cases are never checked.`,
     );
   const answers = pairs.flatMap(({ own, control }) => (control ? [own, control] : [own]));
   const job: RulesWork = { store, skill, source, folder, answers };

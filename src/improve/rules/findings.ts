@@ -77,7 +77,7 @@ export async function rulesOf(
     unloaded > 0 &&
       t`The agent did not load the skill in ${plural(unloaded, 'case')}, which this check leaves out.`,
     misquoted > 0 &&
-      t`The check leaves out ${plural(misquoted, 'verdict')} for quoting words that are not in the answer.`,
+      t`The check leaves out ${plural(misquoted, 'verdict')}, because the model that made them quoted words that are not in the answer.`,
   ];
   return {
     skill: { id: skill.skillId, variant: skill.key, label: skill.label },

@@ -24,7 +24,7 @@ export function listingOf(
     read(reply) {
       const { rules, problems } = traced(reply, pieces);
       if (cut.length > 0)
-        problems.push(t`To fit, the model was not shown the middle of the skill.`);
+        problems.push(t`The skill is too long, so the model was not shown its middle.`);
       if (reply.rules.length >= MOST_RULES)
         problems.push(t`A check takes at most ${MOST_RULES} rules, and the skill may have more.`);
       return { rules, problems };
@@ -43,7 +43,9 @@ function traced(reply: ListedRules, pieces: readonly Unit[]): Pick<RuleList, 'ru
       .map(({ start, end, text: words }) => ({ start, end, text: words.trimEnd() }));
     const stated = passages.map((passage) => passage.text).join('\n');
     if (!text || !/[\p{L}\p{N}]/u.test(claim.quote) || !containsQuote(stated, claim.quote))
-      problems.push(t`Dropped, since the skill does not say it there: "${oneLine(text, 120)}"`);
+      problems.push(
+        t`The model listed a rule that it could not point to in the skill, so it is left out: "${oneLine(text, 120)}"`,
+      );
     else if (!rules.some((other) => other.text === text && other.when === when))
       rules.push({ text, when, passages });
   }

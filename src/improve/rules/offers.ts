@@ -76,7 +76,7 @@ function rulesOffered(
   const offer = offers.find((one) => one.kind === kind);
   if (offer) return rules.filter(({ number }) => offer.rules.includes(number));
   const why = {
-    cases: t`No rule of ${skill.label} lacks cases.`,
+    cases: t`Every rule of ${skill.label} already has cases that test it.`,
     reword: t`No rule of ${skill.label} was found to be ignored.`,
     trim: t`${skill.label} has no unneeded rule that can be taken out by itself.`,
   };

@@ -8,7 +8,7 @@ export function findingName(finding: RuleFinding): string {
     works: t`works`,
     ignored: t`ignored`,
     unneeded: t`unneeded`,
-    unexercised: t`unexercised`,
+    unexercised: t`not tested`,
     unclear: t`unclear`,
   }[finding];
 }
@@ -17,8 +17,8 @@ export function findingName(finding: RuleFinding): string {
 export function followedInWords({ cases, followed_with, followed_without }: RuleTally): string {
   if (cases === 0) return '';
   return followed_without === null
-    ? t`followed in ${followed_with} of ${cases}`
-    : t`followed in ${followed_with} of ${cases}, and in ${followed_without} without the skill`;
+    ? t`followed in ${followed_with} of ${cases} cases`
+    : t`followed in ${followed_with} of ${cases} cases, and in ${followed_without} without the skill`;
 }
 
 export function ruleNote({ finding, doubt }: RuleTally): string {
@@ -29,10 +29,10 @@ export function ruleNote({ finding, doubt }: RuleTally): string {
     unexercised: t`No case calls for this rule.`,
     unclear: t`These cases cannot tell.`,
     few_cases: t`Too few cases call for this rule to tell.`,
-    not_comparable: t`The checker could not hold enough of the answers against this rule.`,
+    not_comparable: t`Too few of the answers could be checked against this rule.`,
     no_control: t`Claude does this, and there are no answers without the skill to compare with.`,
     sometimes: t`Claude does this only about half of the time.`,
-    small_gap: t`The difference that the skill makes here could be chance.`,
+    small_gap: t`The difference that the skill makes here could be luck.`,
   }[doubt ?? finding];
 }
 
@@ -46,7 +46,8 @@ export function summaryOf(rules: readonly RuleTally[], cases: number): string {
       works: count === 1 ? t`1 works` : t`${count} work`,
       ignored: count === 1 ? t`1 is ignored` : t`${count} are ignored`,
       unneeded: count === 1 ? t`1 is unneeded` : t`${count} are unneeded`,
-      unexercised: count === 1 ? t`1 is unexercised` : t`${count} are unexercised`,
+      unexercised:
+        count === 1 ? t`1 is not tested by any case` : t`${count} are not tested by any case`,
       unclear: count === 1 ? t`1 is unclear` : t`${count} are unclear`,
     };
     return count > 0 ? words[finding] : [];

@@ -29,7 +29,7 @@ export async function creditOf(store: ResultStore): Promise<SegmentReport> {
     throw new AssayError(
       'BAD_USAGE',
       t`"${name}" did not measure a skill's parts.`,
-      t`Run "assay segments" first.`,
+      t`Run "assay parts" first.`,
     );
   const { content, meta } = sourceIn(await sourcesOf(store.project));
   const parts = describeParts(content, study.parts);
@@ -50,7 +50,7 @@ export async function creditOf(store: ResultStore): Promise<SegmentReport> {
   const whole = complete ? wholeOf(cases, margin) : null;
   const misfit =
     whole &&
-    t`The parts do not add up: they predict ${whole.predicted.toFixed(1)}, and the whole skill scored ${whole.score.toFixed(1)}. Some overlap or depend on each other, so test any trim before you keep it.`;
+    t`The parts affect one another: added up, they would score ${whole.predicted.toFixed(1)}, but the whole skill scored ${whole.score.toFixed(1)}. So test any trimmed draft before you keep it.`;
   return {
     skill: {
       id: meta.id,

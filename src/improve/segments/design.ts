@@ -96,7 +96,7 @@ export async function fitToBudget(
     !request.cases &&
       cases.length < pool.length &&
       cases.length >= affordable &&
-      t`uses ${cases.length} of the ${pool.length} unsealed cases`,
+      t`uses ${cases.length} of the ${pool.length} cases that are not held back`,
   ].filter(Boolean);
   return {
     parts,

@@ -48,7 +48,7 @@ export function findingsOf(
       ? {
           ...own,
           trim: 'keep',
-          note: t`says much the same as part ${twin + 1}: take that out, and measure again`,
+          note: t`says much the same as part ${twin + 1}: remove that part, and measure again`,
         }
       : own;
   });
@@ -64,9 +64,9 @@ function classify(
     ? {
         finding: 'unclear',
         trim: 'optional',
-        note: t`within ${plural(margin, 'point')} on these cases`,
+        note: t`changes the score by ${plural(margin, 'point')} at most on these cases`,
       }
-    : { finding: 'unclear', trim: 'keep', note: t`not shown by these cases` };
+    : { finding: 'unclear', trim: 'keep', note: t`these cases cannot tell whether it helps` };
 }
 
 export function wholeOf(cases: readonly MeasuredPart[], margin: number): SegmentReport['whole'] {

@@ -45,7 +45,7 @@ export function choosableParts(content: string, request: PartsRequest): Span[] {
   if (spans.length === 0)
     throw new AssayError('BAD_USAGE', t`No part of the skill is left to measure.`);
   if (spans.length > MOST_PARTS) {
-    const message = t`The pins cut the skill into ${spans.length} parts, and ${MOST_PARTS} is the limit.`;
+    const message = t`The places that you pinned cut the skill into ${spans.length} parts, and ${MOST_PARTS} is the limit.`;
     throw new AssayError(
       'BAD_USAGE',
       message,

@@ -35,7 +35,7 @@ export class TooFewCasesError extends AssayError<'BAD_USAGE'> {
     const lacking = Math.max(1, Math.round(AMPLE_CASES * 1.5) - all);
     super(
       'BAD_USAGE',
-      t`Measuring parts takes ${FEWEST_CASES} unsealed cases, which is ${FEWEST_IN_BASELINE} in all, and there are ${unsealed} of ${all}.`,
+      t`Measuring parts takes ${FEWEST_CASES} cases besides the held-back ones, which makes ${FEWEST_IN_BASELINE} in all. There are ${unsealed}, out of ${all}.`,
       t`To have more written: assay baseline generate --extend <baseline> --count ${lacking}`,
     );
     this.lacking = lacking;
@@ -94,7 +94,7 @@ export async function planSegments(
     quote: {
       ...quote,
       cases: cases.length,
-      scope: t`${plural(parts.length, 'part')} of ${skill.variant.label}, in ${size} mixes on each of ${plural(cases.length, 'unsealed case')}`,
+      scope: t`${plural(parts.length, 'part')} of ${skill.variant.label}, in ${size} combinations on each of ${plural(cases.length, 'case')}`,
       detectableGap: round(detectableGap(noise, cases.length, parts.length), 1),
     },
     canSkipCommands: !request.skipExec,

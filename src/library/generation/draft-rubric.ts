@@ -49,7 +49,10 @@ export async function planRubricDraft(
         if (!outcome.ok) throw runner.stopReason ?? outcome.error;
         const { rubric } = readOwnRubric({ ...formOfReply(outcome.value), drafted_from: name });
         if (!rubric)
-          throw new AssayError('OUTPUT_PARSE_FAILED', t`The draft is not a sound rubric.`);
+          throw new AssayError(
+            'OUTPUT_PARSE_FAILED',
+            t`The model's draft cannot be used as a rubric.`,
+          );
         const path = newDraftPath(library.workspace, name, '.rubric.json');
         await writeDraft(library.workspace, path, rubric);
         return { value: { path, rubric }, sentence: t`The rubric is drafted.`, file: path };

@@ -89,7 +89,7 @@ export async function prepareGeneration(
   if (request.extend && request.like)
     throw new AssayError(
       'BAD_USAGE',
-      t`Cases can be added to a baseline or take after one, but not both.`,
+      t`Either add cases to a baseline, or make a new one like it, but not both.`,
     );
   const model = request.extend ?? request.like;
   const base = model ? await resolveSource(library, BASELINES, model, request) : undefined;

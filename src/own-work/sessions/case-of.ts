@@ -12,7 +12,10 @@ export const caseIdOf = ({ id }: Pick<SessionExcerpt, 'id'>): string => `session
 export function caseOf(excerpt: SessionExcerpt, rebuilt: RebuiltCase): TestCase | string {
   const { input, user_brief: brief, expected_output, needed_files } = rebuilt;
   if (!rebuilt.can_be_rebuilt || isBlank(input))
-    return oneLine(rebuilt.missing, 300) || t`It does not stand on its own.`;
+    return (
+      oneLine(rebuilt.missing, 300) ||
+      t`The request makes no sense without the rest of its session.`
+    );
   if (repeatsOldAnswer(excerpt, `${input}\n${brief}`))
     return t`The case that was written gave away the old answer.`;
   const { repo, files, after } = excerpt;

@@ -43,7 +43,7 @@ export async function choicesForTriggers(
   if (missed.length === 0)
     throw new AssayError(
       'NOT_FOUND',
-      t`In the ${plural(sessions, 'session')} that were read, there is no request for which "${skill.name}" was on offer and did not load.`,
+      t`In the ${plural(sessions, 'session')} that were read, Claude never had "${skill.name}" available and left it unloaded.`,
     );
   const wasAskedFor = ({ next, isCorrected }: PastRequest): boolean =>
     next !== undefined &&

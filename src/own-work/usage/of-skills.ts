@@ -67,7 +67,7 @@ export function usageInWords({ all_projects, sessions, since, skills }: UsageSum
       ? t`Usage is from ${count} in all projects since ${day}.`
       : t`Usage is from ${count} in this project since ${day}.`,
     unused.length > 0 &&
-      t`Claude was offered ${plural(unused.length, 'skill')} that nobody used, at about ${tokens} in each session.`,
+      t`Claude was told about ${plural(unused.length, 'skill')} that nobody used, which takes about ${tokens} in each session.`,
   ]
     .filter(Boolean)
     .join(' ');

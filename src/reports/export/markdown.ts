@@ -1,4 +1,13 @@
-import { dollars, intervalInWords, liftText, listOf, oneLine, signed } from '../../base/text';
+import {
+  dollars,
+  GAIN_EXPLAINED,
+  intervalInWords,
+  liftText,
+  listOf,
+  oneLine,
+  RANGE_EXPLAINED,
+  signed,
+} from '../../base/text';
 import type { Report } from '../../compare/report/report';
 import type { Gate, ReportFile } from '../report';
 
@@ -50,9 +59,9 @@ export function toMarkdown(
         'Rank',
         'Skill',
         'Score',
-        '95% interval',
+        'Likely range',
         'Cases',
-        ...(hasLift ? ['Lift over no skill'] : []),
+        ...(hasLift ? ['Gain over no skill'] : []),
       ],
       ranking.map((row) => [
         String(row.rank),
@@ -63,6 +72,7 @@ export function toMarkdown(
         ...(hasLift ? [liftText(row.lift, row.scored_cases)] : []),
       ]),
     ),
+    hasLift ? `${RANGE_EXPLAINED} ${GAIN_EXPLAINED}` : RANGE_EXPLAINED,
     problems
       .map((problem) => `- Note: ${plain(problem)}`)
       .slice(0, MOST_CASES)

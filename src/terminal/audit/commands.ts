@@ -46,10 +46,10 @@ const SCORE = [
 /** Adds the commands that look into a project's grading. */
 export function addAuditCommands(assay: AssayCommand): void {
   const auditing = assay
-    .onProject('audit', "show how far a project's judge can be believed")
+    .onProject('audit', "show how far you can trust a project's judge, the model that grades")
     .number(
       '--probe [answers]',
-      `first buy fresh gradings of a sample, as it is and altered (default: ${DEFAULT_PROBES})`,
+      `first test the judge: have it grade this many answers again, as they are and altered (default: ${DEFAULT_PROBES})`,
       probeCount,
     )
     .option(
@@ -62,12 +62,19 @@ export function addAuditCommands(assay: AssayCommand): void {
       'the effort of that judge; alone, it tries the same model',
       EFFORTS,
     )
-    .number('--cases <n>', `in that sample (default: ${TRIAL_CASES})`, trialCases)
+    .number(
+      '--cases <n>',
+      `how many cases the cheaper judge is tried on (default: ${TRIAL_CASES})`,
+      trialCases,
+    )
     .option('--adopt', 'use the cheaper judge that the audit recommends for new comparisons');
   withRunOptions(auditing).handle(audit);
 
   assay
-    .onProject('grade', 'grade answers blind, for the audit')
+    .onProject(
+      'grade',
+      "grade answers yourself without seeing the judge's scores, to audit the judge",
+    )
     .option('--id <id>', 'the answer that --score is for')
     .option(...SCORE)
     .handle(grade);
@@ -75,24 +82,24 @@ export function addAuditCommands(assay: AssayCommand): void {
   const onResult = (name: string, description: string): AssayCommand =>
     assay
       .onProject(name, description)
-      .argument('<variant>', 'its label, or "control"')
-      .argument('<case>', 'its id')
+      .argument('<skill>', 'the skill\'s name in the ranking, or "control" for no skill')
+      .argument('<case>', "the case's id")
       .number(...REPEAT);
   onResult('result', "show one answer with its grades, and an agent's every step").handle(
     showResult,
   );
-  onResult('override', "put your own score in place of an answer's")
+  onResult('override', 'replace the score of one answer with your own')
     .option(...SCORE)
-    .option('--note <text>', 'why')
+    .option('--note <text>', 'why you changed the score')
     .option('--clear', 'take the override back')
     .handle(override);
 
   const meeting = assay
     .onProject(
       'head-to-head',
-      'have the judge choose between two variants, blind and in both orders',
+      'have the judge pick the better answer of two skills, without knowing whose each is',
     )
-    .argument('[variants...]', 'two labels (default: the best two)');
+    .argument('[skills...]', 'two names from the ranking (default: the best two)');
   withRunOptions(meeting).handle(headToHead);
 }
 
@@ -108,7 +115,10 @@ async function audit(project: string, options: AuditOptions): Promise<CommandRep
   const count = options.probe === true ? DEFAULT_PROBES : options.probe;
   const trial = judgeToTry(store.project.config, options);
   if (count && trial)
-    throw new AssayError('BAD_USAGE', 'Probe the judge or try another, one at a time.');
+    throw new AssayError(
+      'BAD_USAGE',
+      'Either test the judge or try a cheaper one, but not both at once.',
+    );
   const plan:
     ((context: RunContext, signal: AbortSignal) => Promise<ShortJob<undefined>>) | undefined = count
     ? (context, signal) => planProbes(context, store, count, signal)
@@ -159,7 +169,7 @@ async function headToHead(
   const store = await loadStore(reference, options);
   const [a, b, extra] = names.map((name) => findVariant(store.design, name));
   if (a && (!b || extra || a === b))
-    throw new AssayError('BAD_USAGE', 'Name two different variants, or none for the best two.');
+    throw new AssayError('BAD_USAGE', 'Name two different skills, or none for the best two.');
   const pair: VariantPair = a && b ? [a, b] : closestPair(store);
   const { stop: error } = await runShortJob(options, 'test_exec', (context, signal) =>
     planHeadToHead(context, store, pair, signal),

@@ -7,8 +7,8 @@ import { indented, paragraphs, table, withNotes } from '../layout';
 const TITLES = [
   ['user', 'Agreement with you'],
   ['execution', 'Agreement with running the code'],
-  ['noise', 'Repeat noise'],
-  ['length', 'Length bias'],
+  ['noise', 'Same score when asked again'],
+  ['length', 'Fair to short and long answers'],
 ] as const;
 const STATUSES = { good: 'fine', warning: 'WARNING', unknown: 'not known' };
 
@@ -23,8 +23,8 @@ export function auditText(audit: Audit, { id, read_only, simulated }: Report['pr
   const [latest] = audit.other_judges;
   const name = oneLine(id).slice(0, 8);
   const steps = [
-    !audit.user.blind && `To grade blind: assay grade ${name}`,
-    audit.probed === 0 && `To probe the judge: assay audit ${name} --probe`,
+    !audit.user.blind && `To grade some answers yourself: assay grade ${name}`,
+    audit.probed === 0 && `To test the judge on a sample: assay audit ${name} --probe`,
     !latest &&
       !audit.no_other_judge &&
       `To try a cheaper judge: assay audit ${name} --cheaper-judge`,
@@ -55,7 +55,7 @@ export function headToHeadText({ a, b, cases, sentence, swayed_by_order }: HeadT
     ],
     cases,
   );
-  const order = `In ${plural(swayed_by_order, 'case')} the choice flipped with the order, which counts as a tie.`;
+  const order = `In ${plural(swayed_by_order, 'case')} the judge changed its choice when the answers swapped places, which counts as a tie.`;
   return withNotes(`${listing}\n\n${oneLine(sentence, 600)}`, swayed_by_order > 0 ? [order] : []);
 }
 

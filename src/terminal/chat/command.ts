@@ -21,18 +21,28 @@ interface ChatOptions extends RunOptions, Omit<ChatRequest, 'thinking'> {
 export function addChatCommand(assay: AssayCommand): void {
   const command = assay
     .subcommand('chat', 'talk to a skill')
-    .argument('[skill]', 'a path or a name')
+    .argument('[skill]', "the skill's path or name")
     .option('-p, --print <text>', 'send this one message, and print the reply')
-    .option('--resume [conversation]', 'go on with the latest, or with this name or id')
+    .option(
+      '--resume [conversation]',
+      'go on with the latest conversation, or the one with this name or id',
+    )
     .option('--list', 'list the conversations')
-    .option('--name <name>', 'of the conversation')
+    .option('--name <name>', 'a name for the conversation')
     .option(...MODEL)
-    .choice('--thinking [state]', '(default: on)', ['on', 'off'])
+    .choice('--thinking [state]', 'whether the model thinks before it replies (default: on)', [
+      'on',
+      'off',
+    ])
     .choice(...EFFORT)
-    .choice('--mode <mode>', 'an agent has tools (default: prompt)', MODES)
+    .choice(
+      '--mode <mode>',
+      "prompt sends only the skill's text; agent also has tools (default: prompt)",
+      MODES,
+    )
     .number(
       '--threshold <tokens>',
-      'at which the conversation is full (default: 80000)',
+      'the size at which the conversation counts as full (default: 80000)',
       tokenThreshold,
     )
     .option('--allow-exec', 'let the skill keep its own hooks, shell commands and allowed tools')

@@ -1,3 +1,4 @@
+import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import {
   cloneProject,
@@ -28,22 +29,27 @@ import { titleOf } from './report-text';
 const MOST_CASES = 10;
 
 export function addProjectCommands(assay: AssayCommand): void {
-  const group = assay.subcommand('project', 'work with projects');
+  const group = assay.subcommand(
+    'project',
+    'list, compare, copy and delete projects, which hold the results of comparisons',
+  );
   group
     .subcommand('list', 'list the projects, the newest first')
     .argument(
       '[word...]',
-      'only those with these in their name, skills, baselines, model or status',
+      'list only those with these words in their name, skills, baselines, model or status',
     )
     .handle(list);
-  group.onProject('show', 'print all that its scores depend on').handle(show);
   group
-    .onProject('diff', 'what differed in a later project, and which cases got better or worse')
+    .onProject('show', "print the models, settings and versions that a project's scores depend on")
+    .handle(show);
+  group
+    .onProject('diff', 'show what changed in a later project, and which cases got better or worse')
     .argument('<later>', 'another project')
     .handle(diff);
   group
-    .onProject('clone', 'the same again with no results, to be run anew')
-    .option('--name <name>', 'of the new project')
+    .onProject('clone', 'copy a project without its results, to run it again')
+    .option('--name <name>', 'a name for the new project')
     .handle(clone);
   group.onProject('rename', 'give it another name').argument('<name>').handle(rename);
   group
@@ -52,9 +58,11 @@ export function addProjectCommands(assay: AssayCommand): void {
     .handle(remove);
   group
     .onProject('export', 'copy it into a folder, for another workspace to import')
-    .argument('<folder>', 'in which its own folder is made')
+    .argument('<folder>', 'the folder to put it in')
     .handle(copyOut);
-  group.subcommand('import <folder>', 'copy in the projects at or below a folder').handle(bringIn);
+  group
+    .subcommand('import <folder>', 'import every project that is in a folder or below it')
+    .handle(bringIn);
 }
 
 type Options = CommonOptions & { name?: string; yes?: boolean };
@@ -96,7 +104,7 @@ async function list(words: string[], options: CommonOptions): Promise<CommandRep
       { title: 'Name', cell: ({ name }) => name },
       {
         title: 'Status',
-        cell: ({ status, simulated }) => (simulated ? `${status} (simulated)` : status),
+        cell: ({ status, simulated }) => term(status) + (simulated ? ' (simulated)' : ''),
       },
       { title: 'Created (UTC)', cell: ({ created_at }) => toTheMinute(created_at) },
     ],

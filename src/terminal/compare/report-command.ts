@@ -26,9 +26,17 @@ const FORMATS = Object.keys(REPORT_FORMATS) as ReportFormat[];
 export function addReportCommand(assay: AssayCommand): void {
   const command = assay
     .onProject('report', "print a project's ranking and verdict, or export it")
-    .choice('--format <format>', "(default: text, or by the file's ending)", ['text', ...FORMATS])
-    .option('-o, --output <file>', 'write it here')
-    .number('--pass-score <score>', 'in JUnit, a case fails under this', score, DEFAULT_PASS_SCORE);
+    .choice('--format <format>', "the format (default: text, or by the file's ending)", [
+      'text',
+      ...FORMATS,
+    ])
+    .option('-o, --output <file>', 'write the report to this file')
+    .number(
+      '--pass-score <score>',
+      'in a JUnit report, a case fails below this score',
+      score,
+      DEFAULT_PASS_SCORE,
+    );
   withGateOptions(command).handle(report);
 }
 

@@ -1,10 +1,13 @@
+import { term } from '../../base/terms';
 import {
   dollars,
+  GAIN_EXPLAINED,
   intervalInWords,
   liftText,
   listOf,
   oneLine,
   plural,
+  RANGE_EXPLAINED,
   signed,
 } from '../../base/text';
 import { healthInWords, type RankedVariant, type Report } from '../../compare';
@@ -27,6 +30,9 @@ export function reportText(
   return paragraphs(
     titleOf(project),
     rankingTable(report),
+    [RANGE_EXPLAINED, ...(report.ranking.some(({ lift }) => lift) ? [GAIN_EXPLAINED] : [])].join(
+      '\n',
+    ),
     report.ranking
       .flatMap(({ turns_and_cost: gap }) => (gap ? oneLine(gap.sentence, 500) : []))
       .join('\n'),
@@ -41,7 +47,7 @@ export function reportText(
     verdict.choice?.sentence ?? '',
     verdict.next_step && [`Next: ${verdict.next_step.sentence}`, ...nextCommands].join('\n  '),
     problemLines('Note', problems).join('\n'),
-    report.health.map((finding) => `Baseline: ${healthInWords(finding)}`).join('\n'),
+    report.health.map((finding) => `About the cases: ${healthInWords(finding)}`).join('\n'),
     footer(report),
   );
 }
@@ -68,7 +74,7 @@ function executionTable({ ranking }: Report): string {
       { title: 'Skill', cell: (row) => row.label },
       { title: 'Code passed', cell: (row) => `${row.passed} of ${row.runs}`, right: true },
       ...first.pass_at.map(({ k }, index) => ({
-        title: `pass@${k} %`,
+        title: k === 1 ? 'First try %' : `Within ${k} tries %`,
         cell: (row: typeof first) => figure(row.pass_at[index]?.percent),
         right: true,
       })),
@@ -90,9 +96,9 @@ function agentTable({ ranking }: Report): string {
           skill_loaded === null ? NONE : `${skill_loaded} of ${runs}`,
         right: true,
       },
-      { title: 'Mean turns', cell: (row) => figure(row.avg_turns), right: true },
-      { title: 'Mean tool calls', cell: (row) => figure(row.avg_tool_calls), right: true },
-      { title: 'Denials', cell: (row) => String(row.denials), right: true },
+      { title: 'Average turns', cell: (row) => figure(row.avg_turns), right: true },
+      { title: 'Average tool calls', cell: (row) => figure(row.avg_tool_calls), right: true },
+      { title: 'Actions denied', cell: (row) => String(row.denials), right: true },
     ],
     rows,
   );
@@ -107,7 +113,7 @@ function raceText({ spared, ranking }: Report): string {
 
 function rankingTable({ project, ranking, cases }: Report): string {
   const lift: Column<RankedVariant> = {
-    title: 'Lift over no skill',
+    title: 'Gain over no skill',
     cell: (row) => liftText(row.lift, row.scored_cases),
   };
   const replies: Column<RankedVariant> = {
@@ -126,7 +132,7 @@ function rankingTable({ project, ranking, cases }: Report): string {
       { title: 'Skill', cell: (row) => row.label + (row.dropped ? ' (dropped)' : '') },
       { title: 'Score', cell: (row) => figure(row.avg_score), right: true },
       {
-        title: '95% interval',
+        title: 'Likely range',
         cell: (row) => (row.interval ? intervalInWords(row.interval, row.scored_cases) : NONE),
       },
       ...(ranking.some((row) => row.lift) ? [lift] : []),
@@ -174,13 +180,15 @@ function criteriaTable({ ranking }: Report): string {
   const columns = CRITERIA.filter((criterion) =>
     ranking.some(({ criteria }) => criteria[criterion]),
   ).map((criterion) => ({
-    title: `${criterion === 'outcome' ? 'Outcomes' : 'Conventions'} passed %, and lift`,
+    title: `${criterion === 'outcome' ? 'General checks' : 'House rules'} passed % (and gain)`,
     cell: ({ criteria, scored_cases }: RankedVariant) =>
       `${figure(criteria[criterion]?.passed)} ${liftText(criteria[criterion]?.lift, scored_cases)}`,
   }));
-  return columns.length > 0
-    ? table([{ title: 'Skill', cell: (row) => row.label }, ...columns], ranking)
-    : '';
+  if (columns.length === 0) return '';
+  return [
+    table([{ title: 'Skill', cell: (row) => row.label }, ...columns], ranking),
+    "General checks are what any user would want. House rules are one skill's own.",
+  ].join('\n');
 }
 
 export function footer({ project, progress, usage, reused }: Report): string {
@@ -192,8 +200,8 @@ export function footer({ project, progress, usage, reused }: Report): string {
   const calls = reused.answers + reused.gradings;
   const reuse =
     calls > 0
-      ? ` The cache spared ${plural(calls, 'call')} (${dollars(reused.saved_usd)}); --fresh buys anew.`
+      ? ` Reusing earlier results saved ${plural(calls, 'call')} (${dollars(reused.saved_usd)}); add --fresh to reuse none.`
       : '';
   const done = `${progress.done} of ${plural(progress.total, 'result')}`;
-  return `Project ${oneLine(project.id).slice(0, 8)}, ${project.status}: ${done}${spent}.${reuse}`;
+  return `Project ${oneLine(project.id).slice(0, 8)}, ${term(project.status)}: ${done}${spent}.${reuse}`;
 }

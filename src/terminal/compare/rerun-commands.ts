@@ -24,29 +24,32 @@ import { gatedReply, loadStore } from './project-reply';
 /** Adds the commands that extend or mend a project, or make one of several. */
 export function addRerunCommands(assay: AssayCommand): void {
   const extending = assay
-    .onProject('extend', 'add skills, cases or repeats to a finished project, as another look')
-    .option('--skill <skill>', 'one more to compare; repeatable', collect)
+    .onProject('extend', 'add skills, cases or repeats to a finished project')
+    .option('--skill <skill>', 'another skill to compare; repeatable', collect)
     .option(
       '-b, --baseline <baseline>',
-      'adds the cases that the project lacks; repeatable',
+      "add this baseline's cases that the project lacks; repeatable",
       collect,
     )
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
-    .option('--repeats <n>', 'answers to each case, in all', Number);
+    .option('--repeats <n>', 'the total number of answers to each case', Number);
   withExecOptions(extending).handle(extend);
 
   const retrying = assay
     .onProject('retry', 'run one result again, or all that have no score')
-    .argument('[variant]', 'its label, or "control"')
-    .argument('[case]', 'its id')
+    .argument('[skill]', 'the skill\'s name in the ranking, or "control" for no skill')
+    .argument('[case]', "the case's id")
     .number(...REPEAT);
   withExecOptions(retrying).handle(retry);
 
   const merging = assay
-    .subcommand('merge', 'join the shards of a comparison into one project')
+    .subcommand(
+      'merge',
+      'join the shares of a comparison that was split with --shard into one project',
+    )
     .argument('<folder...>', "a shard's project folder, or any folder with some below it")
-    .option('--name <name>', 'of the new project');
+    .option('--name <name>', 'a name for the new project');
   withGateOptions(merging).handle(merge);
 }
 
@@ -73,7 +76,7 @@ async function retry(
 ): Promise<CommandReply> {
   if (variant === undefined) return run(project, options);
   if (caseId === undefined)
-    throw new AssayError('BAD_USAGE', 'One result is named by its variant and its case.');
+    throw new AssayError('BAD_USAGE', 'To run one result again, name both its skill and its case.');
   const store = await loadStore(project, options);
   const only = findSlot(store.design, variant, caseId, options.repeat);
   const context = contextOf(options);

@@ -30,22 +30,22 @@ type Options = RunOptions &
 export function addTriggerCommand(assay: AssayCommand): void {
   const command = assay
     .subcommand('triggers', 'test whether Claude loads a skill when it should, and only then')
-    .argument('<skill...>', 'a path or a name; several are tested apart, and compared');
+    .argument('<skill...>', "a skill's path or name; several are tested one by one, and compared");
   withRunOptions(command)
     .option(
       '-b, --baseline <baseline>',
-      'queries with should_trigger; repeatable (default: the set last used, or its own)',
+      "a set of queries, each marked with should_trigger; repeatable (default: the set last used, or the skill's own)",
       collect,
     )
     .option(...INPUT_COLUMN)
     .option('--with-library', "offer the library's other skills too")
-    .option('--repeats <n>', 'runs of each query', Number, 1)
+    .option('--repeats <n>', 'how many times to run each query', Number, 1)
     .number(
       '--max-turns <n>',
-      `in which it may be loaded (default: ${TRIGGER_TURNS})`,
+      `how many turns Claude has to load the skill (default: ${TRIGGER_TURNS})`,
       agentTerms.shape.max_turns,
     )
-    .option('--name <name>', 'of the project')
+    .option('--name <name>', 'a name for the project')
     .option(...MODEL)
     .choice(...EFFORT)
     .option(...FRESH)

@@ -10,13 +10,14 @@ export function triggersText({ sentence, triggers, problems }: TriggerReport): s
     table<SkillTriggers>(
       [
         { title: 'Skill', cell: (row) => row.label },
-        { title: 'Recall', cell: (row) => rateText(row.recall) },
-        { title: 'Precision', cell: (row) => rateText(row.precision) },
-        { title: 'False alarms', cell: (row) => rateText(row.false_alarms) },
+        { title: 'Loads when it should', cell: (row) => rateText(row.recall) },
+        { title: 'Right when it loads', cell: (row) => rateText(row.precision) },
+        { title: 'Loads by mistake', cell: (row) => rateText(row.false_alarms) },
         { title: 'Queries', cell: (row) => String(row.scored_queries), right: true },
       ],
       triggers,
     ),
+    'In brackets is the likely range: where the true percentage most likely lies (95% sure).',
     ...triggers.flatMap((one) => [missesText(one), rivalsText(one)]),
     oneLine(sentence, 2000),
     problemLines('Note', problems).join('\n'),
@@ -31,7 +32,7 @@ function missesText({ label, misses }: SkillTriggers): string {
       { title: `${oneLine(label, 30)} got wrong`, cell: (row) => oneLine(row.query, 60) },
       { title: 'Should load', cell: (row) => (row.should_trigger ? 'yes' : 'no') },
       { title: 'Loaded', cell: (row) => `${row.loaded} of ${row.runs}` },
-      { title: 'Taken by', cell: (row) => row.taken_by.join(', ') },
+      { title: 'Loaded instead', cell: (row) => row.taken_by.join(', ') },
     ],
     misses,
   );

@@ -47,7 +47,7 @@ export function commandsFor(
     trim: [`trim ${id} --remove ${step.parts?.join(',') ?? ''}`, `draft test ${id}`],
     compare: [`compare ${again} ${inMode}`],
     harder: study
-      ? [`baseline generate --hard ${grow}`, `segments ${again} ${inMode}`]
+      ? [`baseline generate --hard ${grow}`, `parts ${again} ${inMode}`]
       : harderComparison(project, skills),
     cases: [`baseline generate ${grow} --count ${step.cases ?? ''}`, extend, draft('test')],
     test: [draft('test') + (step.repeats ? ` --repeats ${step.repeats}` : '')],

@@ -64,11 +64,11 @@ async function planWithConsent(
   if (tooEasy) say(`${oneLine(plan.quote.notes[0] ?? '', 2000)}\n`);
   const moreCases = (options.moreCases ?? 0) + shortage.lacking;
   say(
-    `${shortage.sentence} --more-cases ${moreCases} has more written first, blind to the candidates.\n`,
+    `${shortage.sentence} Add --more-cases ${moreCases} to have more written first, by a model that sees none of the edits.\n`,
   );
   if (
     !options.yes &&
-    (await agrees(`Write ${plural(shortage.lacking, 'more sealed case')} first?`, signal))
+    (await agrees(`Write ${plural(shortage.lacking, 'more held-back case')} first?`, signal))
   )
     return withOffer(store, await planIteration(context, store, { ...options, moreCases }, signal));
   await confirm('Go on with so few?', options.yes, signal);

@@ -5,6 +5,7 @@ import { quotedForShell } from '../../formats';
 import {
   casesForRules,
   type CheckedRule,
+  findingName,
   planRulesCheck,
   type RuleOffer,
   type RulesReport,
@@ -95,7 +96,7 @@ function ruleTable(all: readonly CheckedRule[]): string {
     [
       { title: '#', cell: ({ number }) => String(number), right: true },
       { title: 'Lines', cell: ({ lines }) => linesText(lines) },
-      { title: 'Finding', cell: ({ finding }) => finding },
+      { title: 'Finding', cell: ({ finding }) => findingName(finding) },
       { title: 'Followed', cell: (rule) => outOf(rule.followed_with, rule.cases), right: true },
       {
         title: 'With no skill',
@@ -108,7 +109,8 @@ function ruleTable(all: readonly CheckedRule[]): string {
   );
   const meanings = groupBy(all, ({ note }) => note).map((same) => {
     const numbers = same.map(({ number }) => number).join(', ');
-    return `${same[0]?.finding ?? ''} (${numbers}): ${same[0]?.note ?? ''}`;
+    const [first] = same;
+    return first ? `${findingName(first.finding)} (${numbers}): ${first.note}` : '';
   });
   return paragraphs(listing, meanings.join('\n'));
 }

@@ -1,3 +1,4 @@
+import { term } from '../../base/terms';
 import { dollars, listOf, oneLine, plural, signed } from '../../base/text';
 import type { Lines } from '../../formats';
 import {
@@ -33,16 +34,16 @@ export function partTable<Row extends Part>(parts: readonly Row[], ...more: Colu
 export function segmentsText({ segments, sentence, whole, problems }: SegmentReport): string {
   const listing = partTable<Segment>(
     segments,
-    { title: 'Effect (interval)', cell: effectInWords },
+    { title: 'Points added (likely range)', cell: effectInWords },
     { title: 'Finding', cell: ({ note }) => note },
   );
   const lines = [
     sentence,
     whole?.adds_up &&
-      `The whole skill scored ${whole.score.toFixed(1)}, and its parts predict ${whole.predicted.toFixed(1)}.`,
+      `The whole skill scored ${whole.score.toFixed(1)}. Adding up its parts gives ${whole.predicted.toFixed(1)}.`,
     whole &&
       segments.some(({ divisible }) => divisible) &&
-      'To open up a part, measure again with --within and its lines.',
+      'To divide a part further, measure again with --within and its lines.',
   ];
   return `${listing}\n\n${withNotes(lines.filter(Boolean).join('\n'), problems)}`;
 }
@@ -53,10 +54,10 @@ export function analysisText(analysis: Analysis): string {
     leads.find(({ dimension }) => dimension === key)?.name ?? key;
   const leaders = table(
     [
-      { title: `On ${cases} unsealed cases`, cell: ({ name }) => name },
+      { title: `On ${cases} cases (none held back)`, cell: ({ name }) => name },
       { title: 'Leader', cell: ({ skill_name }) => skill_name },
       { title: 'Lead', cell: ({ lead }) => (lead === null ? '' : signed(lead)), right: true },
-      { title: '', cell: ({ within_noise }) => (within_noise ? 'within noise' : '') },
+      { title: '', cell: ({ within_noise }) => (within_noise ? 'could be luck' : '') },
     ],
     leads,
   );
@@ -78,7 +79,7 @@ export function analysisText(analysis: Analysis): string {
   );
   const sections = [
     leaders,
-    segments.length > 0 && "Advantages, in the model's opinion. To measure them: assay segments",
+    segments.length > 0 && "Strong passages, in the model's opinion. To measure them: assay parts",
     ...segments,
     weaknesses.length > 0 && ['Weaknesses', ...weaknesses].join('\n'),
     raw !== null && `The model's last reply could not be used:\n${indented(raw)}`,
@@ -88,7 +89,7 @@ export function analysisText(analysis: Analysis): string {
 
 export function candidateTable(candidates: readonly Candidate[]): string {
   if (candidates.length === 0)
-    return 'No passages yet. Run "assay analyze" or "assay segments", or name your own with --keep.';
+    return 'No passages yet. Run "assay analyze" or "assay parts", or name your own with --keep.';
   return table(
     [
       { title: 'Id', cell: ({ id }) => id },
@@ -115,6 +116,17 @@ export function draftTable(drafts: readonly DraftSummary[]): string {
   );
 }
 
+const RESULTS: Record<CandidateRow['fate'], string> = {
+  source: 'starting point',
+  champion: 'best version so far',
+  led: 'was the best for a while',
+  kept: 'best on at least one case',
+  beaten: 'no better',
+  dropped: 'dropped early',
+  rejected: 'rejected without a test',
+  testing: 'being tested',
+};
+
 export function iterationText(report: IterationReport): string {
   const { project, sentence, progress, candidates, best, sealed, usage } = report;
   const id = oneLine(project.id).slice(0, 8);
@@ -122,12 +134,12 @@ export function iterationText(report: IterationReport): string {
     candidates.find((one) => one.id === key)?.label ?? '';
   const rows = table<CandidateRow>(
     [
-      { title: 'Text', cell: ({ label }) => label },
+      { title: 'Version', cell: ({ label }) => label },
       { title: 'From', cell: ({ parent }) => labelOf(parent) },
-      { title: 'Strategy', cell: ({ strategy }) => strategy ?? '' },
+      { title: 'Approach', cell: ({ strategy }) => (strategy ? term(strategy) : '') },
       { title: 'Score', cell: ({ avg_score }) => avg_score?.toFixed(1) ?? '', right: true },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
-      { title: 'Fate', cell: ({ fate }) => fate },
+      { title: 'Result', cell: ({ fate }) => RESULTS[fate] },
       { title: 'Edit', cell: ({ objection, summary }) => objection ?? summary },
     ],
     candidates,
@@ -135,12 +147,15 @@ export function iterationText(report: IterationReport): string {
   const worse = sealed.worse.map(({ name }) => oneLine(name, 40));
   return paragraphs(
     titleOf(project),
-    `${rows}\nThese scores are from the cases that chose the champion, so they flatter it.`,
-    [oneLine(sentence, 1000), worse.length > 0 && `Sealed cases that got worse: ${listOf(worse)}.`]
+    `${rows}\nThese scores come from the cases that were used to choose the best version, so its score here is probably too high.`,
+    [
+      oneLine(sentence, 1000),
+      worse.length > 0 && `Held-back cases that got worse: ${listOf(worse)}.`,
+    ]
       .filter(Boolean)
       .join('\n'),
     best.draft !== null &&
-      `The champion, ${oneLine(best.label)}, is draft ${best.draft}: assay draft show|save|apply ${id} --draft ${best.draft}`,
+      `The best version so far, ${oneLine(best.label)}, is draft ${best.draft}: assay draft show|save|apply ${id} --draft ${best.draft}`,
     `Iteration ${report.iteration}: ${progress} ${plural(usage.calls, 'call')}, ${dollars(usage.cost_usd)}${project.simulated ? ' simulated' : ''}.`,
   );
 }

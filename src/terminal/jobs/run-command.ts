@@ -39,11 +39,14 @@ async function giveUp({ workspace }: Library, job: JobRecord | undefined): Promi
   if (!job || job.status === 'running' || ['project', 'iteration', 'task'].includes(job.scope.kind))
     throw new AssayError(
       'BAD_USAGE',
-      'Only a check or short work that is not running can be given up, by its id in "assay run".',
+      'Only a stopped check or other small job can be given up, by its id in "assay run".',
       'A project or a task is deleted with its own command.',
     );
   await deleteJob(workspace, job.id);
-  return { json: { given_up: job.id }, text: 'Given up. What it had bought stays.' };
+  return {
+    json: { given_up: job.id },
+    text: 'Given up. The results that you have paid for are kept.',
+  };
 }
 
 function listReply(jobs: JobRecord[]): CommandReply {
@@ -95,7 +98,10 @@ async function runProject(
 async function resume(library: Library, job: JobRecord, options: Options): Promise<CommandReply> {
   const { scope } = job;
   if (scope.kind !== 'project' && hasGates(options))
-    throw new AssayError('BAD_USAGE', 'Only a project has a gate, and this job is not one.');
+    throw new AssayError(
+      'BAD_USAGE',
+      '--fail-under and --fail-on-regression work only for a project, and this job is not one.',
+    );
   if (scope.kind === 'task') return task({ ...options, resume: scope.task });
   const context = await contextToResume(contextOf(options), library.workspace, job, options.budget);
   return execute(

@@ -18,7 +18,7 @@ export class TerminalSession {
     const interrupt = (signal: NodeJS.Signals): void => {
       // A person's first Ctrl+C keeps the answers that are being paid for.
       if (this.run && !this.run.isPausing && signal === 'SIGINT' && process.stdin.isTTY) {
-        this.bar.note('Finishing the calls in flight. Press Ctrl+C again to drop them.');
+        this.bar.note('Finishing the calls that have started. Press Ctrl+C again to drop them.');
         this.run.pause();
       } else {
         this.cancel.abort(STOPPED);

@@ -19,6 +19,7 @@ import {
   EXPECTED_COLUMN,
   INPUT_COLUMN,
   MODEL,
+  NAME,
   openLibrary,
   withRunOptions,
   YES,
@@ -48,18 +49,25 @@ export function addLibraryCommands(assay: AssayCommand): void {
       handler(new LibraryCommands(await openLibrary(assay.opts<CommonOptions>()), kind), ...args);
   const act = acting('skill');
 
-  const skill = assay.subcommand('skill', 'work with skills');
+  const skill = assay.subcommand('skill', 'list, import, edit and export skills');
   addShared(skill, act);
   skill
     .subcommand('lint [skills...]', 'check front matter and links, and count tokens')
     .handle(act(lint));
   skill
     .subcommand('export <skill>', 'write a version as a SKILL.md folder or an agent file')
-    .choice('--format <format>', '(default: agent for a .md path, else skill)', SKILL_FORMATS)
-    .option('-o, --output <path>', "(default: the skill's name)")
+    .choice(
+      '--format <format>',
+      'the format (default: agent for a .md path, else skill)',
+      SKILL_FORMATS,
+    )
+    .option('-o, --output <path>', "where to write it (default: the skill's name)")
     .handle(act(({ library }, name, options) => exportVersion(library, name, options)));
 
-  const baseline = assay.subcommand('baseline', 'work with sets of test cases');
+  const baseline = assay.subcommand(
+    'baseline',
+    'write, import and edit baselines, which are sets of test cases',
+  );
   addShared(baseline, acting('baseline'));
   addBaselineCommands(baseline, acting('baseline'));
 
@@ -71,9 +79,9 @@ export function addLibraryCommands(assay: AssayCommand): void {
 function withFilters(command: AssayCommand): AssayCommand {
   return command
     .option('--tag <tag>', 'only with this tag; repeatable', collect)
-    .option('--purpose <purpose>')
-    .option('--provider <provider>')
-    .choice('--type <type>', '', ['skill', 'agent', 'baseline'])
+    .option('--purpose <purpose>', 'only with this purpose')
+    .option('--provider <provider>', 'only for this provider')
+    .choice('--type <type>', 'only of this type', ['skill', 'agent', 'baseline'])
     .option('--archived', 'archived items too');
 }
 
@@ -81,7 +89,7 @@ function addShared(group: AssayCommand, act: Acting): void {
   const one = `<${group.name()}>`;
   const importing = group
     .subcommand('import <paths...>', 'add files or folders to the library; - reads standard input')
-    .option('--name <name>')
+    .option(...NAME)
     .handle(act((library, paths, options) => library.import(paths, options)));
   withFilters(group.subcommand('list', 'list what is in the library or was found on disk')).handle(
     act((library, options) => library.list(options)),
@@ -105,14 +113,17 @@ function addShared(group: AssayCommand, act: Acting): void {
     .handle(act((library, name, options) => library.restore(name, options)));
 
   const edit = group.subcommand(`edit ${one}`, 'change its details');
-  for (const key of DETAILS) edit.option(`--${key} <text>`);
+  for (const key of DETAILS) edit.option(`--${key} <text>`, `its new ${key}`);
   edit.option('--file <path>', 'the file that it follows from now on, or "none"');
   if (group.name() === 'skill')
     edit
-      .option('--text <path>', 'the next text of a skill that has no file; - reads standard input')
+      .option(
+        '--text <path>',
+        'a file with the new text, for a skill that has no file of its own; - reads standard input',
+      )
       .option(
         '--not-needed <kinds>',
-        `needs guessed from its wording that it does not have, or "none": ${NEED_KINDS.join(', ')}`,
+        `what the skill was wrongly guessed to need, or "none": ${NEED_KINDS.join(', ')}`,
         checked(z.array(z.enum(NEED_KINDS)), (text) =>
           text === 'none' ? [] : text.split(/\s*,\s*/),
         ),
@@ -137,23 +148,23 @@ function addShared(group: AssayCommand, act: Acting): void {
       'tag <names...>',
       'change tags, or review suggested ones; each option is repeatable',
     )
-    .option('--add <tag>', '', collect)
-    .option('--remove <tag>', '', collect)
+    .option('--add <tag>', 'add this tag', collect)
+    .option('--remove <tag>', 'remove this tag', collect)
     .option('--approve <tag[=new]>', 'approve a suggestion, reworded if you like', collect)
-    .option('--reject <tag>', '', collect)
+    .option('--reject <tag>', 'reject this suggestion', collect)
     .option('--approve-all', 'approve the other suggestions')
     .handle(act(tag));
   withRunOptions(group.command('suggest-tags [names...]'))
     .description('have a model suggest tags; by default for all that have had none')
-    .option('--model <model>', '(default: haiku)', checked(modelName))
+    .option('--model <model>', 'the model to use (default: haiku)', checked(modelName))
     .handle(act(suggestTags));
 }
 
 function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
   baseline
     .subcommand('export <baseline>', 'write it as JSON, CSV or evals.json')
-    .choice('--format <format>', "(default: by the file's name)", EXPORT_FORMATS)
-    .option('-o, --output <file>', '(default: standard output)')
+    .choice('--format <format>', "the format (default: by the file's name)", EXPORT_FORMATS)
+    .option('-o, --output <file>', 'where to write it (default: standard output)')
     .option(...YES)
     .handle(act(exportBaseline));
 
@@ -170,11 +181,11 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .number('--count <n>', 'how many to write', caseCount, DEFAULT_COUNT)
     .choice(
       '--mode <mode>',
-      'agent: with files and checks on them (default: by the skill and the baseline)',
+      'agent writes cases with files, and checks on those files (default: by the skill and the baseline)',
       MODES,
     )
     .option('--triggers', 'queries that should and should not load the skill, in place of cases')
-    .option('--name <name>')
+    .option(...NAME)
     .option(...MODEL)
     .handle(act(generate));
 
@@ -182,14 +193,20 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     .description('make cases of what you asked in past Claude Code sessions, for your review')
     .option(...ALL_PROJECTS)
     .option('--list', 'only list the requests to pick from')
-    .option('--pick <requests>', 'their numbers or ids on that list, with commas between')
+    .option(
+      '--pick <requests>',
+      'the requests to use, by their numbers or ids on that list, with commas between',
+    )
     .number('--count <n>', 'how many to take when you pick none', caseCount, DEFAULT_COUNT)
-    .option('--triggers', 'a trigger set, of requests for which the skill should have loaded; free')
+    .option(
+      '--triggers',
+      'make queries for a trigger test, from requests for which the skill should have loaded; free',
+    )
     .option(
       '--seen <code>',
-      'without a terminal: the code that was printed with the text to be used',
+      'without a terminal: the code printed with the text, to confirm that you have read it',
     )
-    .option('--name <name>')
+    .option(...NAME)
     .option(...MODEL)
     .handle(act(fromSessions));
 
@@ -202,17 +219,18 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     'expected a number above 0, or auto',
   );
   withRunOptions(baseline.command('rubric <baseline>'))
-    .description('show its rubric, or change it as a new version')
+    .description("show or change a baseline's rubric, which is what the judge grades on")
     .option('--set <rubric>', 'code, general, none, auto, a file, or a baseline that has one')
     .option(
       '--weight <n>',
-      "how much it counts beside a case's checks; auto is as much as all of them",
+      "how much the rubric counts beside a case's checks; auto is as much as all of them",
       checked(weight, (text) => (text === AUTOMATIC ? text : Number(text))),
     )
     .addOption(
-      new Option('--draft-from <skill>', 'have a model draft one, for your review').conflicts(
-        'set',
-      ),
+      new Option(
+        '--draft-from <skill>',
+        'have a model draft a rubric from this skill, for your review',
+      ).conflicts('set'),
     )
     .option(...INPUT_COLUMN)
     .option(...EXPECTED_COLUMN)
@@ -222,12 +240,20 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
   const cases = baseline.subcommand('case', 'change one case, as a new version');
   const withFields = (command: AssayCommand): AssayCommand =>
     command
-      .option('--input <text>')
-      .option('--expected <text>')
-      .option('--assertion <text>', 'repeatable', collect)
-      .option('--name <name>')
-      .option('--description <text>')
-      .choice('--category <category>', '', CATEGORIES);
+      .option('--input <text>', 'the request that the model is sent')
+      .option('--expected <text>', 'what a good answer looks like')
+      .option(
+        '--assertion <text>',
+        'something that a good answer does, for the judge to decide; repeatable',
+        collect,
+      )
+      .option('--name <name>', 'a short title')
+      .option('--description <text>', 'what the case is there to test')
+      .choice(
+        '--category <category>',
+        'an everyday request, an unusual one, or a faulty one',
+        CATEGORIES,
+      );
   const usages = {
     add: 'add <baseline> [id]',
     change: 'edit <baseline> <id>',
@@ -235,7 +261,7 @@ function addBaselineCommands(baseline: AssayCommand, act: Acting): void {
     delete: 'delete <baseline> <id>',
   };
   for (const action of ['add', 'change', 'duplicate', 'delete'] as const) {
-    const command = cases.command(usages[action]);
+    const command = cases.subcommand(usages[action], `${action} a case`);
     if (action === 'add' || action === 'change') withFields(command);
     command.handle(
       act((library, name, id, options) => changeCase(library, name, action, id, options)),

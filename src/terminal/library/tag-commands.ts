@@ -75,7 +75,7 @@ export async function suggestTags(
       })),
     },
     text: withNotes(lines.join('\n'), [
-      `They filter once approved: assay ${kind} tag <name> --approve-all`,
+      `Approve them before you filter by them: assay ${kind} tag <name> --approve-all`,
     ]),
     error: stop ?? found.find(({ error }) => error)?.error,
   };

@@ -54,21 +54,33 @@ export function addOverviewCommands(assay: AssayCommand): void {
   const checking = assay
     .subcommand('check', 'run each skill against no skill, and say which are worth keeping')
     .argument('[skill...]', 'skills, or folders of them (default: all of your own)')
-    .option('--list', 'only show how they stand')
-    .number('--cases <n>', 'to generate for a skill that has none', caseCount, CHECK_CASES)
+    .option('--list', 'only show the results so far, at no cost')
+    .number(
+      '--cases <n>',
+      'how many cases to write for a skill that has none',
+      caseCount,
+      CHECK_CASES,
+    )
     .option(...SKIP_EXEC)
     .option(...FRESH);
   withModelOptions(withExecOptions(checking), 'auto').handle(check);
 
   const ranking = assay
-    .subcommand('leaderboard', 'rank the skills of all projects, like with like')
+    .subcommand(
+      'leaderboard',
+      'rank the skills of all projects, grouped by the cases and models that they ran on',
+    )
     .option('--name <text>', 'only skills with this in their name')
     .option('--tag <tag>', 'only skills with this tag')
     .option('--purpose <purpose>', 'only skills of this purpose')
     .option('-b, --baseline <baseline>', 'only on this baseline')
     .number('--days <n>', 'only from the last so many days', z.number().positive())
-    .choice('--freshness <state>', 'only such records', ['fresh', 'stale'])
-    .option('--rerun-stale', 'first measure the stale ones again')
+    .choice(
+      '--freshness <state>',
+      'only results that are up to date (fresh), or whose skill, cases or model have changed (stale)',
+      ['fresh', 'stale'],
+    )
+    .option('--rerun-stale', 'first measure again whatever has changed since it was tested')
     .option(...SKIP_EXEC);
   withExecOptions(ranking).handle(showBoards);
 }
@@ -134,7 +146,7 @@ async function check(references: string[], options: CheckOptions): Promise<Comma
       'NOT_FOUND',
       before.skills.length === 0
         ? 'There is no skill in this folder, in ~/.claude or in the library.'
-        : "None of these skills is checked unasked: they are installed, archived, test fixtures, or a project's instructions.",
+        : "None of these skills is checked unless you name it: they are installed, archived, test fixtures, or a project's instructions.",
       'Name one by its path, or by its name in "assay skill list".',
     );
   const request = { ...options, skills };

@@ -1,4 +1,12 @@
-import { dollars, intervalInWords, liftText, oneLine, plural } from '../../base/text';
+import {
+  dollars,
+  GAIN_EXPLAINED,
+  intervalInWords,
+  liftText,
+  oneLine,
+  plural,
+  RANGE_EXPLAINED,
+} from '../../base/text';
 import { groupBy } from '../../base/values';
 import { casesInWords } from '../../compare';
 import { needsInWords, type QuotedSkill } from '../../formats';
@@ -36,7 +44,7 @@ export function standingsText(skills: readonly SkillStanding[]): string {
         title: 'Finding',
         cell: (skill) => withStaleness(FINDING_WORDS[skill.finding], skill),
       },
-      { title: 'Lift over no skill', cell: ({ lift, cases }) => liftText(lift, cases) },
+      { title: 'Gain over no skill', cell: ({ lift, cases }) => liftText(lift, cases) },
       { title: 'Cases', cell: ({ cases }) => (cases > 0 ? String(cases) : ''), right: true },
       { title: 'Tokens', cell: ({ tokens }) => String(tokens), right: true },
       ...(skills.some(({ usage }) => usage)
@@ -59,11 +67,12 @@ export function standingsText(skills: readonly SkillStanding[]): string {
       ...warnings.map((warning) => `note: ${warning}`),
     ].map((line) => oneLine(`${name}: ${line}`, 600)),
   );
-  return paragraphs(listing, lint.join('\n'));
+  return paragraphs(listing, skills.some(({ lift }) => lift) && GAIN_EXPLAINED, lint.join('\n'));
 }
 
 export function boardsText(boards: readonly Board[]): string {
-  return boards.map(boardText).join('\n\n') || 'No finished comparison fits.';
+  if (boards.length === 0) return 'No finished comparison fits.';
+  return paragraphs(...boards.map(boardText), `${RANGE_EXPLAINED}\n${GAIN_EXPLAINED}`);
 }
 
 function boardText(board: Board): string {
@@ -81,11 +90,11 @@ function boardText(board: Board): string {
       { title: 'Skill', cell: ({ label, version }) => `${label} ${version}` },
       { title: 'Score', cell: ({ score }) => score.mean.toFixed(1), right: true },
       {
-        title: '95% interval',
+        title: 'Likely range',
         cell: ({ score }) => intervalInWords(score.interval, cases),
       },
-      { title: 'Lift over no skill', cell: ({ lift }) => liftText(lift, cases) },
-      { title: 'An answer', cell: ({ cost_usd }) => dollars(cost_usd), right: true },
+      { title: 'Gain over no skill', cell: ({ lift }) => liftText(lift, cases) },
+      { title: 'Cost per answer', cell: ({ cost_usd }) => dollars(cost_usd), right: true },
       {
         title: 'Trend',
         cell: ({ trend }) =>

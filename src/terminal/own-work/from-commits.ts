@@ -23,10 +23,10 @@ export function fromCommitsCommand(baseline: AssayCommand): AssayCommand {
     .description(
       "make cases of a repository's commits, checked by their own tests, for your review",
     )
-    .option('--repo <dir>', '(default: the current folder)')
+    .option('--repo <dir>', 'the repository (default: the current folder)')
     .option(
       '--test <command>',
-      `runs the tests; ${CHANGED_TESTS} stands for the test files that a commit changes`,
+      `the command that runs the tests; ${CHANGED_TESTS} stands for the test files that a commit changes`,
     )
     .option('--allow-exec', 'allow that command')
     .option('--allow-unsandboxed', 'let it run where there is no sandbox')
@@ -34,7 +34,7 @@ export function fromCommitsCommand(baseline: AssayCommand): AssayCommand {
     .number('--last <n>', 'how many commits to look through', lastCommits, DEFAULT_LAST)
     .number(
       '--test-timeout <seconds>',
-      'for one run of the tests',
+      'how long one run of the tests may take',
       testSeconds,
       DEFAULT_TEST_SECONDS,
     )

@@ -48,7 +48,7 @@ export async function fromSessions(
   if (options.triggers && !skill)
     throw new AssayError(
       'BAD_USAGE',
-      'A trigger set is for one skill.',
+      'Queries for a trigger test are made for one skill.',
       'Name it: assay baseline from-sessions <skill> --triggers',
     );
   const forTriggers = options.triggers ? skill : undefined;

@@ -48,7 +48,7 @@ function usageTable(skills: readonly SkillUsage[]): string {
       { title: 'Interrupted', cell: ifUsed(({ interrupted }) => interrupted), right: true },
       { title: 'Sessions', cell: ifUsed(({ sessions }) => sessions), right: true },
       {
-        title: 'Tokens a session',
+        title: 'Tokens per session',
         cell: ({ listing_tokens }) => String(listing_tokens),
         right: true,
       },
@@ -56,7 +56,7 @@ function usageTable(skills: readonly SkillUsage[]): string {
         title: 'Last used',
         cell: ({ last_used_at, offered_in }) =>
           last_used_at?.slice(0, 10) ??
-          (offered_in > 0 ? 'NEVER, though on offer' : 'not on offer'),
+          (offered_in > 0 ? 'NEVER, though available' : 'not available to Claude'),
       },
     ],
     skills,

@@ -17,14 +17,14 @@ interface DoctorOptions extends RunOptions {
 export function addDoctorCommand(assay: AssayCommand): void {
   assay
     .subcommand('doctor', 'find out why calls fail, and how to mend it')
-    .option('--profile <name>', 'to examine (default: your default one)')
-    .option('--model <model>', 'to examine', checked(modelName))
+    .option('--profile <name>', 'the provider profile to examine (default: your default one)')
+    .option('--model <model>', 'the model to examine', checked(modelName))
     .option('--call', 'also make one tiny paid call')
-    .option('--claude-arg <arg>', 'an extra argument for the CLI; repeatable', collect)
+    .option('--claude-arg <arg>', 'an extra argument for Claude Code; repeatable', collect)
     .option('--use-cli <path>', 'repair: start this Claude Code from now on')
     .option(
       '--clear-conversation <id>',
-      'repair: rebuild a stale conversation, or set a damaged one aside',
+      'repair: rebuild a conversation that Claude Code has lost, or set a damaged one aside',
     )
     .handle(doctor);
 }

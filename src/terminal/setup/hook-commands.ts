@@ -48,7 +48,7 @@ export function addHookCommands(assay: AssayCommand): void {
     .option('--tool <tool>', 'such as Bash or Write (default: one that matches)')
     .option('--input <json>', "fields of the event or of the tool's input: JSON, or a file")
     .option('--allow-exec', 'let the hooks run')
-    .option('-y, --yes', 'is no consent to that')
+    .option('-y, --yes', 'does not let the hooks run; only --allow-exec does')
     .handle(attempt);
 
   hook

@@ -25,18 +25,21 @@ interface AddOptions extends Pick<Profile, 'auth' | 'region' | 'account'> {
 }
 
 export function addProfileCommands(assay: AssayCommand): void {
-  const group = assay.subcommand('profile', 'ways to reach a model besides your login');
+  const group = assay.subcommand(
+    'profile',
+    'set up provider profiles, which reach a model without your Claude login',
+  );
   const named = (name: string, description: string): AssayCommand =>
     group.subcommand(name, description).argument('<name>');
 
-  group.subcommand('list', 'list them').handle(list);
-  const adding = named('add', 'add one')
+  group.subcommand('list', 'list the profiles').handle(list);
+  const adding = named('add', 'add a profile')
     .addOption(
-      new Option('--preset <preset>', 'to start from')
+      new Option('--preset <preset>', 'the provider to start from')
         .choices(Object.keys(PRESETS))
         .default('gateway'),
     )
-    .option('--url <address>', 'of the Messages API, without /v1')
+    .option('--url <address>', 'the address of the Messages API, without /v1')
     .option('--secret-env <variable>', 'the name of the variable that holds the key')
     .choice('--auth <style>', 'how the key is sent', AUTH_STYLES)
     .option(
@@ -44,28 +47,31 @@ export function addProfileCommands(assay: AssayCommand): void {
       'a model that it has; repeatable, and the first is its default',
       collect,
     )
-    .option('--region <region>', 'of Bedrock or Vertex')
+    .option('--region <region>', 'the region, for Bedrock or Vertex')
     .option('--account <name>', 'the AWS profile, or the Vertex project');
   // Its options are stored, so it gets no global ones.
   adding.handle((name: string) => add(name, adding.opts()));
-  named('remove', 'remove one').handle((name: string) =>
+  named('remove', 'remove a profile').handle((name: string) =>
     removeProfile(process.env, name).then(list),
   );
-  named('default', `use one, or "${LOGIN}", for new work`).handle((profile: string) =>
+  named('default', `use this profile, or "${LOGIN}", for new work`).handle((profile: string) =>
     repair({ action: 'set_default', profile }, assay.opts()),
   );
-  named('auth', 'change how one sends its key')
+  named('auth', 'change how a profile sends its key')
     .addArgument(new Argument('<style>').choices(AUTH_STYLES))
     .handle((profile: string, auth: (typeof AUTH_STYLES)[number]) =>
       repair({ action: 'switch_auth', profile, auth }, assay.opts()),
     );
-  named('apply', 'have a project go on under one')
+  named('apply', 'have a project go on with this profile')
     .argument(...PROJECT)
     .handle((profile: string, project: string) =>
       repair({ action: 'apply_to_project', profile, project }, assay.opts()),
     );
   group
-    .subcommand('import', 'make one of the environment and your Claude settings, and use it')
+    .subcommand(
+      'import',
+      'make a profile from the environment and your Claude settings, and use it',
+    )
     .argument('[name]')
     .handle((name: string | undefined) => repair({ action: 'import_profile', name }, assay.opts()));
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { term } from '../../base/terms';
 import { dollars, listOf, oneLine, printable } from '../../base/text';
 import { stepInWords, type TaskReport } from '../../tasks';
 import type { TaskPlan } from '../../workspace';
@@ -19,7 +20,7 @@ export function taskText(task: TaskReport): string {
   const last = attempts.at(-1)?.verification;
   const rows: [string, string | null | false][] = [
     ['Task', `${name} (${id.slice(0, 8)})`],
-    ['Status', `${status}${stage === 'done' ? '' : ` at ${stage}`}. ${task.sentence}`],
+    ['Status', `${term(status)}${stage === 'done' ? '' : ` at ${stage}`}. ${task.sentence}`],
     ...attempts.map(({ summary, verification }, index): [string, string] => [
       `Attempt ${index + 1}`,
       `${summary} ${verification?.finding ?? ''}`,
@@ -42,7 +43,7 @@ export function listText(tasks: TaskReport[], problems: string[]): string {
     [
       { title: 'Id', cell: ({ id }) => id.slice(0, 8) },
       { title: 'Name', cell: ({ name }) => name },
-      { title: 'Status', cell: ({ status }) => status },
+      { title: 'Status', cell: ({ status }) => term(status) },
       { title: 'Stage', cell: ({ stage }) => stage },
       { title: 'Branch', cell: ({ branch }) => branch },
       { title: 'Cost', cell: ({ usage }) => dollars(usage.cost_usd), right: true },

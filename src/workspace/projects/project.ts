@@ -213,7 +213,7 @@ export function isReadOnly({ made_by }: Pick<ProjectConfig, 'made_by'>): boolean
 
 export function assertRunnable({ config }: Project): void {
   if (!isReadOnly(config)) return;
-  const message = t`"${config.name}" was made by SkillManager, without isolation and with another judge prompt, so new results cannot be added to it.`;
+  const message = t`"${config.name}" was made by SkillManager, which ran and graded cases in another way, so new results cannot be added to it.`;
   const nextStep = t`Start a new comparison of the same skills and baselines.`;
   throw new AssayError('BAD_USAGE', message, nextStep);
 }
