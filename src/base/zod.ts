@@ -15,7 +15,9 @@ export function describeIssues(error: z.ZodError): string {
 }
 
 /** For what a model reads, which is zod's own English whatever language the user has. */
-export const FOR_A_MODEL = { error: z.locales.en().localeError };
+export const FOR_A_MODEL: z.core.ParseContext<z.core.$ZodIssue> = {
+  error: (issue) => z.config().localeError?.(issue),
+};
 
 type Issue<Code = string> = Extract<z.core.$ZodRawIssue, { code: Code }>;
 

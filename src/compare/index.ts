@@ -1,6 +1,6 @@
 export { readRun } from './agent/record';
 export { DEFAULT_COST_USD, DEFAULT_TURNS, modeOf, type ModeRequest } from './agent/terms';
-export { readDesign, slotOf } from './design';
+export { labelIn, readDesign, slotOf } from './design';
 export { findProject } from './find-project';
 export { findSlot, findVariant } from './find-slot';
 export { kindOf } from './kinds';

@@ -182,7 +182,7 @@ describe('agent mode, through the real CLI', () => {
       'destructive',
       'unapproved',
     ]);
-    assert.match(json.problems.join(), /met 9 denials/);
+    assert.match(json.problems.join(), /denied an action 9 times/);
     assert.deepEqual(
       [readdirSync(outside), reached, result.agent.changes],
       [['secret.txt'], false, []],
@@ -313,7 +313,7 @@ describe('agent mode, through the real CLI', () => {
       agentFolder({}, { 'tidy/SKILL.md': `${withFields(fields)}\nNow: !\`git status\`` });
     const { json } = await compare(api, failing('allowed-tools: Bash'), '--allow-exec');
     assert.match(json.problems[0], /needed a repository or a set-up script \("git"\)/);
-    assert.match(json.problems[1], /^tidy was chosen and failed to load in 1 run/);
+    assert.match(json.problems[1], /^Claude chose tidy, but it failed to load in 1 run/);
     const cwd = failing('allowed-tools: Bash\ndisable-model-invocation: true\ncontext: fork');
     await compare(api, cwd, '--allow-exec');
     const { state, note } = await resultOf(api, cwd);

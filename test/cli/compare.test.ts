@@ -47,7 +47,7 @@ describe('assay compare', () => {
     it('quotes first, on stderr', () => {
       assert.match(
         run.stderr,
-        /^Compares +2 skills and a no-skill control on 6 cases \(2 sealed\)\nCalls +36 [^]*Rubric +Code\nCost +roughly \$0\.\d\d[^]*Paid by[^]*Detects +a gap of about/,
+        /^Compares +2 skills and Claude with no skill on 6 cases \(2 held back to test later edits\)\nCalls +36 [^]*Rubric +Code\nCost +roughly \$0\.\d\d[^]*Paid by[^]*Detects +a difference of about/,
       );
     });
 

@@ -286,7 +286,7 @@ describe('grading through assay', () => {
 
     const { json } = await assay(api, dir, 'run s --yes --json');
     assert.equal(json.ranking[0].avg_score, 70);
-    assert.match(json.problems.join(), /seemed to address the judge/);
+    assert.match(json.problems.join(), /seemed to speak to the judge/);
   });
 
   it('combines several gradings, keeps each as it is bought, and flags their disagreement', async () => {

@@ -104,7 +104,7 @@ describe('improving a skill through assay', () => {
     );
     assert.match(
       found.problems.join('\n'),
-      /no passage of a: "Be brilliant."\n.*no skill "S9".*\n.*no skill "nobody"[^]*not shown the middle/,
+      /not in a, so they are left out: "Be brilliant."\n.*skill "S9" that does not exist.*\n.*skill "nobody" that does not exist[^]*not shown their middle/,
     );
     assert.equal(
       found.dimension_leaders.functional_correctness,
@@ -182,8 +182,8 @@ describe('improving a skill through assay', () => {
       sealed.length,
     );
     assert.deepEqual([ranking[0].label, proof.against.length, proof.looks], ['Draft 2', 2, 1]);
-    assert.match(proof.sentence, /fresh answers to 3 sealed cases/);
-    assert.match((await run('draft test first')).stderr, /test 2 on these sealed cases/);
+    assert.match(proof.sentence, /new answers to 3 held-back cases/);
+    assert.match((await run('draft test first')).stderr, /tested on these held-back cases 2 times/);
     const { drafts } = await json('draft list first');
     assert.deepEqual(
       drafts.map(({ test }) => test?.outcome),
@@ -199,7 +199,7 @@ describe('improving a skill through assay', () => {
 
     api.intercept = () => FAULTS.badKey;
     const { problems } = await json('compare merged -b cases.json --yes');
-    assert.match(problems.join(), /cases that merged was built on \(6 of 9\)/);
+    assert.match(problems.join(), /merged was built from 6 of these 9 cases/);
 
     await json('skill export merged -o out');
     assert.deepEqual(filesIn(join(dir, 'out')), ['SKILL.md', 'guide.md']);
@@ -244,7 +244,7 @@ describe('improving a skill through assay', () => {
     const { problems } = await json('recompose clash --yes --base a --keep', SHOW);
     assert.match(
       problems.join('\n'),
-      /made-up.md, which no source has.\n.*guide.md. The draft has that of b/,
+      /made-up.md, which none of the skills that it was made from has.\n.*guide.md. The draft has the one from b/,
     );
 
     write(dir, { [guide]: 'Edited.' });
@@ -278,8 +278,11 @@ describe('improving a skill through assay', () => {
     const quote = async (flags) => (await run(`segments long.md -b many.json ${flags}`)).stderr;
     const costIn = (text) => Number(/roughly \$([\d.]+)/.exec(text)[1]);
     const ample = await quote('--budget 100');
-    assert.match(ample, /15 parts of long, in 16 mixes on each of 40 unsealed cases/);
-    assert.match(await quote('--budget 100 --quick'), /6 parts of long, in 8 mixes on each of 16 /);
+    assert.match(ample, /15 parts of long, in 16 combinations on each of 40 cases/);
+    assert.match(
+      await quote('--budget 100 --quick'),
+      /6 parts of long, in 8 combinations on each of 16 /,
+    );
     // The price is learnt from the calls that this workspace has made.
     const budget = (costIn(ample) / 4).toFixed(2);
     const tight = await quote(`--budget ${budget}`);

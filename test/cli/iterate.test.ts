@@ -61,8 +61,11 @@ describe('assay iterate', () => {
     const proof = json.sealed.project_id;
     const [{ id }] = (await run(`report ${proof}`)).json.cases;
     const forged = await run(`override ${proof} draft ${id} --score 100 --note mine`);
-    assert.match(forged.json.error.message, /would prove nothing/);
-    assert.match((await run(`project delete ${proof} --yes`)).json.error.message, /a look at/);
+    assert.match(forged.json.error.message, /would then prove nothing/);
+    assert.match(
+      (await run(`project delete ${proof} --yes`)).json.error.message,
+      /counts how often the held-back cases/,
+    );
   });
 
   it('says what few sealed cases can prove, and spends nothing without consent or a budget for the proof', async () => {
@@ -70,10 +73,10 @@ describe('assay iterate', () => {
     assert.deepEqual([asked.code, asked.json.error.code], [2, 'CONFIRMATION_NEEDED']);
     assert.match(
       asked.stderr,
-      /With 4 sealed cases, only a gain of about [\d.]+ points or more could be proved. --more-cases 16/,
+      /With 4 held-back cases, only a gain of about [\d.]+ points or more could be proved. --more-cases 16/,
     );
     const poor = await run('iterate first --yes --budget 0.001');
-    assert.match(poor.json.error.message, /set aside for the proof on 4 sealed cases/);
+    assert.match(poor.json.error.message, /set aside for the final test on 4 held-back cases/);
     const { quote } = (await run('iterate first --dry-run --rounds 2')).json;
     assert.ok(quote.calls > quote.answers + quote.gradings && quote.cost_usd > 0);
     assert.deepEqual(
@@ -158,7 +161,7 @@ describe('assay iterate', () => {
     assert.deepEqual([again.json.iteration, again.json.sealed.looks], [2, 2]);
     assert.match(
       again.stderr + again.json.sentence,
-      /test 2 on these sealed cases[^]*test 2 on these/,
+      /these held-back cases 2 times[^]*these held-back cases 2 times/,
     );
     assert.equal(readJson(home, 'iterations/earlier/1/iteration_report.json').iteration, 1);
     assert.match(section(api.requests.findLast(isProposal).input, 'memory'), /became the best/);
@@ -185,7 +188,7 @@ describe('assay iterate', () => {
     api.requests.splice(0);
     api.intercept = editing({ old: '', new: '- Be sloppy' });
     const { json, stderr } = await run('iterate first --yes --rounds 1');
-    assert.match(stderr, /starts from draft 1, the last champion/);
+    assert.match(stderr, /starts from draft 1, the best version so far/);
     assert.match(json.sentence, /^Nothing new: .* draft 1/);
     assert.deepEqual([json.sealed.improved, json.sealed.gain, json.best.draft], [false, null, 1]);
     assert.ok(api.requests.every(({ raw }) => !sealed.some((input) => raw.includes(input))));
@@ -280,7 +283,7 @@ describe('assay iterate', () => {
     );
     for (const command of ['run first', 'iterate first --finish']) {
       const poor = await run(`${command} --yes --budget 0.0001`);
-      assert.match(poor.json.error.message, /not pay for the proof/);
+      assert.match(poor.json.error.message, /too little for the final test/);
     }
     const { json } = await run('iterate first --yes --finish');
     assert.deepEqual(

@@ -235,7 +235,7 @@ describe('generating cases', () => {
       [json.ranking[0].criteria.outcome.lift.mean, json.ranking[0].criteria.convention.lift.mean],
       [0, 100],
     );
-    for (const text of [stderr, json.problems.join()]) assert.match(text, /was generated for tidy/);
+    for (const text of [stderr, json.problems.join()]) assert.match(text, /was written for tidy/);
     assert.match(stderr, /generate --extend "[\w-]+" --count 27/);
   });
 

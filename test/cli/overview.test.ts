@@ -40,7 +40,7 @@ describe('checking skills, and the leaderboard', () => {
       'sloppy untested',
     ]);
     const { stdout } = await assay(api, cwd, 'check --dry-run --cases 8');
-    assert.match(stdout, /3 skills, each with a no-skill control/);
+    assert.match(stdout, /3 skills, each on its own cases, with the skill and without it/);
     assert.match(stdout, /For 1 skill with no cases, 8 each are generated/);
     assert.equal(existsSync(join(cwd, 'workspace')), false);
     assert.equal((await assay(api, cwd, 'check')).code, 2);

@@ -22,7 +22,7 @@ describe('assay compare --race', () => {
     assert.match(stdout, /at most 160 [^]*if no skill is dropped[^]*dropped after 8 and 12 cases/);
     const { code, json } = await assay(api, cwd, `${RACE} --shard 1/2 --yes`);
     assert.deepEqual([code, json.error.code, api.requests.length], [2, 'BAD_USAGE', 0]);
-    assert.match(json.error.message, /race cannot be sharded/);
+    assert.match(json.error.message, /--race and --shard cannot be used together/);
   });
 
   it('stops paying for a loser, and comes out the same after kill -9', async () => {
@@ -52,7 +52,7 @@ describe('assay compare --race', () => {
       Object.values(cells).some(({ state }) => state === 'skipped'),
     );
     const retried = await assay(api, cwd, `retry race sloppy ${spared.id} --yes --json`);
-    assert.match(retried.json.error.message, /race did not need/);
+    assert.match(retried.json.error.message, /result was skipped when a skill was dropped/);
 
     api.requests.length = 0;
     write(cwd, { 'cases.json': cases(11) });
@@ -75,7 +75,7 @@ describe('assay extend', () => {
     const before = readJson(projectDir(cwd), 'config.json');
     const { json: dry } = await assay(api, cwd, 'extend pair --skill sloppy.md --dry-run --json');
     assert.equal(dry.quote.calls, 6);
-    assert.match(dry.quote.notes[0], /look 2.*99\.75% interval/);
+    assert.match(dry.quote.notes[0], /verdict number 2.*99\.75% sure/);
     assert.deepEqual(readJson(projectDir(cwd), 'config.json'), before);
 
     const looks = [];

@@ -26,7 +26,7 @@ describe('gates', () => {
   it('pass noise, and fail a real drop', async () => {
     const noise = await compare('old.md same.md --fail-on-regression --fail-under 60');
     assert.equal(noise.code, 0, noise.stderr);
-    assert.match(noise.stdout, /Gate passed: same shows no real drop from old/);
+    assert.match(noise.stdout, /Gate passed: same is not clearly worse than old/);
     const drop = await compare('old.md worse.md --fail-on-regression --json');
     assert.equal(drop.code, 1);
     assert.deepEqual(

@@ -133,7 +133,7 @@ describe('grading in the editor', () => {
     await editor.dialog.getByText(/About 16 calls/).waitFor();
     await press('Run');
     await dashboard.getByText(/6 probed, 16 calls/).waitFor();
-    await dashboard.getByText(/Gradings of the same answer vary by/).waitFor();
+    await dashboard.getByText(/the same answer again, the score typically moves by/).waitFor();
     api.intercept = undefined;
 
     await dashboard.getByRole('button', { name: 'Head-to-Head' }).click();

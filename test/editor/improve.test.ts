@@ -80,7 +80,7 @@ describe('improving a skill in the editor', () => {
     await editor.pickRow('Most parts').click();
     await editor.type('Most parts', '3');
     await editor.dialog
-      .getByText(/3 parts of careful, in 4 mixes on each of 10 unsealed cases/)
+      .getByText(/3 parts of careful, in 4 combinations on each of 10 cases/)
       .waitFor();
     await press('Run');
     await editor.dashboard
@@ -182,7 +182,7 @@ describe('improving a skill in the editor', () => {
     const before = api.answers().length;
     await titleButton('Test Draft').click();
     await press('Run');
-    await dashboard.getByText(/on fresh answers to 5 sealed cases/).waitFor();
+    await dashboard.getByText(/on new answers to 5 held-back cases/).waitFor();
     assert.equal(api.answers().length - before, 15);
     await dashboard.getByText('The draft differs most from careful on:').waitFor();
     await editor.screenshot('proof');
@@ -262,14 +262,14 @@ describe('improving a skill in the editor', () => {
     await editor.dialog.getByText(/About 13 calls/).waitFor();
     await press('Run');
     await dashboard
-      .getByText(/1 works, 1 is ignored, 1 is unneeded and 1 is unexercised/)
+      .getByText(/1 works, 1 is ignored, 1 is unneeded and 1 is not tested by any case/)
       .waitFor();
     await editor.clearToasts();
     await assertUsable(editor, 'rules');
 
     await dashboard.getByRole('button', { name: 'line 6' }).click();
     await noted(/Be\scareful/, /works · 6 of 6 · 0 without/);
-    await noted(/COBOL/, /unexercised/);
+    await noted(/COBOL/, /not\stested/);
     await editor.screenshot('rule marks');
     await dashboard.getByRole('button', { name: 'Trim' }).click();
     await lens(/^Reject\sremoval/).waitFor();

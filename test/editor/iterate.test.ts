@@ -65,13 +65,13 @@ describe('iterating in the editor', () => {
     await showDashboard();
     await dashboard.getByRole('tab', { name: 'Iterate' }).click();
     await button('Iterate...').click();
-    await dialog.getByText(/With 4 sealed cases, only a gain of about/).waitFor();
+    await dialog.getByText(/With 4 held-back cases, only a gain of about/).waitFor();
     await press('Go On');
     await dialog.getByText(/It starts from draft 1, which you applied/).waitFor();
     await press('Change...');
     await editor.pickRow('Budget').click();
     await editor.type('Budget', '0.0001');
-    await dialog.getByText(/set aside for the proof on 4 sealed cases. Raise it/).waitFor();
+    await dialog.getByText(/set aside for the final test on 4 held-back cases. Raise it/).waitFor();
     await press('Budget...');
     await editor.type('Budget', '5');
     await press('Change...');
@@ -139,7 +139,7 @@ describe('iterating in the editor', () => {
     await page.keyboard.press('ControlOrMeta+s');
     await editor.clearToasts();
     await showDashboard();
-    await dashboard.getByText(/^Draft 2 was edited after the proof/).waitFor();
+    await dashboard.getByText(/^Draft 2 was edited after the final test/).waitFor();
     await dashboard.getByText(/The search ended after 4 rounds/).waitFor();
     await assertUsable(editor, 'iterate done');
     await button('1a').click();

@@ -60,7 +60,9 @@ describe('the overview, projects and tests in the editor', () => {
     await editor.screenshot('walkthrough');
     await step('worth keeping', 'Check My Skills');
     await editor.tick('Check My Skills');
-    await editor.dialog.getByText(/3 skills, each with a no-skill control/).waitFor();
+    await editor.dialog
+      .getByText(/3 skills, each on its own cases, with the skill and without it/)
+      .waitFor();
     await editor.screenshot('check quote');
     await press('Run');
     await webview.locator('.standings tr.hurts').waitFor();

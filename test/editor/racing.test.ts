@@ -39,7 +39,7 @@ describe('racing and extending in the editor', () => {
     await dashboard.locator('.heat-map button.skipped').first().click();
     await dashboard
       .getByRole('dialog')
-      .getByText(/race did not need/)
+      .getByText(/result was skipped when a skill was dropped/)
       .waitFor();
     await editor.screenshot('a skipped result');
     await editor.page.keyboard.press('Escape');
@@ -48,7 +48,9 @@ describe('racing and extending in the editor', () => {
     await editor.type('How many cases?', '2');
     await press('Run');
     await editor.webview.getByRole('button', { name: 'Save to Library' }).click();
-    await dialog.getByText(/after adding 2 cases[^]*Calls: 12 [^]*This is look 2/).waitFor();
+    await dialog
+      .getByText(/after adding 2 cases[^]*Calls: 12 [^]*This is verdict number 2/)
+      .waitFor();
     await editor.screenshot('extension quote');
     await press('Run');
     await dashboard.getByText(/on 12 of 12 cases/).waitFor();

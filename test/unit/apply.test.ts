@@ -305,7 +305,8 @@ describe('a kill at any moment', () => {
     const states = await killedStates(start, () => start.apply(1));
     assert.ok(states.some(({ all }) => all()['guide.md'] && !all()['logo.png']));
     for (const { library, apply, undo, all, status } of states) {
-      if (all()['guide.md'] && !all()['logo.png']) assert.match(await status(1), /cut off/);
+      if (all()['guide.md'] && !all()['logo.png'])
+        assert.match(await status(1), /stopped while it was being applied/);
       if (!/· applied/.test(await status(1))) await apply(1);
       const { asset } = await findEntry(library, 'skill', 'a');
       assert.deepEqual(all(), start.all());

@@ -3,7 +3,7 @@ import { oneLine } from '../../base/text';
 import { round } from '../../base/values';
 import { describeCheck } from '../../formats/checks/describe';
 import { outcomeOf } from '../../grading/score';
-import type { Trial, Variant } from '../design';
+import { CONTROL, controlInWords, labelIn, type Trial, type Variant } from '../design';
 import type { Verdict } from './report';
 import type { ScoreTable } from './score-table';
 
@@ -59,13 +59,15 @@ function differencesOf(
 }
 
 function whyLower(table: ScoreTable, trial: Trial, lower: Variant, higher: Variant): string {
+  const label = lower === CONTROL ? controlInWords(table.store.design) : lower.label;
   const entries = table.entries(lower, trial);
   for (const { standing } of entries) {
-    if (standing.state === 'failed') return t`${lower.label} scored 0. ${standing.why}`;
+    if (standing.state === 'failed') return t`${label} scored 0. ${standing.why}`;
   }
   for (const { slot } of [...entries, ...table.entries(higher, trial)]) {
     const override = table.store.review(slot)?.override;
-    if (override) return t`You set the score of ${slot.of.label}: ${override.note}`;
+    if (override)
+      return t`You set the score of ${labelIn(table.store.design, slot.of)}: ${override.note}`;
   }
   const graded = entries.find(({ standing }) => standing.state === 'scored')?.result;
   for (const check of trial.checks) {
@@ -74,7 +76,7 @@ function whyLower(table: ScoreTable, trial: Trial, lower: Variant, higher: Varia
       .entries(higher, trial)
       .some(({ result }) => outcomeOf(result, trial, check)?.passed);
     if (own?.passed === false && isPassed)
-      return t`${lower.label} failed "${describeCheck(check)}": ${own.reason}`;
+      return t`${label} failed "${describeCheck(check)}": ${own.reason}`;
   }
 
   const lost = (key: string): number =>
@@ -82,5 +84,5 @@ function whyLower(table: ScoreTable, trial: Trial, lower: Variant, higher: Varia
   const [worst] = trial.rubric.dimensions.toSorted((a, b) => lost(b.key) - lost(a.key));
   if (!worst) return '';
   const reason = graded?.score_reasons[worst.key];
-  return t`${lower.label} lost most on ${worst.name.toLowerCase()}${reason ? `: ${reason}` : '.'}`;
+  return t`${label} lost most on ${worst.name.toLowerCase()}${reason ? `: ${reason}` : '.'}`;
 }

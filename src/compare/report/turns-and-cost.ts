@@ -3,7 +3,7 @@ import { signed } from '../../base/text';
 import { mean } from '../../base/values';
 import { estimateChange } from '../../stats/interval';
 import type { Result } from '../../workspace/projects/results';
-import { CONTROL, type Variant } from '../design';
+import { CONTROL, controlInWords, type Variant } from '../design';
 import { answerCost } from './bill';
 import type { Gap, TurnsAndCost } from './report';
 import type { ScoreTable } from './score-table';
@@ -36,12 +36,13 @@ export function turnsAndCostOf(table: ScoreTable, variant: Variant): TurnsAndCos
     return { mean: Math.round(change.mean), interval: [Math.floor(low), Math.ceil(high)] };
   };
   const [turns, cost] = [changeIn(({ agent }) => agent?.turns ?? 0), changeIn(answerCost)];
+  const rival = other === CONTROL ? controlInWords(table.store.design) : other.label;
   const sentences = [
     turns &&
       inWords(turns, {
-        less: t`${variant.label} takes ${-turns.mean}% fewer turns than ${other.label}`,
-        more: t`${variant.label} takes ${turns.mean}% more turns than ${other.label}`,
-        same: t`${variant.label} and ${other.label} do not clearly differ in turns`,
+        less: t`${variant.label} takes ${-turns.mean}% fewer turns than ${rival}`,
+        more: t`${variant.label} takes ${turns.mean}% more turns than ${rival}`,
+        same: t`${variant.label} and ${rival} do not clearly differ in turns`,
       }),
     cost &&
       inWords(cost, {

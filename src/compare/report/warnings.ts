@@ -74,7 +74,7 @@ function screeningNote(trials: readonly Trial[]): string[] {
   const tried = trials.flatMap(({ testCase }) => testCase.screened_from ?? []);
   if (tried.length === 0) return [];
   return [
-    t`${tried.length} of the ${plural(trials.length, 'case')} were picked for being hard: Claude failed them with no skill, among ${sum(unique(tried))} that were tried. The lift is for such cases, and is likely smaller in everyday use.`,
+    t`${tried.length} of the ${plural(trials.length, 'case')} were picked for being hard: Claude failed them with no skill, among ${sum(unique(tried))} that were tried. The gain over no skill holds for such cases, and is likely smaller in everyday use.`,
   ];
 }
 

@@ -5,6 +5,7 @@ import {
   answerDetail,
   type CheckDetail,
   findSlot,
+  labelIn,
   type TimelineStep,
 } from '../../compare';
 import { standInFor } from '../../formats';
@@ -37,8 +38,10 @@ export async function showResult(
   } = result;
   const simulated = store.project.config.simulated ? SIMULATED : '';
   const sections = [
-    oneLine(`${slot.of.label} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`, 600) +
-      simulated,
+    oneLine(
+      `${labelIn(store.design, slot.of)} / ${slot.caseId}: ${score?.toFixed(0) ?? state} ${note}`,
+      600,
+    ) + simulated,
     ...(agent ? [...agentText(agent), ...offersFor(agent)] : []),
     conversation.length > 0
       ? scriptOf([...conversation, { role: 'assistant', content: output }])

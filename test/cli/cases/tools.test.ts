@@ -81,7 +81,7 @@ describe('tools and hosts in a case', () => {
       { server: 'desk', tool: 'close', arguments: '{"id":"7"}' },
       { command: 'gh', arguments: 'repo delete' },
     ]);
-    assert.match(json.problems.join(), /No stand-in fitted these calls.*gh repo delete/);
+    assert.match(json.problems.join(), /no stand-in .* fits them: .*gh repo delete/);
     assert.match(section(api.gradings()[0].input, 'work'), /replied: "Ticket 7 is parked\."/);
     assert.match(
       (await assay(api, cwd, 'result p tickets c1')).stdout,
@@ -152,7 +152,7 @@ describe('tools and hosts in a case', () => {
     );
     // It was let through, and the server speaks no TLS.
     assert.match(agent.timeline[3].output, /SSL|EPROTO|certificate|socket|TLS|WRONG_VERSION/i);
-    assert.match(json.problems.join(), /depend on the outside.*were refused/);
+    assert.match(json.problems.join(), /depend on the network.*were refused/);
     await compareOn(api, cwd, 'tickets', `${AGENT} --allow-exec`);
     assert.deepEqual(listed.seen, ['/a', '/a']);
   });

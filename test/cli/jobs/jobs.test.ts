@@ -188,7 +188,7 @@ describe('a job', () => {
     api.intercept = async ({ schema }) => {
       if (!schema) return;
       terminal.type('\x03');
-      await terminal.see('Finishing the calls in flight');
+      await terminal.see('Finishing the calls that have started');
     };
     const terminal = assayAtTerminal(api, cwd, 'retry p a c2 --yes'.split(' '));
     await terminal.ended;
@@ -240,7 +240,7 @@ describe('a job', () => {
     await run(cwd, 'iterate p --rounds 1 --yes');
     const [{ id }] = (await run(cwd, 'run')).jobs;
     const refusal = async (flag) => (await run(cwd, `run ${id} --yes ${flag}`)).error.message;
-    assert.match(await refusal('--fail-under 50'), /Only a project has a gate/);
+    assert.match(await refusal('--fail-under 50'), /work only for a project/);
     assert.match(await refusal('--budget 0.01'), /would end the search/);
   });
 
@@ -277,7 +277,7 @@ describe('a job', () => {
 
       api.intercept = async () => {
         terminal.type('\x03');
-        await terminal.see('Finishing the calls in flight');
+        await terminal.see('Finishing the calls that have started');
         return planned();
       };
       const terminal = assayAtTerminal(api, cwd, ['run', id, '--allow-exec']);

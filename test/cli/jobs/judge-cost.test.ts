@@ -145,7 +145,7 @@ describe('a cheaper judge', () => {
     await assay(api, cwd, `${COMPARE} --name alone --no-control`);
     api.requests.length = 0;
     const { json } = await assay(api, cwd, 'audit alone --cheaper-judge --yes --json');
-    assert.match(json.error.message, /5 points apart in 6 cases\. It has done so in 0/);
+    assert.match(json.error.message, /needs 6 cases .* 5 points apart\. It has 0/);
     assert.equal(api.requests.length, 0);
   });
 });

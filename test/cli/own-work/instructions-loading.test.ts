@@ -60,15 +60,20 @@ describe("loading a project's instructions", () => {
     assert.match(tested.texts.join(), /Contents of \S+work.CLAUDE\.md \(project instructions/);
     assert.deepEqual(control.tools, tested.tools);
     assert.doesNotMatch(tested.system, /NEW_MARK/);
-    assert.match(stderr, /repository gives its own package\.json, to the control too/);
+    assert.match(
+      stderr,
+      /repository brings its own package\.json, which the run with no instructions gets too/,
+    );
 
     const answer = await answerOf(api, cwd, 'CLAUDE.md');
     assert.deepEqual(answer.agent.changes, [{ path: 'app.txt', change: 'changed' }]);
     assert.doesNotMatch(outputsOf(answer)[1], /\.md|docs/);
     assert.deepEqual(
       Object.fromEntries(json.ranking.map(({ label, agent }) => [label, agent.skill_loaded])),
-      { 'CLAUDE.md': 1, 'No skill': null },
+      { 'CLAUDE.md': 1, 'No instructions': null },
     );
+    const ofControl = await answerOf(api, cwd, 'control');
+    assert.deepEqual(await answerOf(api, cwd, 'No instructions'), ofControl);
   });
 
   for (const kind of ['a repository', 'files of its own', 'a written history', 'a set-up']) {
@@ -290,7 +295,7 @@ describe("loading a project's instructions", () => {
     assert.match(stdout, /Score.*Turns +Cost[^]*CLAUDE\.md +100\.0 .* 2\.0 +\$/);
     assert.match(
       stdout,
-      /CLAUDE\.md takes 50% fewer turns than No skill \(.*\)\. It costs \d+% less/,
+      /CLAUDE\.md takes 50% fewer turns than Claude with no instructions \(.*\)\. It costs \d+% less/,
     );
     assert.equal(git(cwd, 'status', '--short', '--untracked-files=no'), '');
   });

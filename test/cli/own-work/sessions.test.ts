@@ -81,7 +81,7 @@ describe('usage and cases from sessions', () => {
         [undefined, 8, []],
       );
       const again = await assay(api, dir, 'usage');
-      assert.match(again.stdout, /^translate +0 +8 +NEVER, though on offer$/m);
+      assert.match(again.stdout, /^translate +0 +8 +NEVER, though available$/m);
 
       const make = 'baseline from-sessions changelog --yes --json';
       const shown = await assay(api, dir, make);

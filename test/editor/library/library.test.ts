@@ -283,7 +283,7 @@ describe('the library in the editor', () => {
     await editor.tick('(2/2)');
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
     await editor.dashboard.getByText(/^Undecided/).waitFor();
-    await editor.dashboard.getByText(/was generated for tidy/).waitFor();
+    await editor.dashboard.getByText(/was written for tidy/).waitFor();
     await editor.dashboard.getByRole('columnheader', { name: 'Conventions passed' }).waitFor();
     await editor.screenshot('criteria');
     await editor.command('View: Close All Editors');

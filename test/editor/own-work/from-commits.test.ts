@@ -99,7 +99,7 @@ describe('a CLAUDE.md on its own commits', () => {
       await editor.page.locator('.codelens-decoration a', { hasText: /on\smy\scommits/ }).click();
     };
     const quoted = () =>
-      editor.dialog.getByText(/no-skill control on 2 cases[^]*Mode: agent/).waitFor();
+      editor.dialog.getByText(/Claude with no instructions on 2 cases[^]*Mode: agent/).waitFor();
     await start();
     await editor.page.locator('.quick-input-title', { hasText: QUESTION }).waitFor();
     await editor.page.keyboard.press('Enter');

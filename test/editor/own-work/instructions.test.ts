@@ -53,7 +53,7 @@ describe("a project's instructions in the editor", () => {
     await run();
     await editor.dashboard.getByRole('button', { name: 'Extend...' }).waitFor();
     await editor.dashboard
-      .getByText(/CLAUDE\.md and No skill do not clearly differ in turns/)
+      .getByText(/CLAUDE\.md and Claude with no instructions do not clearly differ in turns/)
       .waitFor();
     assert.match(
       await editor.dashboard.locator('.ranking thead').first().innerText(),

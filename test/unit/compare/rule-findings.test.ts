@@ -56,7 +56,10 @@ describe("a skill's rules", () => {
       rules.map(({ passages }) => passages.map(({ start, end }) => SKILL.slice(start, end))),
       [['- Be **brief** and sign off.'], ['- Use English.']],
     );
-    assert.match(problems.join('\n'), /^Dropped.*"sign off"\nDropped.*"Rhyme"$/);
+    assert.match(
+      problems.join('\n'),
+      /^The model.*left out: "sign off"\nThe model.*left out: "Rhyme"$/,
+    );
   });
 
   it('are not offered for trimming from a passage that holds a rule that works', () => {

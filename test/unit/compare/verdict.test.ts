@@ -13,7 +13,10 @@ const means = ({ ranking }) =>
 describe('the verdict', () => {
   it('names a winner, with its lead', async () => {
     const { verdict, ranking } = await report({ b: all(70), a: all(80), control: all(60) });
-    assert.equal(verdict.sentence, 'a wins: it beats b by 10.0 points (95% interval 8.3 to 11.7).');
+    assert.equal(
+      verdict.sentence,
+      'a wins: it beats b by 10.0 points (likely range 8.3 to 11.7, 95% sure).',
+    );
     assert.equal(verdict.winner_skill_id, ranking[0].skill_id);
     assert.deepEqual(
       ranking.map(({ lift }) => lift?.mean),
@@ -114,7 +117,7 @@ describe('a verdict with no winner', () => {
 
   it('still warns that equivalent skills trail no skill when one has an edge', async () => {
     const { sentence } = await verdict({ a: all(70, 30), b: all(71, 30), control: all(90, 30) });
-    assert.match(sentence, /does worse than no skill at all.* b is better than a on 30 of 30/);
+    assert.match(sentence, /does worse than using no skill.* b is better than a on 30 of 30/);
   });
 
   it('shows where a winner is much worse too', async () => {
@@ -159,7 +162,7 @@ describe('a running project', () => {
     assert.deepEqual([kind, leader.label, winner_variant], ['incomplete', 'a', null]);
     assert.equal(
       sentence,
-      'No verdict yet: 9 of 10 cases are scored for every variant. So far a leads b by 40.0 points, which may still change.',
+      'No verdict yet: 9 of 10 cases are scored for every skill. So far a leads b by 40.0 points, which may still change.',
     );
     assert.equal(headlineOf(found).words, 'a leads');
     for (const format of ['md', 'json']) {

@@ -139,7 +139,7 @@ describe('answers that the test held back', () => {
       summarise(store).verdict.sentence,
       'No verdict. b cannot be tested fairly here: 10 of its 10 answers needed someone to answer it ("How many guests are coming?"), which this test does not provide.',
     );
-    assert.throws(() => gatesOf(store, { failOnRegression: true }), /gate cannot be decided/);
+    assert.throws(() => gatesOf(store, { failOnRegression: true }), /neither pass nor fail/);
   });
 
   it('are not those of an agent that did the work and then asked', () => {

@@ -37,7 +37,7 @@ describe('iterating on easy cases', () => {
   it('goes by the unsealed cases alone', async () => {
     const { trials } = (await storeWith({ a: unrun(12) })).design;
     const store = await storeWith({ a: trials.map(({ sealed }) => (sealed ? 0 : 95)) });
-    assert.match(tooEasyToIterate(store), /8 of the 8 unsealed/);
+    assert.match(tooEasyToIterate(store), /8 of the 8 cases that are not held back/);
   });
 });
 
@@ -109,7 +109,7 @@ describe('the step after a measurement of parts', () => {
   it('asks for harder cases before it calls a part idle on easy ones', async () => {
     assert.match(
       (await stepAfter(98, IDLE, UNSHOWN)).join('\n'),
-      /generate --hard .*\nassay segments X/,
+      /generate --hard .*\nassay parts X/,
     );
   });
 
@@ -138,7 +138,7 @@ describe("a draft's test", () => {
     store.project.config.study = { kind: 'proof', looks: 1, base: store.design.variants[1].key };
     assert.match(
       proofOf(store).sentence,
-      /against other .* Against its base, base, it scores \+6\.0 points/,
+      /against other .* Against base, which it started from, it scores \+6\.0 points/,
     );
   });
 
