@@ -58,7 +58,7 @@ describe('assay compare --race', () => {
     write(cwd, { 'cases.json': cases(11) });
     const { stdout } = await assay(api, cwd, 'extend race -b cases.json --yes');
     assert.deepEqual([api.answers().length, asked('Be sloppy.')], [3, 0]);
-    assert.match(stdout, /sloppy \(dropped\)[^]*sloppy: Dropped after 8 cases[^]*look 2/);
+    assert.match(stdout, /sloppy \(dropped\)[^]*sloppy: Dropped after 8 cases[^]*verdict number 2/);
   });
 });
 

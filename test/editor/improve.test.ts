@@ -75,7 +75,7 @@ describe('improving a skill in the editor', () => {
     await editor.row('Skills', /^careful/).click();
     await pressLens(/Measure\sparts/, editor.pickRow('Browse for files'));
     await editor.tick('Measure parts');
-    await editor.dialog.getByText(/4 parts of careful, in 8 mixes/).waitFor();
+    await editor.dialog.getByText(/4 parts of careful, in 8 combinations/).waitFor();
     await press('Change...');
     await editor.pickRow('Most parts').click();
     await editor.type('Most parts', '3');

@@ -15,7 +15,7 @@ import { execute, workspaceFlag } from '../jobs/execute';
 import { paragraphs, table } from '../layout';
 import { reviewDraft } from '../library/baseline-commands';
 import type { LibraryCommands } from '../library/commands';
-import { contextOf, DRY_RUN, MODEL, type RunOptions, withRunOptions } from '../options';
+import { contextOf, DRY_RUN, MODEL, NAME, type RunOptions, withRunOptions } from '../options';
 import { type CommandReply, say } from '../output';
 
 export function fromCommitsCommand(baseline: AssayCommand): AssayCommand {
@@ -38,7 +38,7 @@ export function fromCommitsCommand(baseline: AssayCommand): AssayCommand {
       testSeconds,
       DEFAULT_TEST_SECONDS,
     )
-    .option('--name <name>')
+    .option(...NAME)
     .option(...MODEL)
     .option(...DRY_RUN);
 }

@@ -59,7 +59,10 @@ describe('a race', () => {
       ['weak', 8, 8],
     ]);
     const { dropped, unscored_cases } = report.ranking[3];
-    assert.match(dropped.reason, /^Dropped after 8 cases: it trailed a by 20\.0 points \(99\.25%/);
+    assert.match(
+      dropped.reason,
+      /^Dropped after 8 cases: it trailed a by 20\.0 points \(likely range .*, 99\.25% sure/,
+    );
     assert.deepEqual([unscored_cases, report.progress], [0, { done: 56, total: 56 }]);
     assert.deepEqual([report.verdict.kind, report.verdict.confidence], ['undecided', 0.97]);
   });
@@ -73,7 +76,10 @@ describe('a race', () => {
   it('ends early with one skill left, but only once that is clear of the control', async () => {
     const clear = await race({ a: () => 80, b: () => 60, control: () => 50 });
     assert.deepEqual([clear.verdict.kind, clear.progress.done], ['winner', 24]);
-    assert.match(clear.spared.sentence, /settled after 8 of 16 cases, and spared 24 of 48 results/);
+    assert.match(
+      clear.spared.sentence,
+      /settled after 8 of 16 cases, and saved running 24 of 48 results/,
+    );
     const close = await race({ a: around(80, 5), b: () => 50, control: around(80, -5) });
     assert.equal(close.progress.done, 40);
     assert.match(close.verdict.sentence, /^a wins.*8 cases that both ran, but a is not clearly/);

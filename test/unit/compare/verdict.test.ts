@@ -27,7 +27,7 @@ describe('the verdict', () => {
   it('says in the same sentence when the winner is not clear of the control', async () => {
     assert.match(
       (await verdict({ a: all(80), b: all(70), control: all(80) })).sentence,
-      /^a wins.*, but a is not clearly better than no skill/,
+      /^a wins.*, but a is not clearly better than using no skill/,
     );
     assert.match(
       (await verdict({ a: all(80), b: all(70), control: all(90) })).sentence,
@@ -96,7 +96,7 @@ describe('a verdict with no winner', () => {
       much_worse.map(({ case_id, gap }) => [case_id, gap]),
       [['c15', -25]],
     );
-    assert.equal(headlineOf(found).words, 'b has an edge');
+    assert.equal(headlineOf(found).words, 'b is ahead more often');
   });
 
   it('names no edge on an even split, between copies, or over only one of two rivals', async () => {
@@ -112,7 +112,7 @@ describe('a verdict with no winner', () => {
       found.verdict.sentence,
       /^Undecided: a leads b by 4\.5 .* b is better .* lower on average\./,
     );
-    assert.match(found.verdict.choice.sentence, /^Take a: it is ahead/);
+    assert.match(found.verdict.choice.sentence, /^Use a: it is ahead/);
   });
 
   it('still warns that equivalent skills trail no skill when one has an edge', async () => {
@@ -131,11 +131,11 @@ describe('a verdict with no winner', () => {
     const cheaper = await verdict({ a: paid(0.02), b: paid(0.01) });
     assert.equal(
       cheaper.choice.sentence,
-      'Take b: its answers cost 50% less. It could still be worse by up to 2 points.',
+      'Use b: its answers cost 50% less. It could still be worse by up to 2 points.',
     );
     const texts = { a: 'Short.', b: 'Rather longer than the other one is.' };
     const { by, sentence } = (await verdict({ a: paid(0.01), b: paid(0.01) }, { texts })).choice;
-    assert.deepEqual([by, sentence.slice(0, 7)], ['tokens', 'Take a:']);
+    assert.deepEqual([by, sentence.slice(0, 7)], ['tokens', 'Use a:']);
   });
 
   it('says in words that four scores near 100 give no interval', async () => {
