@@ -185,7 +185,7 @@ export function withModelOptions(command: AssayCommand, mode = 'prompt'): AssayC
     )
     .number(
       '--max-turns <n>',
-      `the most that one agent run may cost (default: ${DEFAULT_TURNS})`,
+      `the most turns that one agent run may take (default: ${DEFAULT_TURNS})`,
       agentTerms.shape.max_turns,
     )
     .number(

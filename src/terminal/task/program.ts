@@ -69,7 +69,7 @@ export function addTaskCommand(assay: AssayCommand): void {
     .choice(...EFFORT)
     .number(
       '--max-turns <n>',
-      `the most that one agent run may cost (default: ${TASK_LIMITS.maxTurns})`,
+      `the most turns that one agent run may take (default: ${TASK_LIMITS.maxTurns})`,
       agentTerms.shape.max_turns,
     )
     .number(
