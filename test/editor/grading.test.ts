@@ -135,7 +135,7 @@ describe('grading in the editor', () => {
     await editor.dialog.getByText(/About 16 calls/).waitFor();
     await press('Run');
     await dashboard.getByText(/It was tested on 6 of them \(16 calls/).waitFor();
-    await dashboard.getByText(/Gradings of the same answer vary by/).waitFor();
+    await dashboard.getByText(/the same answer again, the score typically moves by/).waitFor();
     api.intercept = undefined;
 
     await dashboard.getByRole('button', { name: 'Head-to-Head' }).click();

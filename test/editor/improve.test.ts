@@ -75,12 +75,12 @@ describe('improving a skill in the editor', () => {
     await editor.openSkillFile(/^careful/);
     await pressLens(/Measure\sparts/, editor.pickRow('Browse for files'));
     await editor.tick('Measure parts');
-    await editor.dialog.getByText(/4 parts of careful, in 8 mixes/).waitFor();
+    await editor.dialog.getByText(/4 parts of careful, in 8 combinations/).waitFor();
     await press('Change...');
     await editor.pickRow('Limit on the number of parts').click();
     await editor.type('Limit on the number of parts', '3');
     await editor.dialog
-      .getByText(/3 parts of careful, in 4 mixes on each of 10 unsealed cases/)
+      .getByText(/3 parts of careful, in 4 combinations on each of 10 cases/)
       .waitFor();
     await press('Run');
     await editor.dashboard
@@ -184,7 +184,7 @@ describe('improving a skill in the editor', () => {
     const before = api.answers().length;
     await titleButton('Test Draft').click();
     await press('Run');
-    await dashboard.getByText(/on fresh answers to 5 sealed cases/).waitFor();
+    await dashboard.getByText(/on new answers to 5 held-back cases/).waitFor();
     assert.equal(api.answers().length - before, 15);
     await dashboard.getByText('The draft differs most from careful on:').waitFor();
     await editor.screenshot('proof');
@@ -264,14 +264,14 @@ describe('improving a skill in the editor', () => {
     await editor.dialog.getByText(/About 13 calls/).waitFor();
     await press('Run');
     await dashboard
-      .getByText(/1 works, 1 is ignored, 1 is unneeded and 1 is unexercised/)
+      .getByText(/1 works, 1 is ignored, 1 is unneeded and 1 is not tested by any case/)
       .waitFor();
     await editor.clearToasts();
     await assertUsable(editor, 'rules');
 
     await dashboard.getByRole('button', { name: 'line 6' }).click();
     await noted(/Be\scareful/, /works · followed in 6 of 6 · 0 with no skill/);
-    await noted(/COBOL/, /unexercised/);
+    await noted(/COBOL/, /not\stested/);
     await editor.screenshot('rule marks');
     await dashboard.getByRole('button', { name: 'Trim' }).click();
     await lens(/^Reject\sremoval/).waitFor();
