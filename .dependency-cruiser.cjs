@@ -77,7 +77,11 @@ module.exports = {
     forbid(
       'webview-shares-only-protocol-and-words',
       { path: '^webview-ui/' },
-      { path: '^src/', pathNot: '^src/(editor/[\\w-]+/protocol|base/(l10n|terms|text))\\.ts$' },
+      {
+        path: '^src/',
+        pathNot:
+          '^src/(editor/[\\w-]+/protocol|base/(case-text|case-titles|l10n|terms|text))\\.ts$',
+      },
     ),
     forbid('host-never-imports-webview', { path: '^src/' }, { path: '^webview-ui/' }),
   ],

@@ -79,13 +79,7 @@ export function planHeadToHead(
   signal: AbortSignal,
 ): Promise<ShortJob<undefined>> {
   const [a, b] = pair;
-  if (rivalsIn(store.project.config))
-    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
-  if (!kindOf(store.project.config).isRanked)
-    throw new AssayError(
-      'BAD_USAGE',
-      t`This project measures a skill's parts, so it has no rivals.`,
-    );
+  assertHasRivals(store);
   if (fingerprintOf(a) === fingerprintOf(b))
     throw new AssayError(
       'BAD_USAGE',
@@ -132,4 +126,14 @@ function callFor({ dir }: Project, first: ScoredAnswer, second: ScoredAnswer): J
     return undefined;
   };
   return { prompt, stored: () => pairJudgements.read(caseId), buy };
+}
+
+export function assertHasRivals(store: ResultStore): void {
+  if (rivalsIn(store.project.config))
+    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
+  if (!kindOf(store.project.config).isRanked)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`This project measures a skill's parts, so it has no rivals.`,
+    );
 }

@@ -1,5 +1,5 @@
 export { auditOf } from './audit';
-export { closestPair, planHeadToHead, type VariantPair } from './head-to-head';
+export { assertHasRivals, closestPair, planHeadToHead, type VariantPair } from './head-to-head';
 export { adoptJudge } from './other-judges/findings';
 export { cheaperJudges, planJudgeTrial, TRIAL_CASES, trialCases } from './other-judges/plan';
 export { DEFAULT_PROBES, planProbes, probeCount } from './probes';

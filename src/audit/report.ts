@@ -94,6 +94,6 @@ export interface HeadToHead {
   /** The variant that the judge prefers by more than chance. */
   preferred: string | null;
   sentence: string;
-  cases: { id: string; name: string; winner: string | null; reason: string }[];
+  cases: { id: string; name: string; title: string; winner: string | null; reason: string }[];
   usage: { calls: number; cost_usd: number };
 }

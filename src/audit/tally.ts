@@ -2,7 +2,7 @@ import { t } from '../base/l10n';
 import { plural } from '../base/text';
 import { round } from '../base/values';
 import type { Variant } from '../compare/design';
-import { nameOf } from '../compare/report/health';
+import { namesOf } from '../compare/report/health';
 import { ScoreTable } from '../compare/report/score-table';
 import type { ResultStore } from '../compare/result-store';
 import { signTest } from '../stats/counts';
@@ -64,7 +64,7 @@ export async function tally(store: ResultStore, pair: VariantPair): Promise<Head
         : t`${finding}: ${count} (sign test, ${chance}).`,
     cases: rulings.map(({ trial, winner, reason }) => ({
       id: trial.id,
-      name: nameOf(trial),
+      ...namesOf(trial),
       winner: winner?.key ?? null,
       reason,
     })),

@@ -69,3 +69,16 @@ const TERMS = new Map(
 
 /** A stored value, such as a status, a category or a built-in dimension, as the user reads it. */
 export const term = (value: string): string => TERMS.get(value) ?? value;
+
+/** What a cell of the grid holds: its score, or in a trigger test whether the skill was loaded. */
+export function cellInWords({
+  score,
+  loaded,
+}: {
+  score: number | null;
+  loaded?: { runs: number; of: number } | undefined;
+}): string {
+  if (!loaded) return score?.toFixed(0) ?? '';
+  if (loaded.runs === 0) return t`not loaded`;
+  return loaded.runs === loaded.of ? t`loaded` : t`loaded ${loaded.runs} of ${loaded.of}`;
+}

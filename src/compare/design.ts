@@ -1,4 +1,5 @@
 import { basename, join } from 'node:path';
+import { caseTitles } from '../base/case-titles';
 import { hashOf, orderByHash } from '../base/hash';
 import { t } from '../base/l10n';
 import { unique } from '../base/values';
@@ -56,6 +57,8 @@ export interface Trial
   extends ScoringScheme, Pick<ProjectConfig['cases'][number], 'edition' | 'calls' | 'repository'> {
   /** Unique in the project, and the name of its result files. */
   id: string;
+  /** What it is called on screen. */
+  title: string;
   testCase: TestCase;
   /** The input with its files, as it is sent. */
   message: string;
@@ -125,12 +128,14 @@ export function layOutTrials(
   const sealed = sealedInputs(baselines.flatMap(({ cases }) => cases.map(({ input }) => input)));
   return baselines.flatMap(({ cases, rubric: own, rubric_weight }, baseline) => {
     const rubricFor = rubricChooser(cases, rubric ?? own, counting.mode);
+    const titles = caseTitles(cases);
     return cases.map((written, index) => {
       const testCase = caseAsRun(written, counting, EDITION);
       const checks = countedChecks(testCase, counting);
       return {
         edition: EDITION,
         id: idFor(safeName(testCase.id)),
+        title: titles[index] ?? '',
         testCase,
         message: userMessageOf(testCase).text,
         rubric: keep(rubricFor({ ...testCase, checks })),
@@ -185,6 +190,7 @@ export async function readDesign(project: Project): Promise<Design> {
   const { control, cases, rubrics, repeats, judge_samples, agent, skip_exec } = project.config;
   const variants = await readVariants(project);
   const baselines = await readBaselines(project);
+  const titles = baselines.map((baseline) => caseTitles(baseline.cases));
   const trials = cases.map((entry): Trial => {
     const written = baselines[entry.baseline]?.cases[entry.index];
     const testCase = written && caseAsRun(written, countingOf(project.config), entry.edition);
@@ -193,6 +199,7 @@ export async function readDesign(project: Project): Promise<Design> {
       throw damaged(project.dir, t`case ${entry.id} or its rubric is missing`);
     const trial = {
       ...entry,
+      title: titles[entry.baseline]?.[entry.index] ?? entry.id,
       testCase,
       message: userMessageOf(testCase).text,
       rubric,

@@ -5,6 +5,9 @@ export { findProject } from './find-project';
 export { findSlot, findVariant } from './find-slot';
 export { kindOf } from './kinds';
 export {
+  assertClonable,
+  assertIdle,
+  assertRemovable,
   cloneProject,
   exportProject,
   hasWords,
@@ -23,7 +26,12 @@ export { ENOUGH_CASES, FEW_CASES } from './plan/notes';
 export { planResume, type ProjectPlan, workLeft } from './plan/plan';
 export type { ProjectQuote } from './plan/quote';
 export { casesInWords, skillInWords } from './plan/quote-text';
-export { hasOutdatedRuns, planRescore, type RescoreRequest } from './plan/rescore';
+export {
+  assertRescorable,
+  hasOutdatedRuns,
+  planRescore,
+  type RescoreRequest,
+} from './plan/rescore';
 export { planRetry } from './plan/retry';
 export { Pairings, usualBaselines } from './plan/usual-baselines';
 export { answerDetail, caseDetail, trialDetail } from './report/case-detail';

@@ -24,10 +24,18 @@ import { startedAnew } from './plan/freeze';
 import { ResultStore } from './result-store';
 import { whileLocked } from './run/run';
 
+function busy({ config }: Project): AssayError {
+  const message = t`"${config.name}" is running.`;
+  return new AssayError('PROJECT_BUSY', message, t`Let it finish, or stop it.`);
+}
+
 function whileIdle<T>(stale: Project, change: (project: Project) => Promise<T>): Promise<T> {
-  const message = t`"${stale.config.name}" is running.`;
-  const busy = new AssayError('PROJECT_BUSY', message, t`Let it finish, or stop it.`);
-  return whileLocked(stale, busy, change);
+  return whileLocked(stale, busy(stale), change);
+}
+
+/** Like the other assertions here, it lets a front end refuse before it asks anything. */
+export function assertIdle(project: Project): void {
+  if (project.config.status === 'running') throw busy(project);
 }
 
 function nameFrom(given: string): string {
@@ -43,27 +51,37 @@ export function renameProject(project: Project, name: string): Promise<Project> 
   });
 }
 
-export async function removeProject(project: Project): Promise<void> {
+/** `along` are the projects that go with it. */
+export async function assertRemovable(project: Project, along: Project[] = []): Promise<void> {
+  assertIdle(project);
   const { study } = project.config;
   const { items } = await listProjects(project.workspace);
   const parent =
     study?.kind === 'proof' && items.find(({ config }) => config.id === study.project_id);
-  if (parent) {
+  if (parent && !along.some(({ dir }) => dir === parent.dir)) {
     const message = t`A draft's test is the record of a look at the sealed cases of "${parent.config.name}".`;
     throw new AssayError('BAD_USAGE', message, t`It can be deleted once that project is.`);
   }
+}
+
+export async function removeProject(project: Project): Promise<void> {
+  await assertRemovable(project);
   await whileIdle(project, deleteProject);
   await forgetCachedReport(project);
 }
 
-/** The same skills, cases and settings with no results, for an independent repetition. */
-export async function cloneProject(project: Project, name?: string): Promise<Project> {
+export function assertClonable(project: Project): void {
   assertRunnable(project);
-  const { config } = project;
-  if (kindOf(config).isFinal) {
+  if (kindOf(project.config).isFinal) {
     const message = t`A draft's test cannot be cloned: each look at the sealed cases is counted.`;
     throw new AssayError('BAD_USAGE', message, t`Test the draft again.`);
   }
+}
+
+/** The same skills, cases and settings with no results, for an independent repetition. */
+export async function cloneProject(project: Project, name?: string): Promise<Project> {
+  assertClonable(project);
+  const { config } = project;
   const clone = {
     ...startedAnew(config, nameFrom(name ?? t`${config.name} (copy)`)),
     race: config.race && layOutRace(await readDesign(project), config.seed),

@@ -34,7 +34,7 @@ export async function showChangedFile(place: Place, label: string): Promise<void
       query: JSON.stringify([side, place]),
     }),
   );
-  const title = oneLine(`${place.path} (${label}, ${place.caseId})`, 100);
+  const title = oneLine(`${place.path} (${label})`, 100);
   // Beside the dashboard, which would otherwise lose its open case.
   await vscode.commands.executeCommand('vscode.diff', ...sides, title, {
     viewColumn: vscode.ViewColumn.Beside,

@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+import * as vscode from 'vscode';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
@@ -54,6 +56,7 @@ import { manageProfiles } from './setup/profiles';
 import { CommandTable } from './start/command-table';
 import * as tasks from './tasks/commands';
 import { startTask } from './tasks/start';
+import { oncePerClick } from './throttle';
 import { setWebhook } from './webhook';
 
 type Handler = (host: Host, target: CommandTarget) => unknown;
@@ -163,15 +166,24 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.delete': remove,
 };
 
+/** The same for two clicks on one thing, though the editor may pass a copy of it. */
+function keyOf(clicked: unknown): string {
+  if (clicked instanceof vscode.TreeItem) return JSON.stringify([clicked.id, clicked.label]);
+  if (clicked instanceof vscode.Uri) return clicked.toString();
+  return inspect(clicked, { depth: 3, customInspect: false });
+}
+
 export function registerCommands(host: Host, table: CommandTable): void {
+  const once = oncePerClick();
   for (const [id, handler] of Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }))
     table.set(id, async (clicked?: unknown, selected?: unknown) => {
       const writes = id in WHEN_TRUSTED;
       if (writes && !isTrustedOrWarn()) return;
+      const rows = Array.isArray(selected) && selected.length > 0 ? selected : [clicked];
       try {
-        await handler(host, {
-          clicked,
-          selected: Array.isArray(selected) && selected.length > 0 ? selected : [clicked],
+        // To show something twice does no harm.
+        await once(writes ? `${id} ${keyOf(clicked)}` : Symbol(), async () => {
+          await handler(host, { clicked, selected: rows });
         });
       } catch (error) {
         showFailure(host.log, error);

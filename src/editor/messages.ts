@@ -25,7 +25,36 @@ export function notify(
   text: string,
   ...actions: NotificationButton[]
 ): void {
-  void SHOW[level](inert(text), ...actions.map(([title]) => title)).then((picked) => {
+  notifyAbout(undefined, level, text, ...actions);
+}
+
+/** Stands for whatever run comes next, in place of a job's id or folder. */
+const ANY_RUN = '*';
+const unanswered = new Map<Thenable<unknown>, string>();
+
+/** Notes that a notification holds only until this job runs again or is deleted. */
+export function untilItRuns<T>(subject: string, shown: Thenable<T>): Thenable<T> {
+  unanswered.set(shown, subject);
+  void shown.then(() => unanswered.delete(shown));
+  return shown;
+}
+
+/** An extension cannot close one notification, so all that are on screen go to the bell. */
+export async function withdrawToasts(...subjects: (string | undefined)[]): Promise<void> {
+  const stale = [...unanswered].filter(([, one]) => one === ANY_RUN || subjects.includes(one));
+  for (const [shown] of stale) unanswered.delete(shown);
+  if (stale.length > 0) await vscode.commands.executeCommand('notifications.hideToasts');
+}
+
+/** `subject` is the id or the folder of the job whose state this tells. */
+export function notifyAbout(
+  subject: string | undefined,
+  level: keyof typeof SHOW,
+  text: string,
+  ...actions: NotificationButton[]
+): void {
+  const shown = SHOW[level](inert(text), ...actions.map(([title]) => title));
+  void (subject ? untilItRuns(subject, shown) : shown).then((picked) => {
     const [, command, ...args] = actions.find(([title]) => title === picked) ?? [];
     if (command) void vscode.commands.executeCommand(command, ...args);
   });
@@ -61,7 +90,8 @@ export function showFailure(log: vscode.LogOutputChannel, failure: unknown): voi
   if (isUsersDoing(error)) return;
   log.error(`${error.code}: ${error.advice}`, ...(error.cause ? [error.cause] : []));
   const remedy = REMEDIES[error.code];
-  notify('error', error.advice, ...(remedy ? [remedy] : []), ...doctorFor(error));
+  // An error with a button never fades, and a run that starts shows that it is mended.
+  notifyAbout(ANY_RUN, 'error', error.advice, ...(remedy ? [remedy] : []), ...doctorFor(error));
 }
 
 export function notifyExported(name: string, warnings: string[], uri: vscode.Uri): void {

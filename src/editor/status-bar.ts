@@ -27,8 +27,8 @@ function runLook([run, ...others]: JobRun[]): Look | undefined {
     waitingFor && t`waiting`,
     progress
       ? `${progress.done}/${progress.total}`
-      : oneLine(step?.split(':')[0]?.toLowerCase() ?? t`starting`, 30),
-    run.isSimulated && '(simulated)',
+      : oneLine(step?.split(/[:：]/)[0]?.toLowerCase() ?? t`starting`, 30),
+    run.isSimulated && t`(simulated)`,
     others.length > 0 && `+${others.length}`,
   ];
   const hasDashboard = dir && record.scope.kind !== 'task';

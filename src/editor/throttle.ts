@@ -22,3 +22,19 @@ export function oneAtATime(work: () => Promise<void>): () => void {
     else state = 'due';
   };
 }
+
+const DOUBLE_CLICK_MS = 500;
+/** The work that a first click starts can hold up the second. */
+const WHILE_BUSY_MS = 1000;
+
+/** Runs each piece of work that it is given, unless that is the second half of a double click: the same `key` again at once. */
+export function oncePerClick(
+  now = Date.now,
+): (key: unknown, work: () => Promise<void>) => Promise<void> {
+  let last: { key: unknown; at: number; patienceMs: number } | undefined;
+  return async (key, work) => {
+    if (last && last.key === key && now() - last.at < last.patienceMs) return;
+    const own = (last = { key, at: now(), patienceMs: WHILE_BUSY_MS });
+    await work().finally(() => (own.patienceMs = DOUBLE_CLICK_MS));
+  };
+}

@@ -38,3 +38,28 @@ export function loadPage(
 export function failureOf(error: unknown): { type: 'failure'; message: string } {
   return { type: 'failure', message: toAssayError(error).advice };
 }
+
+/** The tabs of a kind of page. After a reload, one that is not in front has no panel until it is. */
+export function tabsOf(viewType: string): vscode.Tab[] {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .filter(
+      ({ input }) => input instanceof vscode.TabInputWebview && input.viewType.endsWith(viewType),
+    );
+}
+
+/** Opens a panel in the place of the `restored` tabs, which an extension cannot bring to the front. */
+export function openPanel(
+  viewType: string,
+  title: string,
+  restored: vscode.Tab[],
+): vscode.WebviewPanel {
+  const column = restored[0]?.group.viewColumn ?? vscode.ViewColumn.Active;
+  const panel = vscode.window.createWebviewPanel(viewType, title, column, {
+    enableFindWidget: true,
+  });
+  // It fails only for a tab that has been closed meanwhile.
+  if (restored.length > 0)
+    vscode.window.tabGroups.close(restored, true).then(undefined, () => undefined);
+  return panel;
+}

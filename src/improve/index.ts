@@ -1,6 +1,6 @@
 export { planAnalysis } from './analysis/analyse';
 export { leadsOf, unsealedTable } from './analysis/leads';
-export { saveDraft, suggestedName } from './drafts/adopt';
+export { freeName, saveDraft, suggestedName } from './drafts/adopt';
 export { type ApplyTarget, applyTargets, goesBy, planApply, planUndo } from './drafts/apply';
 export { ConflictError } from './drafts/conflicts';
 export { findDraft, provenanceOf } from './drafts/draft';

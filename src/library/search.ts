@@ -1,6 +1,7 @@
 import pMap from 'p-map';
+import { textOfCase, textsIn } from '../base/case-text';
+import { caseTitles } from '../base/case-titles';
 import { oneLine } from '../base/text';
-import { assertionsOf } from '../formats/case';
 import { readSkillContent } from '../workspace/asset-kinds';
 import { versionDir } from '../workspace/assets';
 import { READ_AT_ONCE } from '../workspace/storage';
@@ -10,10 +11,11 @@ import type { Library } from './library';
 import { currentSource } from './resolve';
 import { peekSkill } from './skills';
 
-/** A skill, a baseline or one case, ready to be searched. */
+/** A skill, a baseline, its own rubric or one case, ready to be searched. */
 export interface Page {
   entry: LibraryEntry;
   caseId?: string;
+  isRubric?: boolean;
   title: string;
   text: string;
   /** In lower case: the title with the tags, and the text. */
@@ -21,7 +23,7 @@ export interface Page {
   body: string;
 }
 
-export interface Hit extends Pick<Page, 'entry' | 'caseId' | 'title'> {
+export interface Hit extends Pick<Page, 'entry' | 'caseId' | 'isRubric' | 'title'> {
   excerpt: string;
 }
 
@@ -44,16 +46,19 @@ async function pagesOf(entry: LibraryEntry): Promise<Page[]> {
         : (await peekSkill(file ?? '')).content;
     return [page(entry, name, `${description}\n${content}`)];
   }
-  const { cases } = (await currentSource(BASELINES, entry)).body;
-  const casePages = cases.map((one) => {
-    const text = [one.input, one.expected_output, one.description, ...assertionsOf(one)].join('\n');
-    return {
-      ...page(entry, one.name || one.id, text),
-      head: `${one.name} ${one.id}`.toLowerCase(),
-      caseId: one.id,
-    };
-  });
-  return [page(entry, name, description), ...casePages];
+  const { cases, rubric } = (await currentSource(BASELINES, entry)).body;
+  const titles = caseTitles(cases);
+  const casePages = cases.map((one, index) => ({
+    ...page(entry, titles[index] ?? one.id, textOfCase(one)),
+    head: `${one.name} ${one.id}`.toLowerCase(),
+    caseId: one.id,
+  }));
+  const rubricPages = (typeof rubric === 'object' ? [rubric] : []).map((own) => ({
+    ...page(entry, own.name, textsIn(own.dimensions).join('\n')),
+    head: own.name.toLowerCase(),
+    isRubric: true,
+  }));
+  return [page(entry, name, description), ...rubricPages, ...casePages];
 }
 
 function page(entry: LibraryEntry, title: string, text: string): Page {
@@ -92,9 +97,12 @@ export function search(
     .map(({ found }) => toHit(found, words));
 }
 
-function toHit({ entry, caseId, title, text, body }: Page, words: readonly string[]): Hit {
+function toHit(
+  { entry, caseId, isRubric, title, text, body }: Page,
+  words: readonly string[],
+): Hit {
   const first = words.map((word) => body.indexOf(word)).find((index) => index >= 0) ?? 0;
   const at = Math.max(0, first - EXCERPT_BEFORE);
   const excerpt = (at > 0 ? '…' : '') + oneLine(text.slice(at, at + 400), 120);
-  return { entry, caseId, title, excerpt };
+  return { entry, caseId, isRubric, title, excerpt };
 }

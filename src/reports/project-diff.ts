@@ -3,7 +3,7 @@ import { t } from '../base/l10n';
 import { plural, signed } from '../base/text';
 import { round, unique } from '../base/values';
 import { CONTROL, type Variant } from '../compare/design';
-import { nameOf } from '../compare/report/health';
+import { namesOf } from '../compare/report/health';
 import { shown } from '../compare/report/ranking';
 import { ScoreTable } from '../compare/report/score-table';
 import type { ResultStore } from '../compare/result-store';
@@ -69,7 +69,7 @@ function movement(
   const cases = after.trials.flatMap((trial): CaseChange[] => {
     const [was = null, is] = [old.get(trial.message), after.cell(variant, trial).score];
     if (was === null || is === null) return [];
-    return [{ id: trial.id, name: nameOf(trial), before: round(was, 1), after: round(is, 1) }];
+    return [{ id: trial.id, ...namesOf(trial), before: round(was, 1), after: round(is, 1) }];
   });
   const change =
     cases.length > 0

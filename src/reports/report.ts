@@ -160,6 +160,7 @@ export interface CaseChange {
   /** In the later project. */
   id: string;
   name: string;
+  title: string;
   before: number;
   after: number;
 }

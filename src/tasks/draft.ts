@@ -12,6 +12,7 @@ import { portablePath } from '../system/files';
 import { Repository } from '../system/repository';
 import type { SkillBody } from '../workspace/asset-kinds';
 import { TaskFolder, type TaskRecord, taskSettings, type TaskSettings } from '../workspace/tasks';
+import { assertCanCommit } from './place';
 import { branchFor, nameFor, type TaskRequest, usualCommands } from './request';
 
 /** A task as it is about to run. Nothing of it is on disk until `save`. */
@@ -34,6 +35,16 @@ export function givenIn(settings: TaskSettings): TaskSettings {
   );
 }
 
+/** Throws where git could not start or end a task, which a front end can learn before it asks anything. */
+export async function startingCommit(projectPath: string, env: NodeJS.ProcessEnv): Promise<string> {
+  const repository = await Repository.at(projectPath, env);
+  const base = await repository.commitOf('HEAD');
+  if (!base)
+    throw new AssayError('NOT_A_REPOSITORY', t`The repository has no commit to start from.`);
+  await assertCanCommit(repository);
+  return base;
+}
+
 export async function newTask(
   library: Library,
   request: TaskRequest,
@@ -48,9 +59,7 @@ export async function newTask(
       t`The requirement is over the limit of ${MOST_TOKENS} tokens.`,
       t`Split it into several tasks.`,
     );
-  const base = await (await Repository.at(projectPath, env)).commitOf('HEAD');
-  if (!base)
-    throw new AssayError('NOT_A_REPOSITORY', t`The repository has no commit to start from.`);
+  const base = await startingCommit(projectPath, env);
   const source = request.skill ? await resolveSource(library, SKILLS, request.skill) : undefined;
   if (source && isInstructions(source))
     throw new AssayError(

@@ -1,6 +1,8 @@
 import { realpath } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { AssayError } from '../base/errors';
+import { t } from '../base/l10n';
 import { portablePath } from '../system/files';
 import { Repository } from '../system/repository';
 import { Worktree } from '../system/worktree';
@@ -41,4 +43,13 @@ export async function placeOf(
     worktree: new Worktree(repository, worktreeDir(record, env), record.base),
     prefix: portablePath(repository.root, await realpath(project)),
   };
+}
+
+export async function assertCanCommit(repository: Repository): Promise<void> {
+  if (!(await repository.ask('var', 'GIT_COMMITTER_IDENT')))
+    throw new AssayError(
+      'GIT_FAILED',
+      t`git does not know who you are, so it could not commit.`,
+      t`Set user.name and user.email with "git config".`,
+    );
 }

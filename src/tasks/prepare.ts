@@ -20,7 +20,7 @@ import type { JobRecord } from '../workspace/jobs';
 import type { TaskFolder, TaskRecord } from '../workspace/tasks';
 import type { TaskDraft } from './draft';
 import { usersHooks } from './hooks';
-import { placeOf, type TaskPlace } from './place';
+import { assertCanCommit, placeOf, type TaskPlace } from './place';
 import { sentenceOf } from './report';
 import { webhookOfFile } from './request';
 import { advance } from './run';
@@ -208,12 +208,7 @@ async function preflight(
   if (!commit) await repository.assertFree(branch);
   if (remote && !(await repository.git(['remote'])).split('\n').includes(remote))
     throw new AssayError('NOT_FOUND', t`The repository has no remote "${remote}".`);
-  if (!(await repository.ask('var', 'GIT_COMMITTER_IDENT')))
-    throw new AssayError(
-      'GIT_FAILED',
-      t`git does not know who you are, so it could not commit.`,
-      t`Set user.name and user.email with "git config".`,
-    );
+  await assertCanCommit(repository);
   if (stage === 'commit') return undefined;
   if (prefix && (await repository.ask('cat-file', '-e', `${base}:${prefix}`)) === undefined)
     throw new AssayError(

@@ -171,15 +171,22 @@ export class TaskFolder {
     return isLocked(this.workspace, `task-${this.record.id}`);
   }
 
+  async assertIdle(): Promise<void> {
+    if (await this.isRunning()) throw this.busy();
+  }
+
+  private busy(): AssayError {
+    return new AssayError(
+      'PROJECT_BUSY',
+      t`"${this.record.name}" is already running in another window or terminal.`,
+      t`Let it finish, or stop it there.`,
+    );
+  }
+
   /** Lends the task, read afresh, to the one process that may then change it. */
   async withLock<T>(use: (lost: Lock['lost']) => Promise<T>): Promise<T> {
     const lock = await tryLock(this.workspace, `task-${this.record.id}`);
-    if (!lock)
-      throw new AssayError(
-        'PROJECT_BUSY',
-        t`"${this.record.name}" is already running in another window or terminal.`,
-        t`Let it finish, or stop it there.`,
-      );
+    if (!lock) throw this.busy();
     try {
       this.record = await readJson(this.recordFile, task);
       return await use(lock.lost);

@@ -56,14 +56,14 @@ describe('agent mode in the editor', () => {
     await editor.screenshot('approval');
     await press('Allow');
     // Both variants write that file, so a second question would hold one of them up.
-    await editor.dashboard.getByRole('button', { name: /^c1, tidy \+ gate: 100/ }).waitFor();
-    await editor.dashboard.getByRole('button', { name: /^c1, tidy: 0/ }).waitFor();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, tidy \+ gate: 100/ }).waitFor();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, tidy: 0/ }).waitFor();
     await editor.screenshot('agent results');
   });
 
   it('shows the timeline, and opens a changed file in the diff editor', async () => {
     const { editor } = suite;
-    await editor.dashboard.getByRole('button', { name: /^c1, tidy \+ gate: 100/ }).click();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, tidy \+ gate: 100/ }).click();
     const answer = editor.dashboard.getByRole('article', { name: 'tidy + gate' });
     const timeline = answer.getByRole('region', { name: 'Timeline' });
     assert.match(
@@ -97,6 +97,12 @@ describe('agent mode in the editor', () => {
     const missed = editor.dashboard.getByRole('region', { name: 'Should have loaded tidy' });
     assert.match(await missed.innerText(), /Alphabetise the keys/);
     await editor.dashboard.getByRole('button', { name: 'Add Queries...' }).waitFor();
+    for (const name of [
+      'Tidy my settings, tidy: loaded. That is right',
+      'Alphabetise the keys, tidy: not loaded. That is wrong',
+      'Sort out my travel plans, tidy: not loaded. That is right',
+    ])
+      assert.match(await editor.dashboard.getByRole('button', { name }).innerText(), /loaded$/);
     await assertUsable(editor, 'triggers');
   });
 });

@@ -111,9 +111,9 @@ describe('comparing skills in the editor', () => {
 
   it("opens a cell from the keyboard, with the answers side by side and the judge's reasons", async () => {
     const { dashboard, page } = suite.editor;
-    await dashboard.getByRole('button', { name: /^c1, careful/ }).focus();
+    await dashboard.getByRole('button', { name: /^c1: .*, careful/ }).focus();
     for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
-    const sheet = dashboard.getByRole('dialog', { name: 'Case c2' });
+    const sheet = dashboard.getByRole('dialog', { name: 'Case c2: Write a function for task 2.' });
     await sheet.getByText('Write a function for task 2.').waitFor();
     const [careful, plain] = ['careful', 'plain'].map((name) =>
       sheet.getByRole('article', { name }),
@@ -226,7 +226,7 @@ describe('comparing skills in the editor', () => {
     await editor.screenshot('reused');
     assert.equal(api.requests.length, before);
 
-    await dashboard.getByRole('button', { name: /^c1, plain/ }).click();
+    await dashboard.getByRole('button', { name: /^c1: .*, plain/ }).click();
     const answer = dashboard.getByRole('article', { name: 'plain' });
     await answer.getByText(/^Reused: this answer was bought on/).waitFor();
     const score = await answer.locator('strong').first().innerText();
@@ -234,7 +234,7 @@ describe('comparing skills in the editor', () => {
     await answer.getByRole('button', { name: 'Run it again' }).click();
     assert.match(
       await editor.dialog.innerText(),
-      /Run plain on c1 again\?[^]*Calls: 2 \(1 answer, 1 grading\)[^]*better or worse/,
+      /Run plain on c1: Write a function for task 1\. again\?[^]*Calls: 2 \(1 answer, 1 grading\)[^]*better or worse/,
     );
     await editor.screenshot('retry quote');
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();

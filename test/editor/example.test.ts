@@ -2,13 +2,14 @@ import assert from 'node:assert/strict';
 import { startApi } from '../support/api';
 import { filesIn, folder, until } from '../support/files';
 import { useWorkbench } from './support/workbench';
+import { illegibleIn } from './support/legibility';
 
 describe('the example', () => {
   const suite = useWorkbench(async () => ({ api: await startApi(), folder: folder() }));
 
-  it("runs in one click, labelled, without touching the user's account or folder", async () => {
+  it("runs once for a double click, labelled, without touching the user's account or folder", async () => {
     const { editor, api } = suite;
-    await editor.pane('Projects').getByRole('button', { name: 'Try the Example' }).click();
+    await editor.pane('Projects').getByRole('button', { name: 'Try the Example' }).dblclick();
     await editor.dashboard.getByText('Simulated: not a real model').waitFor();
     await until(
       async () => (await editor.dashboard.locator('.heat-map .scored').count()) === 96,
@@ -16,6 +17,7 @@ describe('the example', () => {
     );
     await editor.dashboard.getByText(/^careful-python wins/).waitFor();
     await editor.row('Projects', /^Example\ssimulated · (?!running)/).waitFor();
+    assert.equal(await editor.row('Projects', /^Example/).count(), 1);
     assert.equal(api.requests.length, 0);
     assert.deepEqual(filesIn(suite.folder), []);
   });
@@ -40,6 +42,7 @@ describe('the example', () => {
       await cell.click();
       await editor.dashboard.getByText('Rejects a missing argument').first().waitFor();
       await editor.screenshot(`case ${kind}`);
+      assert.deepEqual(await editor.dashboard.locator('body').evaluate(illegibleIn), []);
       await editor.dashboard.getByRole('button', { name: 'Back to the dashboard' }).click();
     }
     assert.equal(inks.size, 3);

@@ -151,7 +151,8 @@ describe('grading in the editor', () => {
     await editor.pickRow('General').click();
     await editor.dialog.getByText(/6 \(0 answers, 6 gradings\)/).waitFor();
     await press('Run');
-    await editor.page.locator('.tab.active', { hasText: 'careful (General)' }).waitFor();
+    await editor.page.locator('.tab.active', { hasText: 'Rescored: careful (General)' }).waitFor();
+    await editor.row('Projects', /^Rescored: careful/).waitFor();
     await finished();
     await editor.dashboard.getByRole('button', { name: /^double, No skill: 35/ }).waitFor();
     assert.equal(api.answers().length, answers);

@@ -67,6 +67,16 @@ describe('improving a skill in the editor', () => {
       );
   const noted = (text, pattern, within) =>
     until(async () => pattern.test(await noteOn(text, within)));
+  /** The label stands just above the start of its line, where no minimap can cover it. */
+  const marked = (text, label) =>
+    until(async () => {
+      const [row, mark] = await Promise.all(
+        [line(text), lens(label)].map((one) => one.first().boundingBox()),
+      );
+      return (
+        row && mark && Math.abs(mark.x - row.x) < 30 && Math.abs(mark.y + mark.height - row.y) < 8
+      );
+    });
   const DRAFT = '.monaco-diff-editor .editor.modified';
   const file = () => readFileSync(join(suite.folder, FILE), 'utf8');
 
@@ -95,8 +105,8 @@ describe('improving a skill in the editor', () => {
     await editor.dashboard.getByRole('button', { name: 'line 7' }).click();
     await editor.page.locator('.editor-group-container.active .view-line').first().waitFor();
     await editor.command('View: Close Editors in Other Groups');
-    await noted(/Be\scareful/, /\+1\d\.\d \(\d+\.\d to \d+\.\d\) · 9 tokens/);
-    await noted(/Be\ssloppy/, /-\d\.\d \(-/);
+    await marked(/Be\scareful/, /^helps\s·\s\+1\d\.\d\s\(\d+\.\d\sto\s\d+\.\d\)\s·\s9\stokens/);
+    await marked(/Be\ssloppy/, /^hurts\s·\s-\d\.\d\s\(-/);
     await until(
       async () => (await editor.page.locator('.glyph-margin-widgets .cgmr').count()) === 4,
     );
@@ -115,15 +125,16 @@ describe('improving a skill in the editor', () => {
     await line(/Writing\sfunctions/).click();
     await editor.page.keyboard.press('End');
     await editor.page.keyboard.insertText('!');
-    await noted(/Be\scareful/, /stale/);
+    await marked(/Be\scareful/, /^helps.*stale/);
     await editor.command('View: Revert and Close Editor');
   });
 
   it('trims the part that hurts into a draft', async () => {
     const { editor } = suite;
     await editor.row('Projects', /^Parts of careful/).click();
-    await editor.dashboard.getByRole('button', { name: 'Trim' }).click();
+    await editor.dashboard.getByRole('button', { name: 'Trim' }).dblclick();
     await lens(/^Reject\sremoval/).waitFor();
+    assert.equal(await editor.page.locator('.tab', { hasText: '↔ Draft' }).count(), 1);
     assert.equal(await line(/Be\ssloppy/, `${DRAFT} .lines-content > .view-lines >`).count(), 0);
     await editor.command('View: Close All Editors');
   });
@@ -168,7 +179,8 @@ describe('improving a skill in the editor', () => {
 
     await Promise.all([page.waitForEvent('load'), editor.command('Developer: Reload Window')]);
     await lens(/^1\schange\s/).waitFor();
-    await noted(/Be\ssloppy/, /careful/, DRAFT);
+    await noted(/Show\syour\swork/, /tutor/, DRAFT);
+    assert.doesNotMatch(await noteOn(/Be\ssloppy/, DRAFT), /←/);
     assert.ok(await isInline());
     const accepted = lens(/^1\schange\sagainst\scareful,\s1\saccepted/);
     await pressLens(/^Accept$/, accepted);
@@ -268,8 +280,8 @@ describe('improving a skill in the editor', () => {
     await assertUsable(editor, 'rules');
 
     await dashboard.getByRole('button', { name: 'line 6' }).click();
-    await noted(/Be\scareful/, /works · 6 of 6 · 0 without/);
-    await noted(/COBOL/, /unexercised/);
+    await marked(/Be\scareful/, /works\s·\s6\sof\s6\s·\s0\swithout/);
+    await marked(/COBOL/, /unexercised/);
     await editor.screenshot('rule marks');
     await dashboard.getByRole('button', { name: 'Trim' }).click();
     await lens(/^Reject\sremoval/).waitFor();

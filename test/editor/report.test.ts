@@ -8,6 +8,7 @@ import { HOSTILE, TRAPS } from '../support/fixtures/hostile';
 import { launchChromium } from '../support/chromium';
 import { assay } from '../support/quick-assay';
 import { violationsIn } from './support/usability';
+import { illegibleIn } from './support/legibility';
 
 describe('reports in a browser with no network', () => {
   let browser, page, cwd;
@@ -38,6 +39,26 @@ describe('reports in a browser with no network', () => {
       await page.screenshot({ path: join(ROOT, `.test-output/report-${colorScheme}.png`) });
       assert.deepEqual(await violationsIn(page.locator('body')), []);
     }
+  });
+
+  it('keeps its words whole on a phone, and its code in sight', async () => {
+    const size = page.viewportSize();
+    const problemsIn = async (name) => {
+      await page.screenshot({
+        path: join(ROOT, `.test-output/report-${name}.png`),
+        fullPage: true,
+      });
+      return page.locator('body').evaluate(illegibleIn);
+    };
+    await page.setViewportSize({ width: 360, height: 740 });
+    assert.deepEqual(await problemsIn('phone'), []);
+    assert.equal(await page.locator('html').evaluate(({ scrollWidth }) => scrollWidth), 360);
+    await page.locator('.heat-map tbody button').first().click();
+    await page.getByRole('dialog').waitFor();
+    assert.deepEqual(await problemsIn('phone-case'), []);
+    await page.keyboard.press('Escape');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+    await page.setViewportSize(size);
   });
 
   it('opens an answer from the keyboard, as Markdown that loads and runs nothing', async () => {

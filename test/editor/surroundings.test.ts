@@ -64,9 +64,9 @@ describe('conversations, stand-ins and harder cases in the editor', () => {
     await editor.dialog.getByText(/the user may reply/).waitFor();
     await editor.screenshot('conversation quote');
     await press('Run');
-    await editor.dashboard.getByRole('button', { name: /^c1, no skill: 0/i }).waitFor();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, no skill: 0/i }).waitFor();
     await editor.screenshot('conversation results');
-    await editor.dashboard.getByRole('button', { name: /^c1, party: 100/ }).click();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, party: 100/ }).click();
     const answer = editor.dashboard.getByRole('article', { name: 'party' });
     await answer.getByText('lemon tart').waitFor();
     assert.match(
@@ -89,7 +89,7 @@ describe('conversations, stand-ins and harder cases in the editor', () => {
     }));
     await compare('review', /pulls/);
     await press('Run');
-    await editor.dashboard.getByRole('button', { name: /^c1, review: 0/ }).click();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, review: 0/ }).click();
     const answer = editor.dashboard.getByRole('article', { name: 'review' });
     await answer.getByText('gh pr view 3').first().waitFor();
     await editor.screenshot('no stand-in');
@@ -111,7 +111,7 @@ describe('conversations, stand-ins and harder cases in the editor', () => {
     // Its last baseline is ticked already.
     await compare('review');
     await press('Run');
-    await editor.dashboard.getByRole('button', { name: /^c1, review: 100/ }).waitFor();
+    await editor.dashboard.getByRole('button', { name: /^c1: .*, review: 100/ }).waitFor();
   });
 
   it('says that cases are too easy, and goes from there to a comparison on harder ones', async () => {

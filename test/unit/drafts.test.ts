@@ -121,7 +121,7 @@ describe('reviewing a draft', () => {
     assert.equal(withHunks(source, [removal, addition]), 'a\nb\nd\ne\nf\n');
   });
 
-  it('says where each line came from', () => {
+  it('says where each changed line came from', () => {
     const sources = [
       { variant: 'a', label: 'A', content: 'Be brief.\n1. Check every argument first.' },
       { variant: 'b', label: 'B', content: 'Be brief.\n- Add type hints.\n- Cite.' },
@@ -130,8 +130,10 @@ describe('reviewing a draft', () => {
       'Be brief.\n\n- Add type hints.\n2. Cite.\n- Check every argument at first.\nSmile.';
     assert.deepEqual(
       originsOf(draft, sources, [{ variant: 'b', text: 'Add type hints.', title: 'format' }]),
-      ['A', '', 'B · format', 'B', 'reworded from A', 'new'],
+      ['', '', 'B · format', 'B', 'reworded from A', 'new'],
     );
+    const steps = [{ variant: 'a', label: 'A', content: '1. Read.\n2. Guess.\n3. Write.\n' }];
+    assert.deepEqual(originsOf('1. Read.\n2. Write.\n', steps, []), ['', '']);
   });
 });
 

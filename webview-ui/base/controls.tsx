@@ -26,10 +26,19 @@ interface ButtonProps {
   /** A `toolbar` button shows only its icon. */
   look?: 'primary' | 'secondary' | 'toolbar';
   disabled?: boolean;
+  /** Quick clicks each count, as when paging. */
+  repeats?: true;
   onClick: () => void;
 }
 
-export function Button({ icon, label, look = 'secondary', disabled, onClick }: ButtonProps): VNode {
+export function Button({
+  icon,
+  label,
+  look = 'secondary',
+  disabled,
+  repeats,
+  onClick,
+}: ButtonProps): VNode {
   const iconOnly = look === 'toolbar';
   return (
     <button
@@ -38,6 +47,7 @@ export function Button({ icon, label, look = 'secondary', disabled, onClick }: B
       aria-label={label}
       title={iconOnly ? label : undefined}
       disabled={disabled}
+      data-repeats={repeats}
       onClick={onClick}
     >
       <Icon name={icon} />

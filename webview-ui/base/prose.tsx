@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 
 const FENCED = /^(`{3,})[^`\n]*\n([^]*?)^\1[ \t]*$/gm;
 
-/** Plain text that wraps, with fenced code set apart and left unwrapped. It is never markup. */
+/** Plain text that wraps, with fenced code set apart. It is never markup. */
 export function Prose({ text }: { text: string }): VNode {
   // Splitting gives the text, a fence, its code, the text after it, and so on.
   const parts = text.split(FENCED).map((part, index) => {

@@ -1,5 +1,7 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
+import { textOfCase } from '../../src/base/case-text';
+import { caseTitles } from '../../src/base/case-titles';
 import { t } from '../../src/base/l10n';
 import type { CheckState, TestCase } from '../../src/editor/case-editor/protocol';
 
@@ -20,12 +22,16 @@ export function CaseList({
   onChoose: (index: number) => void;
 }): VNode {
   const [query, setQuery] = useState('');
+  const titles = useMemo(() => caseTitles(cases), [cases]);
   const matching = cases
     .map((one, index) => ({ one, index }))
     .filter(
       ({ one, index }) =>
         index === chosen ||
-        `${one.name} ${one.category} ${one.input}`.toLowerCase().includes(query.toLowerCase()),
+        query === '' ||
+        `${one.name} ${one.category} ${textOfCase(one)}`
+          .toLowerCase()
+          .includes(query.toLowerCase()),
     );
   const listed = matching.filter(
     ({ index }, position) => position < MOST_LISTED || index === chosen,
@@ -51,7 +57,7 @@ export function CaseList({
               Boolean(problems[index]?.length) ||
               checks[index]?.some(({ problem }) => problem)) &&
               '⚠\uFE0E '}
-            {one.name && one.name !== one.id ? one.name : one.input.slice(0, 80) || t`New case`}
+            {one.input.trim() || one.name !== one.id ? titles[index] : t`New case`}
           </option>
         ))}
       </select>

@@ -97,9 +97,9 @@ function Moved({
   return (
     <p class="links">
       <span class="faint">{title}</span>
-      {cases.slice(0, MOST_LISTED).map(({ id, name, before, after }) => (
+      {cases.slice(0, MOST_LISTED).map(({ id, title, before, after }) => (
         <span key={id}>
-          <CaseLink caseId={id} name={name} onOpen={onOpen} />{' '}
+          <CaseLink caseId={id} name={title} onOpen={onOpen} />{' '}
           <span class="faint">{`${before.toFixed(0)} → ${after.toFixed(0)}`}</span>
         </span>
       ))}

@@ -58,6 +58,7 @@ export function Header({
     <header>
       <div class="row title">
         <h1>{project.name}</h1>
+        {project.rescored_from && <Badge>{t`Rescored`}</Badge>}
         {project.simulated && <Badge>{t`Simulated: not a real model`}</Badge>}
         {project.read_only && <Badge>{t`From SkillManager: read-only`}</Badge>}
         <span class="grow" />

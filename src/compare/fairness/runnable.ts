@@ -12,7 +12,7 @@ import type { SkillBody } from '../../workspace/asset-kinds';
 import type { LeftOut } from '../../workspace/projects/project-config';
 import { competesWith } from '../agent/instructions';
 import { type Trial, withholding } from '../design';
-import { nameOf } from '../report/health';
+import { namesOf } from '../report/health';
 import type { CheckCounting } from '../scheme';
 
 /** Prompt mode forces the skill on every case, also on one that says that it should not load. */
@@ -58,7 +58,7 @@ export function runnableOf(
     if (needs.length === 0) trials.push(trial);
     else {
       const wants = onePerKind(needs).map(({ kind, detail }) => ({ kind, detail }));
-      leftOut.push({ id: trial.id, name: nameOf(trial), needs: wants });
+      leftOut.push({ id: trial.id, ...namesOf(trial), needs: wants });
     }
   }
   return { trials, leftOut };
@@ -98,9 +98,10 @@ export function leftOutNotes(
 ): string[] {
   if (leftOut.length === 0) return [];
   const share = t`${leftOut.length} of ${plural(leftOut.length + running, 'case')}`;
+  const names = leftOut.map(({ name, title = name }) => title);
   const wants = wantsInWords(leftOut.flatMap(({ needs }) => needs));
   return [
-    t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(leftOut.map(({ name }) => name))}.`,
+    t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(names)}.`,
     ...(skipExec &&
     leftOut.some(({ needs }) =>
       needs.some(({ kind }) => kind === 'repository' || kind === 'network'),

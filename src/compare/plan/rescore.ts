@@ -14,6 +14,7 @@ import { NO_USAGE } from '../../runner/task';
 import {
   assertRunnable,
   deriveProject,
+  type Project,
   type ProjectConfig,
 } from '../../workspace/projects/project';
 import { judgeOf, rivalsIn, withJudge } from '../../workspace/projects/project-config';
@@ -42,6 +43,15 @@ export interface RescoreRequest {
   checksFrom?: Library | undefined;
 }
 
+export function assertRescorable(project: Project): void {
+  const before = project.config;
+  assertRunnable(project);
+  if (rivalsIn(before))
+    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to grade.`);
+  if (before.status === 'running')
+    throw new AssayError('PROJECT_BUSY', t`"${before.name}" is running.`, t`Let it finish first.`);
+}
+
 /**
  * Plans a new project that grades the same answers afresh. The first is left whole, so that the two
  * can be held side by side. Answers, runs of code and the user's reviews carry over.
@@ -54,11 +64,7 @@ export async function planRescore(
 ): Promise<ProjectPlan> {
   const { project } = store;
   const before = project.config;
-  assertRunnable(project);
-  if (rivalsIn(before))
-    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to grade.`);
-  if (before.status === 'running')
-    throw new AssayError('PROJECT_BUSY', t`"${before.name}" is running.`, t`Let it finish first.`);
+  assertRescorable(project);
   const current = request.checksFrom && (await withCurrentChecks(request.checksFrom, store));
   const cases = current?.trials ?? store.design.trials;
   const wanted = request.rubric ? rubricOf(request.rubric) : undefined;

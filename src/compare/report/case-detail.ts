@@ -34,6 +34,7 @@ export async function trialDetail(store: ResultStore, trial: Trial): Promise<Cas
   return {
     id: trial.id,
     name: name || trial.id,
+    title: trial.title,
     category,
     sealed: trial.sealed,
     history: trial.testCase.history?.map(({ role, content }) => ({ role, content })) ?? [],

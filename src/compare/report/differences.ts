@@ -50,6 +50,7 @@ function differencesOf(
     .map(({ trial, gap }) => ({
       case_id: trial.id,
       name: trial.testCase.name || trial.id,
+      title: trial.title,
       gap: round(gap, 1),
       why: oneLine(
         gap > 0 ? whyLower(table, trial, rival, leader) : whyLower(table, trial, leader, rival),

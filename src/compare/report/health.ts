@@ -22,16 +22,19 @@ const WANTED_GAP = 5;
 const LONG_MESSAGE = 4000;
 const MOST_SEARCHED = 5000;
 
-export const nameOf = ({ id, testCase }: Trial): string => oneLine(testCase.name || id, 80);
+export const namesOf = ({ id, testCase, title }: Trial): { name: string; title: string } => ({
+  name: oneLine(testCase.name || id, 80),
+  title: oneLine(title, 80),
+});
 const item = (trial: Trial, detail = ''): HealthFinding['cases'][number] => ({
   id: trial.id,
-  name: nameOf(trial),
+  ...namesOf(trial),
   detail,
 });
 
 /** A finding with the cases that it is about. */
 export function healthInWords({ message, cases }: HealthFinding): string {
-  const names = unique(cases.map(({ name }) => oneLine(name, 40)));
+  const names = unique(cases.map(({ title }) => oneLine(title, 40)));
   return names.length > 0 ? t`${message} See ${listOf(names)}.` : message;
 }
 
@@ -137,7 +140,7 @@ export const duplicatesIn = memoised((trials: readonly Trial[]): HealthFinding[]
   const pairs = nearDuplicates(wordingsOf(trials.slice(0, MOST_SEARCHED)));
   const copies = pairs.flatMap((pair) => {
     const [copy, original] = pair.map((index) => trials[index]);
-    return copy && original ? item(copy, t`like ${nameOf(original)}`) : [];
+    return copy && original ? item(copy, t`like ${namesOf(original).title}`) : [];
   });
   const message =
     copies.length === 1

@@ -150,7 +150,7 @@ export interface Verdict {
   identical: boolean;
   /** For `undecided`: the cases in all that would settle it, and those that differ most. */
   cases_needed: number | null;
-  differences: { case_id: string; name: string; gap: number; why: string }[];
+  differences: { case_id: string; name: string; title: string; gap: number; why: string }[];
   /** Set only when there is no winner. */
   edge: Edge | null;
   choice: Choice | null;
@@ -174,6 +174,8 @@ export interface Cell {
   state: CellState;
   /** The mean over the repeats that have a score. */
   score: number | null;
+  /** In a trigger test: in how many of its runs the skill was loaded. Its score says whether that was right. */
+  loaded?: { runs: number; of: number } | undefined;
   flags: Flag[];
   marks: (
     'overridden' | 'gradings_differ' | 'flaky' | 'cut_for_judge' | 'skill_missed' | 'denied'
@@ -183,6 +185,8 @@ export interface Cell {
 export interface CaseRow {
   id: string;
   name: string;
+  /** What to show: its name, or for a case with none, the start of its input. */
+  title: string;
   category: string;
   sealed: boolean;
   /** By variant. */
@@ -193,7 +197,7 @@ export interface HealthFinding {
   kind: 'too_small' | 'all_pass' | 'all_fail' | 'control_passes' | 'near_duplicates';
   message: string;
   /** `detail` names the check, or the case that this one repeats. */
-  cases: { id: string; name: string; detail: string }[];
+  cases: { id: string; name: string; title: string; detail: string }[];
 }
 
 export interface Report {
@@ -257,6 +261,7 @@ export interface Report {
 export interface CaseDetail {
   id: string;
   name: string;
+  title: string;
   category: string;
   sealed: boolean;
   history: ChatMessage[];

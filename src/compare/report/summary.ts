@@ -6,11 +6,12 @@ import { addUsage, NO_USAGE } from '../../runner/task';
 import { isReadOnly, type Project } from '../../workspace/projects/project';
 import { rivalsIn } from '../../workspace/projects/project-config';
 import { casesBy } from '../course';
+import type { Trial, Variant } from '../design';
 import { kindOf } from '../kinds';
 import type { ResultStore } from '../result-store';
 import { healthOf } from './health';
 import { rank } from './ranking';
-import type { CaseRow, Report } from './report';
+import type { CaseRow, Cell, Report } from './report';
 import { ScoreTable } from './score-table';
 import { verdictOf } from './verdict';
 import { warningsOf } from './warnings';
@@ -117,12 +118,19 @@ function reuseOf(store: ResultStore): Report['reused'] {
 function caseRows(table: ScoreTable): CaseRow[] {
   const { trials, variants } = table.store.design;
   const isQuery = rivalsIn(table.store.project.config) !== undefined;
+  const cellOf = (variant: Variant, trial: Trial): Cell => {
+    const runs = isQuery ? table.counted(variant, trial) : [];
+    const loads = runs.filter(({ result }) => result?.agent?.skill === 'chosen');
+    const loaded = runs.length > 0 && { loaded: { runs: loads.length, of: runs.length } };
+    return { ...table.cell(variant, trial), ...loaded };
+  };
   return trials.map((trial) => ({
     id: trial.id,
     name: trial.testCase.name || (isQuery ? oneLine(trial.testCase.input, 60) : trial.id),
+    title: trial.title,
     category: trial.testCase.category,
     sealed: trial.sealed,
-    cells: Object.fromEntries(variants.map((variant) => [variant.key, table.cell(variant, trial)])),
+    cells: Object.fromEntries(variants.map((variant) => [variant.key, cellOf(variant, trial)])),
   }));
 }
 

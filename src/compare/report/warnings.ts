@@ -14,7 +14,6 @@ import { isDoubtfulRefusal } from '../outages';
 import { hostNotes, rubricNotes, shardNotes, sourceSkillNote } from '../plan/notes';
 import type { ResultStore } from '../result-store';
 import { cutForJudge } from '../submission';
-import { nameOf } from './health';
 import type { CaseRow, RankedVariant } from './report';
 import type { ScoreTable } from './score-table';
 
@@ -97,7 +96,7 @@ export function versionWarning(store: ResultStore): string[] {
 
 function flakyWarnings(table: ScoreTable): string[] {
   return table.store.design.variants.flatMap((variant) => {
-    const names = table.flakyCases(variant).map((trial) => oneLine(nameOf(trial), 40));
+    const names = table.flakyCases(variant).map((trial) => oneLine(trial.title, 40));
     if (names.length === 0) return [];
     return t`${variant.label} is flaky on ${plural(names.length, 'case')}, passing in some repeats and failing in others: ${listOf(names)}.`;
   });

@@ -16,9 +16,16 @@ import { registerStoredFiles } from '../stored-files';
 
 const BASELINE_SCHEME = 'assay-baseline';
 
-export async function openCases(host: Host, entry: LibraryEntry, caseId?: string): Promise<void> {
+export async function openCases(
+  host: Host,
+  entry: LibraryEntry,
+  at?: string | { rubric: true },
+): Promise<void> {
   const warnings = await catchUp(host, entry);
-  await host.caseEditor.open(baselineUri(entry), caseId === undefined ? undefined : { caseId });
+  await host.caseEditor.open(
+    baselineUri(entry),
+    typeof at === 'string' ? { caseId: at } : at && 'rubric',
+  );
   warnOf(entry, warnings);
 }
 

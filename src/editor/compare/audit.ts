@@ -1,4 +1,5 @@
 import {
+  assertHasRivals,
   auditOf,
   closestPair,
   DEFAULT_PROBES,
@@ -41,6 +42,7 @@ export async function probeJudge(host: Host, target: CommandTarget): Promise<voi
 
 export async function headToHead(host: Host, target: CommandTarget): Promise<void> {
   const store = await storeFor(host, target);
+  assertHasRivals(store);
   const pair = await pickPair(store);
   host.dashboards.show(store.project.dir, 'judge');
   const { stop } = await runShortJob(host, (context, signal) =>

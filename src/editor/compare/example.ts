@@ -4,7 +4,7 @@ import { t } from '../../base/l10n';
 import { planComparison } from '../../compare';
 import { libraryOf } from '../../library';
 import { namesIn } from '../../system';
-import { listProjects } from '../../workspace';
+import { listProjects, type Project, Workspace } from '../../workspace';
 import type { Host } from '../host';
 import { contextFromSettings } from '../settings';
 import { runPlan } from './projects';
@@ -20,6 +20,9 @@ export async function getStarted({ context }: Host): Promise<void> {
   await open();
 }
 
+/** It has no project to be found by until its quote is made. */
+let isUnderWay = false;
+
 /** Runs the example on the simulator as a new project. It is free, so nothing is asked. */
 export async function tryExample(host: Host): Promise<void> {
   const workspace = await host.exampleWorkspace();
@@ -31,7 +34,13 @@ export async function tryExample(host: Host): Promise<void> {
     host.dashboards.show(running.dir);
     return;
   }
+  if (isUnderWay) return;
 
+  isUnderWay = true;
+  await runExample(host, workspace, earlier).finally(() => (isUnderWay = false));
+}
+
+async function runExample(host: Host, workspace: Workspace, earlier: Project[]): Promise<void> {
   const examples = host.context.asAbsolutePath('examples');
   let name = t`Example`;
   for (let n = 2; earlier.some(({ config }) => config.name === name); n++)

@@ -4,6 +4,9 @@ import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { listOf, oneLine } from '../../base/text';
 import {
+  assertClonable,
+  assertIdle,
+  assertRemovable,
   cloneProject as clone,
   exportProject as exportTo,
   importProjects,
@@ -14,6 +17,7 @@ import {
 } from '../../compare';
 import { REPORT_FORMATS, type ReportFormat } from '../../reports';
 import { deleteJob, isReadOnly, openProject, type Project, safeName } from '../../workspace';
+import { shownName } from '../dashboard/titles';
 import {
   answered,
   askForText,
@@ -25,7 +29,7 @@ import {
 } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { notify } from '../messages';
+import { notify, withdrawToasts } from '../messages';
 import { passScore } from '../settings';
 import { JobRow, ProjectRow, projectSummary } from '../trees/project-rows';
 import { NO_PROJECT, projectDir } from './projects';
@@ -54,12 +58,14 @@ async function askForFolder(title: string, openLabel: string): Promise<string> {
 
 export async function cloneProject(host: Host, target: CommandTarget): Promise<void> {
   const project = await projectFor(host, target, isOurs);
+  assertClonable(project);
   const name = await askForName(t`Name of the clone`, t`${project.config.name} (copy)`);
   host.dashboards.show((await clone(project, name)).dir);
 }
 
 export async function renameProject(host: Host, target: CommandTarget): Promise<void> {
   const project = await projectFor(host, target, isOurs);
+  assertIdle(project);
   await rename(project, await askForName(t`Name of the project`, project.config.name));
 }
 
@@ -67,12 +73,14 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
   // A job's row stands only for what is left of it. All that it bought stays.
   const jobs = target.selected.filter((row) => row instanceof JobRow);
   for (const { workspace, job } of jobs) await deleteJob(workspace, job.id);
+  if (jobs.length > 0) await withdrawToasts(...jobs.map(({ job }) => job.id));
   const rows = target.selected.filter((row) => row instanceof ProjectRow);
   if (jobs.length > 0 && rows.length === 0) return;
   const projects =
     rows.length > 0
       ? await Promise.all(rows.map(({ dir }) => openProject(dir)))
       : [await projectFor(host, target)];
+  for (const project of projects) await assertRemovable(project, projects);
   const detail = t`Results, reviews and drafts go too, for good. The library and the cache stay.`;
   const configs = projects.map(({ config }) => config);
   await askToDelete(configs, detail);
@@ -82,6 +90,7 @@ export async function deleteProjects(host: Host, target: CommandTarget): Promise
     await removeProject(project);
     host.dashboards.close(project.dir);
   }
+  await withdrawToasts(...projects.map(({ dir }) => dir));
 }
 
 export async function exportProject(host: Host, target: CommandTarget): Promise<void> {
@@ -113,7 +122,7 @@ async function pickProject(
 ): Promise<Project> {
   const choices = (await host.projects()).items.filter(fits).map((project) => ({
     project,
-    label: oneLine(project.config.name),
+    label: shownName(project.config),
     description: projectSummary(project, host.runs.of(project.dir)),
     detail: oneLine(keywordsOf(project).join(' · '), 500),
   }));

@@ -1,14 +1,14 @@
 import { t } from '../../base/l10n';
-import { oneLine } from '../../base/text';
 import { type ProjectPlan, type ProjectQuote, ResultStore } from '../../compare';
 import { type JobOutcome, type PlanControls, projectJob } from '../../jobs';
 import type { RunContext } from '../../runner';
 import { openProject, type Project } from '../../workspace';
+import { shownName } from '../dashboard/titles';
 import { oneOf } from '../dialogs';
 import type { Host } from '../host';
 import { type JobDialog, performJob } from '../jobs/perform';
 import type { CommandTarget } from '../library/pick-entries';
-import { notify } from '../messages';
+import { notifyAbout } from '../messages';
 import { ProjectRow, projectSummary } from '../trees/project-rows';
 
 export const NO_PROJECT = t`There is no project that this applies to.`;
@@ -42,7 +42,7 @@ export function reportProject(
   const { dir, config } = value.project;
   if (stop || host.dashboards.isVisible(dir)) return;
   const name = config.simulated ? t`${config.name} (simulated)` : config.name;
-  notify('info', `${name}: ${sentence}`, [t`Open Dashboard`, 'assay.openDashboard', dir]);
+  notifyAbout(dir, 'info', `${name}: ${sentence}`, [t`Open Dashboard`, 'assay.openDashboard', dir]);
 }
 
 export async function openDashboard(host: Host, target: CommandTarget): Promise<void> {
@@ -65,7 +65,7 @@ export async function projectDir(
     .filter((_, index) => fitting[index])
     .map((project) => ({
       dir: project.dir,
-      label: oneLine(project.config.name),
+      label: shownName(project.config),
       description: projectSummary(project, host.runs.of(project.dir)),
     }));
   return (await oneOf(choices, t`Which project?`, none)).dir;

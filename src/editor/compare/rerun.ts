@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { listOf } from '../../base/text';
+import { listOf, oneLine } from '../../base/text';
 import { z } from '../../base/zod';
 import { findSlot, mergeShards, planRetry } from '../../compare';
 import { standInCall, standInFor } from '../../formats';
@@ -9,7 +9,7 @@ import { openCases, saveOpenCases } from '../case-editor/baseline-files';
 import { answered, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { notify } from '../messages';
+import { notify, notifyAbout } from '../messages';
 import { contextFromSettings } from '../settings';
 import { loadStore, runPlan } from './projects';
 
@@ -27,7 +27,7 @@ export async function retryResult(host: Host, { clicked }: CommandTarget): Promi
   const only = findSlot(store.design, variant, caseId, repeat);
   const context = contextFromSettings();
   await runPlan(host, context, ({ signal }) => planRetry(context, store, only, signal), {
-    question: () => t`Run ${only.of.label} on ${caseId} again?`,
+    question: () => t`Run ${only.of.label} on ${oneLine(only.trial.title, 60)} again?`,
   });
 }
 
@@ -79,5 +79,10 @@ export async function merge(host: Host): Promise<void> {
     mergeShards(workspace, folders),
   );
   host.dashboards.show(store.project.dir);
-  if (stop) notify('warning', stop.advice, [t`Resume`, 'assay.resume', store.project.dir]);
+  if (stop)
+    notifyAbout(store.project.dir, 'warning', stop.advice, [
+      t`Resume`,
+      'assay.resume',
+      store.project.dir,
+    ]);
 }

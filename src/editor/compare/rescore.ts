@@ -1,5 +1,5 @@
 import { t } from '../../base/l10n';
-import { hasOutdatedRuns, planRescore, type RescoreRequest } from '../../compare';
+import { assertRescorable, hasOutdatedRuns, planRescore, type RescoreRequest } from '../../compare';
 import { describeRubrics } from '../../grading';
 import { judgeOf, modelName } from '../../workspace';
 import { askToPick } from '../dialogs';
@@ -18,6 +18,7 @@ import { runPlan } from './projects';
 
 export async function rescore(host: Host, target: CommandTarget): Promise<void> {
   const store = await storeFor(host, target);
+  assertRescorable(store.project);
   const context = contextFromSettings();
   const request: RescoreRequest = {};
   const before = {

@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
 import { toAssayError } from '../../base/errors';
-import { t } from '../../base/l10n';
-import { oneLine } from '../../base/text';
 import { findProject, kindOf } from '../../compare';
 import { findDraft } from '../../improve';
 import { openProject, readCachedReport } from '../../workspace';
@@ -51,7 +49,12 @@ export class Dashboard {
   constructor(
     readonly panel: vscode.WebviewPanel,
     private readonly dir: string,
-    private readonly home: { runs: Runs; reader: Reader; refresh: () => void },
+    private readonly home: {
+      runs: Runs;
+      reader: Reader;
+      refresh: () => void;
+      titleOf: (project: Report['project']) => string;
+    },
     tab: DashboardTab = 'results',
   ) {
     this.viewState = { tab, caseId: undefined, skipped: [], against: undefined };
@@ -164,10 +167,7 @@ export class Dashboard {
 
   private async post(message: DashboardUpdate): Promise<void> {
     if (this.isClosed) return;
-    if (message.type === 'report') {
-      const { name, simulated } = message.report.project;
-      this.panel.title = oneLine(name, 40) + (simulated ? t` (simulated)` : '');
-    }
+    if (message.type === 'report') this.panel.title = this.home.titleOf(message.report.project);
     this.hasPainted = true;
     await this.panel.webview.postMessage(message);
   }

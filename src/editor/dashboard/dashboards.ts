@@ -1,11 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import type { Report } from '../../compare';
 import type { Runs } from '../jobs/runs';
 import type { Reader } from '../reader/reader';
-import { loadPage } from '../webview-page';
+import { loadPage, openPanel, tabsOf } from '../webview-page';
 import { Dashboard } from './dashboard';
 import type { DashboardPageState, DashboardTab } from './protocol';
+import { tabTitle } from './titles';
 
 const VIEW_TYPE = 'assay.dashboard';
+const TITLES_KEY = 'assay.dashboardTitles';
 
 interface Home {
   context: vscode.ExtensionContext;
@@ -51,13 +55,9 @@ export class Dashboards implements vscode.Disposable {
       existing.panel.reveal();
       return;
     }
-    const options = { enableFindWidget: true };
-    const { Active } = vscode.ViewColumn;
-    this.adopt(
-      vscode.window.createWebviewPanel(VIEW_TYPE, 'Skill Assay', Active, options),
-      dir,
-      tab,
-    );
+    const title = this.titles[dir];
+    const restored = tabsOf(VIEW_TYPE).filter(({ label }) => label === title);
+    this.adopt(openPanel(VIEW_TYPE, 'Skill Assay', restored), dir, tab);
     if (against) this.open.get(dir)?.reload({ against });
   }
 
@@ -69,8 +69,30 @@ export class Dashboards implements vscode.Disposable {
     this.open.get(dir)?.panel.dispose();
   }
 
+  /** By folder. After a reload, its title is all that tells whose a tab is. */
+  private get titles(): Record<string, string> {
+    return this.home.context.workspaceState.get(TITLES_KEY, {});
+  }
+
+  private titleOf(dir: string, project: Report['project']): string {
+    const labels = tabsOf(VIEW_TYPE).map(({ label }) => label);
+    const others = Object.entries(this.titles).filter(
+      ([other, title]) => other !== dir && (this.open.has(other) || labels.includes(title)),
+    );
+    const title = tabTitle(
+      project,
+      others.map(([, taken]) => taken),
+    );
+    const titles = { ...Object.fromEntries(others), [dir]: title };
+    if (!isDeepStrictEqual(titles, this.titles))
+      void this.home.context.workspaceState.update(TITLES_KEY, titles);
+    return title;
+  }
+
   private adopt(panel: vscode.WebviewPanel, dir: string, tab?: DashboardTab): void {
-    const dashboard = new Dashboard(panel, dir, this.home, tab);
+    const { runs, reader, refresh } = this.home;
+    const titleOf = this.titleOf.bind(this, dir);
+    const dashboard = new Dashboard(panel, dir, { runs, reader, refresh, titleOf }, tab);
     this.open.set(dir, dashboard);
     panel.onDidDispose(() => {
       dashboard.closed();

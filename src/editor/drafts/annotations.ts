@@ -13,6 +13,9 @@ import type { Host } from '../host';
 import { throttled } from '../throttle';
 import { draftAt, type DraftReview, reviewOf } from './review';
 
+/** A change below this line may be off the screen when the diff opens. */
+const IN_SIGHT = 12;
+
 const isDraft = ({ uri }: vscode.TextDocument): boolean =>
   uri.scheme === 'file' && isDraftText(uri.fsPath);
 const reviewIn = ({ uri }: vscode.TextDocument): Promise<DraftReview | undefined> =>
@@ -20,7 +23,7 @@ const reviewIn = ({ uri }: vscode.TextDocument): Promise<DraftReview | undefined
     .then(reviewOf)
     .catch(() => undefined);
 
-/** What a draft gets in its diff: its status, Accept and Reject, each line's origin, and the kept passages that it lacks. */
+/** What a draft gets in its diff: its status, Accept and Reject, each changed line's origin, and the kept passages that it lacks. */
 export function registerDraftAnnotations(host: Host): vscode.Disposable {
   const changed = new vscode.EventEmitter<void>();
   const problems = vscode.languages.createDiagnosticCollection('assay-draft');
@@ -108,12 +111,16 @@ async function lenses(
   const all = t`${plural(changes.length, 'change')} against ${oneLine(sources[0].label, 40)}`;
   const standing = accepted.length > 0 ? t`${all}, ${accepted.length} accepted` : all;
   return [
-    lens(0, standing, sources.length > 1 ? 'assay.draft.switchSource' : ''),
-    lens(0, status),
+    // The actions come first: a row of lenses does not wrap.
     lens(0, t`Test`, 'assay.draft.test'),
     lens(0, t`Save as a new skill`, 'assay.draft.save'),
     lens(0, t`Apply`, 'assay.draft.apply'),
     ...(applied.length > 0 ? [lens(0, t`Undo Apply`, 'assay.draft.undo')] : []),
+    ...((hunks[0]?.draft.from ?? 0) > IN_SIGHT
+      ? [lens(0, t`Go to the first change`, 'workbench.action.compareEditor.nextChange')]
+      : []),
+    lens(0, standing, sources.length > 1 ? 'assay.draft.switchSource' : ''),
+    lens(0, status),
     ...hunks.flatMap((hunk) => {
       const removal = hunk.draft.text === '' ? t` removal` : '';
       return [
@@ -164,6 +171,8 @@ async function originMarks({
     contentText
       ? {
           range: right.lineAt(line).range,
+          // The end of a line that wraps may leave no room for it.
+          hoverMessage: new vscode.MarkdownString().appendText(`← ${contentText}`),
           renderOptions: { after: { contentText: `← ${contentText}` } },
         }
       : [],

@@ -1,9 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
+import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { isRecord } from '../../base/values';
-import { draftsOf, type DraftSummary, planProof, saveDraft, suggestedName } from '../../improve';
+import {
+  draftsOf,
+  type DraftSummary,
+  freeName,
+  planProof,
+  saveDraft,
+  suggestedName,
+} from '../../improve';
 import { DRAFT_EXTENSION, type SkillDraft, updateDraft } from '../../workspace';
 import { repeatsOption } from '../compare/compare-options';
 import { runPlan } from '../compare/projects';
@@ -104,11 +112,17 @@ export async function quoteTest(
 
 export async function saveAsSkill(host: Host, target: CommandTarget): Promise<void> {
   const draft = await draftFor(host, target);
+  const library = await host.library();
   const name = await askForText({
     title: t`Name of the new skill`,
     value: await suggestedName(draft),
+    validateInput: (text) =>
+      freeName(library, text).then(
+        () => undefined,
+        (error: unknown) => toAssayError(error).advice,
+      ),
   });
-  const { meta } = await saveDraft(await host.library(), draft, name);
+  const { meta } = await saveDraft(library, draft, name);
   notify('info', t`Saved ${meta.name} in the library.`, [
     t`Export...`,
     'assay.exportSkill',

@@ -61,6 +61,8 @@ export async function showReview(draft: SkillDraft): Promise<void> {
   const title = t`${oneLine(sources[0].label, 30)} ↔ Draft ${draft.number}${simulated}`;
   await vscode.commands.executeCommand('vscode.diff', left.uri, right.uri, title, {
     preview: false,
+    // Or else it opens at the first change, past the actions on its first line.
+    selection: new vscode.Range(0, 0, 0, 0),
   });
 }
 

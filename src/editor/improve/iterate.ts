@@ -38,7 +38,7 @@ import { showReview } from '../drafts/review';
 import type { Host } from '../host';
 import { performJob, resuming } from '../jobs/perform';
 import type { CommandTarget } from '../library/pick-entries';
-import { type NotificationButton, notify } from '../messages';
+import { type NotificationButton, notifyAbout } from '../messages';
 import { contextFromSettings } from '../settings';
 import { showDiff } from '../show-text';
 
@@ -219,13 +219,13 @@ export async function reportIteration(
   const isWatched = host.dashboards.isVisible(dir);
   const draft = report?.best.draft && (await readDraft(project, report.best.draft));
   if (isWatched && draft && report.sealed.improved) {
-    notify('info', text);
+    notifyAbout(dir, 'info', text);
     await showReview(draft);
   } else if (!isWatched) {
     const review: NotificationButton[] = draft
       ? [[t`Review`, 'assay.draft.open', vscode.Uri.file(draft.file)]]
       : [];
-    notify('info', text, ...review, [t`Open Dashboard`, 'assay.openDashboard', dir]);
+    notifyAbout(dir, 'info', text, ...review, [t`Open Dashboard`, 'assay.openDashboard', dir]);
   }
 }
 

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
 import { plural, signed } from '../../base/text';
 import { effectInWords, type Mark, marksOn } from '../../improve';
 import type { Host } from '../host';
@@ -14,6 +15,8 @@ export function registerPartMarks(host: Host): vscode.Disposable {
       look: mark.stale ? MARK_LOOKS.stale : LOOKS[mark.segment.finding],
       span: mark.span,
       label: labelOf(mark),
+      brief: mark.stale ? t`stale` : term(mark.segment.finding),
+      opens: ['assay.openDashboard', mark.project.dir],
       hover: hoverOf(mark),
     })),
   );
@@ -21,6 +24,7 @@ export function registerPartMarks(host: Host): vscode.Disposable {
 
 function labelOf({ segment, stale, project }: Mark): string {
   const words = [
+    term(segment.finding),
     effectInWords(segment),
     plural(segment.tokens, 'token'),
     project.config.simulated && t`simulated`,

@@ -9,8 +9,8 @@ import { commandLink, MARK_LOOKS, type MarkLook, registerLineMarks } from './lin
 const LOOKS: Record<RuleFinding | 'stale', MarkLook> = {
   works: MARK_LOOKS.good,
   ignored: MARK_LOOKS.bad,
-  unneeded: { colour: 'charts.blue', icon: 'unneeded', bar: 'unclear-bar' },
-  unexercised: { colour: 'editorWarning.foreground', icon: 'unexercised', bar: 'unclear-bar' },
+  unneeded: { icon: 'unneeded', bar: 'unclear-bar' },
+  unexercised: { icon: 'unexercised', bar: 'unclear-bar' },
   unclear: MARK_LOOKS.unclear,
   stale: MARK_LOOKS.stale,
 };
@@ -23,6 +23,8 @@ export function registerRuleMarks(host: Host): vscode.Disposable {
         look: LOOKS[mark.stale ? 'stale' : mark.rule.finding],
         span,
         label: index === 0 ? labelOf(mark) : '',
+        brief: mark.stale ? t`stale` : findingName(mark.rule.finding),
+        opens: ['assay.showRules', mark.project.dir],
         hover: hoverOf(mark),
       })),
     ),

@@ -11,7 +11,7 @@ import { nothingToDo, oneOf } from '../dialogs';
 import type { Host, UnfinishedJob } from '../host';
 import { reportIteration } from '../improve/iterate';
 import type { CommandTarget } from '../library/pick-entries';
-import { notify } from '../messages';
+import { notify, notifyAbout } from '../messages';
 import { finishCommitCases } from '../own-work/from-commits';
 import { contextFromSettings } from '../settings';
 import { resumeTask } from '../tasks/carry-out';
@@ -103,6 +103,6 @@ async function goOn(host: Host, { workspace, job }: UnfinishedJob): Promise<void
   if (stop || kind === 'check' || kind === 'projects') return;
   const opener = kind === 'recomposition' ? 'assay.draft.open' : 'vscode.open';
   if (file) notify('info', sentence, [t`Open`, opener, vscode.Uri.file(file)]);
-  else if (dir) notify('info', sentence, [t`Open Dashboard`, 'assay.openDashboard', dir]);
+  else if (dir) notifyAbout(dir, 'info', sentence, [t`Open Dashboard`, 'assay.openDashboard', dir]);
   else notify('info', sentence);
 }

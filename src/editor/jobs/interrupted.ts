@@ -1,7 +1,7 @@
 import type * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import type { Host } from '../host';
-import { notify } from '../messages';
+import { notifyAbout } from '../messages';
 
 const KEY = 'assay.runningJobs';
 
@@ -25,9 +25,10 @@ export function offerInterrupted(host: Host): vscode.Disposable {
 /** After a reload, the old window's run may take a moment to end, so one that still reads as running counts too. */
 async function offer(host: Host, ids: string[]): Promise<void> {
   for (const { job } of (await host.jobs()).filter((one) => ids.includes(one.job.id)))
-    notify('info', t`"${job.name}" was interrupted. Nothing that it had bought is lost.`, [
-      t`Resume`,
-      'assay.resume',
-      { job },
-    ]);
+    notifyAbout(
+      job.id,
+      'info',
+      t`"${job.name}" was interrupted. Nothing that it had bought is lost.`,
+      [t`Resume`, 'assay.resume', { job }],
+    );
 }

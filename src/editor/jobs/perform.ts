@@ -25,7 +25,7 @@ import type { JobRecord, Workspace } from '../../workspace';
 import { budgetOption } from '../compare/compare-options';
 import { answered, askToConfirm, dismissed, withProgress } from '../dialogs';
 import type { Host } from '../host';
-import { doctorFor, inert, notify } from '../messages';
+import { doctorFor, inert, notifyAbout, withdrawToasts } from '../messages';
 import { contextFromSettings } from '../settings';
 import { notifyFromSettings } from '../webhook';
 import { allowCommands, rememberAllowed } from './allow-exec';
@@ -78,7 +78,10 @@ export async function performJob<T>(
         ),
       ),
     confirm: (job) => confirm(host, job, dialog),
-    progress: (run) => (watch ? host.runs.start(run, watch(run)) : show(host, run)),
+    progress: (run) => {
+      void withdrawToasts(run.record.id, run.dir);
+      return watch ? host.runs.start(run, watch(run)) : show(host, run);
+    },
   };
   const outcome = await perform(context, plan, ui, earlier).finally(host.refresh);
   const { record, stop, sentence, isKept } = outcome;
@@ -89,7 +92,14 @@ export async function performJob<T>(
     resetOf(stop),
   ];
   if (resetsAt) offerResumeAtReset(host, record, text, resetsAt);
-  else notify('warning', text, [t`Resume`, 'assay.resume', { job: record }], ...doctorFor(stop));
+  else
+    notifyAbout(
+      record.id,
+      'warning',
+      text,
+      [t`Resume`, 'assay.resume', { job: record }],
+      ...doctorFor(stop),
+    );
   return outcome;
 }
 

@@ -4,7 +4,7 @@ import { clockTime, waitForReset } from '../../runner';
 import type { JobRecord } from '../../workspace';
 import { withProgress } from '../dialogs';
 import type { Host } from '../host';
-import { inert, showFailure } from '../messages';
+import { inert, showFailure, untilItRuns } from '../messages';
 
 /** Says when a subscription's limit resets, and resumes the job then if the user asks for that. Returns at once. */
 export function offerResumeAtReset(host: Host, job: JobRecord, text: string, resetsAt: Date): void {
@@ -16,7 +16,10 @@ export function offerResumeAtReset(host: Host, job: JobRecord, text: string, res
   const [time, pausedAt] = [clockTime(resetsAt), Date.now()];
   const offer = async (): Promise<void> => {
     const [later, now] = [t`Resume at ${time}`, t`Resume Now`];
-    const picked = await vscode.window.showWarningMessage(inert(text), later, now);
+    const picked = await untilItRuns(
+      job.id,
+      vscode.window.showWarningMessage(inert(text), later, now),
+    );
     const isDue =
       picked === later &&
       (await withProgress(inert(t`${job.name} will resume at ${time}.`), (signal) =>

@@ -15,6 +15,7 @@ export class Runs implements vscode.Disposable {
   private readonly active = new Map<JobRun, Promise<unknown>>();
   /** The ids of the jobs that the user has paused here. The quote that they accepted still stands. */
   readonly agreed = new Set<string>();
+  private readonly notices = new WeakMap<JobRun, vscode.Disposable>();
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly changedSoon = throttled(() => this.changed.fire(), REDRAW_MS);
   readonly onDidChange = this.changed.event;
@@ -48,6 +49,7 @@ export class Runs implements vscode.Disposable {
       .finally(() => {
         if (run.isPausing && run.record.stop_reason?.code === 'PAUSED') this.agreed.add(id);
         this.active.delete(run);
+        this.notices.get(run)?.dispose();
         this.changed.fire();
       });
     this.active.set(
@@ -84,8 +86,10 @@ export class Runs implements vscode.Disposable {
       return;
     }
     if (event.type === 'notice' || event.type === 'wait') this.log.warn(event.message);
-    if (event.type === 'notice')
-      vscode.window.setStatusBarMessage(`$(clock) ${event.message}`, 10_000);
+    if (event.type === 'notice') {
+      this.notices.get(run)?.dispose();
+      this.notices.set(run, vscode.window.setStatusBarMessage(`$(clock) ${event.message}`, 10_000));
+    }
     // So that the wait is taken off the screen when it is over.
     if (event.type === 'wait') setTimeout(this.changedSoon, event.until - Date.now()).unref();
     this.changedSoon();

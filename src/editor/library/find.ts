@@ -21,7 +21,7 @@ export async function find(host: Host): Promise<void> {
     placeholder: t`Words, or a "phrase"`,
     busy: true,
   });
-  const { entry, caseId } = await new Promise<Hit>((resolve, reject) => {
+  const { entry, caseId, isRubric } = await new Promise<Hit>((resolve, reject) => {
     picker.onDidAccept(() => picker.activeItems[0] && resolve(picker.activeItems[0].hit));
     picker.onDidHide(() => reject(dismissed()));
     picker.show();
@@ -30,7 +30,7 @@ export async function find(host: Host): Promise<void> {
         picker.items = search(pages, query, host.filter).map((hit) => ({
           hit,
           label: oneLine(hit.title),
-          description: hit.caseId ? t`case in ${oneLine(hit.entry.name)}` : hit.entry.type,
+          description: placeOf(hit),
           detail: hit.excerpt,
           alwaysShow: true,
         }));
@@ -40,9 +40,14 @@ export async function find(host: Host): Promise<void> {
       list(picker.value);
     }, reject);
   }).finally(() => picker.dispose());
-  await (caseId
-    ? openCases(host, entry, caseId)
-    : open(host, { clicked: new EntryRow(entry), selected: [] }));
+  if (caseId) await openCases(host, entry, caseId);
+  else if (isRubric) await openCases(host, entry, { rubric: true });
+  else await open(host, { clicked: new EntryRow(entry), selected: [] });
+}
+
+function placeOf({ entry, caseId, isRubric }: Hit): string {
+  if (caseId) return t`case in ${oneLine(entry.name)}`;
+  return isRubric ? t`rubric of ${oneLine(entry.name)}` : entry.type;
 }
 
 export async function filter(host: Host): Promise<void> {

@@ -13,7 +13,7 @@ import {
 } from '../../library';
 import { openCases } from '../case-editor/baseline-files';
 import { discardDrafts } from '../case-editor/discard';
-import { askForText, askToDelete, askToPick, askWithSuggestions } from '../dialogs';
+import { askForText, askToDelete, askToPick, askWithSuggestions, notBlank } from '../dialogs';
 import type { Host } from '../host';
 import { CasesDraftRow, VersionRow } from '../trees/library-rows';
 import { versionUri } from '../version-documents';
@@ -64,7 +64,11 @@ export async function changeDetails(host: Host, target: CommandTarget): Promise<
   const value =
     key === 'purpose' || key === 'provider'
       ? await askWithSuggestions(label, valuesOf(await allEntries(library), key))
-      : await askForText({ title: label, value: now[key] });
+      : await askForText({
+          title: label,
+          value: now[key],
+          ...(key === 'name' && { validateInput: notBlank }),
+        });
   await editDetails(library, entry, { [key]: value });
 }
 

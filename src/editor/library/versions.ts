@@ -58,6 +58,7 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
   );
   await showDifference(host, entry, asset.meta.version, version);
   if (changes.length === 0) return;
+  assertSaved(entry, overwrites);
 
   // A notification, since a dialog would cover the difference that it asks about.
   const named = (isDeleted: boolean): string[] =>
@@ -78,6 +79,12 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
   );
   if (deleted.length > MOST_NAMED)
     await confirmWrites(t`Restore ${version} of ${entry.name}?`, writes, t`Restore`);
+  // The question may have stood for a while.
+  assertSaved(entry, overwrites);
+  notify('info', t`Restored ${version} of ${entry.name} as ${(await apply()).meta.version}.`);
+}
+
+function assertSaved(entry: LibraryEntry, overwrites: string | undefined): void {
   if (
     overwrites &&
     vscode.workspace.textDocuments.some(
@@ -90,7 +97,6 @@ export async function restoreVersion(host: Host, target: CommandTarget): Promise
       t`Save or discard them, and restore it again.`,
     );
   }
-  notify('info', t`Restored ${version} of ${entry.name} as ${(await apply()).meta.version}.`);
 }
 
 /** Asks in a dialog that names every file, and what becomes of it. */

@@ -25,18 +25,20 @@ import { contextFromSettings, modeFromSettings, setting } from '../settings';
 import { sectionsOf } from '../trees/skill-groups';
 
 export async function checkSkills(host: Host, { selected }: CommandTarget): Promise<void> {
+  if (host.runs.all.some(({ record }) => record.scope.kind === 'check')) {
+    host.overview.show('skills');
+    throw new AssayError(
+      'PROJECT_BUSY',
+      t`A check is already running.`,
+      t`Let it finish, or stop it.`,
+    );
+  }
   const given = entriesIn(selected).filter(({ kind }) => kind === 'skill');
   const skills = given.length > 0 ? given : await tickSkills(await host.survey(true));
   const ids = new Set(skills.map(({ id }) => id));
   const terms = { ...modeFromSettings(), cases: setting('check.cases', caseCount) };
   const context = contextFromSettings();
   host.overview.show('skills');
-  if (host.runs.all.some(({ record }) => record.scope.kind === 'check'))
-    throw new AssayError(
-      'PROJECT_BUSY',
-      t`A check is already running.`,
-      t`Let it finish, or stop it.`,
-    );
   const idle = t`These skills are all fresh: nothing has changed since they were tested.`;
   await runBatch(host, context, idle, async ({ signal, ...controls }) => {
     // The user may have changed one from the quote, or since a row was drawn.

@@ -12,7 +12,7 @@ import type { JobRecord } from '../../workspace';
 import type { Runs } from '../jobs/runs';
 import { notify } from '../messages';
 import { oneAtATime } from '../throttle';
-import { failureOf, loadPage } from '../webview-page';
+import { failureOf, loadPage, openPanel, tabsOf } from '../webview-page';
 import type { OverviewPageState, OverviewRequest, OverviewUpdate, SkillStanding } from './protocol';
 
 const VIEW_TYPE = 'assay.overview';
@@ -91,12 +91,7 @@ export class Overview implements vscode.Disposable {
 
   show(tab = this.state.tab): void {
     this.state = { ...this.state, tab };
-    if (!this.panel)
-      this.adopt(
-        vscode.window.createWebviewPanel(VIEW_TYPE, t`Skill Overview`, vscode.ViewColumn.Active, {
-          enableFindWidget: true,
-        }),
-      );
+    if (!this.panel) this.adopt(openPanel(VIEW_TYPE, t`Skill Overview`, tabsOf(VIEW_TYPE)));
     this.panel?.reveal();
     this.update();
   }

@@ -18,7 +18,7 @@ import { askToConfirm } from '../dialogs';
 import type { Host } from '../host';
 import { type JobDialog, performJob, resuming } from '../jobs/perform';
 import { saveEdits } from '../library/pick-entries';
-import { inert, notify } from '../messages';
+import { inert, notify, notifyAbout } from '../messages';
 import { contextFromSettings, setting } from '../settings';
 import { withHome } from '../start/places';
 import { savedWebhook } from '../webhook';
@@ -103,10 +103,18 @@ export async function carryOut(
   if (status === 'waiting') {
     host.runs.agreed.add(record.id);
     await vscode.window.showTextDocument(vscode.Uri.file(task.planFile));
-    notify('info', `${name}: ${sentence}`, [t`Go On`, 'assay.task.resume', task.dir]);
+    notifyAbout(task.dir, 'info', `${name}: ${sentence}`, [
+      t`Go On`,
+      'assay.task.resume',
+      task.dir,
+    ]);
   } else {
     await showTaskDiff(task);
-    notify('info', `${name}: ${sentence}`, [t`Save as Case`, 'assay.task.saveAsCase', task.dir]);
+    notifyAbout(task.dir, 'info', `${name}: ${sentence}`, [
+      t`Save as Case`,
+      'assay.task.saveAsCase',
+      task.dir,
+    ]);
   }
 }
 

@@ -7,7 +7,7 @@ import { listTasks, TaskFolder } from '../../workspace';
 import { askToDelete, askWithSuggestions, oneOf, withProgress } from '../dialogs';
 import type { Host } from '../host';
 import type { CommandTarget } from '../library/pick-entries';
-import { notify } from '../messages';
+import { notify, withdrawToasts } from '../messages';
 import { resumeTask } from './carry-out';
 import { showTaskDiff } from './diff';
 import { TaskRow, taskSummary } from './rows';
@@ -67,7 +67,9 @@ export async function saveAsCase(host: Host, target: CommandTarget): Promise<voi
 
 export async function remove(host: Host, target: CommandTarget): Promise<void> {
   const task = await taskFor(host, target, ({ status }) => status !== 'running');
+  await task.assertIdle();
   const detail = t`Its branch stays. Work that is not on a branch goes, for good.`;
   await askToDelete([task.record], detail);
   await deleteTask(task, process.env);
+  await withdrawToasts(task.dir);
 }

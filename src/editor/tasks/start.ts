@@ -1,23 +1,46 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
+import { toAssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { catalogue, isInstructions, type Library } from '../../library';
 import { statOf } from '../../system';
-import { newTask, readRequirement, readTaskFile, type TaskRequest } from '../../tasks';
-import { askForText, askToPick, notBlank } from '../dialogs';
+import {
+  newTask,
+  readRequirement,
+  readTaskFile,
+  startingCommit,
+  type TaskRequest,
+} from '../../tasks';
+import { answered, askForText, askToPick, notBlank } from '../dialogs';
 import type { Host } from '../host';
 import { type CommandTarget, entriesIn, saveEdits } from '../library/pick-entries';
+import { inert } from '../messages';
 import { entrySummary } from '../trees/library-rows';
 import { carryOut } from './carry-out';
 
 /** From a Markdown file, a task's JSON file, or a requirement that the user types. */
 export async function startTask(host: Host, { clicked }: CommandTarget): Promise<void> {
   const library = await host.library();
-  const request = await requestOf(library, clicked instanceof vscode.Uri ? clicked : undefined);
+  const file = clicked instanceof vscode.Uri ? clicked : await taskFileIfNoRepository(library);
+  const request = await requestOf(library, file);
+  await startingCommit(request.projectPath, process.env);
   const [row] = entriesIn([clicked]);
   request.skill ??= row?.id ?? (request.file ? undefined : await pickSkill(library));
   await carryOut(host, await newTask(library, request, process.env));
+}
+
+/** Says at once that this folder can have no task. A task's file may name another folder, so that is offered. */
+async function taskFileIfNoRepository({ folder }: Library): Promise<vscode.Uri | undefined> {
+  try {
+    await startingCommit(folder, process.env);
+    return undefined;
+  } catch (error) {
+    const open = t`Open a Task File...`;
+    await answered(vscode.window.showWarningMessage(inert(toAssayError(error).advice), open));
+    const options = { defaultUri: vscode.Uri.file(folder), filters: { JSON: ['json'] } };
+    return answered(vscode.window.showOpenDialog(options).then((uris) => uris?.[0]));
+  }
 }
 
 async function requestOf(library: Library, file: vscode.Uri | undefined): Promise<TaskRequest> {

@@ -1,5 +1,6 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { caseTitles } from '../../base/case-titles';
 import { oneLine } from '../../base/text';
 import { Pairings } from '../../compare';
 import {
@@ -68,7 +69,8 @@ export async function casesOf(library: Library, { reference, uri }: Suite): Prom
   const lines = text?.split('\n') ?? [];
   // Every format keeps the cases in their order, so each is looked for from the one before.
   let from = 0;
-  return cases.map(({ id, name, category, input }) => {
+  const titles = caseTitles(cases);
+  return cases.map(({ id, category, input }, index) => {
     const opening = input
       .trim()
       .split(/[\n"'\\]/, 1)
@@ -78,6 +80,11 @@ export async function casesOf(library: Library, { reference, uri }: Suite): Prom
     while (line < lines.length && !lines[line]?.includes(opening)) line++;
     const isFound = opening !== '' && line < lines.length;
     if (isFound) from = line + 1;
-    return { id, label: oneLine(name || input, 80), category, line: isFound ? line : undefined };
+    return {
+      id,
+      label: oneLine(titles[index] ?? id, 80),
+      category,
+      line: isFound ? line : undefined,
+    };
   });
 }

@@ -6,6 +6,7 @@ import { kindOf } from '../../compare';
 import { jobInWords, type JobRun, jobsOn } from '../../jobs';
 import type { Headline } from '../../reports';
 import { isResumable, type JobRecord, type Project, type ProjectStatus } from '../../workspace';
+import { shownName } from '../dashboard/titles';
 import type { Host, UnfinishedJob } from '../host';
 import type { Headlines } from './headlines';
 import { brokenRow, Row, shortDate } from './list-tree';
@@ -47,7 +48,7 @@ export class ProjectRow extends Row {
     known: Headline | undefined,
   ) {
     const { config, dir } = project;
-    super(oneLine(config.name));
+    super(shownName(config));
     const { status, stop_reason } = job ?? config;
     const state = run ? stateOf(run) : status;
     // It is read apart from the project, and may lag behind a run's start or end.

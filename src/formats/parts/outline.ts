@@ -1,4 +1,5 @@
 import { blocksOf, type MarkdownBlock } from './blocks';
+import { renumbered } from './numbering';
 
 /** A stretch of a text, in UTF-16 offsets. */
 export interface Span {
@@ -58,6 +59,17 @@ const breaksIn = (space: string): number => space.split('\n').length;
 
 /** The text without what lies in these spans, or any lead that is left with nothing to lead. */
 export function without(units: readonly Unit[], spans: readonly Span[]): string {
+  return joined(units, keptOf(units, spans));
+}
+
+/** The same for a reader: the numbers of a list or of headings close up. */
+export function trimmed(units: readonly Unit[], spans: readonly Span[]): string {
+  const isKept = keptOf(units, spans);
+  const texts = renumbered(units.map((unit) => ({ ...unit, isKept: isKept.has(unit) })));
+  return joined(units, isKept, texts);
+}
+
+function keptOf(units: readonly Unit[], spans: readonly Span[]): Set<Unit> {
   const stays = (unit: Unit): boolean =>
     unit.role === 'content' && !spans.some((span) => covers(span, unit));
   const isKept = new Set<Unit>();
@@ -66,10 +78,14 @@ export function without(units: readonly Unit[], spans: readonly Span[]): string 
     if (stays(unit)) nextKept = unit.start;
     if (unit.role === 'frame' || nextKept < unit.reach) isKept.add(unit);
   }
+  return isKept;
+}
+
+function joined(units: readonly Unit[], isKept: Set<Unit>, texts: readonly string[] = []): string {
   const pieces: string[] = [];
-  for (const unit of units) {
+  for (const [index, unit] of units.entries()) {
     const [before, space] = [pieces.at(-1), spaceAfter(unit.text)];
-    if (isKept.has(unit)) pieces.push(unit.text);
+    if (isKept.has(unit)) pieces.push(texts[index] ?? unit.text);
     // The end of a list or a paragraph is still one when its last piece goes.
     else if (before && (breaksIn(space) > breaksIn(spaceAfter(before)) || unit === units.at(-1)))
       pieces.splice(-1, 1, before.trimEnd() + space);

@@ -108,7 +108,7 @@ function namesIn(table: ScoreTable, material: string): KnownNames {
     variant === CONTROL ? t`Claude with no skill` : variant.label;
   return {
     skills: new Map([...aliasesOf(table)].map(([variant, alias]) => [alias, nameOf(variant)])),
-    cases: tellingCases(table).map(({ trial }) => oneLine(trial.testCase.name || trial.id, 60)),
+    cases: tellingCases(table).map(({ trial }) => oneLine(trial.title, 60)),
     dimensions: new Map(measuresOf(table).map(({ key, name }) => [key, name])),
     material,
   };

@@ -19,12 +19,8 @@ export async function suggestedName(draft: SkillDraft): Promise<string> {
   return `${meta.name}-${draft.project.config.simulated ? 'simulated' : draft.record.method}`;
 }
 
-/** Stores the draft in the library as a skill of its own, with where it came from. */
-export async function saveDraft(
-  library: Library,
-  draft: SkillDraft,
-  given: string,
-): Promise<Asset> {
+/** The name as it would be stored. It throws for one that a new skill cannot have. */
+export async function freeName(library: Library, given: string): Promise<string> {
   const name = oneLine(given, 100);
   if (isBlank(name)) throw new AssayError('BAD_USAGE', t`The name cannot be blank.`);
   if ((await catalogue(library, 'skill')).entries.some((entry) => entry.name === name))
@@ -33,6 +29,16 @@ export async function saveDraft(
       t`There is already a skill named "${name}".`,
       t`Choose another name.`,
     );
+  return name;
+}
+
+/** Stores the draft in the library as a skill of its own, with where it came from. */
+export async function saveDraft(
+  library: Library,
+  draft: SkillDraft,
+  given: string,
+): Promise<Asset> {
+  const name = await freeName(library, given);
   const [body, provenance] = await Promise.all([bodyOf(draft), provenanceOf(draft)]);
   const { meta: base } = sourceIn(await sourcesOf(draft.project), draft.record.base);
   const { content } = body;

@@ -68,10 +68,10 @@ const REWORDED_ABOVE = 0.5;
 /** Past this many pairs of lines, rewording is not looked for. */
 const MOST_PAIRS = 200_000;
 
-/** For each line of a draft, where it came from, in a few words. Blank for a line with no words. */
+/** For each line of a draft, where it came from, in a few words. Blank for a line with no words, or that is as the first source has it. */
 export function originsOf(
   draft: string,
-  sources: readonly FrozenSkill[],
+  sources: readonly [FrozenSkill, ...FrozenSkill[]],
   passages: readonly Passage[],
 ): string[] {
   const placed = passages.flatMap((passage) => {
@@ -87,8 +87,12 @@ export function originsOf(
   const exact = new Map(known.toReversed().map(({ text, label }) => [text, label]));
   const lines = linesOf(draft);
   const strangers = lines.filter((line) => !exact.has(wordsOf(line))).length;
+  const changes = hunksBetween(sources[0].content, draft);
   return lines.map((line, index) => {
-    if (!/[\p{L}\p{N}]/u.test(line)) return '';
+    const change = changes.find(({ draft: { from, to } }) => from <= index && index < to);
+    if (!change || !/[\p{L}\p{N}]/u.test(line)) return '';
+    // Only its number or bullet has changed.
+    if (linesOf(change.source.text).some((old) => wordsOf(old) === wordsOf(line))) return '';
     const passage = placed.find(({ lines: [first, last] }) => first <= index + 1 && index < last);
     const label = passage?.words ?? exact.get(wordsOf(line));
     if (label) return label;

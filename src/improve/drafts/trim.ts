@@ -2,7 +2,7 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { isBlank } from '../../base/text';
 import type { ResultStore } from '../../compare/result-store';
-import { outlineOf, without } from '../../formats/parts/outline';
+import { outlineOf, trimmed } from '../../formats/parts/outline';
 import { parseSkill } from '../../formats/skill';
 import type { SkillDraft } from '../../workspace/projects/skill-drafts';
 import { passageId } from '../analysis/verify';
@@ -28,7 +28,7 @@ export async function trim(store: ResultStore, numbers?: readonly number[]): Pro
     );
   const { variant, content } = sourceIn(await sourcesOf(store.project));
   const { study } = store.project.config;
-  const shorter = without(
+  const shorter = trimmed(
     outlineOf(content, study?.kind === 'segments' ? study.pinned : []),
     removed,
   );

@@ -1,4 +1,5 @@
 import { AssayError } from '../../base/errors';
+import { t } from '../../base/l10n';
 import { plural } from '../../base/text';
 import type { z } from '../../base/zod';
 import { withConsentFor } from '../../compare/commands';
@@ -50,7 +51,7 @@ export function liveOracle(
   return {
     cases: searchCases(store),
     async propose(candidate, prompt, text) {
-      onStep(`proposing an edit by ${candidate.strategy ?? ''}`);
+      onStep(t`writing candidate ${candidate.label}`);
       return (await ask(candidate, 'proposal', prompt, proposalFor(text))) ?? undefined;
     },
     async breach(candidate, parent) {
@@ -90,7 +91,7 @@ function testerFor(
     const design = { ...project.design, variants: [variant], trials, repeats: 1 };
     const store = await project.beside(folder.roundDir(candidate.round), design);
     const onSaved = (): void =>
-      onStep(`testing ${candidate.label}, ${plural(store.progress.done, 'case')} scored`);
+      onStep(t`testing ${candidate.label}, ${plural(store.progress.done, 'case')} scored`);
     // The guards have seen to it that a candidate runs nothing that its sources do not.
     return new ResultBuyer(withConsentFor(context, allowed, design), open, store, onSaved);
   };

@@ -31,6 +31,7 @@ export interface CandidateRow extends SearchScore {
 export interface WorseCase {
   case_id: string;
   name: string;
+  title: string;
   before: number;
   after: number;
 }

@@ -133,7 +133,7 @@ function worseCases(
     .flatMap((trial) => {
       const [before = NaN, after = NaN] = scoresOn(trial).map((score) => round(score ?? NaN, 1));
       return before - after > Math.min(50, CLEARLY * noise)
-        ? { case_id: trial.id, name: trial.testCase.name, before, after }
+        ? { case_id: trial.id, name: trial.testCase.name, title: trial.title, before, after }
         : [];
     })
     .sort((a, b) => a.after - a.before - (b.after - b.before));

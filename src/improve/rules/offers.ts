@@ -2,7 +2,7 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { estimateTokens, isBlank, plural } from '../../base/text';
 import { unique } from '../../base/values';
-import { covers, outlineOf, overlap, type Span, without } from '../../formats/parts/outline';
+import { covers, outlineOf, overlap, type Span, trimmed } from '../../formats/parts/outline';
 import { parseSkill } from '../../formats/skill';
 import type { GenerateRequest } from '../../library/generation/generate';
 import type { Project } from '../../workspace/projects/project';
@@ -62,7 +62,7 @@ function withoutUnneeded(
     .filter(({ passages }) => passages.length > 0);
   return {
     removed,
-    shorter: without(
+    shorter: trimmed(
       units,
       removed.flatMap(({ passages }) => passages),
     ),

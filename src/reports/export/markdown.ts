@@ -1,3 +1,4 @@
+import { cellInWords } from '../../base/terms';
 import { dollars, intervalInWords, liftText, listOf, oneLine, signed } from '../../base/text';
 import type { Report } from '../../compare/report/report';
 import type { Gate, ReportFile } from '../report';
@@ -38,7 +39,7 @@ export function toMarkdown(
     verdict.much_worse.length > 0 &&
       plain(
         `It is much worse on ${listOf(
-          verdict.much_worse.map(({ name, gap }) => `${name} (${signed(gap)})`),
+          verdict.much_worse.map(({ title, gap }) => `${title} (${signed(gap)})`),
           MOST_CASES,
         )}.`,
       ),
@@ -81,18 +82,15 @@ export function toMarkdown(
 
 function differing({ cases, ranking }: Report): string {
   const rows = cases
-    .map(({ name, cells }) => {
-      const scores = ranking.map(({ variant }) => cells[variant]?.score ?? null);
-      const known = scores.filter((score) => score !== null);
-      return { name, scores, spread: Math.max(...known) - Math.min(...known) };
+    .map(({ title, cells }) => {
+      const shown = ranking.map(({ variant }) => cells[variant] ?? { score: null });
+      const known = shown.flatMap(({ score }) => score ?? []);
+      return { title, shown, spread: Math.max(...known) - Math.min(...known) };
     })
     .filter(({ spread }) => spread > 0)
     .sort((a, b) => b.spread - a.spread)
     .slice(0, MOST_CASES)
-    .map(({ name, scores }) => [
-      oneLine(name, 80),
-      ...scores.map((score) => score?.toFixed(0) ?? ''),
-    ]);
+    .map(({ title, shown }) => [oneLine(title, 80), ...shown.map(cellInWords)]);
   const head = ['Case', ...ranking.map(({ label }) => label)];
   return rows.length > 0 ? folded('The cases that differ most', table(head, rows)) : '';
 }

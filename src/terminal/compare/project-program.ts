@@ -1,5 +1,6 @@
 import { oneLine } from '../../base/text';
 import {
+  assertRemovable,
   cloneProject,
   describeProject,
   exportProject,
@@ -71,6 +72,7 @@ async function rename(reference: string, name: string, options: Options): Promis
 
 async function remove(reference: string, options: Options): Promise<CommandReply> {
   const project = await loadProject(reference, options);
+  await assertRemovable(project);
   await confirm(`Delete "${project.config.name}" with all its results and drafts?`, options.yes);
   await removeProject(project);
   return said(project, 'Deleted.');
@@ -93,7 +95,10 @@ async function list(words: string[], options: CommonOptions): Promise<CommandRep
   const listing = table(
     [
       { title: 'Id', cell: ({ id }) => id.slice(0, 8) },
-      { title: 'Name', cell: ({ name }) => name },
+      {
+        title: 'Name',
+        cell: ({ name, rescored_from }) => (rescored_from ? `Rescored: ${name}` : name),
+      },
       {
         title: 'Status',
         cell: ({ status, simulated }) => (simulated ? `${status} (simulated)` : status),
@@ -149,7 +154,7 @@ async function diff(before: string, after: string, options: CommonOptions): Prom
   const moved = (how: string, cases: CaseChange[]): string[] => [
     ...cases
       .slice(0, MOST_CASES)
-      .map((one) => `  ${how}: ${one.name} (${one.before} to ${one.after})`),
+      .map((one) => `  ${how}: ${one.title} (${one.before} to ${one.after})`),
     ...(cases.length > MOST_CASES ? [`  ${how}: ${cases.length - MOST_CASES} more`] : []),
   ];
   const variants = found.variants.map(({ label, sentence, better, worse }) =>

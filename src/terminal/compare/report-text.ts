@@ -1,3 +1,4 @@
+import { titleWithId } from '../../base/case-titles';
 import {
   dollars,
   intervalInWords,
@@ -46,8 +47,8 @@ export function reportText(
   );
 }
 
-const differenceLine = ({ name, gap, why }: Report['verdict']['differences'][number]): string =>
-  `  ${oneLine(name, 40)} (${signed(gap)}): ${why}`;
+const differenceLine = (one: Report['verdict']['differences'][number]): string =>
+  `  ${oneLine(titleWithId({ ...one, id: one.case_id }), 60)} (${signed(one.gap)}): ${one.why}`;
 
 export function titleOf({ name, simulated }: Report['project']): string {
   return oneLine(name) + (simulated ? SIMULATED : '');

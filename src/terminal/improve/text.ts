@@ -132,7 +132,7 @@ export function iterationText(report: IterationReport): string {
     ],
     candidates,
   );
-  const worse = sealed.worse.map(({ name }) => oneLine(name, 40));
+  const worse = sealed.worse.map(({ title }) => oneLine(title, 40));
   return paragraphs(
     titleOf(project),
     `${rows}\nThese scores are from the cases that chose the champion, so they flatter it.`,

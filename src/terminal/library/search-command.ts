@@ -20,8 +20,8 @@ export async function searchLibrary(
     ...filterOf(options),
     archived: options.archived,
   });
-  const rows = hits.map(({ entry, caseId, title, excerpt }) => ({
-    kind: caseId ? 'case' : entry.kind,
+  const rows = hits.map(({ entry, caseId, isRubric, title, excerpt }) => ({
+    kind: caseId ? 'case' : isRubric ? 'rubric' : entry.kind,
     id: entry.id,
     name: entry.name,
     case_id: caseId ?? null,

@@ -57,6 +57,7 @@ export async function task(options: TaskOptions): Promise<CommandReply> {
   }
   if (options.delete !== undefined) {
     const found = await find(options.delete);
+    await found.assertIdle();
     await confirm(
       `Delete "${found.record.name}", with any work that is not on its branch?`,
       options.yes,

@@ -8,7 +8,7 @@ import type { Project } from './project';
 /** Fewer results than this are read at once anyway. */
 const FEWEST_RESULTS = 1000;
 /** Raised when the dashboard comes to need a field that earlier reports lack. */
-const SHAPE = 2;
+const SHAPE = 3;
 
 const pathOf = ({ workspace, dir }: Project): string =>
   workspace.localPath(`${basename(dir)}.glimpse.json`);

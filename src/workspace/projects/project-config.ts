@@ -52,7 +52,12 @@ const projectCase = z.looseObject({
 });
 
 /** A case that no variant could pass in this project, and that is never bought. */
-const leftOut = z.looseObject({ id: z.string(), name: z.string(), needs: z.array(want) });
+const leftOut = z.looseObject({
+  id: z.string(),
+  name: z.string(),
+  title: z.string().optional(),
+  needs: z.array(want),
+});
 export type LeftOut = z.infer<typeof leftOut>;
 
 const span = z.object({ start: z.int().min(0), end: z.int().min(0) });

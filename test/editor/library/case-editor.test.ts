@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { until, write } from '../../support/files';
 import { assay } from '../../support/quick-assay';
 import { useSharedWorkbench } from '../support/shared-workbench';
+import { problemsWhenNarrow } from '../support/usability';
 
 const LATE = { input: 'My order is late.', checks: [{ type: 'contains_any', values: ['sorry'] }] };
 const DRAFTS = ['first', 'second'].map(
@@ -29,10 +30,12 @@ describe('the case editor', () => {
     await field('Check 1: values').press('End');
     await editor.page.keyboard.type('\nwe apologise');
     await editor.page.locator('.tab.active.dirty').waitFor();
+    assert.deepEqual(await problemsWhenNarrow(editor, 'case editor', 360), []);
     await field('Add an assertion').pressSequentially('Is kind');
-    await click('Add Case');
+    await editor.webview.getByRole('button', { name: 'Add Case' }).dblclick();
     await field('Expected output').pressSequentially('Names a date');
     await editor.webview.getByRole('option', { name: 'New case' }).waitFor();
+    assert.equal(await editor.webview.getByRole('listbox').getByRole('option').count(), 2);
     await editor.screenshot('unfinished case');
     await editor.page.locator('.tab.active').click({ button: 'middle' });
     await editor.dialog.getByRole('button', { name: 'Save', exact: true }).click();
@@ -69,6 +72,7 @@ describe('the case editor', () => {
       await until(async () => (await stored()).rubric?.dimensions[0].name === 'Tone');
       const { rubric, version } = await stored();
       assert.deepEqual([rubric.dimensions[0].description, version], ['Warm words', 'v3']);
+      assert.deepEqual(await problemsWhenNarrow(editor, 'own rubric', 360), []);
       assert.equal(await editor.toast('').count(), 0);
     } finally {
       await editor.command('File: Toggle Auto Save');

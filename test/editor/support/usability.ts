@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import axe from 'axe-core';
+import { illegibleIn } from './legibility';
 
 const THEMES = [
   ['Light Modern', 'vscode-light'],
@@ -59,7 +60,21 @@ const overflow = ({ ownerDocument: page }) =>
     ),
   );
 
-/** The open page must pass axe-core in each theme, need no mouse, and fit into 500 px. */
+/** What is wrong with the open page at this width. */
+export async function problemsWhenNarrow(editor, name, width) {
+  const body = editor.webview.locator('body');
+  const frame = editor.page.locator('iframe.webview.ready >> visible=true');
+  await frame.evaluate(({ style }, most) => (style.maxWidth = `${most}px`), width);
+  await body.evaluate(async ({ ownerDocument: { defaultView: view } }, most) => {
+    while (view.innerWidth > most) await new Promise(view.requestAnimationFrame);
+  }, width);
+  const [problems, excess] = [await body.evaluate(illegibleIn), await body.evaluate(overflow)];
+  await editor.screenshot(`${name} narrow`);
+  await frame.evaluate(({ style }) => (style.maxWidth = ''));
+  return excess > 0 ? [...problems, `${excess} px too wide for ${width} px`] : problems;
+}
+
+/** The open page must pass axe-core in each theme, need no mouse, and be legible in 500 px. */
 export async function assertUsable(editor, name) {
   const body = editor.webview.locator('body');
   const problems = await body.evaluate(mouseOnly);
@@ -69,14 +84,6 @@ export async function assertUsable(editor, name) {
     problems.push(...(await violationsIn(body)).map((one) => `${theme}: ${one}`));
     await editor.screenshot(`${name} ${bodyClass}`);
   }
-  const frame = editor.page.locator('iframe.webview.ready >> visible=true');
-  await frame.evaluate(({ style }) => (style.maxWidth = '500px'));
-  await body.evaluate(async ({ ownerDocument: { defaultView: view } }) => {
-    while (view.innerWidth > 500) await new Promise(view.requestAnimationFrame);
-  });
-  const excess = await body.evaluate(overflow);
-  await editor.screenshot(`${name} narrow`);
-  await frame.evaluate(({ style }) => (style.maxWidth = ''));
-  if (excess > 0) problems.push(`${excess} px too wide for 500 px`);
+  problems.push(...(await problemsWhenNarrow(editor, name, 500)));
   assert.deepEqual(problems, [], `${name}:\n${problems.join('\n')}`);
 }

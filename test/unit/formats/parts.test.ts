@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { outlineOf, without } from '../../../src/formats/parts/outline';
+import { outlineOf, trimmed, without } from '../../../src/formats/parts/outline';
 import { linesAt, locate } from '../../../src/formats/parts/places';
 import { findingsOf } from '../../../src/improve/segments/findings';
 import { choosableParts } from '../../../src/improve/segments/parts';
@@ -48,6 +48,32 @@ const lacking = (content, ...words) =>
     outlineOf(content),
     words.map((one) => locate(content, one)),
   );
+
+describe('trimming a skill', () => {
+  const cut = (content, words) => trimmed(outlineOf(content), [locate(content, words)]);
+
+  it('closes the gap in a numbered list, and in no other list', () => {
+    assert.equal(
+      cut('1. A\n2. B\n3. C\n   1. x\n   2. y\n4. D\n\nThen\n\n1. E\n2. F\n3. G\n', '2. B'),
+      '1. A\n2. C\n   1. x\n   2. y\n3. D\n\nThen\n\n1. E\n2. F\n3. G\n',
+    );
+    assert.equal(cut('1) A\n2) B\n', '1) A'), '1) B\n');
+    assert.equal(cut('1. A\n1. B\n1. C\n', '1. B'), '1. A\n1. C\n');
+    assert.equal(cut('一、甲\n二、乙\n三、丙\n', '二、乙'), '一、甲\n二、丙\n');
+  });
+
+  it('closes it in numbered headings', () => {
+    assert.equal(
+      cut('## Step 1: A\n\nRead.\n\n## Step 2: B\n\nGuess.\n\n## Step 3: C\n\nWrite.\n', 'Guess.'),
+      '## Step 1: A\n\nRead.\n\n## Step 2: C\n\nWrite.\n',
+    );
+  });
+
+  it('keeps the numbers when the text mentions one that would change', () => {
+    assert.equal(cut('1. See step 3.\n2. B\n3. C\n', '2. B'), '1. See step 3.\n3. C\n');
+    assert.equal(cut('1. A\n2. B\n3. Repeat step 1.\n', '2. B'), '1. A\n2. Repeat step 1.\n');
+  });
+});
 
 describe('splitting a skill', () => {
   it('follows its Markdown, with a fence or a nested list whole', () => {

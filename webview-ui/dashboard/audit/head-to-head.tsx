@@ -54,10 +54,10 @@ export function HeadToHeadCard({ meeting, project, onOpen }: Props): VNode {
             </tr>
           </thead>
           <tbody>
-            {cases.map(({ id, name, winner, reason }) => (
+            {cases.map(({ id, title, winner, reason }) => (
               <tr key={id}>
                 <th scope="row">
-                  <CaseLink caseId={id} name={name} onOpen={onOpen} />
+                  <CaseLink caseId={id} name={title} onOpen={onOpen} />
                 </th>
                 <td>{labelOf(winner)}</td>
                 <td class="faint">{reason}</td>

@@ -28,9 +28,9 @@ export function Health({ report, onOpen }: { report: Report; onOpen: OnOpen }): 
         <Section key={kind} title={TITLES[kind]}>
           <p>{message}</p>
           <ul class={cases.some(({ detail }) => detail) ? 'plain' : 'plain links'}>
-            {cases.slice(0, MOST_LISTED).map(({ id, name, detail }, index) => (
+            {cases.slice(0, MOST_LISTED).map(({ id, title, detail }, index) => (
               <li key={index}>
-                <CaseLink caseId={id} name={name} onOpen={onOpen} />{' '}
+                <CaseLink caseId={id} name={title} onOpen={onOpen} />{' '}
                 <span class="faint">{detail}</span>
               </li>
             ))}

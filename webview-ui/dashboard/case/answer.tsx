@@ -16,6 +16,8 @@ interface Props {
   title: string;
   /** Its output, in the form that the user has chosen. */
   children: ComponentChildren;
+  /** A trigger test has no score to show: its check says whether the choice was right. */
+  isScored: boolean;
   focused: boolean;
   /** Absent where scores cannot be changed. */
   onOverride: ((override: AnswerDetail['override']) => void) | undefined;
@@ -32,6 +34,7 @@ export function Answer({
   answer,
   title,
   children,
+  isScored,
   focused,
   onOverride,
   onOpenFile,
@@ -50,7 +53,7 @@ export function Answer({
               {whole(computed)}
             </s>
           )}
-          <strong>{whole(score)}</strong>
+          {isScored && <strong>{whole(score)}</strong>}
           {onRetry && state !== 'broken' && state !== 'skipped' && (
             <Button icon="refresh" label={t`Run it again...`} look="toolbar" onClick={onRetry} />
           )}

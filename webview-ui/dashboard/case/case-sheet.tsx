@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
-import { term } from '../../../src/base/terms';
+import { cellInWords, term } from '../../../src/base/terms';
 import type {
   AnswerDetail,
   CaseDetail,
@@ -72,7 +72,7 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
     () =>
       send({ type: 'retry', caseId: detail.id, variant, repeat });
   return (
-    <Sheet label={t`Case ${detail.name}`} onClose={() => onOpen(undefined)}>
+    <Sheet label={t`Case ${detail.title}`} onClose={() => onOpen(undefined)}>
       {(close) => (
         <>
           <div class="row sheet-title">
@@ -82,14 +82,26 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
               look="toolbar"
               onClick={close}
             />
-            <h1 class="clip">{detail.name}</h1>
+            <h1 class="clip">{detail.title}</h1>
             <Badge>{term(detail.category)}</Badge>
             {detail.sealed && <Badge>{t`sealed`}</Badge>}
             {project.simulated && <Badge>{t`Simulated: not a real model`}</Badge>}
             <span class="grow" />
             <span class="faint number">{t`${index + 1} of ${cases.length}`}</span>
-            <Button icon="chevron-up" label={t`Previous case`} look="toolbar" onClick={step(-1)} />
-            <Button icon="chevron-down" label={t`Next case`} look="toolbar" onClick={step(1)} />
+            <Button
+              icon="chevron-up"
+              label={t`Previous case`}
+              look="toolbar"
+              repeats
+              onClick={step(-1)}
+            />
+            <Button
+              icon="chevron-down"
+              label={t`Next case`}
+              look="toolbar"
+              repeats
+              onClick={step(1)}
+            />
           </div>
           <div class="task">
             {detail.history.length > 0 && (
@@ -116,7 +128,10 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
                 aria-pressed={shown.includes(variant)}
                 onClick={() => toggle(variant)}
               >
-                {label} <span class="faint">{cases[index]?.cells[variant]?.score?.toFixed(0)}</span>
+                {label}{' '}
+                <span class="faint">
+                  {cellInWords(cases[index]?.cells[variant] ?? { score: null })}
+                </span>
               </button>
             ))}
             <span class="grow" />
@@ -137,9 +152,10 @@ export function CaseSheet({ report, detail, rows, focus, onOpen }: Props): VNode
                 key={`${detail.id} ${answer.variant} ${answer.repeat}`}
                 answer={answer}
                 title={project.repeats > 1 ? `${label} #${answer.repeat}` : label}
+                isScored={project.kind !== 'triggers'}
                 focused={answer.variant === focus}
                 onOverride={canChange ? overriding(answer) : undefined}
-                onOpenFile={opening(answer, label)}
+                onOpenFile={opening(answer, `${label}, ${detail.title}`)}
                 onSupply={
                   canChange
                     ? (supply) => send({ type: 'supply', caseId: detail.id, ...supply })

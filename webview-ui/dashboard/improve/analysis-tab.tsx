@@ -113,7 +113,7 @@ function Claims({
           <CaseLink
             key={id}
             caseId={id}
-            name={report.cases.find((one) => one.id === id)?.name ?? id}
+            name={report.cases.find((one) => one.id === id)?.title ?? id}
             onOpen={onOpen}
           />
         ))}

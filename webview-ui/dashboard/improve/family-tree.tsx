@@ -131,9 +131,9 @@ function Row({
 export function WorseCases({ cases }: { cases: WorseCase[] }): VNode {
   return (
     <ul class="plain">
-      {cases.map(({ case_id, name, before, after }) => (
+      {cases.map(({ case_id, title, before, after }) => (
         <li key={case_id}>
-          {name}{' '}
+          {title}{' '}
           <span class="faint">
             {figure(before)} → {figure(after)}
           </span>

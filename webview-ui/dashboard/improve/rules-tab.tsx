@@ -141,7 +141,7 @@ function Row({
             <CaseLink
               caseId={example.case_id}
               variant={example.variant}
-              name={page.cases.find(({ id }) => id === example.case_id)?.name ?? example.case_id}
+              name={page.cases.find(({ id }) => id === example.case_id)?.title ?? example.case_id}
               onOpen={onOpen}
             />
             {example.quote && <q class="faint">{example.quote.slice(0, 200)}</q>}

@@ -13,7 +13,7 @@ export function Execution({ report, onOpen }: { report: Report; onOpen: OnOpen }
   );
   if (!rows[0]) return null;
   const repeated = report.project.repeats > 1;
-  const names = new Map(report.cases.map(({ id, name }) => [id, name]));
+  const names = new Map(report.cases.map(({ id, title }) => [id, title]));
   return (
     <Section
       title={t`Running the code`}

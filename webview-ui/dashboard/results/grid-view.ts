@@ -54,7 +54,7 @@ function arrange(
   const words = text.trim().toLowerCase();
   const rows = cases.filter(
     (row) =>
-      `${row.name}\n${row.id}`.toLowerCase().includes(words) &&
+      `${row.title}\n${row.id}`.toLowerCase().includes(words) &&
       row.category === (category ?? row.category) &&
       tests[only](row),
   );

@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3-scale';
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { t } from '../../../src/base/l10n';
-import { term } from '../../../src/base/terms';
+import { cellInWords, term } from '../../../src/base/terms';
 import type { CaseRow, Cell, RankedVariant } from '../../../src/editor/dashboard/protocol';
 import { Icon, Section } from '../../base/controls';
 import { percent } from '../../base/format';
@@ -70,7 +70,11 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
         view={view}
         onView={onView}
       />
-      <table class="heat-map" aria-rowcount={rows.length + 1}>
+      <table
+        class="heat-map"
+        aria-rowcount={rows.length + 1}
+        style={{ '--columns': variants.length }}
+      >
         <thead>
           <tr aria-rowindex={1}>
             <th>{t`Case`}</th>
@@ -102,17 +106,19 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
         </thead>
         <tbody ref={body} onKeyDown={move}>
           {gap(from)}
-          {rows.slice(from, to).map(({ id, name, category, sealed, cells }, y) => (
+          {rows.slice(from, to).map(({ id, title, category, sealed, cells }, y) => (
             <tr key={id} aria-rowindex={from + y + 2}>
-              <th scope="row" class="clip" title={name}>
-                {name}
-                {category !== 'standard' && <small>{term(category)}</small>}
-                {sealed && (
-                  <Icon
-                    name="lock-small"
-                    label={t`Sealed: it counts here, and is kept out of any tuning`}
-                  />
-                )}
+              <th scope="row" title={title}>
+                <div class="row">
+                  <span class="clip">{title}</span>
+                  {category !== 'standard' && <small>{term(category)}</small>}
+                  {sealed && (
+                    <Icon
+                      name="lock-small"
+                      label={t`Sealed: it counts here, and is kept out of any tuning`}
+                    />
+                  )}
+                </div>
               </th>
               {variants.map(({ variant, label }, x) => {
                 const cell = cells[variant];
@@ -126,9 +132,11 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
                           '--heat': percent(cell.state === 'scored' ? tint(cell.score ?? 0) : 0),
                         }}
                         tabIndex={x === column && from + y === row ? 0 : -1}
-                        aria-label={`${name}, ${label}: ${describe(cell)}`}
+                        aria-label={`${title}, ${label}: ${describe(cell)}`}
                         title={
-                          cell.state === 'scored' && cell.flags.length + cell.marks.length === 0
+                          cell.state === 'scored' &&
+                          !cell.loaded &&
+                          cell.flags.length + cell.marks.length === 0
                             ? undefined
                             : describe(cell)
                         }
@@ -150,25 +158,33 @@ export function HeatMap({ cases, rows, view, onView, variants, onOpen }: Props):
   );
 }
 
-function CellFace({ cell: { state, score, flags, marks } }: { cell: Cell }): VNode {
-  const { icon } = STATES[state];
+/** Whether the skill was loaded is a trigger test's result, and so no mark. */
+const marksOf = ({ marks, loaded }: Cell): Cell['marks'] =>
+  marks.filter((mark) => !loaded || mark !== 'skill_missed');
+
+function CellFace({ cell }: { cell: Cell }): VNode {
+  const { state, score, loaded, flags } = cell;
+  const icon = STATES[state].icon ?? (loaded && (score === 100 ? 'check' : 'error'));
   return (
     <>
       {icon && <Icon name={icon} />}
-      {score?.toFixed(0)}
+      {cellInWords(cell)}
       {flags.length > 0 && <Icon name="question" />}
-      {marks.map((mark) => (
+      {marksOf(cell).map((mark) => (
         <Icon key={mark} name={MARKS[mark].icon} />
       ))}
     </>
   );
 }
 
-function describe({ state, score, flags, marks }: Cell): string {
-  const standing = state === 'scored' ? score?.toFixed(0) : STATES[state].words;
+function describe(cell: Cell): string {
+  const { state, score, loaded, flags } = cell;
+  const standing = state === 'scored' ? cellInWords(cell) : STATES[state].words;
+  const verdict = score === 100 ? t`That is right` : t`That is wrong`;
   return [
     standing,
+    ...(loaded ? [verdict] : []),
     ...flags.map((flag) => FLAGS[flag]),
-    ...marks.map((mark) => MARKS[mark].words),
+    ...marksOf(cell).map((mark) => MARKS[mark].words),
   ].join('. ');
 }

@@ -37,9 +37,9 @@ export function ProofCard({ proof, onOpen }: { proof: Proof; onOpen: OnOpen }): 
           <>
             <p class="faint">{t`The draft differs most from ${differences.label} on:`}</p>
             <ul class="plain" aria-label={t`The cases that differ most`}>
-              {differences.cases.map(({ case_id, name, gap, why }) => (
+              {differences.cases.map(({ case_id, title, gap, why }) => (
                 <li key={case_id}>
-                  <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
+                  <CaseLink caseId={case_id} name={title} onOpen={onOpen} /> {signed(gap)}{' '}
                   <span class="faint">{why}</span>
                 </li>
               ))}
@@ -92,9 +92,9 @@ function Cases({
   if (cases.length === 0) return null;
   return (
     <ul class="plain" aria-label={title}>
-      {cases.map(({ case_id, name, gap, why }) => (
+      {cases.map(({ case_id, title, gap, why }) => (
         <li key={case_id}>
-          <CaseLink caseId={case_id} name={name} onOpen={onOpen} /> {signed(gap)}{' '}
+          <CaseLink caseId={case_id} name={title} onOpen={onOpen} /> {signed(gap)}{' '}
           <span class="faint">{why}</span>
         </li>
       ))}
