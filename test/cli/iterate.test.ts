@@ -63,6 +63,8 @@ describe('assay iterate', () => {
     const forged = await run(`override ${proof} draft ${id} --score 100 --note mine`);
     assert.match(forged.json.error.message, /would prove nothing/);
     assert.match((await run(`project delete ${proof} --yes`)).json.error.message, /a look at/);
+    // It refuses before it would ask.
+    assert.equal((await run(`project delete ${proof}`)).json.error.code, 'BAD_USAGE');
   });
 
   it('says what few sealed cases can prove, and spends nothing without consent or a budget for the proof', async () => {

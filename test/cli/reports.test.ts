@@ -163,3 +163,29 @@ describe('exports of hostile text', () => {
     assert.match(JSON.stringify(environment), /[\da-f]{64}/);
   });
 });
+
+describe('cases with no name', () => {
+  after(closeApis);
+
+  it('show their input in the terminal and the exports, and keep their name in JSON', async () => {
+    const api = await startApi();
+    const inputs = ['Parse a date.', 'Merge two lists.', 'Count the words.'];
+    const cwd = folder({ ...SKILLS, 'cases.json': inputs.map((input) => ({ input })) });
+    const args = 'compare old.md same.md -b cases.json --no-control --name p --yes --json';
+    const { json } = await assay(api, cwd, args);
+    assert.deepEqual([json.cases[0].name, json.cases[0].title], ['case_001', 'Parse a date.']);
+    const exported = async (file) => {
+      await assay(api, cwd, `report p -o ${file}`);
+      return readFileSync(join(cwd, file), 'utf8');
+    };
+    assert.match(
+      (await assay(api, cwd, 'report p')).stdout,
+      /^ {2}case_00\d: (Parse|Merge|Count)/m,
+    );
+    assert.match(await exported('r.xml'), /<testcase name="case_001: Parse a date\."/);
+    assert.equal(parse(await exported('r.csv'), { columns: true, bom: true })[0].case, inputs[0]);
+    const markdown = await exported('r.md');
+    assert.match(markdown, /\| (Parse|Merge|Count)/);
+    assert.doesNotMatch(markdown, /case\\?_00/);
+  });
+});

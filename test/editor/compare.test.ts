@@ -190,11 +190,17 @@ describe('comparing skills in the editor', () => {
 
   it('brings the dashboard back after a reload, and opens another from the palette', async () => {
     const { editor } = suite;
+    const behind = editor.page.locator('.tab', { hasText: 'careful vs plain' });
+    await editor.row('Projects', /^careful vs plain/).click();
+    await behind.waitFor();
+    await editor.row('Projects', /^solo/).click();
+    await editor.page.locator('.tab.active', { hasText: 'solo' }).waitFor();
     await Promise.all([
       editor.page.waitForEvent('load'),
       editor.command('Developer: Reload Window'),
     ]);
     await editor.dashboard.getByRole('heading', { name: 'solo' }).waitFor();
+    await behind.waitFor();
     await editor.command('Skill Assay: Open Dashboard');
     await editor.pickRow('careful vs plain').click();
     await editor.page.locator('.tab.active', { hasText: 'careful vs plain' }).waitFor();
@@ -204,6 +210,7 @@ describe('comparing skills in the editor', () => {
         .isVisible()
         .catch(() => false),
     );
+    assert.equal(await behind.count(), 1);
   });
 
   it('shows what it reuses, and runs one answer again', async () => {

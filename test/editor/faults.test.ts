@@ -42,7 +42,6 @@ describe('a set-up that fails in the editor', () => {
     await editor.screenshot('outage');
     assert.equal(await scored().count(), 0);
     assert.equal(api.gradings().length, 0);
-    await editor.clearToasts();
   });
 
   it('says that the workspace was moved, does not make it again, and goes on when it is back', async () => {
@@ -53,6 +52,7 @@ describe('a set-up that fails in the editor', () => {
     await press('Resume');
     await editor.toast(/was moved or deleted while it was in use/).waitFor();
     await editor.screenshot('workspace moved');
+    assert.equal(await editor.toast('').count(), 1, 'the offer to resume has outlived its run');
     assert.equal(existsSync(workspace), false);
 
     renameSync(moved, workspace);
@@ -62,6 +62,16 @@ describe('a set-up that fails in the editor', () => {
     await editor.dashboard.getByRole('button', { name: 'Resume' }).click();
     await press('Resume');
     await scored().nth(1).waitFor();
+  });
+
+  it('refuses a task in a folder without git before it asks anything', async () => {
+    const { editor } = suite;
+    await editor.command('Skill Assay: Start a Task');
+    await editor
+      .toast(/git init/)
+      .getByRole('button', { name: 'Open a Task File' })
+      .waitFor();
+    await editor.clearToasts();
   });
 
   it('shows and stores no secret of its settings', async () => {

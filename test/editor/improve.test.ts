@@ -198,6 +198,10 @@ describe('improving a skill in the editor', () => {
     assert.equal(api.answers().length - before, 15);
     await dashboard.getByText('The draft differs most from careful on:').waitFor();
     await editor.screenshot('proof');
+    await editor.contextMenu(editor.row('Projects', /^Draft 1 of/), 'Delete');
+    await editor.toast(/can be deleted once that project is/).waitFor();
+    assert.equal(await editor.dialog.count(), 0);
+    await editor.clearToasts();
 
     await page.locator('.tab', { hasText: '↔ Draft 1' }).click();
     await titleButton('Save Draft').click();
@@ -255,6 +259,7 @@ describe('improving a skill in the editor', () => {
   it("checks a skill's rules, marks them on its lines, and trims the unneeded one", async () => {
     const { editor, api, folder } = suite;
     const { dashboard } = editor;
+    const belowTheFold = '# A note.\n'.repeat(60);
     const rules = [
       'Be careful.',
       'Sign off.',
@@ -262,7 +267,7 @@ describe('improving a skill in the editor', () => {
       'When the task is in COBOL, use capitals.',
     ];
     write(folder, {
-      '.claude/skills/house/SKILL.md': `---\nname: house\n---\n# House rules\n\n- ${rules.join('\n- ')}\n`,
+      '.claude/skills/house/SKILL.md': `---\nname: house\n${belowTheFold}---\n# House rules\n\n- ${rules.join('\n- ')}\n`,
       'nine.json': cases(9),
     });
     await assay(api, folder, 'compare house -b nine.json --name Coverage --yes');
@@ -279,12 +284,15 @@ describe('improving a skill in the editor', () => {
     await editor.clearToasts();
     await assertUsable(editor, 'rules');
 
-    await dashboard.getByRole('button', { name: 'line 6' }).click();
+    await dashboard.getByRole('button', { name: 'line 66' }).click();
     await marked(/Be\scareful/, /works\s·\s6\sof\s6\s·\s0\swithout/);
     await marked(/COBOL/, /unexercised/);
     await editor.screenshot('rule marks');
     await dashboard.getByRole('button', { name: 'Trim' }).click();
-    await lens(/^Reject\sremoval/).waitFor();
+    await line(/name:\shouse/, DRAFT).waitFor();
+    await lens(/^Apply/).waitFor();
+    await editor.screenshot('long draft');
+    await pressLens(/^Go\sto\sthe\sfirst\schange/, lens(/^Reject\sremoval/));
     await editor.command('View: Close All Editors');
   });
 });

@@ -376,6 +376,11 @@ describe('the library in the editor', () => {
     await editor.type('Compare v3 with', 'v4');
     await line('Guidance').waitFor();
     await line(/See\sguide/).waitFor();
+    await Promise.all([
+      editor.page.waitForEvent('load'),
+      editor.command('Developer: Reload Window'),
+    ]);
+    await line('Guidance').waitFor();
     await editor.command('View: Close All Editors');
   });
 

@@ -338,4 +338,25 @@ describe('search', () => {
     assert.deepEqual(titles('sql', { type: 'agent' }), ['sql-helper']);
     assert.match(search(pages, '边界')[0].excerpt, /请检查边界条件/);
   });
+
+  it("finds a check's values, a conversation and a rubric", async () => {
+    const checks = [
+      { type: 'contains_any', values: ['sorry', 'apologise'] },
+      { type: 'regex', pattern: 'ORD-[0-9]+' },
+    ];
+    const dimensions = [{ name: 'Warmth', max: 10, description: 'Shows sympathy' }];
+    const cases = [{ input: 'My parcel is late.', checks, turns: ['Any voucher?'] }];
+    const { library, add } = await libraryKindWith(
+      { 'b.json': { rubric: { name: 'Tone', dimensions }, cases } },
+      { libraryKind: BASELINES },
+    );
+    await add('b.json');
+    const pages = await readPages(library);
+    const found = (word) => search(pages, word).map(({ title, isRubric }) => [title, isRubric]);
+    for (const word of ['apologise', 'ord-', 'voucher'])
+      assert.deepEqual(found(word), [['My parcel is late.', undefined]], word);
+    for (const word of ['tone', 'warmth', 'sympathy'])
+      assert.deepEqual(found(word), [['Tone', true]], word);
+    assert.deepEqual(found('regex'), []);
+  });
 });
