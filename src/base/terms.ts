@@ -85,3 +85,16 @@ export const STEP_BUTTONS = {
   archive: t`Archive`,
   triggers: t`Test Triggers...`,
 };
+
+/** What a cell of the grid holds: its score, or in a trigger test whether the skill was loaded. */
+export function cellInWords({
+  score,
+  loaded,
+}: {
+  score: number | null;
+  loaded?: { runs: number; of: number } | undefined;
+}): string {
+  if (!loaded) return score?.toFixed(0) ?? '';
+  if (loaded.runs === 0) return t`not loaded`;
+  return loaded.runs === loaded.of ? t`loaded` : t`loaded ${loaded.runs} of ${loaded.of}`;
+}

@@ -66,6 +66,8 @@ describe('assay iterate', () => {
       (await run(`project delete ${proof} --yes`)).json.error.message,
       /counts how often the held-back cases/,
     );
+    // It refuses before it would ask.
+    assert.equal((await run(`project delete ${proof}`)).json.error.code, 'BAD_USAGE');
   });
 
   it('says what few sealed cases can prove, and spends nothing without consent or a budget for the proof', async () => {

@@ -103,7 +103,7 @@ async function takeNextStep(
 function asStop(error: unknown): AssayError {
   if (!(error instanceof SmallBudgetError)) return toAssayError(error);
   const message = t`What is left of the budget does not pay for a search and the test of its result.`;
-  return new AssayError('BUDGET_REACHED', message, t`Going on starts a new budget.`);
+  return new AssayError('BUDGET_REACHED', message, t`If you resume, it gets a new budget.`);
 }
 
 /** Announces a step, and puts its title before all that it reports. */

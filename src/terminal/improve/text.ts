@@ -144,7 +144,7 @@ export function iterationText(report: IterationReport): string {
     ],
     candidates,
   );
-  const worse = sealed.worse.map(({ name }) => oneLine(name, 40));
+  const worse = sealed.worse.map(({ title }) => oneLine(title, 40));
   return paragraphs(
     titleOf(project),
     `${rows}\nThese scores come from the cases that were used to choose the best version, so its score here is probably too high.`,
