@@ -1,3 +1,3 @@
-export { planTriggers, TRIGGER_TURNS, type TriggersRequest } from './plan';
+export { assertChoosable, planTriggers, TRIGGER_TURNS, type TriggersRequest } from './plan';
 export type { Rate, SkillTriggers, TriggerMiss, TriggerReport } from './report';
 export { triggersOf } from './tally';

@@ -65,11 +65,8 @@ export async function planTriggers(
     },
     signal,
   );
-  for (const { source, variant } of projectDraft.skills) {
-    if (isChoosable(source.body.content)) continue;
-    const message = t`Claude never chooses "${variant.label}": it has no description, or sets disable-model-invocation.`;
-    throw new AssayError('BAD_USAGE', message, t`Give it a description in its front matter.`);
-  }
+  for (const { source, variant } of projectDraft.skills)
+    assertChoosable(variant.label, source.body.content);
   const tested = design.variants.flatMap(({ native }) => native?.skill.name ?? []);
   const rivals = request.withLibrary ? await rivalsOf(library, tested) : [];
   const variants = design.variants.map((variant) => ({
@@ -123,4 +120,10 @@ async function rivalsOf(library: Library, tested: readonly string[]): Promise<Ri
     rivals.set(name, { name, type: source.type === 'agent' ? 'agent' : 'skill', front_matter });
   }
   return [...rivals.values()];
+}
+
+export function assertChoosable(label: string, content: string): void {
+  if (isChoosable(content)) return;
+  const message = t`Claude never chooses "${label}": it has no description, or sets disable-model-invocation.`;
+  throw new AssayError('BAD_USAGE', message, t`Give it a description in its front matter.`);
 }

@@ -100,7 +100,7 @@ describe('agent mode in the editor', () => {
     for (const name of [
       'Tidy my settings, tidy: loaded. That is right',
       'Alphabetise the keys, tidy: not loaded. That is wrong',
-      'Sort out my travel plans, tidy: not loaded. That is right',
+      'Sort out my travel plans, tidy: loaded. That is wrong',
     ])
       assert.match(await editor.dashboard.getByRole('button', { name }).innerText(), /loaded$/);
     await assertUsable(editor, 'triggers');

@@ -1,8 +1,8 @@
 import { t } from '../../base/l10n';
 import { type ProjectQuote, usualBaselines } from '../../compare';
-import { isInstructions, QUERY_BATCH } from '../../library';
+import { isInstructions, QUERY_BATCH, resolveSource, SKILLS } from '../../library';
 import type { RunContext } from '../../runner';
-import { planTriggers, type TriggersRequest } from '../../triggers';
+import { assertChoosable, planTriggers, type TriggersRequest } from '../../triggers';
 import type { Host } from '../host';
 import { generateAndReview } from '../library/baselines';
 import { askingForColumnOf } from '../library/columns';
@@ -35,6 +35,8 @@ export async function testTriggers(host: Host, target: CommandTarget): Promise<v
 export async function runTriggers(host: Host, skills: string[]): Promise<void> {
   const library = await host.library();
   const skill = skills.at(-1) ?? '';
+  const { name, body } = await resolveSource(library, SKILLS, skill);
+  assertChoosable(name, body.content);
   const baselines = await pickSources(library, 'baseline', {
     title: TITLE,
     placeholder: t`Tick the queries that should and should not load it`,
