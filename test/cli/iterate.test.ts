@@ -73,7 +73,7 @@ describe('assay iterate', () => {
     assert.deepEqual([asked.code, asked.json.error.code], [2, 'CONFIRMATION_NEEDED']);
     assert.match(
       asked.stderr,
-      /With 4 held-back cases, only a gain of about [\d.]+ points or more could be proved. --more-cases 16/,
+      /With 4 held-back cases, only a gain of about [\d.]+ points or more could be proved. Add --more-cases 16/,
     );
     const poor = await run('iterate first --yes --budget 0.001');
     assert.match(poor.json.error.message, /set aside for the final test on 4 held-back cases/);

@@ -208,7 +208,10 @@ describe("loading a project's instructions", () => {
       );
       assert.deepEqual([json.ranking[0].label, json.ranking[0].agent.skill_loaded], [path, 1]);
       assert.match(stderr, /loads it only once Claude works on a file in lib\/\*\*/);
-      assert.match(json.problems.join(), /not loaded in 1 of 2 runs\. Claude worked on none/);
+      assert.match(
+        json.problems.join(),
+        /not loaded in 1 of 2 runs\. Either Claude worked on none/,
+      );
     });
   }
 

@@ -31,7 +31,7 @@ describe('the verdict', () => {
     );
     assert.match(
       (await verdict({ a: all(80), b: all(70), control: all(90) })).sentence,
-      /^a wins.*, but a does worse than no skill/,
+      /^a wins.*, but a does worse than using no skill/,
     );
   });
 
@@ -135,7 +135,7 @@ describe('a verdict with no winner', () => {
     );
     const texts = { a: 'Short.', b: 'Rather longer than the other one is.' };
     const { by, sentence } = (await verdict({ a: paid(0.01), b: paid(0.01) }, { texts })).choice;
-    assert.deepEqual([by, sentence.slice(0, 7)], ['tokens', 'Use a:']);
+    assert.deepEqual([by, sentence.slice(0, 6)], ['tokens', 'Use a:']);
   });
 
   it('says in words that four scores near 100 give no interval', async () => {
