@@ -57,7 +57,7 @@ await editor.activityIcon.click();
 await row(/^Python-styles/).click();
 await webview.locator('.verdict').waitFor();
 await photograph('results', 'dashboard.png');
-await webview.locator('[role=grid] td button, td[role=gridcell]').first().click();
+await webview.locator('[role=grid] td button').first().click();
 await photograph('case');
 await editor.command('View: Close All Editors');
 await row(/^Python-styles/).click();

@@ -1,4 +1,6 @@
 import * as vscode from 'vscode';
+import { oneLine } from '../../base/text';
+import { groupBy } from '../../base/values';
 import type { Span } from '../../formats';
 import { sourcePathOf } from '../../library';
 import type { Project } from '../../workspace';

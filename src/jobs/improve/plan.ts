@@ -113,7 +113,7 @@ function reporterFor(
   { onEvent }: JobControls,
 ): JobControls['onEvent'] {
   const tell = (detail: string): void =>
-    onEvent({ type: 'step', message: `${STEP_TITLES[name]}: ${detail}` });
+    onEvent({ type: 'step', message: t`${STEP_TITLES[name]}: ${detail}` });
   onEvent({ type: 'step', message: STEP_TITLES[name] });
   return (event) => {
     if (event.type === 'step') return tell(event.message);

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import MarkdownIt from 'markdown-it';
-import { addressOf, baseOf, pageOf } from '../../scripts/marketplace-page.mjs';
-import { folder, ROOT, write } from '../support/files';
+import { addressOf, baseOf, pageOf } from '../../../scripts/marketplace-page.mjs';
+import { folder, ROOT, write } from '../../support/files';
 
 const BASE = { links: 'https://site.test/blob/c', images: 'https://site.test/raw/c' };
 

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { decide } from '../../plugin/hooks/decide.mjs';
-import { FINDING_WORDS } from '../../src/reports/standings';
-import { program } from '../../src/terminal/program';
-import { readJson, ROOT } from '../support/files';
+import { decide } from '../../../plugin/hooks/decide.mjs';
+import { FINDING_WORDS } from '../../../src/reports/standings';
+import { program } from '../../../src/terminal/program';
+import { readJson, ROOT } from '../../support/files';
 
 const SKILL = readFileSync(join(ROOT, 'plugin/skills/assay/SKILL.md'), 'utf8');
 const [, front, body] = SKILL.split(/^---$/m);

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { speak } from '../../src/base/l10n';
-import { describeIssues, z } from '../../src/base/zod';
-import { readStructured } from '../../src/claude/structured';
-import { program } from '../../src/terminal/program';
-import { readJson, ROOT } from '../support/files';
-import { markedTexts } from '../support/texts';
+import { speak } from '../../../src/base/l10n';
+import { describeIssues, z } from '../../../src/base/zod';
+import { readStructured } from '../../../src/claude/structured';
+import { program } from '../../../src/terminal/program';
+import { readJson, ROOT } from '../../support/files';
+import { markedTexts } from '../../support/texts';
 
 const bundle = readJson(ROOT, 'l10n/bundle.l10n.zh-cn.json');
 const assay = () => program('claude', () => Promise.resolve());

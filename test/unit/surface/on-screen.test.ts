@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { caseTitles, titleWithId } from '../../src/base/case-titles';
-import { cellInWords } from '../../src/base/terms';
-import { tabTitle } from '../../src/editor/dashboard/titles';
-import { oncePerClick } from '../../src/editor/throttle';
-import { filesIn, readJson, ROOT } from '../support/files';
+import { caseTitles, titleWithId } from '../../../src/base/case-titles';
+import { cellInWords } from '../../../src/base/terms';
+import { tabTitle } from '../../../src/editor/dashboard/titles';
+import { oncePerClick } from '../../../src/editor/throttle';
+import { filesIn, readJson, ROOT } from '../../support/files';
 
 const titles = (...cases) =>
   caseTitles(cases.map(([id, input, name = id]) => ({ id, name, input })));

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import MarkdownIt from 'markdown-it';
-import { program } from '../../src/terminal/program';
-import { filesIn, ROOT } from '../support/files';
-import { surface } from '../support/released';
+import { program } from '../../../src/terminal/program';
+import { filesIn, ROOT } from '../../support/files';
+import { surface } from '../../support/released';
 
 const filesOf = (folder) => filesIn(join(ROOT, folder)).map((path) => `${folder}/${path}`);
 const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');

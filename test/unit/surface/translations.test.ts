@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { speak, t } from '../../src/base/l10n';
-import { listOf, plural } from '../../src/base/text';
-import { readJson, ROOT } from '../support/files';
-import { PROMPTS } from '../support/prompts';
-import { markedTexts } from '../support/texts';
+import { speak, t } from '../../../src/base/l10n';
+import { listOf, plural } from '../../../src/base/text';
+import { readJson, ROOT } from '../../support/files';
+import { PROMPTS } from '../../support/prompts';
+import { markedTexts } from '../../support/texts';
 
 const BUNDLE = 'l10n/bundle.l10n.zh-cn.json';
 const bundle = readJson(ROOT, BUNDLE);

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { COMMAND_GROUPS, ON_PROJECT, ON_SKILL } from '../../src/editor/palette/command-groups';
-import { program } from '../../src/terminal/program';
-import { readJson, ROOT } from '../support/files';
-import { COMMANDS } from '../editor/support/manifest';
+import { COMMAND_GROUPS, ON_PROJECT, ON_SKILL } from '../../../src/editor/palette/command-groups';
+import { program } from '../../../src/terminal/program';
+import { readJson, ROOT } from '../../support/files';
+import { COMMANDS } from '../../editor/support/manifest';
 
 const idsWhere = (fits) => COMMANDS.filter(({ when }) => fits(when)).map(({ id }) => id);
 
