@@ -11,6 +11,7 @@ import { closeApis, startApi } from '../support/api';
 import { assay } from '../support/assay';
 import { folder, readJson, ROOT } from '../support/files';
 
+const SKILLS = ['careful-python', 'terse-python', 'tutor-python'];
 const [locale] = process.argv.slice(2);
 const words = locale ? readJson(ROOT, `l10n/bundle.l10n.${locale}.json`) : {};
 const said = (english) => words[english] ?? english;
@@ -20,11 +21,11 @@ cpSync(join(ROOT, 'examples/skills'), join(dir, '.claude/skills'), { recursive: 
 cpSync(join(ROOT, 'examples/cases.json'), join(dir, 'cases.json'));
 const api = await startApi({ world: EXAMPLE_WORLD });
 for (const args of [
-  'compare careful-python terse-python tutor-python -b cases.json --name Python-styles --seed 1',
-  'analyze Python-styles',
-  'improve terse-python --rounds 3',
+  ['compare', ...SKILLS, '-b', 'cases.json', '--name', 'Python styles', '--seed', '1'],
+  ['analyze', 'Python styles'],
+  ['improve', 'terse-python', '--rounds', '3'],
 ]) {
-  const { code, stderr } = await assay(api, dir, `${args} --yes`);
+  const { code, stderr } = await assay(api, dir, [...args, '--yes']);
   assert.equal(code, 0, stderr);
 }
 
@@ -54,13 +55,13 @@ async function photographTabs(name, tabs) {
 }
 
 await editor.activityIcon.click();
-await row(/^Python-styles/).click();
+await row(/^Python styles/).click();
 await webview.locator('.verdict').waitFor();
 await photograph('results', 'dashboard.png');
-await webview.locator('[role=grid] td button').first().click();
+await webview.locator('.heat-map td button').first().click();
 await photograph('case');
 await editor.command('View: Close All Editors');
-await row(/^Python-styles/).click();
+await row(/^Python styles/).click();
 await photographTabs('comparison', ['Analysis', 'Recompose', 'Judge', 'Baseline', 'Environment']);
 await editor.command('View: Close All Editors');
 await row(/^Improve: terse-python/).click();

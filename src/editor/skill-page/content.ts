@@ -95,7 +95,7 @@ async function draftsFrom(
   const own = (await readDrafts(project)).filter(({ record }) => variants.includes(record.base));
   return (own.length > 0 ? await draftsOf(project) : [])
     .filter(({ number }) => own.some((one) => one.number === number))
-    .map((draft) => ({ ...draft, title: t`Draft ${draft.number} of ${oneLine(name)}` }));
+    .map((draft) => ({ ...draft, title: t`Draft ${draft.number}, from "${oneLine(name)}"` }));
 }
 
 async function resumption(host: Host, { id }: LibraryEntry): Promise<NextStepOffer | undefined> {
