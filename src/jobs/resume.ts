@@ -130,6 +130,7 @@ export async function planRest(
         library,
         { ...scope, skipExec: skipExec || scope.skipExec },
         signal,
+        (await projectsIn(job.projects.slice(-1)))[0],
       );
     case 'task': {
       const draft = await resumedTask(await TaskFolder.open(workspace, dir));

@@ -76,8 +76,8 @@ export class JobRun<T = unknown> {
     this.record = {
       ...{ id: jobIdOf(job.scope), name, scope: job.scope, projects: [], stop_reason: null },
       ...earlier,
-      // A task's scope holds its flags, which can be changed on the way.
-      ...(job.scope.kind === 'task' && { scope: job.scope }),
+      // These scopes hold flags, which can be changed on the way.
+      ...(['task', 'improve'].includes(job.scope.kind) && { scope: job.scope }),
       status: 'running',
       budget_usd: isSameBudget ? earlier.budget_usd : context.budgetUsd,
       settings: context.flags,

@@ -25,6 +25,8 @@ export interface JobQuote {
   isPaid: boolean;
   rows: [label: string, value: string][];
   notes: string[];
+  /** A job that is being resumed is no longer the work that the user agreed to. */
+  hasChanged?: boolean;
   /** Set in a check. */
   skills?: QuotedSkill[];
   /** The same for a program. It is a public format. */

@@ -143,7 +143,7 @@ async function confirm(
 ): ReturnType<JobUi<unknown>['confirm']> {
   const { quote, commands, canSkipCommands } = job;
   const { run = t`Run`, skip = t`Run Without Them`, asks } = dialog;
-  if (asks ? asks === 'always' : quote.isPaid) {
+  if (quote.hasChanged || (asks ? asks === 'always' : quote.isPaid)) {
     const others = dialog.buttons?.(quote) ?? {};
     const question = dialog.question?.(quote) ?? t`Run "${quote.name}"?`;
     const buttons = [run, ...Object.keys(others).filter((label) => others[label])];

@@ -43,6 +43,7 @@ export class SkillPage implements vscode.Disposable {
         if (this.step === shown) return;
         // A step is reported many times a second, and changes nothing else on the page.
         if (this.step === undefined) this.composed = undefined;
+        else this.ending = undefined;
         shown = this.step;
         this.update();
       }),

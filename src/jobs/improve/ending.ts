@@ -43,13 +43,15 @@ export async function endingAt(
   if (search && search.status !== 'completed') return undefined;
   // A gain that waits for review is not searched for again.
   if (search && (search.sealed.improved || work.done.has('search'))) {
-    const { sentence, sealed, best } = search;
+    const { sentence, sealed, best, progress, stop_reason } = search;
     const { gain: mean, interval, improved } = sealed;
     return improvementOf(work, store, {
       outcome: improved ? 'improved' : 'no_gain',
       text: improved
         ? t`${sentence} Review the changes, and apply them if you agree.`
-        : t`${sentence} Keep ${name} as it is.`,
+        : stop_reason === 'budget'
+          ? t`${sentence} ${progress} A larger budget may find more.`
+          : t`${sentence} Keep ${name} as it is.`,
       draft: best.draft,
       gain: mean !== null && interval ? { mean, interval } : null,
     });

@@ -12,6 +12,7 @@ import { guessedRulesCost, planRulesCheck } from '../../improve/rules/check';
 import { acceptDraft } from '../../library/generation/generate';
 import { referenceTo } from '../../library/source';
 import { FEW_TRIES } from '../../reports/check-skill';
+import { statOf } from '../../system/files';
 import { jobDraftPath } from '../../workspace/drafts';
 import { OWN_TROUBLES } from '../batch';
 import { type ImprovePosition, type Improving, isFinished } from './position';
@@ -42,6 +43,7 @@ export async function writingStep(
   return {
     ...pricedAt(job.estimate),
     name: why,
+    screens: hard,
     text: hard
       ? t`Write ${cases}, preferring those that Claude fails with no skill`
       : t`Write ${cases} (ordinary ones, since the budget has no room to look for hard ones)`,
@@ -49,8 +51,10 @@ export async function writingStep(
       t`New cases are used without your review. They are kept as a baseline, which you can read and edit.`,
     ],
     take: async (controls) => {
-      const { stop } = await (await job.accept()).run(context, controls);
+      const { stop } = await (await job.accept()).run(context, controls).catch(stoppedBy);
       if (stop && stop.code !== 'TOO_FEW_CASES') return stop;
+      // When the model has no new case to give, those that the skill has will do.
+      if (!(await statOf(draftPath))) return largest ? undefined : stop;
       await acceptDraft(library, draftPath);
       return undefined;
     },

@@ -14,6 +14,7 @@ import type { Project } from '../../workspace/projects/project';
 import { announced } from '../projects';
 import { endingAt, type Improvement, improvementOf } from './ending';
 import {
+  hasChangedSince,
   type ImprovePosition,
   type ImproveScope,
   type Improving,
@@ -29,12 +30,16 @@ export type ImproveRequest = Omit<ImproveScope, 'kind'>;
 /** Fewer would leave the search nothing to learn from. */
 export const improveCaseCount = caseCount.min(9);
 
-/** Takes a skill from wherever it stands to a draft that has been tested, under one quote and one budget. */
+/**
+ * Takes a skill from wherever it stands to a draft that has been tested, under one quote and one
+ * budget. `workedOn` is the project at which a job that is being resumed had stopped.
+ */
 export async function planImprovement(
   context: RunContext,
   library: Library,
   { skill, baselines, cases, rounds, mode, maxTurns, maxCost, skipExec }: ImproveRequest,
   signal: AbortSignal,
+  workedOn?: Project,
 ): Promise<Job<Improvement>> {
   const entry = await findEntry(library, 'skill', skill);
   const source = await currentSource(SKILLS, entry);
@@ -62,21 +67,31 @@ export async function planImprovement(
   const { design } = position.comparison;
   if (design.agent) await bashAccess(context, design.agent);
   const commands = left.search.commands ?? (await commandsOf(context, design));
+  const hasChanged = workedOn !== undefined && (await hasChangedSince(workedOn, position));
   return {
-    quote: quoteOfSteps(work, position, left),
+    quote: quoteOfSteps(work, position, left, hasChanged),
     commands,
     canSkipCommands: !skipExec && !position.store,
     accept,
   };
 }
 
+const CHANGED = new AssayError(
+  'SOURCE_CHANGED',
+  t`The cases or the settings changed during the run, so the quote no longer holds.`,
+  t`Going on gives a new quote.`,
+);
+
 /** Each step is planned anew from what the last one found and left. */
 async function improve(work: Improving, controls: JobControls): Promise<JobResult<Improvement>> {
+  const taken = new Set<string>();
+  let position: ImprovePosition | undefined;
   for (;;) {
-    const position = await positionOf(work);
+    // A search that has been paid for is reported, whatever has changed meanwhile.
+    if (!position || !work.done.has('search')) position = await positionOf(work);
     const ending = await endingAt(work, position);
     if (ending) return { value: ending, sentence: ending.report.text };
-    const stop = await takeNextStep(work, position, controls).catch(asStop);
+    const stop = await takeNextStep(work, position, taken, controls).catch(asStop);
     if (!stop) continue;
     const text = t`Improving ${work.entry.name} has not finished. Nothing that it has bought is lost.`;
     const value = improvementOf(work, position.store, { outcome: 'unfinished', text });
@@ -87,12 +102,17 @@ async function improve(work: Improving, controls: JobControls): Promise<JobResul
 async function takeNextStep(
   work: Improving,
   position: ImprovePosition,
+  taken: Set<string>,
   controls: JobControls,
 ): Promise<AssayError | undefined> {
   if (controls.pause.aborted) return PAUSED;
   const { steps, search } = await stepsLeft(work, position, controls.budget.leftUsd);
   const [step = search] = steps;
   if (!step.take) throw new Error(`The step "${step.name}" cannot be taken yet.`);
+  // The quote covers a step a second time only when cases have been added.
+  const key = `${step.name} ${position.baselines.length}`;
+  if (taken.has(key)) return CHANGED;
+  taken.add(key);
   const onEvent = reporterFor(step, position.store?.project, controls);
   const stop = await step.take({ ...controls, onEvent });
   if (!stop) work.done.add(step.name);

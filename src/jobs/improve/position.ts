@@ -1,5 +1,6 @@
 import { hashOf } from '../../base/hash';
 import { t } from '../../base/l10n';
+import { unique } from '../../base/values';
 import { modeOf } from '../../compare/agent/terms';
 import { asksFirst } from '../../compare/fairness/needs';
 import { firstUntestable } from '../../compare/fairness/untestable';
@@ -11,6 +12,7 @@ import {
 import { Pairings } from '../../compare/plan/usual-baselines';
 import { ScoreTable } from '../../compare/report/score-table';
 import { ResultStore } from '../../compare/result-store';
+import { isSearching } from '../../improve/iterate/plan';
 import { tooEasyToIterate } from '../../improve/too-easy';
 import { BASELINES } from '../../library/baselines/baselines';
 import type { LibraryEntry } from '../../library/catalogue';
@@ -68,6 +70,8 @@ export async function positionOf(work: Improving): Promise<ImprovePosition> {
   const pairings = await Pairings.of(library);
   const read = (references: string[]): Promise<Source<BaselineBody>[]> =>
     Promise.all(references.map((one) => pairings.read(one)));
+  const begun = scope.baselines.length === 0 && (await searchBegun(work, pairings));
+  if (begun) return begun;
   const own =
     scope.baselines.length > 0
       ? await Promise.all(scope.baselines.map((one) => resolveSource(library, BASELINES, one)))
@@ -81,6 +85,35 @@ export async function positionOf(work: Improving): Promise<ImprovePosition> {
     (one) => !known.includes(hashOfCases(one)),
   );
   return positionOn(work, pairings.projects, [...own, ...spare]);
+}
+
+/** A search that has been begun goes on, whichever cases the skill has been run on since. */
+async function searchBegun(
+  work: Improving,
+  pairings: Pairings,
+): Promise<ImprovePosition | undefined> {
+  for (const project of pairings.projects.filter((one) => isCheckOf(one, work.entry.id))) {
+    const ids = project.config.baselines.map(({ ref_id }) => ref_id);
+    const isKept = ids.every((id) => pairings.baselines.some((entry) => entry.id === id));
+    if (!isKept || !(await isSearching(project))) continue;
+    const baselines = await Promise.all(ids.map((id) => pairings.read(id)));
+    const position = await positionOn(work, [project], baselines);
+    if (position.store) return position;
+  }
+  return undefined;
+}
+
+/** Whether the skill, or any of the cases, is no longer what this project ran. */
+export async function hasChangedSince(
+  project: Project,
+  { comparison: { projectDraft } }: ImprovePosition,
+): Promise<boolean> {
+  const now = [
+    ...projectDraft.skills.map(({ source }) => contentHash(SKILL, source.body)),
+    ...projectDraft.baselines.map(hashOfCases),
+  ];
+  const { skills, baselines } = await frozenHashes(project);
+  return [...skills, ...baselines].some((hash) => !now.includes(hash));
 }
 
 const hashOfCases = ({ body }: Source<BaselineBody>): string => contentHash(BASELINE, body);
@@ -108,7 +141,8 @@ async function positionOn(
   if (baselines.length === 0) return position({ count: scope.cases, why: 'cases' });
 
   const now = await position();
-  const count = now.comparison.design.trials.length;
+  // A search takes cases with the same input for one.
+  const count = unique(now.comparison.design.trials.map(({ testCase }) => testCase.input)).length;
   const project = await findSame(earlier, now.comparison);
   const store = project && (await ResultStore.load(project));
   if (project && (await new IterationFolder(project).read())) return { ...now, store };
@@ -125,7 +159,7 @@ export const isFinished = ({ project }: ResultStore): boolean =>
 const isTooEasyFor = (store: ResultStore): boolean =>
   !firstUntestable(new ScoreTable(store)) && tooEasyToIterate(store) !== undefined;
 
-/** The newest project that is this very comparison. A race may have left most cases unanswered. */
+/** The newest project that is this very comparison, or the newest with a search. A race may have left most cases unanswered. */
 async function findSame(
   projects: readonly Project[],
   { projectDraft: { settings, skills, baselines } }: PreparedComparison,
@@ -140,10 +174,13 @@ async function findSame(
     skills.map(({ source }) => contentHash(SKILL, source.body)),
     baselines.map(hashOfCases).sort(),
   );
+  let newest: Project | undefined;
   for (const project of projects) {
     if (project.config.race || termsOf(project.config) !== termsOf(settings)) continue;
     const frozen = await frozenHashes(project);
-    if (hashOf(frozen.skills, frozen.baselines.sort()) === wanted) return project;
+    if (hashOf(frozen.skills, frozen.baselines.sort()) !== wanted) continue;
+    if (await new IterationFolder(project).read()) return project;
+    newest ??= project;
   }
-  return undefined;
+  return newest;
 }

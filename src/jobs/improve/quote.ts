@@ -15,16 +15,19 @@ export function quoteOfSteps(
   { context: { budgetUsd }, entry }: Improving,
   { lacking, store, comparison: { design, policy, info } }: ImprovePosition,
   { steps, search, quote }: StepsLeft,
+  hasChanged: boolean,
 ): JobQuote {
   const total = (of: (step: ImproveStep) => number): number => sum(steps.map(of));
   const estimate = sumEstimates(steps.map((step) => step.estimate));
   const [low, high] = estimate.rangeUsd;
   const isScored = store !== undefined && isFinished(store);
   const notes = [
+    hasChanged &&
+      t`The skill or its cases have changed since this stopped, so it starts again from them as they are now.`,
     t`Your skill's file is not changed. You review the result as a diff, and apply it yourself.`,
     !isScored && t`It stops before the search if the skill leaves nothing to gain.`,
     !isScored &&
-      !lacking &&
+      !steps.some(({ screens }) => screens) &&
       !isScreened(design.trials) &&
       t`If the cases turn out too easy, harder ones are written first. That costs more than is shown, within the same budget.`,
     ...steps.flatMap((step) => step.notes),
@@ -65,6 +68,7 @@ export function quoteOfSteps(
   // The steps take the place of the first row, which says what a comparison compares.
   return {
     ...whole,
+    hasChanged,
     rows: [...rows, ...whole.rows.slice(1)],
     json: { ...whole.json, steps: listed },
   };

@@ -94,7 +94,7 @@ export async function searchStep(
   const funded = { ...context, budgetUsd };
   const request = { rounds: roundsWanted(scope), moreCases: heldBackLacking(scope, sealed) };
   const { quote, commands, log, accept } = await ((await isSearching(project))
-    ? planResumption(funded, store, {}, signal)
+    ? planResumption(funded, store, { hasNewBudget: true }, signal)
     : planIteration(funded, store, request, signal));
   const rounds = log.stop_reason ? 0 : log.params.max_rounds - log.rounds.length;
   return {

@@ -17,6 +17,8 @@ export interface ImproveStep {
   gradings: number;
   otherCalls: number;
   notes: string[];
+  /** It looks for hard cases, which is done only once. */
+  screens?: boolean;
   /** Set once the steps before it are done. It gives the reason if it stops short. */
   take?: (controls: JobControls) => Promise<AssayError | undefined>;
 }

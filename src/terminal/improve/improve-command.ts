@@ -8,14 +8,15 @@ import {
   type ImproveRequest,
   planImprovement,
 } from '../../jobs';
-import { caseCount, entryOfSkill } from '../../library';
+import { entryOfSkill } from '../../library';
 import { statOf } from '../../system';
 import { roundCount } from '../../workspace';
 import { AssayCommand } from '../assay-command';
-import { execute } from '../jobs/execute';
+import { execute, workspaceFlag } from '../jobs/execute';
 import { paragraphs } from '../layout';
 import {
   collect,
+  type CommonOptions,
   contextOf,
   openLibrary,
   type RunOptions,
@@ -64,13 +65,14 @@ async function improve(reference: string, options: ImproveOptions): Promise<Comm
       const request = { ...options, skill, baselines, skipExec: skipExec || options.skipExec };
       return planImprovement(context, library, request, signal);
     },
-    ({ value }, more) => improvementReply(value, more),
+    ({ value }, more) => improvementReply(value, more, options),
   );
 }
 
 export async function improvementReply(
   { report, store }: Improvement,
   more: object,
+  options: CommonOptions,
 ): Promise<CommandReply> {
   const json = { improvement: report, ...more };
   const text = oneLine(report.text, 2000);
@@ -78,10 +80,10 @@ export async function improvementReply(
   const id = oneLine(store.project.config.id).slice(0, 8);
   if (report.outcome !== 'improved' || report.draft === null) {
     const details = report.outcome === 'no_gain' ? `iterate ${id} --show` : `report ${id}`;
-    return { json, text: `${text}\n\nTo see why: assay ${details}` };
+    return { json, text: `${text}\n\nTo see why: assay ${details}${workspaceFlag(options)}` };
   }
   const draft = await findDraft(store.project, report.draft);
-  const apply = `To apply them: assay draft apply ${id} --draft ${draft.number}`;
+  const apply = `To apply them: assay draft apply ${id} --draft ${draft.number}${workspaceFlag(options)}`;
   return {
     json,
     text: paragraphs(

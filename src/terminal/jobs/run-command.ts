@@ -113,7 +113,7 @@ async function resume(library: Library, job: JobRecord, options: Options): Promi
     async ({ value, sentence, file, stop }, more) => {
       if (value instanceof ResultStore)
         return (scope.kind === 'iteration' ? iterationReply : gatedReply(options))(value, more);
-      if (scope.kind === 'improve') return improvementReply(value as Improvement, more);
+      if (scope.kind === 'improve') return improvementReply(value as Improvement, more, options);
       if (scope.kind === 'check') {
         const survey = await surveyWithCli(context, library);
         const { json, text } = await standingsReply(survey, ({ id }) => scope.skills.includes(id));

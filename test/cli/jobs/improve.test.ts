@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULTS } from '../../../src/simulator/faults';
 import { closeApis, startApi } from '../../support/api';
-import { cases, folder } from '../../support/files';
+import { cases, folder, write } from '../../support/files';
 import { LINES, skillWith } from '../../support/lines-world';
 import { assay } from '../../support/quick-assay';
 
@@ -89,7 +89,20 @@ describe('assay improve', function () {
   });
 
   it('goes on as one job after outages, buys no answer twice, and says when a search found nothing', async () => {
-    const { api, run } = await start({ 'cases.json': cases(9) });
+    const other = { cases: [{ input: 'Write a parser.', expected_output: 'It parses.' }] };
+    const own = '.claude/skills/a/evals/evals.json';
+    const { api, dir, run } = await start({ [own]: cases(9), 'other.json': other });
+    async function whileTheSearchWaits(job) {
+      const poor = await run(`run ${job} --yes --budget 0.01`);
+      assert.match(poor.json.error.message, /would end the search/);
+      write(dir, { [FILE]: `${SLOPPY}- Be brief\n` });
+      const { quote } = (await run(`run ${job} --dry-run`)).json;
+      assert.match(quote.notes[0], /have changed since this stopped/);
+      write(dir, { [FILE]: SLOPPY });
+      for (const baseline of [own, 'other.json']) await run(`compare a -b ${baseline} --yes`);
+      for (const again of [`run ${job}`, `improve a -b ${own} --cases 9`])
+        assert.match((await run(`${again} --dry-run`)).json.quote.notes[1], /goes on with/);
+    }
     const useless = { diagnosis: '', summary: '', edits: [{ old: '- Be careful', new: '' }] };
     const outages = [(_, count) => count > 10, asks('edits')];
     let reply;
@@ -103,14 +116,26 @@ describe('assay improve', function () {
         jobs.map(({ kind }) => kind),
         turn === 0 ? [] : ['improve'],
       );
-      const first = 'improve a -b cases.json --cases 9 --rounds 1 --concurrency 1';
+      if (turn === 2) await whileTheSearchWaits(jobs[0].id);
+      const first = 'improve a --cases 9 --rounds 1 --concurrency 1';
       reply = await run(`${turn === 0 ? first : `run ${jobs[0].id}`} --yes`);
       assert.equal(reply.json.improvement.outcome, turn < 2 ? 'unfinished' : 'no_gain');
     }
     assert.match(reply.json.improvement.text, /Keep a as it is\.$/);
     assert.deepEqual((await run('run')).json.jobs, []);
-    assert.equal((await run('project list')).json.projects.length, 1);
+    assert.equal((await run('project list')).json.projects.length, 1 + 2);
     // The one that met the first outage is asked again.
-    assert.ok(api.answers().filter(({ system }) => !/Be \w+/.test(system)).length <= 9 + 2);
+    const asked = api.answers().filter(({ input }) => input.includes('for task'));
+    assert.ok(asked.filter(({ system }) => !/Be \w+/.test(system)).length <= 9 + 2);
+  });
+
+  it('counts a repeated input once, and stops when its cases are edited during the run', async () => {
+    const same = { cases: cases(9).cases.map((one) => ({ ...one, input: 'Write a parser.' })) };
+    const { api, dir, run } = await start({ 'same.json': same, 'cases.json': cases(6) });
+    assert.equal(stepsIn(await run('improve a -b same.json --cases 9 --dry-run'))[0], 'cases');
+
+    api.intercept = () => void write(dir, { 'cases.json': cases(7) });
+    const { json } = await run('improve a -b cases.json --cases 9 --rounds 1 --yes');
+    assert.deepEqual([json.error.code, api.answers().length], ['SOURCE_CHANGED', 2 * 6]);
   });
 });
