@@ -51,6 +51,8 @@ export interface Improving {
 export interface ImprovePosition {
   /** The cases that it has. They always stay, and new ones are added to them. */
   baselines: Source<BaselineBody>[];
+  /** Its own baselines of which no case can be run here. */
+  unusable?: Source<BaselineBody>[];
   /** The cases that must be written first. */
   lacking: { count: number; why: 'cases' | 'harder' } | undefined;
   /** Its comparison with no skill, in which placeholders stand for the cases that it lacks. */
@@ -70,22 +72,33 @@ export async function positionOf(work: Improving): Promise<ImprovePosition> {
   const pairings = await Pairings.of(library);
   const read = (references: string[]): Promise<Source<BaselineBody>[]> =>
     Promise.all(references.map((one) => pairings.read(one)));
-  const begun = scope.baselines.length === 0 && (await searchBegun(work, pairings));
+  const isNamed = scope.baselines.length > 0;
+  const begun = !isNamed && (await searchBegun(work, pairings));
   if (begun) return begun;
-  const own =
-    scope.baselines.length > 0
-      ? await Promise.all(scope.baselines.map((one) => resolveSource(library, BASELINES, one)))
-      : await read(await pairings.usual(entry));
-  const alone = await positionOn({ ...work, done: new Set() }, pairings.projects, own);
-  if (!alone.lacking) return alone;
+  const all = isNamed
+    ? await Promise.all(scope.baselines.map((one) => resolveSource(library, BASELINES, one)))
+    : await read(await pairings.usual(entry));
+  const afresh = (baselines: Source<BaselineBody>[]): Promise<ImprovePosition> =>
+    positionOn({ ...work, done: new Set() }, pairings.projects, baselines);
+  const first = await afresh(all);
+  // Kept, they would have the skill found untestable, after new cases had been paid for.
+  const unusable = isNamed ? [] : unrunnableIn(first.comparison);
+  const own = all.filter((one) => !unusable.includes(one));
+  const alone = unusable.length > 0 ? await afresh(own) : first;
+  if (!alone.lacking) return { ...alone, unusable };
 
   // Cases that have been generated for it, in this run or earlier, are used before any more are bought.
-  const known = own.map(hashOfCases);
+  const known = all.map(hashOfCases);
   const spare = (await read(await pairings.generated(entry))).filter(
     (one) => !known.includes(hashOfCases(one)),
   );
-  return positionOn(work, pairings.projects, [...own, ...spare]);
+  return { ...(await positionOn(work, pairings.projects, [...own, ...spare])), unusable };
 }
+
+const unrunnableIn = ({ projectDraft }: PreparedComparison): Source<BaselineBody>[] =>
+  projectDraft.baselines.filter((_, at) =>
+    projectDraft.trials.every(({ baseline }) => baseline !== at),
+  );
 
 /** A search that has been begun goes on, whichever cases the skill has been run on since. */
 async function searchBegun(

@@ -1,5 +1,5 @@
 import { t } from '../../base/l10n';
-import { dollars } from '../../base/text';
+import { dollars, oneLine } from '../../base/text';
 import { round, sum, unique } from '../../base/values';
 import { sumEstimates } from '../../compare/plan/estimate';
 import { jobQuoteOf } from '../../compare/plan/quote-text';
@@ -13,7 +13,7 @@ import type { StepsLeft } from './steps';
 /** One quote for all the steps. Its first rows say what each does and costs. */
 export function quoteOfSteps(
   { context: { budgetUsd }, entry }: Improving,
-  { lacking, store, comparison: { design, policy, info } }: ImprovePosition,
+  { lacking, store, unusable = [], comparison: { design, policy, info } }: ImprovePosition,
   { steps, search, quote }: StepsLeft,
   hasChanged: boolean,
 ): JobQuote {
@@ -30,6 +30,10 @@ export function quoteOfSteps(
       !steps.some(({ screens }) => screens) &&
       !isScreened(design.trials) &&
       t`If the cases turn out too easy, harder ones are written first. That costs more than is shown, within the same budget.`,
+    ...unusable.map(
+      ({ name }) =>
+        t`None of the cases in "${oneLine(name)}" can be run here, so they are not used.`,
+    ),
     ...steps.flatMap((step) => step.notes),
   ];
   const whole = jobQuoteOf({

@@ -36,7 +36,10 @@ describe('assay improve', function () {
   }
 
   it('takes a skill with too few cases to a proven draft under one quote, and offers that draft again for nothing', async () => {
-    const { api, dir, run } = await start({ '.claude/skills/a/evals/evals.json': cases(3) });
+    // Assertions that pass by chance could hide the gain from a search of one round.
+    const failChance = (_, habits) => Number(!habits.some(({ line }) => line === 'Show your work'));
+    const world = { ...LINES, failChance };
+    const { api, dir, run } = await start({ '.claude/skills/a/evals/evals.json': cases(3) }, world);
     const improve = 'improve a --cases 12 --rounds 1';
     const quoted = await run(`${improve} --dry-run`);
     assert.deepEqual(stepsIn(quoted), ['cases', 'compare', 'rules', 'search']);
@@ -129,9 +132,18 @@ describe('assay improve', function () {
     assert.ok(asked.filter(({ system }) => !/Be \w+/.test(system)).length <= 9 + 2);
   });
 
-  it('counts a repeated input once, and stops when its cases are edited during the run', async () => {
+  it('does not count cases that repeat or cannot run, and stops when its cases are edited during the run', async () => {
     const same = { cases: cases(9).cases.map((one) => ({ ...one, input: 'Write a parser.' })) };
-    const { api, dir, run } = await start({ 'same.json': same, 'cases.json': cases(6) });
+    const { api, dir, run } = await start({
+      'same.json': same,
+      'cases.json': cases(6),
+      '.claude/skills/a/evals/evals.json': {
+        evals: [{ id: 1, prompt: 'Mend it.', expected_output: 'It works.', files: ['gone.py'] }],
+      },
+    });
+    const { notes } = (await run('improve a --cases 9 --rounds 1 --dry-run')).json.quote;
+    assert.match(notes.join('\n'), /^None of the cases in .* can be run here/m);
+    assert.doesNotMatch(notes.join('\n'), /1 of 10 cases/);
     assert.equal(stepsIn(await run('improve a -b same.json --cases 9 --dry-run'))[0], 'cases');
 
     api.intercept = () => void write(dir, { 'cases.json': cases(7) });
