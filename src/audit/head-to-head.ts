@@ -48,7 +48,7 @@ export function closestPair(store: ResultStore): VariantPair {
   if (a && b) return [a, b];
   throw new AssayError(
     'BAD_USAGE',
-    t`A head-to-head needs two variants, and this project has one.`,
+    t`A head-to-head needs two skills to choose between, and this project has only one.`,
   );
 }
 
@@ -79,17 +79,11 @@ export function planHeadToHead(
   signal: AbortSignal,
 ): Promise<ShortJob<undefined>> {
   const [a, b] = pair;
-  if (rivalsIn(store.project.config))
-    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
-  if (!kindOf(store.project.config).isRanked)
-    throw new AssayError(
-      'BAD_USAGE',
-      t`This project measures a skill's parts, so it has no rivals.`,
-    );
+  assertHasRivals(store);
   if (fingerprintOf(a) === fingerprintOf(b))
     throw new AssayError(
       'BAD_USAGE',
-      t`${a.label} and ${b.label} are the same text, so any preference would be noise.`,
+      t`${a.label} and ${b.label} are the same text, so any preference would be luck.`,
     );
   const matches = matchesOf(new ScoreTable(store), pair);
   if (matches.length === 0)
@@ -132,4 +126,14 @@ function callFor({ dir }: Project, first: ScoredAnswer, second: ScoredAnswer): J
     return undefined;
   };
   return { prompt, stored: () => pairJudgements.read(caseId), buy };
+}
+
+export function assertHasRivals(store: ResultStore): void {
+  if (rivalsIn(store.project.config))
+    throw new AssayError('BAD_USAGE', t`A trigger test has no answers to choose between.`);
+  if (!kindOf(store.project.config).isRanked)
+    throw new AssayError(
+      'BAD_USAGE',
+      t`This project measures the parts of one skill, so there is no other skill to compare it with.`,
+    );
 }

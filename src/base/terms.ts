@@ -6,7 +6,7 @@ const TERMS = new Map(
     running: t`running`,
     pausing: t`pausing`,
     paused: t`paused`,
-    interrupted: t`interrupted`,
+    interrupted: t`stopped`,
     completed: t`completed`,
     stopped: t`stopped`,
     plan: t`plan`,
@@ -45,11 +45,11 @@ const TERMS = new Map(
     documents: t`a way to read documents and images`,
     explore: t`explore`,
     adaptive: t`adaptive`,
-    GREEDY: t`greedy`,
-    DIMENSION_FOCUS: t`dimension focus`,
-    SEGMENT_EXPLORE: t`segment explore`,
-    CROSS_POLLINATE: t`cross pollinate`,
-    RANDOM_SUBSET: t`random subset`,
+    GREEDY: t`mend the worst cases`,
+    DIMENSION_FOCUS: t`work on one weakness`,
+    SEGMENT_EXPLORE: t`add passages from other skills`,
+    CROSS_POLLINATE: t`borrow from another version`,
+    RANDOM_SUBSET: t`add and remove passages at random`,
     name: t`name`,
     description: t`description`,
     author: t`author`,
@@ -85,3 +85,16 @@ export const STEP_BUTTONS = {
   archive: t`Archive`,
   triggers: t`Test Triggers...`,
 };
+
+/** What a cell of the grid holds: its score, or in a trigger test whether the skill was loaded. */
+export function cellInWords({
+  score,
+  loaded,
+}: {
+  score: number | null;
+  loaded?: { runs: number; of: number } | undefined;
+}): string {
+  if (!loaded) return score?.toFixed(0) ?? '';
+  if (loaded.runs === 0) return t`not loaded`;
+  return loaded.runs === loaded.of ? t`loaded` : t`loaded ${loaded.runs} of ${loaded.of}`;
+}

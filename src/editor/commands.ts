@@ -1,3 +1,5 @@
+import { inspect } from 'node:util';
+import * as vscode from 'vscode';
 import { chatWithSkill, resumeChat } from './chat';
 import { auditJudge, headToHead, probeJudge } from './compare/audit';
 import { tryCheaperJudge, useCheaperJudge } from './compare/cheaper-judge';
@@ -57,6 +59,7 @@ import { improveSkill, showSkill } from './skill-page/commands';
 import { CommandTable } from './start/command-table';
 import * as tasks from './tasks/commands';
 import { startTask } from './tasks/start';
+import { oncePerClick } from './throttle';
 import { setWebhook } from './webhook';
 
 type Handler = (host: Host, target: CommandTarget) => unknown;
@@ -169,16 +172,25 @@ const WHEN_TRUSTED: Record<string, Handler> = {
   'assay.delete': remove,
 };
 
+/** The same for two clicks on one thing, though the editor may pass a copy of it. */
+function keyOf(clicked: unknown): string {
+  if (clicked instanceof vscode.TreeItem) return JSON.stringify([clicked.id, clicked.label]);
+  if (clicked instanceof vscode.Uri) return clicked.toString();
+  return inspect(clicked, { depth: 3, customInspect: false });
+}
+
 export function registerCommands(host: Host, table: CommandTable): void {
+  const once = oncePerClick();
   for (const [id, handler] of Object.entries({ ...ALWAYS, ...WHEN_TRUSTED }))
     table.set(id, async (given?: unknown, selected?: unknown) => {
       const writes = id in WHEN_TRUSTED;
       if (writes && !isTrustedOrWarn()) return;
       try {
         const clicked = await commandSubject(host, id, given);
-        await handler(host, {
-          clicked,
-          selected: Array.isArray(selected) && selected.length > 0 ? selected : [clicked],
+        const rows = Array.isArray(selected) && selected.length > 0 ? selected : [clicked];
+        // To show something twice does no harm.
+        await once(writes ? `${id} ${keyOf(clicked)}` : Symbol(), async () => {
+          await handler(host, { clicked, selected: rows });
         });
       } catch (error) {
         showFailure(host.log, error);

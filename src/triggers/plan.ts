@@ -65,11 +65,8 @@ export async function planTriggers(
     },
     signal,
   );
-  for (const { source, variant } of projectDraft.skills) {
-    if (isChoosable(source.body.content)) continue;
-    const message = t`Claude never chooses "${variant.label}": it has no description, or sets disable-model-invocation.`;
-    throw new AssayError('BAD_USAGE', message, t`Give it a description in its front matter.`);
-  }
+  for (const { source, variant } of projectDraft.skills)
+    assertChoosable(variant.label, source.body.content);
   const tested = design.variants.flatMap(({ native }) => native?.skill.name ?? []);
   const rivals = request.withLibrary ? await rivalsOf(library, tested) : [];
   const variants = design.variants.map((variant) => ({
@@ -86,9 +83,9 @@ export async function planTriggers(
     : oneLine(t`Triggers of ${projectDraft.settings.name}`, 100);
   const notes = [
     count(undefined) > 0 &&
-      t`${plural(count(undefined), 'case')} without should_trigger will count as wanting the skill.`,
+      t`${plural(count(undefined), 'case')} without should_trigger will count as needing the skill.`,
     count(false) === 0 &&
-      t`No query is marked should_trigger: false, so precision cannot be measured.`,
+      t`No query is marked should_trigger: false, so this cannot show whether the skill loads when it should not.`,
     request.withLibrary &&
       rivals.length === 0 &&
       t`The library has no other skill with a description.`,
@@ -107,7 +104,7 @@ export async function planTriggers(
 }
 
 function hasNoTriggers(name: string): AssayError {
-  const message = t`Claude does not choose ${name}: Claude Code loads it by where it lies, so it has no triggers to test.`;
+  const message = t`Claude does not choose ${name}. Claude Code loads it because of where the file is, so it has no triggers to test.`;
   return new AssayError('BAD_USAGE', message, t`Compare it instead.`);
 }
 
@@ -123,4 +120,10 @@ async function rivalsOf(library: Library, tested: readonly string[]): Promise<Ri
     rivals.set(name, { name, type: source.type === 'agent' ? 'agent' : 'skill', front_matter });
   }
   return [...rivals.values()];
+}
+
+export function assertChoosable(label: string, content: string): void {
+  if (isChoosable(content)) return;
+  const message = t`Claude never chooses "${label}": it has no description, or sets disable-model-invocation.`;
+  throw new AssayError('BAD_USAGE', message, t`Give it a description in its front matter.`);
 }

@@ -135,7 +135,7 @@ describe('grading in the editor', () => {
     await editor.dialog.getByText(/About 16 calls/).waitFor();
     await press('Run');
     await dashboard.getByText(/It was tested on 6 of them \(16 calls/).waitFor();
-    await dashboard.getByText(/Gradings of the same answer vary by/).waitFor();
+    await dashboard.getByText(/the same answer again, the score typically moves by/).waitFor();
     api.intercept = undefined;
 
     await dashboard.getByRole('button', { name: 'Head-to-Head' }).click();
@@ -153,7 +153,8 @@ describe('grading in the editor', () => {
     await editor.pickRow('General').click();
     await editor.dialog.getByText(/6 \(0 answers, 6 gradings\)/).waitFor();
     await press('Run');
-    await editor.page.locator('.tab.active', { hasText: 'careful (General)' }).waitFor();
+    await editor.page.locator('.tab.active', { hasText: 'Rescored: careful (General)' }).waitFor();
+    await editor.row('Projects', /^Rescored: careful/).waitFor();
     await finished();
     await editor.dashboard.getByRole('button', { name: /^double, No skill: 35/ }).waitFor();
     assert.equal(api.answers().length, answers);

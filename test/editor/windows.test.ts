@@ -35,6 +35,7 @@ describe('other kinds of window', () => {
     await editor.webview.locator('html[lang=zh-cn] .standings tr.helps').waitFor();
     await editor.screenshot('chinese overview');
     await editor.webview.getByRole('button', { name: 'careful' }).click();
+    await editor.webview.getByRole('button', { name: '查看回答' }).click();
     await editor.dashboard.locator('.verdict', { hasText: /\p{sc=Han}/u }).waitFor();
     await editor.screenshot('chinese dashboard');
     assert.doesNotMatch(JSON.stringify(api.requests), /\p{sc=Han}/u);

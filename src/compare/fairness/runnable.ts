@@ -12,7 +12,7 @@ import type { SkillBody } from '../../workspace/asset-kinds';
 import type { LeftOut } from '../../workspace/projects/project-config';
 import { competesWith } from '../agent/instructions';
 import { type Trial, withholding } from '../design';
-import { nameOf } from '../report/health';
+import { namesOf } from '../report/health';
 import type { CheckCounting } from '../scheme';
 
 /** Prompt mode forces the skill on every case, also on one that says that it should not load. */
@@ -58,7 +58,7 @@ export function runnableOf(
     if (needs.length === 0) trials.push(trial);
     else {
       const wants = onePerKind(needs).map(({ kind, detail }) => ({ kind, detail }));
-      leftOut.push({ id: trial.id, name: nameOf(trial), needs: wants });
+      leftOut.push({ id: trial.id, ...namesOf(trial), needs: wants });
     }
   }
   return { trials, leftOut };
@@ -98,15 +98,16 @@ export function leftOutNotes(
 ): string[] {
   if (leftOut.length === 0) return [];
   const share = t`${leftOut.length} of ${plural(leftOut.length + running, 'case')}`;
+  const names = leftOut.map(({ name, title = name }) => title);
   const wants = wantsInWords(leftOut.flatMap(({ needs }) => needs));
   return [
-    t`${share} cannot be run here, for want of ${wants}. Nothing is bought or scored for ${listOf(leftOut.map(({ name }) => name))}.`,
+    t`${share} cannot be run here without ${wants}. You pay nothing and get no score for ${listOf(names)}.`,
     ...(skipExec &&
     leftOut.some(({ needs }) =>
       needs.some(({ kind }) => kind === 'repository' || kind === 'network'),
     )
       ? [
-          t`A set-up and a host need your consent, which this run does not have. Start it again, and allow them.`,
+          t`A case's set-up command or network access needs your consent, which this run does not have. Start it again, and allow them.`,
         ]
       : []),
   ];
@@ -116,6 +117,6 @@ export function withheldNotes(trials: readonly Trial[]): string[] {
   const paths = unique(trials.flatMap(({ withheld = [] }) => withheld));
   if (paths.length === 0) return [];
   return [
-    t`The cases list ${listOf(paths)}, which is part of the skill under test. It is left out of them, or the control would have the skill too.`,
+    t`The cases attach ${listOf(paths)}, which is part of the skill under test. It is left out of them, because otherwise the run with no skill would see the skill too.`,
   ];
 }

@@ -22,16 +22,19 @@ const WANTED_GAP = 5;
 const LONG_MESSAGE = 4000;
 const MOST_SEARCHED = 5000;
 
-export const nameOf = ({ id, testCase }: Trial): string => oneLine(testCase.name || id, 80);
+export const namesOf = ({ id, testCase, title }: Trial): { name: string; title: string } => ({
+  name: oneLine(testCase.name || id, 80),
+  title: oneLine(title, 80),
+});
 const item = (trial: Trial, detail = ''): HealthFinding['cases'][number] => ({
   id: trial.id,
-  name: nameOf(trial),
+  ...namesOf(trial),
   detail,
 });
 
 /** A finding with the cases that it is about. */
 export function healthInWords({ message, cases }: HealthFinding): string {
-  const names = unique(cases.map(({ name }) => oneLine(name, 40)));
+  const names = unique(cases.map(({ title }) => oneLine(title, 40)));
   return names.length > 0 ? t`${message} See ${listOf(names)}.` : message;
 }
 
@@ -58,14 +61,14 @@ function atAnEnd(table: ScoreTable): HealthFinding[] {
       .filter((trial) => table.started.every((variant) => test(table.score(variant, trial) ?? NaN)))
       .map((trial) => item(trial));
   const every = table.store.project.config.race?.drops.length
-    ? t`Every variant still running`
-    : t`Every variant`;
+    ? t`Every skill that is still in`
+    : t`Every skill`;
   const [easy, hard] = [where((score) => score >= PASS_FROM), where((score) => score < FAIL_BELOW)];
   return [
     ...finding(
       'all_pass',
       easy,
-      t`${every} scores ${PASS_FROM} or more on ${plural(easy.length, 'case')}. Such a case guards against a slip, and cannot rank skills: add harder ones.`,
+      t`${every} scores ${PASS_FROM} or more on ${plural(easy.length, 'case')}. Such cases can catch a later mistake, but cannot tell skills apart. Add harder ones.`,
     ),
     ...finding(
       'all_fail',
@@ -87,7 +90,7 @@ function passedByControl(table: ScoreTable): HealthFinding[] {
       .map((check) => item(trial, oneLine(describeCheck(check)))),
   );
   const all = plural(sum(table.compared.map(({ checks }) => checks.length)), 'check');
-  const message = t`The no-skill control passes ${free.length} of ${all} too. Those cannot show that a skill helps.`;
+  const message = t`Claude passes ${free.length} of ${all} with no skill too, so those cannot show that a skill helps.`;
   return finding('control_passes', free, message);
 }
 
@@ -100,7 +103,7 @@ function tooSmall(table: ScoreTable): HealthFinding[] {
   const cases = table.store.design.trials.length;
   const gap = spread === undefined ? 0 : detectableGap(spread, cases);
   if (gap <= WANTED_GAP) return [];
-  const message = t`At the noise measured here, ${plural(cases, 'case')} can reliably show only a gap of about ${Math.min(100, Math.ceil(gap))} points.`;
+  const message = t`Scores vary so much here that ${plural(cases, 'case')} can reliably show only a difference of about ${Math.min(100, Math.ceil(gap))} points or more.`;
   return [{ kind: 'too_small', message, cases: [] }];
 }
 
@@ -137,7 +140,7 @@ export const duplicatesIn = memoised((trials: readonly Trial[]): HealthFinding[]
   const pairs = nearDuplicates(wordingsOf(trials.slice(0, MOST_SEARCHED)));
   const copies = pairs.flatMap((pair) => {
     const [copy, original] = pair.map((index) => trials[index]);
-    return copy && original ? item(copy, t`like ${nameOf(original)}`) : [];
+    return copy && original ? item(copy, t`like ${namesOf(original).title}`) : [];
   });
   const message =
     copies.length === 1

@@ -8,7 +8,7 @@ import { runInWords } from '../jobs/runs';
 import { showFailure } from '../messages';
 import { oneAtATime } from '../throttle';
 import { VersionRow } from '../trees/library-rows';
-import { failureOf, loadPage } from '../webview-page';
+import { failureOf, loadPage, openPanel, tabsOf } from '../webview-page';
 import { type ComposedSkill, composeSkill } from './content';
 import type { SkillAction, SkillPageRequest, SkillPageState, SkillPageUpdate } from './protocol';
 
@@ -76,12 +76,7 @@ export class SkillPage implements vscode.Disposable {
 
   show(skillId: string, ending?: string): void {
     [this.skillId, this.ending, this.composed] = [skillId, ending, undefined];
-    if (!this.panel)
-      this.adopt(
-        vscode.window.createWebviewPanel(VIEW_TYPE, 'Skill Assay', vscode.ViewColumn.Active, {
-          enableFindWidget: true,
-        }),
-      );
+    if (!this.panel) this.adopt(openPanel(VIEW_TYPE, 'Skill Assay', tabsOf(VIEW_TYPE)));
     this.panel?.reveal();
     this.update();
   }

@@ -2,7 +2,7 @@ import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { estimateTokens, isBlank, plural } from '../../base/text';
 import { unique } from '../../base/values';
-import { covers, outlineOf, overlap, type Span, without } from '../../formats/parts/outline';
+import { covers, outlineOf, overlap, type Span, trimmed } from '../../formats/parts/outline';
 import { parseSkill } from '../../formats/skill';
 import type { GenerateRequest } from '../../library/generation/generate';
 import type { Project } from '../../workspace/projects/project';
@@ -62,7 +62,7 @@ function withoutUnneeded(
     .filter(({ passages }) => passages.length > 0);
   return {
     removed,
-    shorter: without(
+    shorter: trimmed(
       units,
       removed.flatMap(({ passages }) => passages),
     ),
@@ -76,7 +76,7 @@ function rulesOffered(
   const offer = offers.find((one) => one.kind === kind);
   if (offer) return rules.filter(({ number }) => offer.rules.includes(number));
   const why = {
-    cases: t`No rule of ${skill.label} lacks cases.`,
+    cases: t`Every rule of ${skill.label} already has cases that test it.`,
     reword: t`No rule of ${skill.label} was found to be ignored.`,
     trim: t`${skill.label} has no unneeded rule that can be taken out by itself.`,
   };

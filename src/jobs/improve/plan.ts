@@ -123,7 +123,7 @@ async function takeNextStep(
 function asStop(error: unknown): AssayError {
   if (!(error instanceof SmallBudgetError)) return toAssayError(error);
   const message = t`What is left of the budget does not pay for a search and the test of its result.`;
-  return new AssayError('BUDGET_REACHED', message, t`Going on starts a new budget.`);
+  return new AssayError('BUDGET_REACHED', message, t`If you resume, it gets a new budget.`);
 }
 
 /** Announces a step, and puts its title before all that it reports. */
@@ -133,7 +133,7 @@ function reporterFor(
   { onEvent }: JobControls,
 ): JobControls['onEvent'] {
   const tell = (detail: string): void =>
-    onEvent({ type: 'step', message: `${STEP_TITLES[name]}: ${detail}` });
+    onEvent({ type: 'step', message: t`${STEP_TITLES[name]}: ${detail}` });
   onEvent({ type: 'step', message: STEP_TITLES[name] });
   return (event) => {
     if (event.type === 'step') return tell(event.message);

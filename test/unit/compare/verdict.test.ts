@@ -13,7 +13,10 @@ const means = ({ ranking }) =>
 describe('the verdict', () => {
   it('names a winner, with its lead', async () => {
     const { verdict, ranking } = await report({ b: all(70), a: all(80), control: all(60) });
-    assert.equal(verdict.sentence, 'a wins: it beats b by 10.0 points (95% interval 8.3 to 11.7).');
+    assert.equal(
+      verdict.sentence,
+      'a wins: it beats b by 10.0 points (likely range 8.3 to 11.7, 95% sure).',
+    );
     assert.equal(verdict.winner_skill_id, ranking[0].skill_id);
     assert.deepEqual(
       ranking.map(({ lift }) => lift?.mean),
@@ -24,11 +27,11 @@ describe('the verdict', () => {
   it('says in the same sentence when the winner is not clear of the control', async () => {
     assert.match(
       (await verdict({ a: all(80), b: all(70), control: all(80) })).sentence,
-      /^a wins.*, but a is not clearly better than no skill/,
+      /^a wins.*, but a is not clearly better than using no skill/,
     );
     assert.match(
       (await verdict({ a: all(80), b: all(70), control: all(90) })).sentence,
-      /^a wins.*, but a does worse than no skill/,
+      /^a wins.*, but a does worse than using no skill/,
     );
   });
 
@@ -93,7 +96,7 @@ describe('a verdict with no winner', () => {
       much_worse.map(({ case_id, gap }) => [case_id, gap]),
       [['c15', -25]],
     );
-    assert.equal(headlineOf(found).words, 'b has an edge');
+    assert.equal(headlineOf(found).words, 'b is ahead more often');
   });
 
   it('names no edge on an even split, between copies, or over only one of two rivals', async () => {
@@ -109,12 +112,12 @@ describe('a verdict with no winner', () => {
       found.verdict.sentence,
       /^Undecided: a leads b by 4\.5 .* b is better .* lower on average\./,
     );
-    assert.match(found.verdict.choice.sentence, /^Take a: it is ahead/);
+    assert.match(found.verdict.choice.sentence, /^Use a: it is ahead/);
   });
 
   it('still warns that equivalent skills trail no skill when one has an edge', async () => {
     const { sentence } = await verdict({ a: all(70, 30), b: all(71, 30), control: all(90, 30) });
-    assert.match(sentence, /does worse than no skill at all.* b is better than a on 30 of 30/);
+    assert.match(sentence, /does worse than using no skill.* b is better than a on 30 of 30/);
   });
 
   it('shows where a winner is much worse too', async () => {
@@ -128,11 +131,11 @@ describe('a verdict with no winner', () => {
     const cheaper = await verdict({ a: paid(0.02), b: paid(0.01) });
     assert.equal(
       cheaper.choice.sentence,
-      'Take b: its answers cost 50% less. It could still be worse by up to 2 points.',
+      'Use b: its answers cost 50% less. It could still be worse by up to 2 points.',
     );
     const texts = { a: 'Short.', b: 'Rather longer than the other one is.' };
     const { by, sentence } = (await verdict({ a: paid(0.01), b: paid(0.01) }, { texts })).choice;
-    assert.deepEqual([by, sentence.slice(0, 7)], ['tokens', 'Take a:']);
+    assert.deepEqual([by, sentence.slice(0, 6)], ['tokens', 'Use a:']);
   });
 
   it('says in words that four scores near 100 give no interval', async () => {
@@ -159,7 +162,7 @@ describe('a running project', () => {
     assert.deepEqual([kind, leader.label, winner_variant], ['incomplete', 'a', null]);
     assert.equal(
       sentence,
-      'No verdict yet: 9 of 10 cases are scored for every variant. So far a leads b by 40.0 points, which may still change.',
+      'No verdict yet: 9 of 10 cases are scored for every skill. So far a leads b by 40.0 points, which may still change.',
     );
     assert.equal(headlineOf(found).words, 'a leads');
     for (const format of ['md', 'json']) {
