@@ -8,9 +8,9 @@ import { draftsOf, type DraftSummary, findingName, ruleMarksOn, ruleNote } from 
 import { currentSource, historyOf, isInstructions, type LibraryEntry, SKILLS } from '../../library';
 import { measuredIn, type SkillStanding, standingsOf, type Survey } from '../../reports';
 import { improveJobId, listProjects, type Project, readDrafts } from '../../workspace';
-import type { Host } from '../host';
 import { commandOfStep } from '../overview/next-steps';
 import { versionSummary } from '../trees/library-rows';
+import type { SkillPageHost } from './page-host';
 import type { SkillContent } from './protocol';
 
 /** A page's content, with the command that takes its next step. */
@@ -25,7 +25,7 @@ type NextStepOffer = SkillContent['next'] & { command?: ComposedSkill['nextComma
 
 const MOST_VERSIONS = 10;
 
-export async function composeSkill(host: Host, skillId: string): Promise<ComposedSkill> {
+export async function composeSkill(host: SkillPageHost, skillId: string): Promise<ComposedSkill> {
   const survey = await host.survey();
   const { library } = survey;
   const entry = survey.skills.find(({ id }) => id === skillId);
@@ -98,7 +98,10 @@ async function draftsFrom(
     .map((draft) => ({ ...draft, title: t`Draft ${draft.number}, from "${oneLine(name)}"` }));
 }
 
-async function resumption(host: Host, { id }: LibraryEntry): Promise<NextStepOffer | undefined> {
+async function resumption(
+  host: SkillPageHost,
+  { id }: LibraryEntry,
+): Promise<NextStepOffer | undefined> {
   const { job } = (await host.jobs()).find((one) => one.job.id === improveJobId(id)) ?? {};
   if (!job) return undefined;
   if (job.status === 'running')

@@ -3,13 +3,13 @@ import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { JobRun } from '../../jobs';
 import { findEntry, historyOf } from '../../library';
-import type { Host } from '../host';
 import { runInWords } from '../jobs/runs';
 import { showFailure } from '../messages';
 import { oneAtATime } from '../throttle';
 import { VersionRow } from '../trees/library-rows';
 import { failureOf, loadPage, openPanel, tabsOf } from '../webview-page';
 import { type ComposedSkill, composeSkill } from './content';
+import type { SkillPageHost } from './page-host';
 import type { SkillAction, SkillPageRequest, SkillPageState, SkillPageUpdate } from './protocol';
 
 const VIEW_TYPE = 'assay.skill';
@@ -36,7 +36,7 @@ export class SkillPage implements vscode.Disposable {
   private readonly update = oneAtATime(() => this.paint());
   private readonly listeners: vscode.Disposable;
 
-  constructor(private readonly host: Host) {
+  constructor(private readonly host: SkillPageHost) {
     let shown: string | undefined;
     this.listeners = vscode.Disposable.from(
       host.runs.onDidChange(() => {
@@ -107,11 +107,13 @@ export class SkillPage implements vscode.Disposable {
   }
 
   private async receive(message: SkillPageRequest): Promise<void> {
-    if (message.type === 'ready') return this.update();
-    if (message.type === 'pause') return this.host.runs.pause(this.run);
-    if (message.type === 'stop') return this.run?.stop();
-    const command = await this.commandFor(message);
-    if (command) await vscode.commands.executeCommand(...command);
+    if (message.type === 'ready') this.update();
+    else if (message.type === 'pause') this.host.runs.pause(this.run);
+    else if (message.type === 'stop') this.run?.stop();
+    else {
+      const command = await this.commandFor(message);
+      if (command) await vscode.commands.executeCommand(...command);
+    }
   }
 
   private async commandFor(message: SkillPageRequest): Promise<[string, ...unknown[]] | undefined> {

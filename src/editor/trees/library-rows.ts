@@ -9,15 +9,21 @@ import {
   type KindName,
   type Library,
   type LibraryEntry,
+  type LibraryFilter,
   markChanged,
   matches,
   savesIn,
 } from '../../library';
-import { measuredIn, type MeasuredSkill, standingInWords } from '../../reports';
+import { measuredIn, type MeasuredSkill, standingInWords, type Survey } from '../../reports';
 import { type AssetMeta, listDrafts } from '../../workspace';
-import type { Host } from '../host';
 import { brokenRow, Row, shortDate } from './list-tree';
 import { sectionsOf } from './skill-groups';
+
+interface RowsHost {
+  library: () => Promise<Library>;
+  survey: () => Promise<Survey>;
+  filter: LibraryFilter;
+}
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
 const ICONS: Record<string, string> = {
@@ -170,7 +176,7 @@ function skillRows(skills: readonly LibraryEntry[], rowOf: (entry: LibraryEntry)
   });
 }
 
-export async function libraryRows(host: Host, kind: KindName): Promise<Row[]> {
+export async function libraryRows(host: RowsHost, kind: KindName): Promise<Row[]> {
   const library = await host.library();
   const { entries, broken } = await catalogue(library, kind);
   // The skills are worth listing even when their standings cannot be read.

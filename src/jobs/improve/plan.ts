@@ -136,12 +136,11 @@ function reporterFor(
     onEvent({ type: 'step', message: t`${STEP_TITLES[name]}: ${detail}` });
   onEvent({ type: 'step', message: STEP_TITLES[name] });
   return (event) => {
-    if (event.type === 'step') return tell(event.message);
-    if (event.type === 'progress') {
+    if (event.type === 'step') tell(event.message);
+    else if (event.type === 'progress') {
       const { done, total } = event.count();
-      return tell(t`${done} of ${total} answers scored`);
-    }
-    onEvent(event);
+      tell(t`${done} of ${total} answers scored`);
+    } else onEvent(event);
     // The test of a draft is a project too, and the run is still shown on the one that it came from.
     if (event.type === 'project' && project && event.dir !== project.dir)
       onEvent({ ...event, dir: project.dir });
