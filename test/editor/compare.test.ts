@@ -69,6 +69,7 @@ describe('comparing skills in the editor', () => {
     await editor.command('Skill Assay: Import Skill');
     await editor.tick('Import skills', 'loose');
     await editor.toast('Imported loose v1').waitFor();
+    await editor.treesAtRest();
     await editor.row('Skills', /Takes care/).click();
     await editor.page.locator('.view-line', { hasText: /Be\scareful/ }).waitFor();
     await editor.clearToasts();
@@ -114,7 +115,7 @@ describe('comparing skills in the editor', () => {
     await dashboard.getByRole('button', { name: /^c1: .*, careful/ }).focus();
     for (const key of ['ArrowDown', 'ArrowRight', 'Enter']) await page.keyboard.press(key);
     const sheet = dashboard.getByRole('dialog', { name: 'Case c2: Write a function for task 2.' });
-    await sheet.getByText('Write a function for task 2.').waitFor();
+    await sheet.getByText('Write a function for task 2.', { exact: true }).waitFor();
     const [careful, plain] = ['careful', 'plain'].map((name) =>
       sheet.getByRole('article', { name }),
     );
@@ -191,9 +192,10 @@ describe('comparing skills in the editor', () => {
   it('brings the dashboard back after a reload, and opens another from the palette', async () => {
     const { editor } = suite;
     const behind = editor.page.locator('.tab', { hasText: 'careful vs plain' });
-    await editor.row('Projects', /^careful vs plain/).click();
+    await editor.command('Skill Assay: Open Dashboard');
+    await editor.pickRow('careful vs plain').click();
     await behind.waitFor();
-    await editor.row('Projects', /^solo/).click();
+    await editor.page.locator('.tab', { hasText: 'solo' }).click();
     await editor.page.locator('.tab.active', { hasText: 'solo' }).waitFor();
     await Promise.all([
       editor.page.waitForEvent('load'),

@@ -412,7 +412,7 @@ describe('the library in the editor', () => {
     await editor.webview.getByRole('heading', { name: '2 cases' }).waitFor();
     assert.deepEqual(
       await editor.webview.getByRole('listbox').getByRole('option').allTextContents(),
-      ['Write a function for task 1.', 'Write a function for task 2.'],
+      ['c1: Write a function for task 1.', 'c2: Write a function for task 2.'],
     );
   });
 });

@@ -58,6 +58,7 @@ describe('the verdict', () => {
     assert.deepEqual(found.differences[0], {
       case_id: 'c1',
       name: 'c1',
+      title: 'c1: Write a function for task 1.',
       gap: 14,
       why: 'b lost most on conciseness: Too long.',
     });
