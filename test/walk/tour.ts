@@ -77,7 +77,7 @@ await photograph('overview', 'overview.png');
 await webview.getByRole('tab', { name: said('Leaderboard') }).click();
 await photograph('leaderboard');
 await editor.command('View: Close All Editors');
-await row(/24/).first().click();
+await row(/^Python utilities/).click();
 await photograph('case editor');
 
 await editor.command('View: Close All Editors');

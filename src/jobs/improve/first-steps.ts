@@ -30,7 +30,7 @@ export async function writingStep(
     throw new AssayError(
       'BAD_USAGE',
       t`"${entry.name}" has no cases, and no description to write them from.`,
-      t`Generate or import cases for it, and compare it on them once.`,
+      t`Generate or import cases for it. Then compare it on them once, or name them with --baseline in the terminal.`,
     );
   const draftPath = jobDraftPath(library.workspace, 'improve', entry.id);
   const order: CasesRequest = {

@@ -49,7 +49,7 @@ export async function stepsLeft(
   const search = finished ? await searchStep(work, finished, leftUsd) : guess(leftUsd);
   if (!finished && search.rounds < 1)
     throw new SmallBudgetError(
-      t`A budget of ${dollars(budgetUsd)} does not pay for scoring ${work.entry.name}, one round of the search, and the test of its result.`,
+      t`A budget of ${dollars(budgetUsd)} does not pay for scoring ${work.entry.name}, one round of the search, and the test of its result. With fewer cases (--cases in the terminal) it would cost less, and only a larger gain could be shown.`,
       costOfSteps(before) + search.leastUsd,
     );
   return { steps: [...before, search], search, quote };
