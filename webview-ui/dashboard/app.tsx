@@ -38,7 +38,7 @@ const TITLES: Record<DashboardTab, string> = {
 
 /** What each tab shows, and what to do there. */
 const INTROS: Record<DashboardTab, string> = {
-  results: t`This tab shows how the skills scored on the same cases. Read the verdict first, and then open a score to see why, or run "Improve This Skill..." to make a skill better.`,
+  results: t`This tab shows how the skills scored on the same cases. Read the verdict first, and then open a score under Cases to see why.`,
   analysis: t`This tab shows why one skill did better than another. Analyze the differences, and then choose what to keep in a new draft.`,
   rules: t`This tab shows which of a skill's rules Claude follows. Check the rules, and then reword or remove those that do nothing.`,
   recompose: t`This tab combines the best passages of your skills into one new draft. Tick what must stay, and then choose Recompose.`,

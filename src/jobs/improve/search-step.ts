@@ -29,9 +29,14 @@ export interface SearchStep extends ImproveStep {
 
 export const roundsWanted = ({ rounds }: ImproveScope): number => rounds ?? PRESETS.standard.rounds;
 
-/** A third of the cases are held back, by chance, so there may be fewer than that. */
-const heldBackLacking = ({ cases }: ImproveScope, has: number): number =>
-  Math.max(0, Math.max(2, Math.floor(cases / 3)) - has);
+/**
+ * A third of the cases are held back, but those that the skill was built on cannot test it. New ones
+ * have other checks, and so add noise: they are worth writing only when most are lacking.
+ */
+function heldBackLacking({ cases }: ImproveScope, has: number): number {
+  const wanted = Math.floor(cases / 3);
+  return 2 * has < wanted ? wanted - has : 0;
+}
 
 function described(rounds: number, heldBack: number): Pick<ImproveStep, 'name' | 'text'> {
   const test = t`test the best one on ${plural(heldBack, 'held-back case')}, which the search never sees`;

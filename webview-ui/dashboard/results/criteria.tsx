@@ -15,6 +15,7 @@ const KINDS = [
 export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | null {
   const kinds = KINDS.filter(([kind]) => ranking.some(({ criteria }) => criteria[kind]));
   if (kinds.length === 0) return null;
+  const hasGains = ranking.some(({ control }) => control);
   return (
     <Section
       title={t`General checks and house rules`}
@@ -26,7 +27,7 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
             <th>{t`Skill`}</th>
             {kinds.flatMap(([kind, title]) => [
               <th key={kind} class="number">{t`${title} passed`}</th>,
-              <GainHead key={title} isShort />,
+              hasGains && <GainHead key={title} isShort />,
             ])}
           </tr>
         </thead>
@@ -40,12 +41,14 @@ export function Criteria({ ranking }: { ranking: RankedVariant[] }): VNode | nul
                   <td key={kind} class="number">
                     {passed === undefined ? NONE : `${figure(passed)}%`}
                   </td>,
-                  <td key={title} class="number">
-                    {lift && signed(lift.mean)}{' '}
-                    <span class="faint">
-                      {lift && `(${gapIntervalInWords(lift.interval, scored_cases, figure)})`}
-                    </span>
-                  </td>,
+                  hasGains && (
+                    <td key={title} class="number">
+                      {lift && signed(lift.mean)}{' '}
+                      <span class="faint">
+                        {lift && `(${gapIntervalInWords(lift.interval, scored_cases, figure)})`}
+                      </span>
+                    </td>
+                  ),
                 ];
               })}
             </tr>

@@ -109,7 +109,7 @@ function Row({
       <td class="number faint">{score === null ? NONE : entry.rank}</td>
       <th scope="row">
         {entry.label}
-        {!entry.control && <small>{entry.skill_version}</small>}
+        {!entry.control && entry.skill_version !== 'draft' && <small>{entry.skill_version}</small>}
         {dropped && <small>{t`dropped`}</small>}
       </th>
       <td class="number score">{figure(score)}</td>
