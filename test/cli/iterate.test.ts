@@ -200,6 +200,15 @@ describe('assay iterate', () => {
     );
   });
 
+  it('promises no finer a test because it starts from a draft, which has no answers yet', async () => {
+    await run('compare a -b cases.json --no-control --name alone --yes');
+    const gap = async () => (await run('iterate alone --dry-run')).json.quote.detectable_gap;
+    const guessed = await gap();
+    api.intercept = editing({ old: '- Be sloppy', new: '- Name things well' });
+    assert.equal((await run('iterate alone --yes --rounds 1')).json.best.draft, 1);
+    assert.equal(await gap(), guessed);
+  });
+
   it('resumes after a kill in the middle of a round, and buys nothing twice', async () => {
     const SERVED = 9;
     api.intercept = (_, count) => (count > SERVED ? FAULTS.hang : undefined);

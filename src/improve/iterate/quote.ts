@@ -60,7 +60,9 @@ export async function quoteIteration(
   const costUsd = answers * costs.answer + ahead.candidates * costs.proposal + writing.usd;
   const scaled = (usd: number): number => (usd * costUsd) / (unit.estimate.costUsd || 1);
 
-  const noise = log.candidates.length > 1 ? new CandidateScores(log).noise : answerNoise(trials);
+  // A draft that the search starts from has no answers yet, and one text alone shows no noise.
+  const answered = log.candidates.filter(({ scores }) => Object.keys(scores).length > 0);
+  const noise = answered.length > 1 ? new CandidateScores(log).noise : answerNoise(trials);
   const gap = detectableGap(Math.SQRT2 * noise, sealed);
   const [start, rival] = [candidateIn(log, params.start), candidateIn(log, log.rival)];
   const what = t`edits of ${params.subject === 'description' ? t`the description of ` : ''}${start.label}`;
