@@ -3,6 +3,7 @@ import { t } from '../../src/base/l10n';
 import { term } from '../../src/base/terms';
 import { Meter } from './controls';
 import { figure } from './format';
+import { shortLabels } from './short-labels';
 
 export interface Chart<Row> {
   name: string;
@@ -22,6 +23,7 @@ export function BarCharts<Row extends { label: string }>({
   rows,
   isMuted,
 }: Props<Row>): VNode {
+  const labels = shortLabels(rows.map(({ label }) => label));
   return (
     <div class="dimensions">
       {charts.map(({ name, max, valueOf }, position) => (
@@ -33,7 +35,7 @@ export function BarCharts<Row extends { label: string }>({
             {rows.map((row, index) => (
               <tr key={index}>
                 <th scope="row" class="clip faint" title={row.label}>
-                  {row.label}
+                  {labels[index]}
                 </th>
                 <td>
                   <Meter share={(valueOf(row) ?? 0) / max} muted={isMuted(row)} />

@@ -39,7 +39,7 @@ export function Standings({
   return (
     <Section
       title={t`Each skill compared with no skill`}
-      hint={t`The gain is how many points (out of 100) better a skill did than no skill, on its own cases. The bar and the brackets show its likely range (95% sure). If that includes 0, the difference may be luck.`}
+      hint={t`The gain is how many points (out of 100) better a skill did than no skill, on its own cases. The bar and the brackets show its likely range (at least 95% sure). If that includes 0, the difference may be luck.`}
     >
       {(all > FEW || typed !== '') && (
         <div class="row filters">

@@ -126,7 +126,7 @@ export function baselineNotes(
 }
 
 export function sourceSkillNote(skill: string, baseline: string): string {
-  return t`${baseline} was written for ${skill}, so its checks of that skill's own rules favour it. Go by the gain on the general checks, which test what any user would want.`;
+  return t`The baseline "${baseline}" was written for ${skill}, so its checks of that skill's own rules favour it. Go by the gain on the general checks, which test what any user would want.`;
 }
 
 /** A rubric drafted from one of the skills may favour it. */

@@ -137,11 +137,7 @@ function costOf(quote: ProjectQuote): string {
       ? t`it may stop early, at`
       : t`it stops at`;
   const isCheck = quote.skills?.some(({ id }) => id);
-  const whole = isRace
-    ? isCheck
-      ? t` if no skill is done early`
-      : t` if no skill is dropped`
-    : '';
+  const whole = isRace ? (isCheck ? t` if every case is needed` : t` if no skill is dropped`) : '';
   return t`${costInWords(account, costUsd)}${whole} (${basis.join(', ')}); ${limit} the budget of ${dollars(budgetUsd)}`;
 }
 

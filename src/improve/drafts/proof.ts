@@ -12,7 +12,7 @@ import type { Proof } from '../report';
 export function looksNote(looks: number): string[] {
   return looks > 1
     ? [
-        t`You have now tested on these held-back cases ${looks} times. The more often you do, the more likely a lucky result.`,
+        t`Counting this test, you have tested on these held-back cases ${looks} times. The more often you do, the more likely a lucky result.`,
       ]
     : [];
 }
