@@ -32,7 +32,7 @@ const ORDER: SkillFinding[] = [
 
 export const FINDING_WORDS: Record<SkillFinding, string> = {
   helps: t`helps`,
-  unclear: t`unclear`,
+  unclear: t`undecided`,
   no_gain: t`no gain`,
   hurts: t`hurts`,
   untestable: t`cannot be tested here`,

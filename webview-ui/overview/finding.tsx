@@ -6,7 +6,7 @@ import type { SkillFinding, SkillStanding, Staleness } from '../../src/editor/ov
 
 export const FINDINGS: Record<SkillFinding, [icon: string, words: string]> = {
   helps: ['pass', t`Helps`],
-  unclear: ['question', t`Unclear`],
+  unclear: ['question', t`Undecided`],
   no_gain: ['dash', t`No gain`],
   hurts: ['error', t`Hurts`],
   untestable: ['circle-slash', t`Cannot be tested`],
