@@ -36,7 +36,10 @@ export function registerSkillFiles(): vscode.Disposable {
     vscode.languages.registerCodeLensProvider(
       { scheme: STORED_SKILL_SCHEME },
       // The other commands take a file.
-      { provideCodeLenses: (document) => lenses(document).filter(({ command }) => command?.command === 'assay.checkEdit') },
+      {
+        provideCodeLenses: (document) =>
+          lenses(document).filter(({ command }) => command?.command === 'assay.checkEdit'),
+      },
     ),
     vscode.languages.registerCodeActionsProvider(
       SKILL_FILES,

@@ -301,7 +301,7 @@ function nextStepOf(
         },
     no_gain: {
       action: 'archive',
-      sentence: t`Consider removing it: it uses ${plural(tokens, 'token')}, and brings no real gain on these cases.`,
+      sentence: t`Consider removing it: it uses ${plural(tokens, 'token')}, and brings no real gain on these cases. Archiving only hides it here, and leaves its file alone.`,
     },
     hurts: {
       action: 'iterate',

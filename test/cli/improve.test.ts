@@ -325,7 +325,7 @@ describe('improving a skill through assay', () => {
     );
     assert.match(
       (await assay(api, dir, `report ${tested.project.id}`)).stdout,
-      /differs most from mixed on:\n {2}.* \(\+[^]*Next: Apply draft 1.\n {2}assay draft apply \w{8} --draft 1/,
+      /differs most from mixed on:\n {2}.* \(\+[^]*Next: Apply draft 1\. .*undone\.\n {2}assay draft apply \w{8} --draft 1/,
     );
   });
 });

@@ -68,7 +68,7 @@ describe('the overview, projects and tests in the editor', () => {
     await webview.locator('.standings tr.hurts').waitFor();
     await webview.getByRole('button', { name: 'Check My Skills...' }).waitFor();
     const rows = await webview.locator('.standings tbody tr').allInnerTexts();
-    assert.match(rows.join(), /careful\s+Helps[^]*polite\s+(No gain|Unclear)[^]*sloppy\s+Hurts/);
+    assert.match(rows.join(), /careful\s+Helps[^]*polite\s+(No gain|Undecided)[^]*sloppy\s+Hurts/);
     await editor
       .row('Skills', /^sloppy/)
       .getByText(/hurts/)

@@ -40,7 +40,7 @@ const TITLES: Record<DashboardTab, string> = {
 const INTROS: Record<DashboardTab, string> = {
   results: t`This tab shows how the skills scored on the same cases. Read the verdict first, and then open a score under Cases to see why.`,
   analysis: t`This tab shows why one skill did better than another. Analyze the differences, and then choose what to keep in a new draft.`,
-  rules: t`This tab shows which of a skill's rules Claude follows. Check the rules, and then reword or remove those that do nothing.`,
+  rules: t`This tab shows which of a skill's rules Claude follows. Check the rules, and then take the steps that it offers for those that do nothing.`,
   recompose: t`This tab combines the best passages of your skills into one new draft. Tick what must stay, and then choose Recompose.`,
   iterate: t`This tab searches for a better version of a skill, one edit at a time. When the search has ended, review the best version and decide whether to apply it.`,
   parts: t`This tab shows which parts of the skill raise its score and which lower it. Tick those that you want to remove, and then choose Trim.`,

@@ -54,7 +54,7 @@ export function Header({
         : t`extended ${project.extensions.length} times`),
     project.repeats > 1 && t`${project.repeats} answers to each case`,
     !project.read_only &&
-      spending(usage, project) +
+      t`for these scores: ${spending(usage, project)}` +
         (usage.list_price_equivalent ? t` at list prices` : '') +
         (usage.cost_guessed ? t` (estimated by Claude Code)` : ''),
     spared > 0 && t`${spared} more reused from earlier projects`,

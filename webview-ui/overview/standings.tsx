@@ -4,7 +4,7 @@ import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
 import { STEP_BUTTONS, term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
-import type { OverviewUpdate, SkillStanding } from '../../src/editor/overview/protocol';
+import type { OverviewUpdate, SkillRow } from '../../src/editor/overview/protocol';
 import { Button, Icon, Notice, Section } from '../base/controls';
 import { figure } from '../base/format';
 import { SearchField } from '../base/inputs';
@@ -92,13 +92,30 @@ function Row({
   hasGroups,
   hasUsage,
 }: {
-  skill: SkillStanding;
+  skill: SkillRow;
   scale: Scale;
   hasGroups: boolean;
   hasUsage: boolean;
 }): VNode {
-  const { id, name, finding, version, score, lift, stale, tokens, mode, lint, next_step } = skill;
+  const {
+    id,
+    name,
+    finding,
+    version,
+    score,
+    lift,
+    stale,
+    tokens,
+    mode,
+    lint,
+    hasDraft,
+    next_step,
+  } = skill;
   const notes = notesOn(skill);
+  const hasNoAnswers = next_step.action === 'read' && skill.cases === 0;
+  const [sentence, button] = hasDraft
+    ? [t`A better version waits for your review.`, t`Review the Changes`]
+    : [next_step.sentence, hasNoAnswers ? t`See why` : STEP_BUTTONS[next_step.action]];
   const [icon, words] = FINDINGS[finding];
   return (
     <tr class={finding}>
@@ -132,16 +149,14 @@ function Row({
       {hasUsage && <UsageCell usage={skill.usage} />}
       <td class="optional mode">{term(mode)}</td>
       <td>
-        <span class="faint optional">{next_step.sentence} </span>
+        <span class="faint optional">{sentence} </span>
         <button
           type="button"
           class="link"
-          title={next_step.sentence}
+          title={sentence}
           onClick={() => send({ type: 'nextStep', skillId: id })}
         >
-          {next_step.action === 'read' && skill.cases === 0
-            ? t`See why`
-            : STEP_BUTTONS[next_step.action]}
+          {button}
         </button>
         {notes.length > 0 && (
           <details>

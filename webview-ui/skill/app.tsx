@@ -19,9 +19,19 @@ export function App(): VNode {
       <header>
         <div class="row title">
           <h1 class="grow">{standing.name}</h1>
-          <Button icon="checklist" label={t`Check...`} disabled={isBusy} onClick={asking({ type: 'check' })} />
+          <Button
+            icon="checklist"
+            label={t`Check...`}
+            disabled={isBusy}
+            onClick={asking({ type: 'check' })}
+          />
           <Button icon="beaker" label={t`Compare...`} onClick={asking({ type: 'compare' })} />
-          <Button icon="rocket" label={t`Improve...`} disabled={isBusy} onClick={asking({ type: 'improve' })} />
+          <Button
+            icon="rocket"
+            label={t`Improve...`}
+            disabled={isBusy}
+            onClick={asking({ type: 'improve' })}
+          />
         </div>
         <p class="faint description">{description}</p>
         <button type="button" class="link" onClick={asking({ type: 'open' })}>
@@ -45,7 +55,12 @@ function Next({ sentence, button }: SkillContent['next']): VNode {
       <p role="status">{sentence}</p>
       {button && (
         <div class="row actions">
-          <Button icon="arrow-right" label={button} look="primary" onClick={asking({ type: 'next' })} />
+          <Button
+            icon="arrow-right"
+            label={button}
+            look="primary"
+            onClick={asking({ type: 'next' })}
+          />
         </div>
       )}
     </section>

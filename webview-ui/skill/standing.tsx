@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
-import { term } from '../../src/base/terms';
 import { plural } from '../../src/base/text';
 import type { SkillStanding } from '../../src/editor/skill-page/protocol';
 import { Icon, Notice, Section } from '../base/controls';
@@ -26,8 +25,11 @@ export function Standing({ skill }: { skill: SkillStanding }): VNode {
   const [icon, words] = FINDINGS[finding];
   const facts = [
     t`about ${plural(tokens, 'token')}`,
-    model && t`tested on ${model}, in ${term(mode)} mode`,
-    version && t`tested as ${version}`,
+    model &&
+      (mode === 'agent'
+        ? t`tested on ${model} as an agent, with tools`
+        : t`tested on ${model} as a prompt, with no tools`),
+    version && t`version ${version}`,
   ];
   return (
     <Section title={t`Is it better than no skill?`}>

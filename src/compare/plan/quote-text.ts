@@ -91,7 +91,7 @@ function describeTerms({ max_turns, max_cost_usd, bash }: AgentTerms): string {
 function callsOf(quote: ProjectQuote): string {
   const { answers, gradings, writing, agent, isTriggerTest, isRace } = quote;
   if (writing && writing.calls > 0)
-    return t`about ${answers + gradings + writing.calls} (${plural(answers, agent ? 'agent run' : 'answer')}, ${plural(gradings, 'grading')}, ${writing.calls} to write)`;
+    return t`about ${answers + gradings + writing.calls} (${plural(answers, agent ? 'agent run' : 'answer')}, ${plural(gradings, 'grading')}, ${plural(writing.calls, 'other call')})`;
   const detail = isTriggerTest
     ? t`each ends when a skill is chosen, or after ${plural(agent?.max_turns ?? 0, 'turn')}`
     : `${plural(answers, agent ? 'agent run' : 'answer')}, ${plural(gradings, 'grading')}`;

@@ -15,6 +15,7 @@ import { draftAt, type DraftReview, reviewOf } from './review';
 
 /** A change below this line may be off the screen when the diff opens. */
 const IN_SIGHT = 12;
+const HOW_TO_REVIEW = t`Nothing is written until you choose Apply, which takes every change that you have not rejected`;
 
 const isDraft = ({ uri }: vscode.TextDocument): boolean =>
   uri.scheme === 'file' && isDraftText(uri.fsPath);
@@ -126,6 +127,7 @@ async function lenses(
       return [
         lens(hunk.draft.from, t`Accept${removal}`, 'assay.draft.accept', { uri, hunk }),
         lens(hunk.draft.from, t`Reject${removal}`, 'assay.draft.reject', { uri, hunk }),
+        ...(hunk === hunks[0] ? [lens(hunk.draft.from, HOW_TO_REVIEW)] : []),
       ];
     }),
     ...accepted.flatMap((hunk) => {

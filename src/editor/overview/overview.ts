@@ -10,6 +10,7 @@ import { leaderboard, measuredIn, standingsOf, type Survey } from '../../reports
 import type { JobRecord } from '../../workspace';
 import { runInWords, type Runs } from '../jobs/runs';
 import { notify } from '../messages';
+import { waitingDraft } from '../skill-page/drafts';
 import { oneAtATime } from '../throttle';
 import { failureOf, loadPage, openPanel, tabsOf } from '../webview-page';
 import { commandOfStep } from './next-steps';
@@ -111,7 +112,9 @@ export class Overview implements vscode.Disposable {
     const survey = await this.host.survey();
     const entry = survey.skills.find(({ id }) => id === message.skillId);
     const [standing] = await standingsOf(survey, entry ? [entry] : []);
-    if (entry && standing) run(...commandOfStep(survey, entry, standing.next_step.action));
+    const draft = await waitingDraft(survey, message.skillId);
+    if (draft) run('assay.draft.open', vscode.Uri.file(draft.file));
+    else if (entry && standing) run(...commandOfStep(survey, entry, standing.next_step.action));
   }
 
   private async paint(): Promise<void> {
@@ -137,12 +140,18 @@ export class Overview implements vscode.Disposable {
     const fitting = all.filter(({ name, group = '' }) =>
       `${name} ${group}`.toLowerCase().includes(wanted),
     );
+    const standings = tab === 'skills' ? await standingsOf(survey, fitting, this.rows) : [];
     const job = this.run ? undefined : await this.unfinished();
     return {
       type: 'overview',
       tab,
       filter,
-      skills: tab === 'skills' ? await standingsOf(survey, fitting, this.rows) : [],
+      skills: await Promise.all(
+        standings.map(async (one) => ({
+          ...one,
+          hasDraft: !!(await waitingDraft(survey, one.id)),
+        })),
+      ),
       skillCounts: { fitting: fitting.length, all: all.length },
       boards: tab === 'leaderboard' ? leaderboard(survey, filter) : [],
       choices: {

@@ -12,11 +12,16 @@ export interface OverviewPageState {
   filter: BoardFilter;
 }
 
+export interface SkillRow extends SkillStanding {
+  /** A better version waits for review, which comes before its other next step. */
+  hasDraft: boolean;
+}
+
 export type OverviewUpdate =
   | (OverviewPageState & {
       type: 'overview';
       /** The first of those that fit the filter's name, and how many there are. */
-      skills: SkillStanding[];
+      skills: SkillRow[];
       skillCounts: { fitting: number; all: number };
       boards: Board[];
       /** The values that the filters can take. */

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
-import { plural } from '../../base/text';
+import { dollars, plural } from '../../base/text';
 import { ENOUGH_CASES } from '../../compare';
 import {
   improveCaseCount,
@@ -84,10 +84,12 @@ function changeImprovement(
 /** Opens a better version for review. Any other ending is said on the skill's page. */
 export async function reportImprovement(
   host: Host,
-  { value: { report, store }, stop }: JobOutcome<Improvement>,
+  { value: { report, store }, stop, spent }: JobOutcome<Improvement>,
 ): Promise<void> {
   if (stop) return;
-  const { skill, outcome, text } = report;
+  const { skill, outcome } = report;
+  const text =
+    spent.calls > 0 ? t`${report.text} This run cost ${dollars(spent.cost_usd)}.` : report.text;
   const number = outcome === 'improved' ? report.draft : null;
   const draft = store && number !== null ? await readDraft(store.project, number) : undefined;
   if (!host.skillPage.shows(skill.id)) {

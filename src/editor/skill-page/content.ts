@@ -1,15 +1,15 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { STEP_BUTTONS } from '../../base/terms';
 import { oneLine } from '../../base/text';
-import { draftsOf, type DraftSummary, findingName, ruleMarksOn, ruleNote } from '../../improve';
+import { type DraftSummary, findingName, ruleMarksOn, ruleNote } from '../../improve';
 import { currentSource, historyOf, isInstructions, type LibraryEntry, SKILLS } from '../../library';
 import { measuredIn, type SkillStanding, standingsOf, type Survey } from '../../reports';
-import { improveJobId, listProjects, type Project, readDrafts } from '../../workspace';
+import { improveJobId, listProjects } from '../../workspace';
 import { commandOfStep } from '../overview/next-steps';
 import { versionSummary } from '../trees/library-rows';
+import { draftsFrom, waitingDraft } from './drafts';
 import type { SkillPageHost } from './page-host';
 import type { SkillContent } from './protocol';
 
@@ -51,7 +51,9 @@ export async function composeSkill(host: SkillPageHost, skillId: string): Promis
     )?.ranked.avg_score ?? undefined;
 
   const { command, ...next } =
-    (await resumption(host, entry)) ?? reviewOffer(drafts) ?? usualStep(survey, entry, standing);
+    (await resumption(host, entry)) ??
+    reviewOffer(await waitingDraft(survey, skillId)) ??
+    usualStep(survey, entry, standing);
   return {
     nextCommand: command,
     projectDir: measuredIn(survey, skillId).measurement?.project.dir,
@@ -83,21 +85,6 @@ export async function composeSkill(host: SkillPageHost, skillId: string): Promis
   };
 }
 
-/** The drafts of a project that start from this skill, and not from its rivals. */
-async function draftsFrom(
-  project: Project,
-  skillId: string,
-): Promise<(DraftSummary & { title: string })[]> {
-  const { name, skills } = project.config;
-  const variants = skills.flatMap(({ ref_id, local_path }) =>
-    ref_id === skillId ? basename(local_path) : [],
-  );
-  const own = (await readDrafts(project)).filter(({ record }) => variants.includes(record.base));
-  return (own.length > 0 ? await draftsOf(project) : [])
-    .filter(({ number }) => own.some((one) => one.number === number))
-    .map((draft) => ({ ...draft, title: t`Draft ${draft.number}, from "${oneLine(name)}"` }));
-}
-
 async function resumption(
   host: SkillPageHost,
   { id }: LibraryEntry,
@@ -114,16 +101,14 @@ async function resumption(
   };
 }
 
-/** Only the newest draft is offered, since an older one has been passed over. */
-function reviewOffer(drafts: readonly DraftSummary[]): NextStepOffer | undefined {
-  const [draft] = drafts.toSorted((a, b) => b.created_at.localeCompare(a.created_at));
-  if (draft?.test?.outcome !== 'better' || draft.test.outdated || draft.applied.length > 0)
-    return undefined;
-  return {
-    sentence: `${t`A better version waits for your review.`} ${draft.test.sentence}`,
-    button: t`Review the Changes`,
-    command: ['assay.draft.open', vscode.Uri.file(draft.file)],
-  };
+function reviewOffer(draft: DraftSummary | undefined): NextStepOffer | undefined {
+  return (
+    draft && {
+      sentence: t`A better version waits for your review. ${draft.test?.sentence ?? ''} The model that edited the skill never saw those cases.`,
+      button: t`Review the Changes`,
+      command: ['assay.draft.open', vscode.Uri.file(draft.file)],
+    }
+  );
 }
 
 function usualStep(survey: Survey, entry: LibraryEntry, standing: SkillStanding): NextStepOffer {

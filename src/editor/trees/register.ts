@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { t } from '../../base/l10n';
 import type { KindName } from '../../library';
 import type { Host } from '../host';
 import { describeFilter } from '../library/find';
@@ -17,10 +18,8 @@ export function registerTrees(host: Host, frames: TreeFrames): vscode.Disposable
     return projectRows(host, headlines);
   });
   const tasks = new ListTree(frames.tasks, () => taskRows(host));
-  const libraryTrees = [
-    libraryTree(host, frames.skills, 'skill', 'assay.importSkill'),
-    libraryTree(host, frames.baselines, 'baseline', 'assay.importBaseline'),
-  ];
+  const skills = libraryTree(host, frames.skills, 'skill', 'assay.importSkill');
+  const baselines = libraryTree(host, frames.baselines, 'baseline', 'assay.importBaseline');
   // Redrawing a row for each result would pull it from under the pointer.
   let shown = '';
   const followRuns = (): void => {
@@ -30,8 +29,10 @@ export function registerTrees(host: Host, frames: TreeFrames): vscode.Disposable
     shown = states;
   };
   const followFiles = (): void => {
-    for (const tree of libraryTrees) tree.view.description = describeFilter(host.filter);
-    for (const tree of [...libraryTrees, projects, tasks]) void tree.refresh();
+    const filter = describeFilter(host.filter);
+    skills.view.description = filter;
+    baselines.view.description = filter || t`sets of test cases`;
+    for (const tree of [skills, baselines, projects, tasks]) void tree.refresh();
   };
   return vscode.Disposable.from(
     headlines,

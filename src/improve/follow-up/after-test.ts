@@ -56,7 +56,11 @@ export async function afterTest(
   if (isApplied) return step('keep', t`Keep your skill as it is: draft ${number} is applied.`);
   if (home.config.simulated)
     return step('review', t`Review draft ${number}. It is simulated, so it cannot be applied.`);
-  if (outcome === 'better') return step('apply', t`Apply draft ${number}.`);
+  if (outcome === 'better')
+    return step(
+      'apply',
+      t`Apply draft ${number}. That changes the skill's file, and can be undone.`,
+    );
   if (proof.against.every(({ gain }) => gain.mean > store.project.config.margin))
     return step(
       'apply',

@@ -62,18 +62,19 @@ export function quoteOfSteps(
   });
   const rows = steps.map(({ text, estimate: { costUsd } }, index): [string, string] => [
     t`Step ${index + 1}`,
-    t`${text} (about ${dollars(costUsd)})`,
+    costUsd > 0 ? t`${text} (about ${dollars(costUsd)})` : t`${text} (already paid for)`,
   ]);
   const listed = steps.map(({ name, text, estimate: { costUsd } }) => ({
     step: name,
     text,
     cost_usd: round(costUsd, 4),
   }));
-  // The steps take the place of the first row, which says what a comparison compares.
+  // The total comes first. The steps take the place of the row that says what a comparison compares.
+  const [, ...usual] = whole.rows;
+  const cost = usual.filter(([label]) => label === t`Cost`);
   return {
     ...whole,
-    hasChanged,
-    rows: [...rows, ...whole.rows.slice(1)],
+    rows: [...cost, ...rows, ...usual.filter((row) => !cost.includes(row))],
     json: { ...whole.json, steps: listed },
   };
 }

@@ -95,6 +95,10 @@ describe('the front doors', () => {
     await section('Drafts').getByText('not applied').waitFor();
     await assertUsable(editor, 'skill page');
 
+    await editor.command('Skill Assay: Show Overview');
+    await editor.webview.getByRole('button', { name: 'Review the Changes' }).waitFor();
+    await editor.webview.getByRole('button', { name: 'tidy', exact: true }).click();
+
     const calls = api.requests.length;
     await editor.webview.getByRole('button', { name: 'Improve...' }).click();
     await editor.page.locator('.tab.active', { hasText: '↔ Draft 1' }).waitFor();

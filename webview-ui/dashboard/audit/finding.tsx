@@ -6,7 +6,7 @@ import { Icon } from '../../base/controls';
 const STATUSES: Record<AuditFinding['status'], [icon: string, label: string]> = {
   good: ['pass', t`Fine`],
   warning: ['warning', t`Warning`],
-  unknown: ['circle-large-outline', t`Not known`],
+  unknown: ['question', t`Not known`],
 };
 
 export function Finding({ title, status, sentence }: AuditFinding & { title: string }): VNode {
