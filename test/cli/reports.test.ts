@@ -167,7 +167,7 @@ describe('exports of hostile text', () => {
 describe('cases with no name', () => {
   after(closeApis);
 
-  it('show their input in the terminal and the exports, and keep their name in JSON', async () => {
+  it('show their input to people, and keep their name for programs', async () => {
     const api = await startApi();
     const inputs = ['Parse a date.', 'Merge two lists.', 'Count the words.'];
     const cwd = folder({ ...SKILLS, 'cases.json': inputs.map((input) => ({ input })) });
@@ -182,8 +182,8 @@ describe('cases with no name', () => {
       (await assay(api, cwd, 'report p')).stdout,
       /^ {2}case_00\d: (Parse|Merge|Count)/m,
     );
-    assert.match(await exported('r.xml'), /<testcase name="case_001: Parse a date\."/);
-    assert.equal(parse(await exported('r.csv'), { columns: true, bom: true })[0].case, inputs[0]);
+    assert.match(await exported('r.xml'), /<testcase name="case_001"/);
+    assert.equal(parse(await exported('r.csv'), { columns: true, bom: true })[0].case, 'case_001');
     const markdown = await exported('r.md');
     assert.match(markdown, /\| (Parse|Merge|Count)/);
     assert.doesNotMatch(markdown, /case\\?_00/);

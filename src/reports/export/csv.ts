@@ -18,7 +18,7 @@ function columnsOf({ ranking, dimensions, project }: Report): Column[] {
     ['skill', (answer) => skillOf(answer)?.label],
     ['version', (answer) => skillOf(answer)?.skill_version],
     ['case_id', (_, { id }) => id],
-    ['case', (_, { id, name, title }) => (name === id ? title : name)],
+    ['case', (_, { name }) => name],
     ['category', (_, { category }) => category],
     ['sealed', (_, { sealed }) => sealed],
     ['repeat', ({ repeat }) => repeat],

@@ -1,4 +1,3 @@
-import { titleWithId } from '../../base/case-titles';
 import { caseOutcome, type CaseOutcome } from '../case-outcome';
 import type { ReportFile } from '../report';
 
@@ -45,7 +44,7 @@ export function toJunit(
     .map(({ variant, label, flaky_cases }) => {
       const name = label + mark;
       const tests = details.map((detail) => ({
-        name: titleWithId(detail),
+        name: detail.name,
         isFlaky: flaky_cases.includes(detail.id),
         ...caseOutcome(
           detail.answers.filter((answer) => answer.variant === variant),
