@@ -57,7 +57,7 @@ export class ProjectRow extends Row {
     this.id = this.dir = dir;
     this.description = projectSummary(project, run, job, headline);
     this.tooltip = [
-      oneLine(config.name),
+      shownName(config),
       this.description,
       headline?.sentence && oneLine(headline.sentence, 600),
       !run && stop_reason?.message,
