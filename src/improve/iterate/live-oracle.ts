@@ -1,5 +1,6 @@
 import { AssayError } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
 import { plural } from '../../base/text';
 import type { z } from '../../base/zod';
 import { withConsentFor } from '../../compare/commands';
@@ -51,7 +52,7 @@ export function liveOracle(
   return {
     cases: searchCases(store),
     async propose(candidate, prompt, text) {
-      onStep(t`writing candidate ${candidate.label}`);
+      onStep(t`proposing an edit by ${term(candidate.strategy ?? '')}`);
       return (await ask(candidate, 'proposal', prompt, proposalFor(text))) ?? undefined;
     },
     async breach(candidate, parent) {
