@@ -9,9 +9,13 @@ import { assertUsable } from '../editor/support/usability';
 import { openWorkbench } from '../editor/support/workbench';
 import { closeApis, startApi } from '../support/api';
 import { assay } from '../support/assay';
-import { folder, readJson, ROOT } from '../support/files';
+import { folder, readJson, ROOT, write } from '../support/files';
 
 const SKILLS = ['careful-python', 'terse-python', 'tutor-python'];
+const QUERIES = [
+  { query: 'Write a production-ready Python function that parses a date.', should_trigger: true },
+  { query: 'Tell me a joke about cats.', should_trigger: false },
+];
 const [locale] = process.argv.slice(2);
 const words = locale ? readJson(ROOT, `l10n/bundle.l10n.${locale}.json`) : {};
 const said = (english) => words[english] ?? english;
@@ -20,14 +24,15 @@ const dir = join(folder(), 'python-skills');
 cpSync(join(ROOT, 'examples/skills'), join(dir, '.claude/skills'), { recursive: true });
 cpSync(join(ROOT, 'examples/cases.json'), join(dir, 'cases.json'));
 const api = await startApi({ world: EXAMPLE_WORLD });
-for (const args of [
-  ['compare', ...SKILLS, '-b', 'cases.json', '--name', 'Python styles', '--seed', '1'],
-  ['analyze', 'Python styles'],
-  ['improve', 'terse-python', '--rounds', '3'],
-]) {
+
+async function run(args) {
   const { code, stderr } = await assay(api, dir, [...args, '--yes']);
   assert.equal(code, 0, stderr);
 }
+
+await run(['compare', ...SKILLS, '-b', 'cases.json', '--name', 'Python styles', '--seed', '1']);
+await run(['analyze', 'Python styles']);
+await run(['improve', 'terse-python', '--rounds', '3']);
 
 const settings = { 'window.title': 'python-skills (simulated results)' };
 const editor = await openWorkbench({ api, folder: dir, locale, settings });
@@ -89,6 +94,23 @@ await page.locator('.codelens-decoration').first().waitFor();
 await settle();
 if (!locale) await page.screenshot({ path: join(ROOT, 'docs/images/draft.png') });
 await editor.screenshot(`tour ${locale ?? 'en'} draft`);
+
+// These come last, since the manual's pictures are clearer without them.
+write(dir, { 'queries.json': QUERIES, 'one.json': [{ input: QUERIES[0].query }] });
+for (const [name, ...args] of [
+  ['Parts', 'parts', 'tutor-python', '--quick'],
+  ['Triggers', 'triggers', 'careful-python', '-b', 'queries.json', '--repeats', '1'],
+  ['Agent', 'compare', 'careful-python', '-b', 'one.json', '--mode', 'agent'],
+]) {
+  await run([...args, '--name', name]);
+  await editor.command('View: Close All Editors');
+  await editor.treesAtRest();
+  await row(new RegExp(`^${name}`)).click();
+  await webview.getByRole('heading', { name, exact: true, level: 1 }).waitFor();
+  await photograph(name);
+}
+await webview.locator('.heat-map td button').first().click();
+await photograph('timeline');
 
 await editor.command('View: Close All Editors');
 await row(/^tutor-python/).click();

@@ -1,4 +1,5 @@
 import { t } from '../../base/l10n';
+import { term } from '../../base/terms';
 import { oneLine } from '../../base/text';
 import { round } from '../../base/values';
 import { describeCheck } from '../../formats/checks/describe';
@@ -85,5 +86,5 @@ function whyLower(table: ScoreTable, trial: Trial, lower: Variant, higher: Varia
   const [worst] = trial.rubric.dimensions.toSorted((a, b) => lost(b.key) - lost(a.key));
   if (!worst) return '';
   const reason = graded?.score_reasons[worst.key];
-  return t`${label} lost most on ${worst.name.toLowerCase()}${reason ? `: ${reason}` : '.'}`;
+  return t`${label} lost most on ${term(worst.name).toLowerCase()}${reason ? `: ${reason}` : '.'}`;
 }

@@ -72,7 +72,7 @@ export function proofOf(store: ResultStore): Proof | undefined {
     t`Against ${base?.source.label ?? ''}, which it started from, it scores ${signed(own.mean)} points (likely range ${own.interval.map(signed).join(t` to `)}).`;
   return {
     outcome,
-    sentence: [`${finding}: ${evidence}.`, ...(onBase ? [onBase] : []), ...looksNote(looks)].join(
+    sentence: [t`${finding}: ${evidence}.`, ...(onBase ? [onBase] : []), ...looksNote(looks)].join(
       ' ',
     ),
     differences: base
