@@ -32,7 +32,7 @@ const ORDER: SkillFinding[] = [
 
 export const FINDING_WORDS: Record<SkillFinding, string> = {
   helps: t`helps`,
-  unclear: t`unclear`,
+  unclear: t`undecided`,
   no_gain: t`no gain`,
   hurts: t`hurts`,
   untestable: t`cannot be tested here`,
@@ -301,7 +301,7 @@ function nextStepOf(
         },
     no_gain: {
       action: 'archive',
-      sentence: t`Consider removing it: it uses ${plural(tokens, 'token')}, and brings no real gain on these cases.`,
+      sentence: t`Consider removing it: it uses ${plural(tokens, 'token')}, and brings no real gain on these cases. Archiving only hides it here, and leaves its file alone.`,
     },
     hurts: {
       action: 'iterate',
