@@ -95,8 +95,10 @@ function regression(whole: ScoreTable, first: Variant, variant: Variant, tests: 
       ? config.agent
         ? t`${variant.label} is the same text as ${first.label}.`
         : t`${variant.label} is the same text as ${first.label}. Its scripts are tested only in agent mode.`
-      : passed
-        ? t`${variant.label} is not clearly worse than ${first.label}: the drop is ${size}.`
-        : t`${variant.label} is worse than ${first.label} by ${size}.`;
+      : passed && gap.mean < 0
+        ? t`${variant.label} is not clearly worse than ${first.label}: it scored ${(-gap.mean).toFixed(1)} points more.`
+        : passed
+          ? t`${variant.label} is not clearly worse than ${first.label}: the drop is ${size}.`
+          : t`${variant.label} is worse than ${first.label} by ${size}.`;
   return { kind: 'regression', variant: variant.key, passed, sentence };
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { t } from '../../base/l10n';
 import { dollars, plural } from '../../base/text';
-import { ENOUGH_CASES } from '../../compare';
+import { ENOUGH_CASES, findProject } from '../../compare';
 import {
   improveCaseCount,
   type Improvement,
@@ -100,5 +100,13 @@ export async function reportImprovement(
   } else if (draft) {
     notify('info', text);
     await showReview(draft);
-  } else host.skillPage.show(skill.id, text);
+  } else {
+    const test = store && report.test_project_id;
+    const shown = test ? await findProject(store.project.workspace, test) : store?.project;
+    host.skillPage.show(skill.id, {
+      sentence: text,
+      button: test ? t`Open the Final Test` : t`Open Dashboard`,
+      command: ['assay.openDashboard', shown?.dir],
+    });
+  }
 }

@@ -21,7 +21,7 @@ export interface ComposedSkill {
   projectDir: string | undefined;
 }
 
-type NextStepOffer = SkillContent['next'] & { command?: ComposedSkill['nextCommand'] };
+export type NextStepOffer = SkillContent['next'] & { command?: ComposedSkill['nextCommand'] };
 
 const MOST_VERSIONS = 10;
 

@@ -8,7 +8,7 @@ import { showFailure } from '../messages';
 import { oneAtATime } from '../throttle';
 import { VersionRow } from '../trees/library-rows';
 import { failureOf, loadPage, openPanel, tabsOf } from '../webview-page';
-import { type ComposedSkill, composeSkill } from './content';
+import { type ComposedSkill, composeSkill, type NextStepOffer } from './content';
 import type { SkillPageHost } from './page-host';
 import type { SkillAction, SkillPageRequest, SkillPageState, SkillPageUpdate } from './protocol';
 
@@ -32,7 +32,7 @@ export class SkillPage implements vscode.Disposable {
   private skillId = '';
   private composed: Promise<ComposedSkill> | undefined;
   /** How Improve has just ended with nothing to review. It stands in place of the next step. */
-  private ending: string | undefined;
+  private ending: NextStepOffer | undefined;
   private readonly update = oneAtATime(() => this.paint());
   private readonly listeners: vscode.Disposable;
 
@@ -74,7 +74,7 @@ export class SkillPage implements vscode.Disposable {
     return skillId === this.skillId && (this.panel?.visible ?? false);
   }
 
-  show(skillId: string, ending?: string): void {
+  show(skillId: string, ending?: NextStepOffer): void {
     [this.skillId, this.ending, this.composed] = [skillId, ending, undefined];
     if (!this.panel) this.adopt(openPanel(VIEW_TYPE, 'Skill Assay', tabsOf(VIEW_TYPE)));
     this.panel?.reveal();
@@ -125,7 +125,7 @@ export class SkillPage implements vscode.Disposable {
       case 'stop':
         return undefined;
       case 'next':
-        return nextCommand;
+        return this.ending ? this.ending.command : nextCommand;
       case 'review':
         return content.drafts.some(({ file }) => file === message.file)
           ? ['assay.draft.open', vscode.Uri.file(message.file)]
@@ -148,7 +148,9 @@ export class SkillPage implements vscode.Disposable {
     const message = await this.compose().then(
       ({ content }): SkillPageUpdate => ({
         ...content,
-        ...(this.ending && { next: { sentence: this.ending } }),
+        ...(this.ending && {
+          next: { sentence: this.ending.sentence, button: this.ending.button },
+        }),
         type: 'skill',
         step: this.step,
       }),

@@ -23,7 +23,17 @@ export function improvementOf(
   found: Pick<ImprovementReport, 'outcome' | 'text'> & Partial<ImprovementReport>,
 ): Improvement {
   const project_id = store?.project.config.id ?? null;
-  return { store, report: { skill: { id, name }, project_id, draft: null, gain: null, ...found } };
+  return {
+    store,
+    report: {
+      skill: { id, name },
+      project_id,
+      draft: null,
+      gain: null,
+      test_project_id: null,
+      ...found,
+    },
+  };
 }
 
 /** Undefined while there is a step worth paying for. */
@@ -51,7 +61,10 @@ export async function endingAt(
         ? t`${sentence} Review the changes, and apply them if you agree.`
         : stop_reason === 'budget'
           ? t`${sentence} ${progress} A larger budget may find more.`
-          : t`${sentence} Keep ${name} as it is.`,
+          : (mean ?? 0) > 0
+            ? t`${sentence} Keep ${name} as it is for now. The final test says what could settle it.`
+            : t`${sentence} Keep ${name} as it is.`,
+      test_project_id: sealed.project_id,
       draft: best.draft,
       gain: mean !== null && interval ? { mean, interval } : null,
     });

@@ -62,7 +62,8 @@ export interface ImprovePosition {
   store: ResultStore | undefined;
 }
 
-export const nameOfImprovement = ({ name }: LibraryEntry): string => t`Improve: ${name}`;
+/** The job is listed beside its project, so their names differ. */
+export const nameOfImprovement = ({ name }: LibraryEntry): string => t`Improving ${name}`;
 
 /** With less than this share of the cases that are wanted, more are written. */
 const ENOUGH_SHARE = 2 / 3;
@@ -143,7 +144,7 @@ async function positionOn(
   const position = async (lacking?: ImprovePosition['lacking']): Promise<ImprovePosition> => {
     const more = lacking ? [placeholderCases(lacking.count, settingFor(source, mode))] : [];
     const request = {
-      ...{ name: nameOfImprovement(entry), skills: [source], baselines: [...baselines, ...more] },
+      ...{ name: t`Improve: ${entry.name}`, skills: [source], baselines: [...baselines, ...more] },
       ...{ mode, maxTurns, maxCost, skipExec, repeats: 1, control: true, simulated: false },
       skipsNegatives: true,
       withUser: asksFirst(source) || earlier.some(({ config }) => config.simulated_user),

@@ -13,4 +13,6 @@ export interface ImprovementReport {
   draft: number | null;
   /** Of that draft over the skill, on the held-back cases. */
   gain: Gap | null;
+  /** The project of that final test. */
+  test_project_id: string | null;
 }

@@ -79,7 +79,9 @@ export async function improvementReply(
   if (!store || report.outcome === 'unfinished') return { json, text };
   const id = oneLine(store.project.config.id).slice(0, 8);
   if (report.outcome !== 'improved' || report.draft === null) {
-    const details = report.outcome === 'no_gain' ? `iterate ${id} --show` : `report ${id}`;
+    const test = report.test_project_id && `report ${oneLine(report.test_project_id).slice(0, 8)}`;
+    const details =
+      test ?? (report.outcome === 'no_gain' ? `iterate ${id} --show` : `report ${id}`);
     return { json, text: `${text}\n\nTo see why: assay ${details}${workspaceFlag(options)}` };
   }
   const draft = await findDraft(store.project, report.draft);

@@ -11,6 +11,8 @@ import { GainHead, RangeHead } from '../../base/score-heads';
 /** Instructions often change nothing but turns and cost, so those stay in a narrow window too. */
 const costClass = (hasTurns: boolean): string => (hasTurns ? 'number' : 'number optional');
 
+const WIDER_VERDICT = t`The verdict's range is a little wider, because it allows for having checked the scores more than once.`;
+
 export function Ranking({ report }: { report: Report }): VNode {
   const { ranking, compared_cases, cases } = report;
   const ends = ranking.flatMap(({ interval }) => interval ?? []);
@@ -25,9 +27,10 @@ export function Ranking({ report }: { report: Report }): VNode {
     gap ? { variant, ...gap } : [],
   );
   const dropped = ranking.filter((entry) => entry.dropped);
+  const hasLooks = report.verdict.confidence > 0.95;
   const hint = t`Each score is an average out of 100, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t` (for a dropped skill, only those that it ran)` : ''}. The likely range is where the true score most likely lies (95% sure). Two ranges can overlap even when one skill clearly wins, because the verdict compares them case by case.`;
   return (
-    <Section title={t`Ranking`} hint={hint}>
+    <Section title={t`Ranking`} hint={hasLooks ? `${hint} ${WIDER_VERDICT}` : hint}>
       <table class="ranking">
         <thead>
           <tr>
@@ -109,7 +112,7 @@ function Row({
       <td class="number faint">{score === null ? NONE : entry.rank}</td>
       <th scope="row">
         {entry.label}
-        {!entry.control && entry.skill_version !== 'draft' && <small>{entry.skill_version}</small>}
+        {!entry.control && hasOwnVersion(entry) && <small>{entry.skill_version}</small>}
         {dropped && <small>{t`dropped`}</small>}
       </th>
       <td class="number score">{figure(score)}</td>
@@ -136,3 +139,7 @@ function Row({
     </tr>
   );
 }
+
+/** A draft has none, and the label of an earlier version has it already. */
+const hasOwnVersion = ({ label, skill_version }: RankedVariant): boolean =>
+  skill_version !== 'draft' && !label.includes(`(${skill_version})`);
