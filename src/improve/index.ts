@@ -33,13 +33,7 @@ export { harderCasesFor } from './harder/after-project';
 export { planCases, screeningInWords } from './harder/plan';
 export { SmallBudgetError } from './iterate/costs';
 export { canIterate, type IterationRequest } from './iterate/opening';
-export {
-  isSearching,
-  isUnfinished,
-  type IterationPlan,
-  planIteration,
-  planResumption,
-} from './iterate/plan';
+export { isSearching, type IterationPlan, planIteration, planResumption } from './iterate/plan';
 export type { CandidateRow, IterationReport } from './iterate/report';
 export { candidateIn } from './iterate/search/standings';
 export { iterationOf } from './iterate/summary';

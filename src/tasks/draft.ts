@@ -36,12 +36,16 @@ export function givenIn(settings: TaskSettings): TaskSettings {
 }
 
 /** Throws where git could not start or end a task, which a front end can learn before it asks anything. */
-export async function startingCommit(projectPath: string, env: NodeJS.ProcessEnv): Promise<string> {
+export async function assertCanStartIn(projectPath: string, env: NodeJS.ProcessEnv): Promise<void> {
   const repository = await Repository.at(projectPath, env);
+  await startingCommit(repository);
+  await assertCanCommit(repository);
+}
+
+async function startingCommit(repository: Repository): Promise<string> {
   const base = await repository.commitOf('HEAD');
   if (!base)
     throw new AssayError('NOT_A_REPOSITORY', t`The repository has no commit to start from.`);
-  await assertCanCommit(repository);
   return base;
 }
 
@@ -59,7 +63,7 @@ export async function newTask(
       t`The requirement is over the limit of ${MOST_TOKENS} tokens.`,
       t`Split it into several tasks.`,
     );
-  const base = await startingCommit(projectPath, env);
+  const base = await startingCommit(await Repository.at(projectPath, env));
   const source = request.skill ? await resolveSource(library, SKILLS, request.skill) : undefined;
   if (source && isInstructions(source))
     throw new AssayError(

@@ -1,4 +1,4 @@
-export { givenIn, newTask, resumedTask, startingCommit, type TaskDraft } from './draft';
+export { assertCanStartIn, givenIn, newTask, resumedTask, type TaskDraft } from './draft';
 export { deleteTask, saveTaskAsCase } from './manage';
 export { projectOf } from './place';
 export { planTask, TASK_LIMITS, type TaskTerms, termsToResume } from './prepare';

@@ -3,7 +3,7 @@ import type { RuleFinding } from '../../improve/rules/report';
 import type { SkillStanding } from '../../reports/report';
 
 export type { RuleFinding };
-export type { SkillFinding, SkillStanding } from '../../reports/report';
+export type { SkillStanding } from '../../reports/report';
 
 /** What VS Code keeps of the page over a reload. */
 export interface SkillPageState {

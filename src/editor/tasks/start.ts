@@ -6,10 +6,10 @@ import { oneLine } from '../../base/text';
 import { catalogue, isInstructions, type Library } from '../../library';
 import { statOf } from '../../system';
 import {
+  assertCanStartIn,
   newTask,
   readRequirement,
   readTaskFile,
-  startingCommit,
   type TaskRequest,
 } from '../../tasks';
 import { answered, askForText, askToPick, notBlank } from '../dialogs';
@@ -24,7 +24,7 @@ export async function startTask(host: Host, { clicked }: CommandTarget): Promise
   const library = await host.library();
   const file = clicked instanceof vscode.Uri ? clicked : await taskFileIfNoRepository(library);
   const request = await requestOf(library, file);
-  await startingCommit(request.projectPath, process.env);
+  await assertCanStartIn(request.projectPath, process.env);
   const [row] = entriesIn([clicked]);
   request.skill ??= row?.id ?? (request.file ? undefined : await pickSkill(library));
   await carryOut(host, await newTask(library, request, process.env));
@@ -33,7 +33,7 @@ export async function startTask(host: Host, { clicked }: CommandTarget): Promise
 /** Says at once that this folder can have no task. A task's file may name another folder, so that is offered. */
 async function taskFileIfNoRepository({ folder }: Library): Promise<vscode.Uri | undefined> {
   try {
-    await startingCommit(folder, process.env);
+    await assertCanStartIn(folder, process.env);
     return undefined;
   } catch (error) {
     const open = t`Open a Task File...`;

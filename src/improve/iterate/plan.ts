@@ -31,7 +31,7 @@ export interface IterationPlan extends ProjectPlan {
   tooEasy?: string | undefined;
 }
 
-export function isUnfinished(log: IterationLog | undefined): log is IterationLog {
+function isUnfinished(log: IterationLog | undefined): log is IterationLog {
   return log !== undefined && log.status !== 'completed';
 }
 

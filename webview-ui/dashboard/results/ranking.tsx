@@ -27,7 +27,7 @@ export function Ranking({ report }: { report: Report }): VNode {
     gap ? { variant, ...gap } : [],
   );
   const dropped = ranking.filter((entry) => entry.dropped);
-  const hasLooks = report.verdict.confidence > 0.95;
+  const hasLooks = (report.verdict.confidence ?? 0) > 0.95;
   const hint = t`Each score is an average out of 100, on ${compared_cases} of ${cases.length} cases${dropped.length > 0 ? t` (for a dropped skill, only those that it ran)` : ''}. The likely range is where the true score most likely lies (95% sure). Two ranges can overlap even when one skill clearly wins, because the verdict compares them case by case.`;
   return (
     <Section title={t`Ranking`} hint={hasLooks ? `${hint} ${WIDER_VERDICT}` : hint}>
