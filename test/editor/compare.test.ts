@@ -266,7 +266,7 @@ describe('comparing skills in the editor', () => {
     }
     await editor.command('Skill Assay: Merge Shards');
     await editor.pickRow('downloads').click();
-    await editor.pickRow(/^1$/).waitFor();
+    await editor.page.locator('.quick-input-list .label-name', { hasText: /^1$/ }).waitFor();
     await editor.screenshot('pick shards');
     await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'Merge' }).click();
     await editor.page.locator('.tab.active', { hasText: 'spread' }).waitFor();
