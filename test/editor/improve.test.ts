@@ -201,7 +201,7 @@ describe('improving a skill in the editor', () => {
     await dashboard.getByText('The draft differs most from careful on:').waitFor();
     await editor.screenshot('proof');
     await editor.contextMenu(editor.row('Projects', /^Draft 1 of/), 'Delete');
-    await editor.toast(/can be deleted once that project is/).waitFor();
+    await editor.toast(/You can delete it after you delete that project/).waitFor();
     assert.equal(await editor.dialog.count(), 0);
     await editor.clearToasts();
 
