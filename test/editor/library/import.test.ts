@@ -136,7 +136,7 @@ describe("importing in the editor, with only the official extension's CLI", () =
     await editor.tick('Compare skills (2/2)', 'Q3 plan.xlsx');
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
     await until(() => suite.api.gradings().length === 4);
-    await editor.row('Skills', /^tidy/).getByText('unclear').waitFor();
+    await editor.row('Skills', /^tidy/).getByText('undecided').waitFor();
   });
 
   it('starts a chat', async () => {

@@ -172,7 +172,7 @@ class Workbench {
 
   pane(name) {
     return this.page.locator('.pane', {
-      has: this.page.locator(`.pane-header[aria-label^="${name} Section"]`),
+      has: this.page.locator(`.pane-header[aria-label^="${name} "]`),
     });
   }
 
