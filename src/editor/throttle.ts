@@ -35,6 +35,13 @@ export function oncePerClick(
   return async (key, work) => {
     if (last && last.key === key && now() - last.at < last.patienceMs) return;
     const own = (last = { key, at: now(), patienceMs: WHILE_BUSY_MS });
-    await work().finally(() => (own.patienceMs = DOUBLE_CLICK_MS));
+    try {
+      await work();
+      own.patienceMs = DOUBLE_CLICK_MS;
+    } catch (error) {
+      // What was cancelled or refused has not acted, and may be tried again at once.
+      own.patienceMs = 0;
+      throw error;
+    }
   };
 }

@@ -35,7 +35,9 @@ const item = (trial: Trial, detail = ''): HealthFinding['cases'][number] => ({
 /** A finding with the cases that it is about. */
 export function healthInWords({ message, cases }: HealthFinding): string {
   const names = unique(cases.map(({ title }) => oneLine(title, 40)));
-  return names.length > 0 ? t`${message} See ${listOf(names)}.` : message;
+  return names.length > 0
+    ? t`${message} See ${listOf(names.map((name) => name.replace(/\.$/, '')))}.`
+    : message;
 }
 
 /** What keeps the cases from telling skills apart. */

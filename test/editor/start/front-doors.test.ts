@@ -111,7 +111,7 @@ describe('the front doors', () => {
     await until(() => readFileSync(join(suite.folder, FILE), 'utf8').includes('Show your work'));
     await showPage();
     await next().getByText('Check it again').waitFor();
-    await section('Versions').getByRole('button', { name: 'Show what changed' }).click();
+    await section('Versions').getByRole('button', { name: 'Show what changed' }).first().click();
     await editor.page.locator('.tab.active', { hasText: /v1.*v2/ }).waitFor();
   });
 

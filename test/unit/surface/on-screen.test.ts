@@ -82,7 +82,9 @@ describe('a double click', () => {
     void click(800, 'trim', new Promise(() => undefined));
     await click(1600, 'trim');
     await click(2000, 'trim');
-    assert.deepEqual(done, [0, 700, 750, 800, 2000]);
+    await assert.rejects(click(3000, 'read', Promise.reject(new Error('Cancelled.'))));
+    await click(3100, 'read');
+    assert.deepEqual(done, [0, 700, 750, 800, 2000, 3000, 3100]);
   });
 });
 
