@@ -47,7 +47,7 @@ export async function improveSkill(host: Host, target: CommandTarget): Promise<v
     context,
     ({ signal, skipExec }) => planImprovement(context, library, { ...request, skipExec }, signal),
     {
-      question: ({ name }) => name,
+      question: () => t`Improve this skill?`,
       run: t`Improve`,
       buttons: () => ({ [t`Change...`]: () => changeImprovement(host, context, request) }),
     },

@@ -58,8 +58,8 @@ function classify(
   [low, high]: readonly [number, number],
   margin: number,
 ): Omit<Finding, 'effect' | 'interval'> {
-  if (low > 0) return { finding: 'helps', trim: 'keep', note: 'helps' };
-  if (high < 0) return { finding: 'hurts', trim: 'remove', note: 'hurts' };
+  if (low > 0) return { finding: 'helps', trim: 'keep', note: t`helps` };
+  if (high < 0) return { finding: 'hurts', trim: 'remove', note: t`hurts` };
   return low >= -margin && high <= margin
     ? {
         finding: 'unclear',
