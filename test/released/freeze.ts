@@ -80,7 +80,9 @@ for (const args of WRITES) {
 }
 
 const files = filesIn(cwd)
-  .filter((path) => /^(workspace\/(?!\.local|cli\/cache)|\.claude\/|[^/]+\.json$)/.test(path))
+  .filter((path) =>
+    /^(workspace\/(?!\.local\/(?!jobs)|cli\/cache)|\.claude\/|[^/]+\.json$)/.test(path),
+  )
   .map((path) => [path, readFileSync(join(cwd, path), 'utf8').replaceAll(cwd, '{folder}')]);
 const answers = {};
 for (const args of READS) {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FAULTS } from '../../../src/simulator/faults';
 import { closeApis, startApi } from '../../support/api';
 import { assay, projectDir, resultsIn, startAssay } from '../../support/assay';
@@ -135,8 +136,11 @@ describe('a run that is cut short', () => {
   it('stops buying when results cannot be saved', async () => {
     const cwd = inputs(20);
     const api = await startApi({
-      intercept: (_, count) =>
-        void (count === 1 && write(projectDir(cwd), { results: 'in the way' })),
+      intercept: async (_, count) => {
+        if (count === 1) write(projectDir(cwd), { results: 'in the way' });
+        // Replies that take no time would race the failing write on a busy machine.
+        await sleep(1000);
+      },
     });
     const { code, json } = await assay(api, cwd, COMPARE);
     assert.deepEqual([code, json.error.code], [3, 'WRITE_FAILED']);
