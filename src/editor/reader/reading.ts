@@ -1,6 +1,7 @@
 // All the reading of results that the editor does. It runs on a thread of its own, since a large
 // project takes seconds, which the extension host shares with every other extension.
 import { isDeepStrictEqual } from 'node:util';
+import PQueue from 'p-queue';
 import { gradeBlind, setOverride } from '../../audit';
 import { t } from '../../base/l10n';
 import { caseDetail, findSlot, kindOf, ResultStore, summarise } from '../../compare';
@@ -31,6 +32,9 @@ interface Opened {
   report?: Report | undefined;
 }
 
+type Change = Extract<DashboardRequest, { type: 'choose' | 'grade' | 'override' }>;
+
+const queues = new Map<string, PQueue>();
 const opened = new Map<string, Opened>();
 /** The running projects that the tree follows. Apart, or it would use up the news that a dashboard waits for. */
 const followed = new Map<string, Opened>();
@@ -54,44 +58,55 @@ async function open(dir: string, among = opened): Promise<Opened> {
   return known;
 }
 
+/** A reading that overlapped a change would keep the report from before it, and see no news afterwards. */
+function inTurn<T>(dir: string, work: () => T | Promise<T>): Promise<T> {
+  const queue = queues.get(dir) ?? new PQueue({ concurrency: 1 });
+  queues.set(dir, queue);
+  return queue.add(work);
+}
+
+async function contentOf(dir: string, viewState: ViewState): Promise<DashboardContent> {
+  const found = await open(dir);
+  const { store } = found;
+  const { tabs } = kindOf(store.project.config);
+  const tab = tabs.includes(viewState.tab) ? viewState.tab : tabs[0];
+  const log = await new IterationFolder(store.project).read().catch(() => undefined);
+  const hasStopped = log?.status === 'paused' || log?.status === 'interrupted';
+  const report = (found.report ??= summarise(store));
+  return {
+    unfinished: hasStopped
+      ? t`The search for a better version stopped before it finished.`
+      : undefined,
+    report,
+    tabs,
+    mainTabs: await mainTabsOf(store.project, report),
+    tab,
+    view: await viewOf(store, { ...viewState, tab }),
+    detail: viewState.caseId === undefined ? undefined : await caseDetail(store, viewState.caseId),
+  };
+}
+
+async function record(dir: string, message: Change): Promise<void> {
+  const found = await open(dir);
+  const { store } = found;
+  found.report = undefined;
+  if (message.type === 'choose') await choose(store, message.choice);
+  if (message.type === 'grade' && message.score !== null)
+    await gradeBlind(store, message.id, message.score);
+  if (message.type === 'override') {
+    const slot = findSlot(store.design, message.variant, message.caseId, message.repeat);
+    await setOverride(store, slot, message.override);
+  }
+}
+
 export const reading = {
-  async content(dir: string, viewState: ViewState): Promise<DashboardContent> {
-    const found = await open(dir);
-    const { store } = found;
-    const { tabs } = kindOf(store.project.config);
-    const tab = tabs.includes(viewState.tab) ? viewState.tab : tabs[0];
-    const log = await new IterationFolder(store.project).read().catch(() => undefined);
-    const hasStopped = log?.status === 'paused' || log?.status === 'interrupted';
-    const report = (found.report ??= summarise(store));
-    return {
-      unfinished: hasStopped
-        ? t`The search for a better version stopped before it finished.`
-        : undefined,
-      report,
-      tabs,
-      mainTabs: await mainTabsOf(store.project, report),
-      tab,
-      view: await viewOf(store, { ...viewState, tab }),
-      detail:
-        viewState.caseId === undefined ? undefined : await caseDetail(store, viewState.caseId),
-    };
+  content(dir: string, viewState: ViewState): Promise<DashboardContent> {
+    return inTurn(dir, () => contentOf(dir, viewState));
   },
 
   /** Stores what the user has chosen or graded on the page. */
-  async record(
-    dir: string,
-    message: Extract<DashboardRequest, { type: 'choose' | 'grade' | 'override' }>,
-  ): Promise<void> {
-    const found = await open(dir);
-    const { store } = found;
-    found.report = undefined;
-    if (message.type === 'choose') await choose(store, message.choice);
-    if (message.type === 'grade' && message.score !== null)
-      await gradeBlind(store, message.id, message.score);
-    if (message.type === 'override') {
-      const slot = findSlot(store.design, message.variant, message.caseId, message.repeat);
-      await setOverride(store, slot, message.override);
-    }
+  record(dir: string, message: Change): Promise<void> {
+    return inTurn(dir, () => record(dir, message));
   },
 
   async exportTo(
@@ -135,7 +150,7 @@ export const reading = {
     return new Map([...found].flatMap(([dir, headline]) => (headline ? [[dir, headline]] : [])));
   },
 
-  forget(dir: string): void {
-    opened.delete(dir);
+  async forget(dir: string): Promise<void> {
+    await inTurn(dir, () => opened.delete(dir));
   },
 };
