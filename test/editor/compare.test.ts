@@ -231,7 +231,7 @@ describe('comparing skills in the editor', () => {
     await editor.screenshot('reuse quote');
     await editor.dialog.getByRole('button', { name: 'Run', exact: true }).click();
     await dashboard.getByText(/^careful wins/).waitFor();
-    await dashboard.getByText(/0 calls.*48 more reused/).waitFor();
+    await dashboard.getByText(/these scores reuse 48 calls/).waitFor();
     await editor.screenshot('reused');
     assert.equal(api.requests.length, before);
 

@@ -132,7 +132,7 @@ describe('improving a skill in the editor', () => {
   it('trims the part that hurts into a draft', async () => {
     const { editor } = suite;
     await editor.row('Projects', /^Parts of careful/).click();
-    await editor.dashboard.getByRole('button', { name: 'Trim' }).dblclick();
+    await editor.dashboard.getByRole('button', { name: 'Trim', exact: true }).dblclick();
     await lens(/^Reject\sremoval/).waitFor();
     assert.equal(await editor.page.locator('.tab', { hasText: '↔ Draft' }).count(), 1);
     assert.equal(await line(/Be\ssloppy/, `${DRAFT} .lines-content > .view-lines >`).count(), 0);
@@ -290,7 +290,7 @@ describe('improving a skill in the editor', () => {
     await marked(/Be\scareful/, /works\s·\sfollowed\sin\s6\sof\s6\s·\s0\swith\sno\sskill/);
     await marked(/COBOL/, /not\stested/);
     await editor.screenshot('rule marks');
-    await dashboard.getByRole('button', { name: 'Trim' }).click();
+    await dashboard.getByRole('button', { name: 'Trim', exact: true }).click();
     await line(/name:\shouse/, DRAFT).waitFor();
     await lens(/^Apply/).waitFor();
     await editor.screenshot('long draft');

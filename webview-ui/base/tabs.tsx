@@ -5,7 +5,7 @@ import { Badge, Icon } from './controls';
 
 interface Props<Id> {
   /** An extra tab stays behind "More", unless it is the open one. */
-  tabs: { id: Id; title: string; count?: number; isExtra?: boolean }[];
+  tabs: { id: Id; title: string; badge?: string | undefined; isExtra?: boolean }[];
   open: Id;
   onOpen: (id: Id) => void;
 }
@@ -38,7 +38,7 @@ export function Tabs<Id extends string>({ tabs, open, onOpen }: Props<Id>): VNod
   return (
     <div class="tabs">
       <div ref={list} role="tablist">
-        {shown.map(({ id, title, count }, index) => (
+        {shown.map(({ id, title, badge }, index) => (
           <button
             key={id}
             type="button"
@@ -48,7 +48,7 @@ export function Tabs<Id extends string>({ tabs, open, onOpen }: Props<Id>): VNod
             onClick={() => onOpen(id)}
             onKeyDown={(event) => move(event, index)}
           >
-            {title} {!!count && <Badge>{count}</Badge>}
+            {title} {badge && <Badge>{badge}</Badge>}
           </button>
         ))}
       </div>

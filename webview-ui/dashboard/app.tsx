@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { t } from '../../src/base/l10n';
+import { plural } from '../../src/base/text';
 import type { DashboardTab, DashboardUpdate } from '../../src/editor/dashboard/protocol';
 import { Notice } from '../base/controls';
 import { Tabs } from '../base/tabs';
@@ -43,7 +44,7 @@ const INTROS: Record<DashboardTab, string> = {
   rules: t`This tab shows which of a skill's rules Claude follows. Check the rules, and then take the steps that it offers for those that do nothing.`,
   recompose: t`This tab combines the best passages of your skills into one new draft. Tick what must stay, and then choose Recompose.`,
   iterate: t`This tab searches for a better version of a skill, one edit at a time. When the search has ended, review the best version and decide whether to apply it.`,
-  parts: t`This tab shows which parts of the skill raise its score and which lower it. Tick those that you want to remove, and then choose Trim.`,
+  parts: t`This tab shows which parts of the skill raise its score and which lower it. A part that hurts or is not needed has a box: tick those that you want to remove, and then choose Trim.`,
   triggers: t`This tab shows whether Claude loads the skill for the right requests, called queries here. If it gets some wrong, improve the skill's description.`,
   judge: t`This tab checks the judge, which is the model that grades the answers. If you doubt a score, grade a few answers yourself and see whether it agrees.`,
   baseline: t`This tab shows weak spots in the baseline, which is your set of test cases. Fix or replace the cases that it lists, so that the next comparison tells you more.`,
@@ -72,6 +73,7 @@ function Dashboard({
 }: Extract<DashboardUpdate, { type: 'report' }>): VNode {
   const [opened, setOpened] = useState<Opened>();
   const grid = useGrid(report);
+  const weakSpots = report.health.length;
   const open = (next: Opened | undefined): void => {
     setOpened(next);
     send({ type: 'show', caseId: next?.caseId });
@@ -90,7 +92,7 @@ function Dashboard({
           tabs={tabs.map((id) => ({
             id,
             title: TITLES[id],
-            count: id === 'baseline' ? report.health.length : 0,
+            badge: id === 'baseline' && weakSpots > 0 ? plural(weakSpots, 'weak spot') : undefined,
             isExtra: !mainTabs.includes(id),
           }))}
           open={tab}

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { t } from '../../src/base/l10n';
+import { plural } from '../../src/base/text';
 import type { Activity, Report } from '../../src/editor/dashboard/protocol';
 import { Badge, Button, Icon, Meter, Notice } from '../base/controls';
 import { act, CAN_ACT } from './host';
@@ -36,6 +37,8 @@ export function Header({
 }): VNode {
   const { project, progress, usage, reused } = report;
   const spared = reused.answers + reused.gradings;
+  // "$0.00" would read as the price of all that was done in the project.
+  const isAllReused = spared > 0 && usage.calls === 0;
   const status = activity === 'idle' ? project.status : activity;
   const busy = status === 'running' || status === 'pausing';
   const reason = busy ? null : project.stop_reason;
@@ -54,10 +57,14 @@ export function Header({
         : t`extended ${project.extensions.length} times`),
     project.repeats > 1 && t`${project.repeats} answers to each case`,
     !project.read_only &&
+      !isAllReused &&
       t`for these scores: ${spending(usage, project)}` +
         (usage.list_price_equivalent ? t` at list prices` : '') +
         (usage.cost_guessed ? t` (estimated by Claude Code)` : ''),
-    spared > 0 && t`${spared} more reused from earlier projects`,
+    spared > 0 &&
+      (isAllReused
+        ? t`these scores reuse ${plural(spared, 'call')} from earlier projects`
+        : t`${spared} more reused from earlier projects`),
   ];
   return (
     <header>

@@ -50,7 +50,7 @@ export function App(): VNode {
 
 function Next({ sentence, button }: SkillContent['next']): VNode {
   return (
-    <section class="next" aria-label={t`What to do next`}>
+    <section class="callout next" aria-label={t`What to do next`}>
       <h2>{t`What to do next`}</h2>
       <p role="status">{sentence}</p>
       {button && (
@@ -69,7 +69,7 @@ function Next({ sentence, button }: SkillContent['next']): VNode {
 
 function Running({ step }: { step: string }): VNode {
   return (
-    <section class="next" aria-label={t`Running`}>
+    <section class="callout next" aria-label={t`Running`}>
       <h2>
         <Icon name="sync" spin /> {t`Running`}
       </h2>

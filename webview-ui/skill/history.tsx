@@ -15,7 +15,10 @@ const RULE_ICONS: Record<RuleFinding, string> = {
 
 export function Rules({ rules, areRulesStale, standing: { lift } }: SkillContent): VNode {
   return (
-    <Section title={t`Which of its rules work?`}>
+    <Section
+      title={t`Which of its rules work?`}
+      hint={t`A rule works if the skill gets Claude to follow it. That alone does not make the answers better.`}
+    >
       {areRulesStale && (
         <Notice level="info">{t`The skill has been edited since its rules were checked.`}</Notice>
       )}

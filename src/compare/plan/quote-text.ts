@@ -28,8 +28,8 @@ function quoteRows(quote: ProjectQuote): [label: string, value: string][] {
     gap === null
       ? t`no difference, because there is too little to compare`
       : quote.isNoiseMeasured
-        ? t`a difference of about ${gap} points or more, going by how much scores have varied so far`
-        : t`a difference of about ${gap} points or more, going by a guess at how much scores vary`;
+        ? t`a difference of about ${gap} points or more, going by how much scores have varied so far. A smaller one may be missed, unless you add cases`
+        : t`a difference of about ${gap} points or more, going by a guess at how much scores vary. A smaller one may be missed, unless you add cases`;
   const rows = {
     [t`Compares`]: quote.scope,
     [t`Mode`]: agent && !isTriggerTest && describeTerms(agent),

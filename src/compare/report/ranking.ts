@@ -48,6 +48,8 @@ export function rank(whole: ScoreTable): RankedVariant[] {
 
 /** "4.2 points (95% interval 1.9 to 6.5)" */
 export function gapInWords({ mean: centre, interval }: Gap, risk: number): string {
+  if (interval[0] <= -100 && interval[1] >= 100)
+    return t`${centre.toFixed(1)} points (too few cases for a likely range)`;
   const ends = interval.map((end) => end.toFixed(1)).join(t` to `);
   return t`${centre.toFixed(1)} points (likely range ${ends}, ${confidenceOf(risk)} sure)`;
 }

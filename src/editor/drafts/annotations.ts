@@ -15,7 +15,7 @@ import { draftAt, type DraftReview, reviewOf } from './review';
 
 /** A change below this line may be off the screen when the diff opens. */
 const IN_SIGHT = 12;
-const HOW_TO_REVIEW = t`Nothing is written until you choose Apply, which takes every change that you have not rejected`;
+const HOW_TO_REVIEW = t`Accept only marks a change as read. Apply, above, writes every change that you have not rejected`;
 
 const isDraft = ({ uri }: vscode.TextDocument): boolean =>
   uri.scheme === 'file' && isDraftText(uri.fsPath);

@@ -59,7 +59,7 @@ async function open(dir: string, among = opened): Promise<Opened> {
 }
 
 /** A reading that overlapped a change would keep the report from before it, and see no news afterwards. */
-function inTurn<T>(dir: string, work: () => T | Promise<T>): Promise<T> {
+function inTurn<T>(dir: string, work: () => Promise<T>): Promise<T> {
   const queue = queues.get(dir) ?? new PQueue({ concurrency: 1 });
   queues.set(dir, queue);
   return queue.add(work);
@@ -151,6 +151,6 @@ export const reading = {
   },
 
   async forget(dir: string): Promise<void> {
-    await inTurn(dir, () => opened.delete(dir));
+    await inTurn(dir, () => Promise.resolve(opened.delete(dir)));
   },
 };

@@ -104,7 +104,7 @@ async function resumption(
 function reviewOffer(draft: DraftSummary | undefined): NextStepOffer | undefined {
   return (
     draft && {
-      sentence: t`A better version waits for your review. ${draft.test?.sentence ?? ''} The model that edited the skill never saw those cases.`,
+      sentence: t`A better version waits for your review. ${draft.test?.sentence ?? ''} The model that edited the skill never saw those cases. Before you apply it, check that its changes agree with your other rules.`,
       button: t`Review the Changes`,
       command: ['assay.draft.open', vscode.Uri.file(draft.file)],
     }

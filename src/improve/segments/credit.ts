@@ -111,7 +111,9 @@ function summaryOf(segments: readonly Segment[]): string {
   const all = plural(segments.length, 'part');
   if (helping + hurting === 0)
     return t`Of ${all}, none is shown to help or to hurt on these cases.`;
-  const help = helping > 1 ? t`${helping} help` : helping === 1 ? t`1 helps` : t`none helps`;
-  const hurt = hurting > 1 ? t`${hurting} hurt` : hurting === 1 ? t`1 hurts` : t`none hurts`;
+  const help =
+    helping > 1 ? t`${helping} help` : helping === 1 ? t`1 helps` : t`none is shown to help`;
+  const hurt =
+    hurting > 1 ? t`${hurting} hurt` : hurting === 1 ? t`1 hurts` : t`none is shown to hurt`;
   return t`Of ${all}, ${help} and ${hurt}.`;
 }

@@ -107,6 +107,14 @@ describe('a verdict with no winner', () => {
     assert.equal((await verdict({ ...steady, c: steady.b })).edge, null);
   });
 
+  it('gives no range that would span the whole scale', async () => {
+    const { verdict } = await report({ a: [87], b: [72] });
+    assert.match(
+      verdict.sentence,
+      /^Undecided: a leads b by 15\.0 points \(too few cases for a likely range\)/,
+    );
+  });
+
   it('never advises the holder of an edge that is far lower on average, and keeps a large lead in sight', async () => {
     const found = await report({ a: all(97, 15), b: [...all(98, 13), 57, 57] });
     assert.match(

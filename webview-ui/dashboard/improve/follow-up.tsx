@@ -7,7 +7,7 @@ import { act, CAN_ACT } from '../host';
 const BUTTONS: Record<Exclude<FollowUp['kind'], 'keep'>, { icon: string; label: string }> = {
   queries: { icon: 'add', label: t`Add Queries...` },
   iterate: { icon: 'rocket', label: t`Improve the Description...` },
-  trim: { icon: 'diff-removed', label: t`Make the Draft` },
+  trim: { icon: 'diff-removed', label: t`Trim as Suggested` },
   compare: { icon: 'beaker', label: t`Compare with No Skill...` },
   harder: { icon: 'add', label: t`Write Harder Cases...` },
   cases: { icon: 'add', label: t`Add Cases...` },

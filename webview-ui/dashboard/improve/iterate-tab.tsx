@@ -73,7 +73,7 @@ function Welcome({
   return (
     <>
       {offersHarder && (
-        <section class="verdict undecided" aria-label={t`Finding`}>
+        <section class="callout verdict undecided" aria-label={t`Finding`}>
           <Icon name="question" />
           <div class="grow">
             <p>{tooEasy}</p>
@@ -127,7 +127,7 @@ function Finding({
   const { draft } = best;
   const proof = sealed.project_id;
   return (
-    <section class={`verdict ${look}`} aria-label={t`Verdict`}>
+    <section class={`callout verdict ${look}`} aria-label={t`Verdict`}>
       <Icon name={icon} />
       <div class="grow">
         <p>{sentence}</p>

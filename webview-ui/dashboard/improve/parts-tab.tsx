@@ -22,7 +22,7 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
   const saving = removed.reduce((total, { tokens }) => total + tokens, 0);
   return (
     <>
-      <section class="verdict" aria-label={t`Finding`}>
+      <section class="callout verdict" aria-label={t`Finding`}>
         <Icon name={whole ? 'graph' : 'circle-large-outline'} />
         <div class="grow">
           <p>{sentence}</p>
@@ -38,7 +38,7 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
         </Notice>
       ))}
       <Section
-        title={t`Parts`}
+        title={t`Parts of ${skill.name}`}
         hint={t`The effect is how many points a part adds to the score, measured on ${measured_cases} cases. Under it is its likely range, made wide enough to be 95% sure of all the parts at once.`}
       >
         <table class="ranking parts">
@@ -76,7 +76,7 @@ export function PartsTab({ credit, next, drafts }: Extract<TabView, { tab: 'part
               onClick={() => send({ type: 'trim', parts: removed.map(({ number }) => number) })}
             />
             {removed.length > 0 && (
-              <span class="faint">{t`Makes a draft without the ticked parts, about ${saving} tokens shorter than today's ${skill.tokens}.`}</span>
+              <span class="faint">{t`Makes a draft without the ticked parts, about ${saving} tokens shorter than today's ${skill.tokens}. That is free, and you can test the draft afterwards.`}</span>
             )}
           </div>
           <p class="faint actions">{t`A part with no clear effect here may still matter. For example, a safety rule shows no effect if no case calls for it.`}</p>

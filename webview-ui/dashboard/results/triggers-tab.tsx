@@ -47,7 +47,7 @@ export function TriggersTab({
   const grid = useGrid(report);
   return (
     <>
-      <section class="verdict equivalent" aria-label={t`Verdict`}>
+      <section class="callout verdict equivalent" aria-label={t`Verdict`}>
         <Icon name="target" />
         <div class="grow">
           <p>{sentence}</p>

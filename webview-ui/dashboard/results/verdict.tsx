@@ -29,7 +29,7 @@ export function ProofCard({ proof, onOpen }: { proof: Proof; onOpen: OnOpen }): 
   const { outcome, sentence, outdated, differences, next_step } = proof;
   const look = outdated ? 'undecided' : PROOF_LOOKS[outcome];
   return (
-    <section class={`verdict ${look}`} aria-label={t`Verdict`}>
+    <section class={`callout verdict ${look}`} aria-label={t`Verdict`}>
       <Icon name={ICONS[look]} />
       <div class="grow">
         <p>{sentence}</p>
@@ -60,7 +60,7 @@ export function VerdictCard({ report, onOpen }: { report: Report; onOpen: OnOpen
   const isClose =
     verdict.gap && ['undecided', 'equivalent'].includes(verdict.kind) && !verdict.identical;
   return (
-    <section class={`verdict ${verdict.kind}`} aria-label={t`Verdict`}>
+    <section class={`callout verdict ${verdict.kind}`} aria-label={t`Verdict`}>
       <Icon name={ICONS[verdict.kind]} />
       <div class="grow">
         <p>{verdict.sentence}</p>
